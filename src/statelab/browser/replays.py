@@ -1,10 +1,15 @@
 """What the requests that open and compare replays have in common."""
 
+from contextlib import suppress
+
+from statelab.browser.request import Request
 from statelab.core.errors import StatelabError
 from statelab.core.jsontext import JsonObject
-from statelab.core.spelling import spell_changes
+from statelab.core.params import Params
+from statelab.core.spelling import read_params, spell, spell_changes
 from statelab.core.verification import STATUS_LABELS, Checked, open_replay
 from statelab.draw.recorded import RecordedView, warning
+from statelab.draw.scene import lab_scene
 from statelab.draw.view import AnyView
 from statelab.labs import Catalog
 
@@ -32,3 +37,30 @@ def describe(checked: Checked) -> JsonObject:
         "run": run and {"params": spell_changes(run.lab.params), "schedule": list(run.chosen)},
         "warning": None if run else warning(checked),
     }
+
+
+def recorded_scene(request: Request) -> JsonObject:
+    """The scene of the body's `file`, on the page of the body's `lab`."""
+    checked = open_replay(request.body["file"], request.catalog)
+    scene = lab_scene(view_of(checked, request.catalog))
+    if checked.run:
+        return scene
+    model = request.catalog.lab(request.body["lab"]).parameters
+    params = _usable(checked.replay.params if checked.lab else {}, model)
+    return scene | {
+        "frames": [frame | {"choices": []} for frame in scene["frames"]],
+        "run": {"params": spell_changes(params), "schedule": [], "file": request.body["file"]},
+        "values": {name: spell(value) for name, value in params.model_dump(mode="json").items()},
+        "replay": checked.replay.to_json(),
+        "recorded": warning(checked),
+    }
+
+
+def _usable(recorded: JsonObject, model: type[Params]) -> Params:
+    """As many of a file's parameters as the form can show."""
+    kept: JsonObject = {}
+    for name in model.model_fields:
+        with suppress(KeyError, StatelabError):
+            read_params(model, kept | {name: recorded[name]})
+            kept[name] = recorded[name]
+    return read_params(model, kept)

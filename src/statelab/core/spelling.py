@@ -17,7 +17,8 @@ _SWITCH_WORDS = {
     **dict.fromkeys(("true", "yes", "y", "on", "1"), True),
     **dict.fromkeys(("false", "no", "n", "off", "0"), False),
 }
-_WHOLE_NUMBER = re.compile(r"([+-]?\d{1,18})(\.0*)?")
+# Thousands may be set apart, as in 1,200 or 1 200.
+_WHOLE_NUMBER = re.compile(r"([+-]?)(\d{1,18}|[1-9]\d{0,2}(?:[,'’\s]\d{3}){1,5})(\.0*)?")
 
 
 def fold(word: str) -> str:
@@ -62,7 +63,7 @@ def read_whole_number(typed: object) -> int | None:
     if isinstance(typed, bool) or not isinstance(typed, str | int | float):
         return None
     found = _WHOLE_NUMBER.fullmatch(str(typed).strip().replace("−", "-"))
-    return int(found[1]) if found else None
+    return int(found[1] + re.sub(r"\D", "", found[2])) if found else None
 
 
 def spell(value: Json) -> str:

@@ -14,6 +14,8 @@ from statelab.core.words import shorten
 from statelab.draw import panels
 from statelab.draw.markup import Child, html, tag
 from statelab.draw.paired import Half, PairedSwimlane
+from statelab.draw.scene import what_was_chosen
+from statelab.draw.still import svg_file
 from statelab.draw.timing import timeline
 from statelab.draw.view import AnyView
 
@@ -63,15 +65,29 @@ class ComparisonView:
         return html(tag("h2", self.comparison.summary), tag("ul", items))
 
     def scene(self) -> JsonObject:
-        halves = [self.left.half(), self.right.half()]
         pair = tag("div.panels.even", self._results(), self._states())
         return {
             "layout": f"Comparison with {self.right.name}",
             "banner": html(timeline(map(self._standing, range(len(self.clocks))), _chip)),
-            "picture": html(PairedSwimlane(halves, self.parting).figure("Both runs")),
+            "picture": html(self._swimlane().figure("Both runs")),
             "details": html(pair, self._trace()),
             "frames": [self._frame(n, row) for n, row in enumerate([None, *self.rows])],
         }
+
+    def svg(self, row: int) -> str:
+        """One frame, as a picture that stands alone."""
+        captions = [f"statelab {self.comparison.other.replay.lab}: {self.comparison.summary}"]
+        sides = (self.left, self.comparison.baseline), (self.right, self.comparison.other)
+        for side, checked in sides:
+            chosen = what_was_chosen(side.view) if checked.run else "a file, as recorded"
+            captions.append(f"{side.name}: {chosen}")
+        return svg_file(self._swimlane(), row, captions, self._clocks(row))
+
+    def _swimlane(self) -> PairedSwimlane:
+        return PairedSwimlane([self.left.half(), self.right.half()], self.parting)
+
+    def _clocks(self, row: int) -> dict[str, int]:
+        return dict(zip((self.left.name, self.right.name), self.clocks[row], strict=True))
 
     def _frame(self, number: int, row: Row | None) -> JsonObject:
         left, right = self.left, self.right
@@ -80,7 +96,7 @@ class ComparisonView:
             "tone": (left if row.baseline else right).view.tone(row.actor) if row else "plain",
             "seconds": right.view.step_seconds,
             "readout": f"{number} / {len(self.rows)}",
-            "clocks": dict(zip((left.name, right.name), self.clocks[number], strict=True)),
+            "clocks": self._clocks(number),
         }
 
     def _sentence(self, row: Row) -> str:

@@ -56,7 +56,12 @@ class PairedSwimlane(Swimlane):
             yield _at(top, _band(self.layout.width), self._gaps(half, swimlane), own)
         if self._parting is not None:
             x = next(c.left for row, c in self.layout.columns.items() if row >= self._parting)
-            yield tag("path.parting", d=f"M{x:.1f} 0V{height:.1f}")
+            yield tag(
+                "path.parting",
+                d=f"M{x:.1f} 0V{height:.1f}",
+                stroke=shapes.INK,
+                stroke_dasharray="5 4",
+            )
 
     def pictures(self) -> list[Element]:
         return [sized_svg(self.layout.width, self.layout.height, self.body())]
@@ -82,7 +87,11 @@ class PairedSwimlane(Swimlane):
             if row not in own:
                 box = Box(column.x, RULER + 4 + height / 2, column.width - 8, height)
                 words = shapes.label("no step", column.x, RULER / 2, small=True)
-                yield shapes.toned("plain", shapes.rect(box, "gap", rx=8), words)
+                yield shapes.toned(
+                    "plain",
+                    shapes.rect(box, "gap", rx=8, fill=shapes.QUIET, fill_opacity=0.06),
+                    words,
+                )
 
 
 def _merged(halves: Sequence[Half]) -> Diagram:
@@ -99,7 +108,9 @@ def _merged(halves: Sequence[Half]) -> Diagram:
 
 
 def _band(width: float) -> Element:
-    return shapes.rect(Box(width / 2, RULER / 2, width, RULER), "band")
+    return shapes.rect(
+        Box(width / 2, RULER / 2, width, RULER), "band", fill=shapes.QUIET, fill_opacity=0.1
+    )
 
 
 def _at(top: float, *children: Child) -> Element:

@@ -43,7 +43,7 @@ def trace(steps: Sequence[Step[Any]], tone: Callable[[str], Tone], title: str = 
         )
         for step in reversed(steps)
     )
-    waiting = empty("Nothing has happened yet. Press Play or Next.", until=1)
+    waiting = empty("Each step will be listed here.", until=1)
     return panel(title, waiting, tag("ol.trace", rows), follow=True)
 
 

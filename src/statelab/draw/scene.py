@@ -4,8 +4,10 @@ from statelab.core.jsontext import JsonObject
 from statelab.core.params import settings_of
 from statelab.core.replay import record
 from statelab.core.spelling import spell, spell_changes
+from statelab.core.words import counted
 from statelab.draw.markup import Child, html, tag
 from statelab.draw.still import svg_file
+from statelab.draw.swimlane import Swimlane
 from statelab.draw.timing import Span, during
 from statelab.draw.view import AnyView
 
@@ -42,6 +44,7 @@ def lab_scene(view: AnyView) -> JsonObject:
         "run": {"params": spell_changes(params), "schedule": list(run.chosen)},
         "values": {name: spell(value) for name, value in params.model_dump(mode="json").items()},
         "idle": {name: why for name, why in idle.items() if why},
+        "decided": view.decided_by_schedule(),
         "schedule": list(run.schedule),
         "verdict": run.outcome.verdict,
         "replay": record(run).to_json(),
@@ -49,17 +52,28 @@ def lab_scene(view: AnyView) -> JsonObject:
 
 
 def standalone_svg(view: AnyView, step: int) -> str:
-    changes = ", ".join(
-        f"{name}={value}"
-        for name, value in spell_changes(view.lab.params).items()
-        if settings_of(view.lab.parameters)[name].kind != "structured"
-    )
     if step == view.last_step:
         caption = f"{view.lab.verdicts[view.run.outcome.verdict].label}. {view.summary()}"
     else:
         caption = f"Step {step}. {view.run.steps[step - 1].text if step else ''}"
-    title = f"statelab {view.lab.id}: {changes or 'default settings'}"
-    return svg_file(view.diagram(), step, [title, caption])
+    title = f"statelab {view.lab.id}: {what_was_chosen(view)}"
+    return svg_file(Swimlane(view.diagram()), step, [title, caption])
+
+
+def what_was_chosen(view: AnyView) -> str:
+    """All that sets a run apart from its lab's default run, for a caption."""
+    settings, decided = settings_of(view.lab.parameters), view.decided_by_schedule()
+    choices = []
+    for name, value in spell_changes(view.lab.params).items():
+        if view.reader and name == view.reader.parameter:
+            moves = view.run.schedule.count(view.reader.actor)
+            choices.append(f"{counted(moves, 'move')} by the reader")
+        elif name not in decided:
+            is_long = settings[name].kind == "structured"
+            choices.append(f"{name} changed" if is_long else f"{name}={value}")
+    if view.run.chosen:
+        choices.append("a chosen schedule")
+    return ", ".join(choices) or "default settings"
 
 
 def _verdict(view: AnyView) -> Child:

@@ -1,6 +1,6 @@
 """One step of a diagram as a picture that stands alone, for slides, handouts and thumbnails."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from textwrap import wrap
 from xml.etree.ElementTree import Element
 
@@ -18,13 +18,15 @@ _LINE = 20
 
 def thumbnail(diagram: Diagram, description: str) -> Element:
     """The finished run, scaled by whatever holds it."""
-    lanes, width, height = _lanes(diagram, diagram.steps[-1])
+    lanes, width, height = _lanes(Swimlane(diagram), diagram.steps[-1], {})
     box = f"0 0 {width:.0f} {height:.0f}"
     return tag("svg.thumbnail", lanes, viewBox=box, role="img", aria_label=description)
 
 
-def svg_file(diagram: Diagram, step: int, captions: Sequence[str]) -> str:
-    lanes, width, height = _lanes(diagram, step)
+def svg_file(
+    swimlane: Swimlane, step: int, captions: Sequence[str], clocks: Mapping[str, int] | None = None
+) -> str:
+    lanes, width, height = _lanes(swimlane, step, clocks or {})
     width = max(width, 560)
     lines = [line for caption in captions for line in wrap(caption, int(width / 8))]
     heading = [
@@ -32,7 +34,7 @@ def svg_file(diagram: Diagram, step: int, captions: Sequence[str]) -> str:
         for n, line in enumerate(lines)
     ]
     top = _LINE * len(lines) + 8
-    keys = list(_legend(diagram.legend, width))
+    keys = list(_legend(swimlane.diagram.legend, width))
     legend = [_moved(x, top + height + 4 + y, key) for x, y, key in keys]
     height += top + (keys[-1][1] + 24 if keys else 0)
     outer = {"width": round(width + 2 * _MARGIN), "height": round(height + 2 * _MARGIN)}
@@ -51,11 +53,12 @@ def svg_file(diagram: Diagram, step: int, captions: Sequence[str]) -> str:
     )
 
 
-def _lanes(diagram: Diagram, step: int) -> tuple[Element, float, float]:
-    swimlane = Swimlane(diagram)
+def _lanes(
+    swimlane: Swimlane, step: int, clocks: Mapping[str, int]
+) -> tuple[Element, float, float]:
     layout = swimlane.layout
     drawn = tag("g", swimlane.labels(), _moved(layout.label_width, 0, swimlane.body()))
-    return freeze(drawn, step), layout.label_width + layout.width, layout.height
+    return freeze(drawn, step, clocks), layout.label_width + layout.width, layout.height
 
 
 def _legend(keys: Sequence[Key], width: float) -> Iterator[tuple[float, float, Child]]:

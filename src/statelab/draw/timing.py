@@ -4,7 +4,7 @@
 `data-from` and `data-until` say when an element exists at all.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import groupby
 from typing import NamedTuple, TypeVar
 from xml.etree.ElementTree import Element
@@ -48,9 +48,10 @@ def timeline(values: Iterable[T], draw: Callable[[T], Element | None]) -> list[E
     return [during(span, element) for span, element in drawn if element is not None]
 
 
-def freeze(element: Element, step: int) -> Element:
+def freeze(element: Element, step: int, clocks: Mapping[str, int]) -> Element:
     """Turn tagged SVG into a still picture of one step, in place."""
-    element[:] = [freeze(child, step) for child in element if _exists(child, step)]
+    step = clocks.get(element.get("data-clock", ""), step)
+    element[:] = [freeze(child, step, clocks) for child in element if _exists(child, step)]
     if int(element.get("data-at", 0)) > step:
         element.set("opacity", FAINT)
     element.attrib = {k: v for k, v in element.attrib.items() if not k.startswith("data-")}

@@ -24,6 +24,15 @@ class Input(NamedTuple):
     action: str
     field: str
     value: str
+    #: Whether this goes on with the typing before it. That move is then withdrawn first.
+    continues: bool = False
+
+
+class Reader(NamedTuple):
+    """Whose moves come from a view's own form, and the parameter that holds them."""
+
+    actor: str
+    parameter: str
 
 
 class Export(NamedTuple):
@@ -39,8 +48,7 @@ class View(Generic[S]):
     step_seconds: ClassVar[float] = 2.5
     #: Actors not named here take the colours in turn.
     tones: ClassVar[Mapping[str, Tone]] = {}
-    #: The actor whose moves come from the view's own form, if it has one.
-    reader: ClassVar[str | None] = None
+    reader: ClassVar[Reader | None] = None
     exports: ClassVar[Mapping[str, Export]] = {}
 
     def __init__(self, run: Run[S]) -> None:
@@ -80,7 +88,7 @@ class View(Generic[S]):
 
     def opening(self) -> str:
         """The sentence at step 0."""
-        return "Nothing has happened yet. Press Play, or Next for one step."
+        return "Nothing has happened yet."
 
     def summary(self) -> str:
         """A few words beside the verdict."""
@@ -93,6 +101,10 @@ class View(Generic[S]):
 
     def readout(self, step: int) -> str:
         return f"{step} / {self.last_step}"
+
+    def decided_by_schedule(self) -> Mapping[str, str]:
+        """The settings that the chosen schedule overrules, and the value that it gives each."""
+        return {}
 
     def mark(self, step: int) -> int:
         """Where a step is in the story, in a way that the reader's own moves do not shift."""

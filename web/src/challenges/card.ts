@@ -1,9 +1,9 @@
 /** One challenge's card: its hints, its answer, and what Python made of that. */
 
+import type { Checker } from "../explore/checker";
 import type { LabPage } from "../lab/page";
 import { find, findAll, origin, setAvailable } from "../ui/dom";
 import { tell, warn } from "../ui/notices";
-import type { Progress } from "./progress";
 import type { Rules } from "./rules";
 import type { Answer, Challenge, Judgement } from "./types";
 
@@ -12,13 +12,14 @@ export class Card {
   private readonly result: HTMLElement;
   /** The answer that the result is about, as JSON. */
   private checked?: string;
+  private checking = new AbortController();
 
   constructor(
     readonly element: HTMLElement,
     readonly challenge: Challenge,
     private readonly page: LabPage,
     private readonly rules: Rules,
-    private readonly progress: Progress,
+    private readonly checker: Checker,
   ) {
     this.id = challenge.definition.id;
     this.result = this.part(".result");
@@ -28,16 +29,19 @@ export class Card {
     };
     element.onclick = (click) => {
       if (origin(click, "[data-check]")) this.check();
+      if (origin(click, "[data-cancel]")) this.cancel();
       if (origin(click, "[data-hint]")) this.hint();
       if (origin(click, "[data-again]")) this.begin().catch(warn);
       if (origin(click, "[data-recall]")) this.recall().catch(warn);
     };
     element.oninput = () => this.dropStaleResult();
+    page.settings.form.addEventListener("input", () => this.dropStaleResult());
+    page.session.waited.on(() => this.dropStaleResult());
     page.player.moved.on(() => this.followPlayer());
   }
 
   get solution(): Answer | undefined {
-    return this.progress.solution(this.page.config.lab, this.id, this.challenge.edition);
+    return this.page.progress.solution(this.page.config.lab, this.id, this.challenge.edition);
   }
 
   /** Loads the run that the challenge starts from. */
@@ -48,9 +52,16 @@ export class Card {
   }
 
   reset(): void {
-    this.checked = undefined;
-    this.say("");
+    this.dropResult();
     this.fill("");
+  }
+
+  /** A prediction that was solved stays revealed, when its page is opened past what it shows. */
+  resume(step: number): void {
+    const { solution, challenge } = this;
+    if (typeof solution !== "string" || step <= (challenge.definition.shown ?? 0)) return;
+    this.fill(solution);
+    this.rules.reveal(step);
   }
 
   private get answer(): Answer {
@@ -62,26 +73,37 @@ export class Card {
   }
 
   private async check(): Promise<void> {
-    const { session, engine, config, root } = this.page;
-    const { definition, edition } = this.challenge;
-    this.say(engine.status === "ready" ? "Checking…" : "Checking, once Python has started…");
-    await session.settled();
-    const { answer } = this;
-    if (answer === "") return this.say("Make a prediction first.", "problem");
-    const asked = JSON.stringify(answer);
-    this.checked = asked;
+    this.checking.abort();
+    this.checking = new AbortController();
+    const { signal } = this.checking;
+    this.say(
+      this.page.engine.status === "ready" ? "Checking…" : "Checking, once Python has started…",
+    );
     try {
-      const request = { lab: config.lab, challenge: definition, answer };
-      const judgement = await engine.ask<Judgement>("judge", request);
-      const { solved } = judgement;
-      this.progress.record({ lab: config.lab, challenge: this.id, edition, answer, solved });
-      root.dispatchEvent(
-        new CustomEvent("statelab:challenge", { detail: { id: this.id, solved } }),
-      );
-      if (this.checked === asked && !this.element.hidden) this.announce(judgement);
+      await this.page.session.arrived();
+      if (!signal.aborted) await this.judge(signal);
     } catch (error) {
-      this.say(error instanceof Error ? error.message : String(error), "problem");
+      if (!signal.aborted) this.say((error as Error).message, "problem");
     }
+  }
+
+  private async judge(signal: AbortSignal): Promise<void> {
+    const { config, root, settings, progress } = this.page;
+    const { definition, edition } = this.challenge;
+    const { answer } = this;
+    const unaccepted = settings.unaccepted?.labels?.[0]?.textContent?.trim();
+    if (unaccepted) throw new Error(`Give “${unaccepted}” a value that it can take, then check.`);
+    if (answer === "") throw new Error("Make a prediction first.");
+    this.checked = JSON.stringify(answer);
+    const request = { lab: config.lab, challenge: definition, answer };
+    const judgement = await this.checker.ask<Judgement>("judge", request, signal, (report) => {
+      if ("text" in report) this.part("[data-progress]").textContent = `${report.text}…`;
+    });
+    const { solved } = judgement;
+    const standing = solved ? "solved" : "missed";
+    progress.record({ lab: config.lab, challenge: this.id, edition, answer, standing });
+    root.dispatchEvent(new CustomEvent("statelab:challenge", { detail: { id: this.id, solved } }));
+    this.announce(judgement);
   }
 
   private announce({ solved, text, counterexample }: Judgement): void {
@@ -95,8 +117,8 @@ export class Card {
       const schedule = counterexample ?? [];
       session.open({ ...session.scene.run, schedule }, schedule.length).catch(warn);
     };
-    if (kind === "predict" && solved) this.rules.reveal();
-    if (kind === "schedule" || (kind === "predict" && solved)) player.seek(player.lastStep);
+    if (kind === "predict" && solved) this.rules.reveal(session.scene.schedule.length);
+    if (kind === "schedule") player.seek(player.lastStep);
     // Someone who is choosing moves may have scrolled this card out of sight.
     if (this.result.getBoundingClientRect().top < 0) {
       tell(sentence, { label: "Show", run: () => this.result.focus() });
@@ -105,19 +127,33 @@ export class Card {
 
   /** A schedule of the learner's own is checked as soon as it has been played to its end. */
   private followPlayer(): void {
-    const { session, player } = this.page;
-    if (this.element.hidden) return;
+    const { session, player, takeOver } = this.page;
+    if (this.element.hidden || this.rules.challenge !== this.challenge) return;
     this.dropStaleResult();
     const { run } = session.scene;
-    const isOwn = this.challenge.definition.kind === "schedule" && run.schedule.length > 0;
+    const isChosen = run.schedule.length > 0 || takeOver.hasChosen;
+    const isOwn = this.challenge.definition.kind === "schedule" && isChosen;
     const ended = player.step === player.lastStep;
     if (isOwn && ended && this.checked === undefined && this.rules.allow(run)) this.check();
   }
 
   private dropStaleResult(): void {
-    if (this.checked === undefined || this.checked === JSON.stringify(this.answer)) return;
+    if (this.checked === undefined) return;
+    const isOnScreen =
+      this.checked === JSON.stringify(this.answer) && !this.page.settings.unaccepted;
+    if (!isOnScreen || this.page.session.waiting) this.dropResult();
+  }
+
+  private dropResult(): void {
+    this.checking.abort();
     this.checked = undefined;
     this.say("");
+  }
+
+  private cancel(): void {
+    this.checking.abort();
+    this.say("You cancelled the check.", "problem");
+    this.result.focus();
   }
 
   private hint(): void {
@@ -151,6 +187,8 @@ export class Card {
     this.part("[data-explanation]").hidden = state !== "solved";
     this.part("[data-onward]").hidden = state !== "solved";
     this.part("[data-evidence]").hidden = true;
+    this.part("[data-progress]").textContent = "";
+    this.part("[data-cancel]").hidden = this.result.dataset.state !== "busy";
   }
 
   private part(selector: string): HTMLElement {

@@ -1,48 +1,77 @@
 /** The file that a learner gives their teacher. course/handin.py reads it. */
 
-import { find, setAvailable, setProblem } from "../ui/dom";
-import { tell } from "../ui/notices";
+import { find, findAll, setAvailable, setProblem } from "../ui/dom";
+import { onPick } from "../ui/files";
+import { offer, tell } from "../ui/notices";
 import { save, showText } from "../ui/save";
+import type { Merger } from "./merging";
 import type { Progress } from "./progress";
 
-export function mountHandIn(section: HTMLElement, progress: Progress): void {
-  const name = find<HTMLInputElement>(section, "input");
-  const forget = find(section, "[data-forget]");
+export function mountHandIn(panel: HTMLElement, progress: Progress, merger: Merger): void {
+  const section = find(panel, ".hand-in");
+  const name = find<HTMLInputElement>(section, "[type=text]");
+  const picker = find<HTMLInputElement>(section, "[type=file]");
   const complain = (message: string) => setProblem(name, find(section, "[role=alert]"), message);
-  const isEmpty = () => progress.entries.length === 0 && !progress.name;
 
   const deliver = (send: (file: string, text: string) => void) => () => {
-    if (progress.entries.length === 0) return tell("There is nothing to hand in. Try a challenge.");
+    if (progress.answers.length === 0) return tell("There is nothing to hand in. Try a challenge.");
     if (progress.name.trim()) return send(fileName(progress.name), handIn(progress));
     complain("Type your name first.");
     name.focus();
   };
   find(section, "[data-download]").onclick = deliver(save);
   find(section, "[data-copy]").onclick = deliver(copyOrShow);
-  forget.onclick = () => {
-    if (isEmpty()) return;
-    const undo = progress.clear();
-    const run = () => {
-      undo();
-      tell("Your progress is back.");
-    };
-    tell("Your name and your progress in all labs are cleared.", { label: "Undo", run });
-  };
+  find(section, "[data-load]").onclick = () => picker.click();
+  onPick(picker, (files) => merger.load(files), Number.POSITIVE_INFINITY);
   name.oninput = () => {
     complain("");
     progress.rename(name.value);
   };
+  // An embed may never show the list, under which the hand-in stands.
+  const toggles = findAll(panel, "[data-hand-in]");
+  for (const toggle of toggles) {
+    toggle.onclick = () => {
+      const isOpen = section.classList.toggle("asked-for");
+      for (const each of toggles) each.setAttribute("aria-expanded", String(isOpen));
+      if (isOpen) name.focus();
+    };
+  }
+  mountClear(section, progress);
 
   const show = () => {
     if (name.value !== progress.name) name.value = progress.name;
-    find(section, "[data-forgetful]").hidden = progress.isKept;
-    setAvailable(forget, !isEmpty());
+    for (const warning of findAll(panel, "[data-forgetful]")) warning.hidden = progress.isKept;
   };
   progress.changed.on(show);
   show();
 }
 
-function handIn({ name, entries }: Progress): string {
+function mountClear(section: HTMLElement, progress: Progress): void {
+  const [clear, question] = [find(section, "[data-forget]"), find(section, ".confirm")];
+  const isEmpty = () => progress.answers.length === 0 && !progress.name;
+  const close = () => {
+    question.hidden = true;
+    clear.focus();
+  };
+  clear.onclick = () => {
+    question.hidden = isEmpty();
+    find(question, "[data-keep]").focus();
+  };
+  find(question, "[data-keep]").onclick = close;
+  find(question, "[data-confirm]").onclick = () => {
+    const undo = progress.clear();
+    close();
+    offer("Your name and your progress in all labs are cleared.", "Undo", () => {
+      undo();
+      tell("Your progress is back.");
+    });
+  };
+  const show = () => setAvailable(clear, !isEmpty());
+  progress.changed.on(show);
+  show();
+}
+
+function handIn({ name, answers: entries }: Progress): string {
   const labs = [...new Set(entries.map((entry) => entry.lab))];
   const answersIn = (lab: string) =>
     Object.fromEntries(entries.filter((e) => e.lab === lab).map((e) => [e.challenge, e.answer]));

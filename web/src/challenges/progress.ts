@@ -1,111 +1,141 @@
-/** The learner's answers in all labs. They are kept in the browser, or in memory if it refuses. */
+/**
+ * The learner's answers in all labs.
+ *
+ * Two tabs cannot read, change and write one key safely. So each answer has a key of its own, and
+ * a solution has another key than a miss: no write depends on an earlier read.
+ */
 
 import { Signal } from "../ui/signal";
+import { Store } from "./storage";
 import type { Answer } from "./types";
 
-const KEY = "statelab.progress";
-const VERSION = 1;
+/** An answer that came from elsewhere is "unjudged" until this site has judged it. */
+export type Standing = "solved" | "missed" | "unjudged";
 
-interface Entry {
+export interface Entry {
   lab: string;
   challenge: string;
   edition: string;
   answer: Answer;
-  solved: boolean;
+  standing: Standing;
 }
 
-interface Saved {
-  name: string;
-  entries: Entry[];
-}
+/** Version 1 kept everything under the bare prefix. It is read, and never written. */
+const VERSION_1 = "";
+const NAME = "/2/name";
 
 export class Progress {
   readonly changed = new Signal();
-  /** False once storage has failed, or holds what a newer statelab wrote. */
-  isKept = true;
-  private saved: Saved = { name: "", entries: [] };
+  name = "";
+  private entries: Entry[] = [];
+  private readonly store = new Store("statelab.progress");
 
   constructor() {
     // Another tab may solve something, and Back may bring this page out of the browser's cache.
-    for (const event of ["storage", "pageshow"]) {
-      addEventListener(event, () => {
-        this.load();
-        this.changed.emit();
-      });
-    }
+    for (const event of ["storage", "pageshow"]) addEventListener(event, () => this.load());
     this.load();
   }
 
-  get name(): string {
-    return this.saved.name;
+  get isKept(): boolean {
+    return this.store.isKept;
   }
 
-  get entries(): readonly Entry[] {
-    return this.saved.entries;
+  get unjudged(): Entry[] {
+    return this.entries.filter((entry) => entry.standing === "unjudged");
+  }
+
+  /** For each challenge that was tried, the answer that solved it, or else the latest. */
+  get answers(): Entry[] {
+    const best = new Map<string, Entry>();
+    for (const entry of this.entries) {
+      const rival = best.get(keyOf(entry));
+      if (rival?.standing !== "solved") best.set(keyOf(entry), entry);
+    }
+    return [...best.values()];
   }
 
   /** The answer that solved this edition of a challenge, if one has. */
   solution(lab: string, challenge: string, edition: string): Answer | undefined {
-    const entry = this.entries.find((e) => e.lab === lab && e.challenge === challenge);
-    return entry?.solved && entry.edition === edition ? entry.answer : undefined;
+    const key = storageKey({ lab, challenge, standing: "solved" });
+    return this.entries.find((e) => storageKey(e) === key && e.edition === edition)?.answer;
   }
 
-  /** A wrong answer never replaces a solution. */
   record(entry: Entry): void {
-    const { lab, challenge, edition, solved } = entry;
-    this.change(({ name, entries }) => {
-      if (!solved && this.solution(lab, challenge, edition) !== undefined) return this.saved;
-      const others = entries.filter((e) => e.lab !== lab || e.challenge !== challenge);
-      return { name, entries: [...others, entry] };
-    });
+    const { standing, ...stored } = entry;
+    this.store.write(storageKey(entry), JSON.stringify(stored));
+    if (standing === "solved") this.remove({ ...entry, standing: "missed" });
+    else this.load();
+  }
+
+  remove(entry: Entry): void {
+    this.store.write(storageKey(entry), null);
+    this.load();
   }
 
   rename(name: string): void {
-    this.change((saved) => ({ ...saved, name }));
+    this.store.write(NAME, name);
+    this.load();
   }
 
   /** Returns a function that brings it all back. */
   clear(): () => void {
-    const { name, entries } = this.saved;
-    this.change(() => ({ name: "", entries: [] }));
+    const cleared = this.store.read();
+    for (const key of cleared.keys()) this.store.write(key, null);
+    this.load();
     return () => {
-      this.rename(name);
-      for (const entry of entries) this.record(entry);
+      const newer = this.store.read();
+      for (const [key, text] of cleared) if (!newer.has(key)) this.store.write(key, text);
+      this.load();
     };
   }
 
-  private change(next: (saved: Saved) => Saved): void {
-    this.load();
-    this.saved = next(this.saved);
-    try {
-      if (this.isKept)
-        localStorage.setItem(KEY, JSON.stringify({ version: VERSION, ...this.saved }));
-    } catch {
-      this.isKept = false;
-    }
-    this.changed.emit();
-  }
-
   private load(): void {
-    if (!this.isKept) return;
-    try {
-      const { version, name, entries } = JSON.parse(localStorage.getItem(KEY) ?? "null") ?? {};
-      if (version > VERSION) this.isKept = false;
-      else {
-        this.saved = {
-          name: typeof name === "string" ? name : "",
-          entries: Array.isArray(entries) ? entries.filter(isEntry) : [],
-        };
-      }
-    } catch (error) {
-      // Damaged text can be written over. Anything else means that storage is closed to us.
-      this.isKept = error instanceof SyntaxError;
+    const texts = this.store.read();
+    const old = readVersion1(texts.get(VERSION_1));
+    const byKey = new Map(old.entries.map((entry) => [storageKey(entry), entry]));
+    for (const [key, text] of texts) {
+      const entry = { ...parse(text), standing: key.split("/")[2] };
+      if (isEntry(entry) && key === storageKey(entry)) byKey.set(key, entry);
     }
+    const order = ["solved", "missed", "unjudged"];
+    this.entries = [...byKey]
+      .sort(([one], [other]) => one.localeCompare(other))
+      .map(([, entry]) => entry)
+      .sort((one, other) => order.indexOf(one.standing) - order.indexOf(other.standing));
+    this.name = texts.get(NAME) ?? old.name;
+    this.changed.emit();
   }
 }
 
-function isEntry(entry: Partial<Entry> | null): entry is Entry {
-  return typeof entry?.lab === "string" && typeof entry.challenge === "string" && "answer" in entry;
+export function keyOf({ lab, challenge }: Pick<Entry, "lab" | "challenge">): string {
+  return `${lab}/${challenge}`;
+}
+
+function storageKey(entry: Pick<Entry, "lab" | "challenge" | "standing">): string {
+  return `/2/${entry.standing}/${keyOf(entry)}`;
+}
+
+function readVersion1(text = ""): { name: string; entries: Entry[] } {
+  const { name, entries } = parse(text);
+  const all: ({ solved?: unknown } | null)[] = Array.isArray(entries) ? entries : [];
+  const read = all.map((entry) => ({ ...entry, standing: entry?.solved ? "solved" : "missed" }));
+  return {
+    name: typeof name === "string" ? name : "",
+    entries: (read as object[]).filter(isEntry),
+  };
+}
+
+function parse(text: string): Record<string, unknown> {
+  try {
+    return { ...JSON.parse(text) };
+  } catch {
+    return {};
+  }
+}
+
+function isEntry(entry: object): entry is Entry {
+  const { lab, challenge, answer } = entry as Partial<Entry>;
+  return typeof lab === "string" && typeof challenge === "string" && answer !== undefined;
 }
 
 export function tally(solved: number, all: number): string {

@@ -1,30 +1,38 @@
-/** Holds the page to an open challenge. This is a courtesy: the grading does not rely on it. */
+/** Holds the page to its open challenge. This is a courtesy: the grading does not rely on it. */
 
 import type { LabPage } from "../lab/page";
-import { type LabScene, type Run, sameRun } from "../lab/types";
+import { type Run, sameRun } from "../lab/types";
 import { findAll } from "../ui/dom";
 import type { Challenge } from "./types";
 
 export class Rules {
-  private challenge?: Challenge;
-  /** While a prediction is awaited: the whole run, and the start of it that is on screen. */
-  private veil?: { whole: LabScene; shown: LabScene };
-  private predicting = false;
+  private isRevealed = false;
 
-  constructor(private readonly page: LabPage) {
-    page.session.loaded.on(() => {
-      this.lockForm();
-      this.hideTheEnd();
-    });
+  constructor(
+    private readonly page: LabPage,
+    private readonly challenges: Challenge[],
+  ) {
+    page.player.limit = () => (this.isHidingTheEnd ? this.challenge?.definition.shown : undefined);
+    page.session.loaded.on(() => this.lockForm());
+  }
+
+  get challenge(): Challenge | undefined {
+    const id = this.page.state.options.challenge?.trim().toLowerCase();
+    return this.challenges.find(({ definition }) => definition.id === id);
+  }
+
+  get isHidingTheEnd(): boolean {
+    return this.challenge?.definition.kind === "predict" && !this.isRevealed;
   }
 
   /** With no challenge, the page is free again. */
-  impose(challenge?: Challenge): void {
-    const { root, settings, tabs, takeOver } = this.page;
+  impose(): void {
+    const { root, settings, tabs, takeOver, player } = this.page;
+    const { challenge } = this;
     const { kind, free = [] } = challenge?.definition ?? {};
-    this.challenge = challenge;
-    this.setPredicting(kind === "predict");
-    const fixed = challenge ? settings.names.filter((name) => !free.includes(name)) : [];
+    this.setRevealed(false);
+    if (this.isHidingTheEnd) player.seek(player.step);
+    const fixed = challenge ? settings.names.filter((name) => !free.includes(name)) : undefined;
     settings.lock("challenge", fixed, "Fixed by the challenge.");
     root.classList.toggle("challenging", challenge !== undefined);
     root.classList.toggle("choosing-settings", kind === "settings");
@@ -37,45 +45,25 @@ export class Rules {
   }
 
   /** Whether a run keeps all that the challenge fixes. */
-  allow({ params, schedule }: Run): boolean {
+  allow(run: Run): boolean {
     if (!this.challenge) return true;
     const { start, definition } = this.challenge;
-    if (this.predicting) return sameRun({ params, schedule }, start);
-    const names = Object.keys({ ...params, ...start.params });
+    if (definition.kind === "predict" || run.file !== undefined) return sameRun(run, start);
+    const names = Object.keys({ ...run.params, ...start.params });
     return names.every(
-      (name) => definition.free?.includes(name) || params[name] === start.params[name],
+      (name) => definition.free?.includes(name) || run.params[name] === start.params[name],
     );
   }
 
-  get isHidingTheEnd(): boolean {
-    return this.predicting;
-  }
-
   /** Shows the rest of a run that has been predicted. */
-  reveal(): void {
-    const { session, player } = this.page;
-    const whole = this.veil?.whole;
-    this.setPredicting(false);
-    if (whole) session.present(whole, player.lastStep);
+  reveal(step: number): void {
+    this.setRevealed(true);
+    this.page.player.seek(step);
   }
 
-  /** Cuts the run on screen short, if it is the one to be predicted. */
-  hideTheEnd(): void {
-    const { session, player, address } = this.page;
-    const whole = session.scene;
-    const { id, shown = 0 } = this.challenge?.definition ?? {};
-    // A link may be on its way to another challenge, or to none.
-    if (!this.predicting || address.options.challenge !== id) return;
-    if (whole === this.veil?.shown || !this.allow(whole.run)) return;
-    const frames = whole.frames.slice(0, shown + 1).map((frame) => ({ ...frame, choices: [] }));
-    this.veil = { whole, shown: { ...whole, frames } };
-    session.present(this.veil.shown, player.step);
-  }
-
-  private setPredicting(predicting: boolean): void {
-    this.predicting = predicting;
-    this.veil = undefined;
-    this.page.root.classList.toggle("predicting", predicting);
+  private setRevealed(isRevealed: boolean): void {
+    this.isRevealed = isRevealed;
+    this.page.root.classList.toggle("predicting", this.isHidingTheEnd);
   }
 
   /** The reader's own moves would change the run's parameters. */
@@ -83,7 +71,7 @@ export class Rules {
     const { root } = this.page.player;
     const locked = this.challenge !== undefined;
     for (const field of findAll<HTMLInputElement>(root, "[data-field]")) field.readOnly = locked;
-    for (const button of findAll<HTMLButtonElement>(root, "button[data-action]")) {
+    for (const button of findAll<HTMLButtonElement>(root, "[data-action], [data-clear]")) {
       button.disabled = locked;
     }
   }

@@ -1,23 +1,24 @@
 /** The Challenges tab: the list, and the one challenge that is open. */
 
-import type { Link } from "../lab/link";
+import { Checker } from "../explore/checker";
 import type { LabPage } from "../lab/page";
-import { type Run, sameRun } from "../lab/types";
+import type { State } from "../lab/state";
+import { DEFAULT_RUN } from "../lab/types";
 import { find, findAll, readData } from "../ui/dom";
-import { tell, warn } from "../ui/notices";
+import { offer, warn } from "../ui/notices";
 import { Card } from "./card";
 import { mountHandIn } from "./hand-in";
-import { Progress, tally } from "./progress";
+import { Merger } from "./merging";
+import { tally } from "./progress";
 import { Rules } from "./rules";
 import type { Challenge } from "./types";
 import "./challenges.css";
 
-const DEFAULT_RUN: Run = { params: {}, schedule: [] };
-
 export function mountChallenges(page: LabPage): void {
-  const challenges = readData<Challenge[]>("challenge-data");
-  if (challenges.length > 0) new ChallengesTab(page, challenges);
-  else page.tabs.offer("challenges", false);
+  const merger = new Merger(page, page.progress, new Checker(page.engine));
+  if (page.config.starts.length === 0) return;
+  new ChallengesTab(page, readData<Challenge[]>("challenge-data"));
+  mountHandIn(find(page.root, "#challenges-panel"), page.progress, merger);
 }
 
 class ChallengesTab {
@@ -30,13 +31,13 @@ class ChallengesTab {
     private readonly page: LabPage,
     challenges: Challenge[],
   ) {
-    const { root, address, session, tabs, player } = page;
-    const progress = new Progress();
+    const { root, state, tabs, player, progress, engine } = page;
+    const checker = new Checker(engine);
     this.list = find(root, ".challenge-list");
-    this.rules = new Rules(page);
+    this.rules = new Rules(page, challenges);
     this.cards = challenges.map((challenge) => {
       const element = find(root, `[data-challenge="${challenge.definition.id}"]`);
-      return new Card(element, challenge, page, this.rules, progress);
+      return new Card(element, challenge, page, this.rules, checker);
     });
     this.cards.forEach((card, index) => {
       this.linkTo(card).onclick = (click) => {
@@ -47,80 +48,54 @@ class ChallengesTab {
       find(card.element, "[data-leave]").onclick = () => this.go(undefined);
       find(card.element, "[data-onward]").onclick = () => this.go(this.cards[index + 1]);
     });
-    address.followed.on((link) => this.follow(link));
-    tabs.changed.on((tab) => {
-      if (tab !== "challenges") this.setAside();
-      else if (!this.current) player.pause();
+    state.opened.on((opened) => this.follow(opened));
+    state.failed.on(() => this.holdToTheRules());
+    tabs.picked.on((tab) => {
+      if (tab === "challenges" || !this.current) return;
+      offer("You have left the challenge.", "Return", this.leave(tab));
     });
-    // Later, because a link loads its run before it says which challenge it wants.
-    session.loaded.on(() => queueMicrotask(() => this.leaveIfStrayed()));
-    mountHandIn(find(this.list, ".hand-in"), progress);
+    tabs.changed.on((tab) => tab === "challenges" && player.pause());
     progress.changed.on(() => this.showProgress());
     this.showProgress();
   }
 
   /** Opens a card, or the list, at the reader's wish. */
   private go(card: Card | undefined): void {
-    const { address } = this.page;
     if (card) {
-      const looks = Object.entries(address.options).filter(([name]) => name !== "experiment");
-      const options = { ...Object.fromEntries(looks), challenge: card.id };
-      const pairs = Object.entries(options).map(([name, value]) => [`ui.${name}`, value]);
-      address.visit(`#${new URLSearchParams(pairs)}`);
-    } else this.leave();
+      const { start, definition } = card.challenge;
+      const options = { challenge: card.id, tab: "challenges" };
+      this.page.state.visit({ run: start, step: definition.shown ?? 0, options });
+    } else this.leave("challenges");
     find(card?.element ?? this.list, "h2").focus();
   }
 
-  private follow({ options, run }: Link): void {
-    const id = options.challenge?.trim().toLowerCase();
-    const card = this.cards.find((other) => other.id === id);
-    const { tabs } = this.page;
-    // First, since a card withdraws other tabs, and falling back from one would close the card.
-    if (id !== undefined) tabs.select("challenges");
-    if (card || this.current) this.show(card);
-    if (id === undefined) {
-      // The list stands in the stage's place, and would hide the run that the link names.
-      const namesARun = !sameRun(run, DEFAULT_RUN);
-      if (namesARun && tabs.current === "challenges") tabs.select("run");
-      return;
-    }
-    if (!card) warn(`There is no challenge “${id.slice(0, 60)}” in this lab. Choose one below.`);
-    else if (this.rules.allow(run)) this.rules.hideTheEnd();
-    else card.begin().catch(warn);
+  /** Returns the way back to the attempt. */
+  private leave(tab: string): () => void {
+    // The run that was to be predicted must not be left behind to play.
+    const another = this.rules.isHidingTheEnd ? { run: DEFAULT_RUN } : {};
+    return this.page.state.visit({ ...another, options: { challenge: undefined, tab } });
   }
 
-  private show(card: Card | undefined): void {
+  private follow({ step }: State): void {
+    const { state } = this.page;
+    const id = state.options.challenge?.trim().toLowerCase();
+    const card = this.cards.find((other) => other.id === id);
+    if (id !== undefined) state.set({ challenge: card?.id, tab: "challenges" });
+    if (id !== undefined && !card) {
+      warn(`There is no challenge “${id.slice(0, 60)}” in this lab. Choose one below.`);
+    }
+    if (!card && !this.current) return;
+    this.current?.reset();
     this.current = card;
     this.list.hidden = card !== undefined;
     for (const other of this.cards) other.element.hidden = other !== card;
-    card?.reset();
-    this.page.address.setOption("challenge", card?.id);
-    this.rules.impose(card?.challenge);
+    this.rules.impose();
+    this.holdToTheRules();
+    card?.resume(step);
   }
 
-  private leave(): void {
-    const wasHidden = this.rules.isHidingTheEnd;
-    if (this.current) this.show(undefined);
-    // The run that was to be predicted must not be left behind to play.
-    if (wasHidden) this.page.session.open(DEFAULT_RUN);
-  }
-
-  /** Another tab ends the challenge, but must not cost the reader their attempt. */
-  private setAside(): void {
-    const { address } = this.page;
-    const [card, attempt] = [this.current, `#${address.fragment}`];
-    this.leave();
-    if (card)
-      tell("You have left the challenge.", { label: "Return", run: () => address.visit(attempt) });
-  }
-
-  /** A file, say, has put a run on screen that the challenge is not about. */
-  private leaveIfStrayed(): void {
-    const { session, tabs } = this.page;
-    if (!this.current || session.waiting) return;
-    if (!session.scene.recorded && this.rules.allow(session.scene.run)) return;
-    this.show(undefined);
-    tabs.select("run");
+  private holdToTheRules(): void {
+    if (!this.rules.allow(this.page.session.wanted)) this.current?.begin().catch(warn);
   }
 
   private showProgress(): void {

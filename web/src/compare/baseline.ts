@@ -1,115 +1,128 @@
-/** The Compare tab: a pinned baseline, and the page's run beside it. */
+/** The Compare tab: the page's baseline, and the page's run beside it. */
 
 import { EngineFailure } from "../engine";
-import { readLink, writeLink } from "../lab/link";
+import { FILE, readLink, writeLink } from "../lab/link";
 import type { LabPage } from "../lab/page";
-import type { LabScene } from "../lab/types";
+import type { PageState, State } from "../lab/state";
+import type { LabScene, Run } from "../lab/types";
 import { find } from "../ui/dom";
 import { fromText } from "../ui/files";
-import { warn } from "../ui/notices";
+import { offer, warn } from "../ui/notices";
 import { Board } from "./board";
 import type { Source } from "./types";
 
 /** What `ui.baseline` says for the lab's default run. For any other it holds that run's link. */
-const DEFAULT_RUN = "default";
+const DEFAULT = "default";
+
+/** The change that makes a run the baseline, and shows the comparison. */
+export function withBaseline(run: Run): Partial<State> {
+  const baseline = run.file ? FILE : writeLink({ run, step: 0, options: {} }) || DEFAULT;
+  return { options: { baseline, tab: "compare" }, baselineFile: run.file, row: undefined };
+}
+
+/** The two sides of the comparison that is on screen, if one is. */
+export function compared(state: PageState, scene: LabScene): Source[] | undefined {
+  const { baseline } = state.options;
+  if (baseline === undefined || state.tab !== "compare") return undefined;
+  const { run } = readLink(baseline === DEFAULT ? "" : baseline);
+  const file = baseline === FILE ? state.baselineFile : undefined;
+  return [{ ...run, file }, scene.run].map((side) =>
+    side.file ? fromText("this run", side.file) : { run: side },
+  );
+}
 
 export class Baseline {
   private readonly panel: HTMLElement;
   private readonly board: Board;
-  private source?: Source;
-  /** The run that is on the board, or on its way there. Each asking has an object of its own. */
-  private wanted?: { scene: LabScene };
-  /** A link has named a step, so the next comparison opens there. */
-  private linked = false;
+  /** What is on the board, or on its way there. */
+  private asked?: { scene: LabScene; baseline?: string; file?: string };
+  private isDrawn = false;
+  private wasShowing = false;
+  /** After a change a comparison opens at its end, but a state that was opened has its own step. */
+  private keepsStep = false;
 
   constructor(private readonly page: LabPage) {
-    const { root, engine, session, player, address, tabs } = page;
+    const { root, engine, session, player, state } = page;
     this.panel = find(root, "#compare-panel");
     this.board = new Board(find(this.panel, ".board"), engine);
     const capture = find(this.panel, "[data-capture]");
-    capture.onclick = async () => {
-      await session.settled();
-      this.pin(sourceOf(session.scene));
-    };
+    capture.onclick = () =>
+      session.arrived().then(({ run }) => state.visit(withBaseline(run)), warn);
     find(this.panel, "[data-release]").onclick = () => {
-      this.pin(undefined);
+      const undo = state.visit({ options: { baseline: undefined }, baselineFile: undefined });
+      offer("The baseline is cleared.", "Undo", undo);
       capture.focus();
     };
     // The two players keep one position, which is the one that a link names.
-    this.board.moved.on((step) => this.isShowing && player.seek(step));
-    tabs.changed.on(() => this.switched());
-    // Not at once: if a link brought this run, its baseline is about to follow.
-    session.waited.on(() => queueMicrotask(() => this.refresh()));
+    this.board.moved.on(({ step, row }) => {
+      if (!this.isShowing) return;
+      state.row = row;
+      player.seek(step);
+    });
+    state.opened.on(() => {
+      this.keepsStep = this.isShowing;
+      this.wasShowing = false;
+    });
+    // Not at once: a change may have several parts.
+    state.changed.on(() => queueMicrotask(() => this.refresh()));
     engine.addEventListener("change", () => engine.status === "ready" && this.refresh());
-    address.followed.on(({ options }) => this.follow(options.baseline));
-  }
-
-  pin(source: Source | undefined): void {
-    this.source = source;
-    this.wanted = undefined;
-    this.page.root.classList.toggle("has-baseline", source !== undefined);
-    if (!source) this.board.hide();
-    if (source) this.page.tabs.select("compare");
-    this.refresh();
   }
 
   private get isShowing(): boolean {
-    return this.page.tabs.current === "compare";
+    const { tab, options } = this.page.state;
+    return tab === "compare" && options.baseline !== undefined;
   }
 
-  private switched(): void {
-    const { player, session } = this.page;
-    if (!this.isShowing) this.board.pause();
-    else if (this.wanted?.scene === session.scene) this.board.seek(player.step);
-    this.refresh();
-  }
-
-  private follow(option: string | undefined): void {
-    if (option === undefined) return;
-    const { run } = readLink(option === DEFAULT_RUN ? "" : option);
-    this.linked = true;
-    this.pin({ run });
-  }
-
-  private async refresh(): Promise<void> {
-    const { config, session, player, address } = this.page;
-    const { scene } = session;
-    const source = this.isShowing ? this.source : undefined;
-    const option = source && "run" in source && !scene.recorded ? optionFor(source) : undefined;
-    if (option !== address.options.baseline) address.setOption("baseline", option);
-    if (!source) return;
+  private refresh(): void {
+    const { root, session, player, state } = this.page;
+    const wanted = { scene: session.scene, baseline: state.options.baseline };
+    const { asked, wasShowing } = this;
+    this.wasShowing = this.isShowing;
+    root.classList.toggle("has-baseline", wanted.baseline !== undefined);
+    const hasBaseline = asked?.baseline === wanted.baseline && asked?.file === state.baselineFile;
+    if (!hasBaseline) this.forget();
+    if (!this.isShowing) {
+      this.board.pause();
+      return;
+    }
     player.pause();
-    if (session.waiting || this.wanted?.scene === scene) return;
+    this.board.root.inert = session.waiting;
+    if (session.waiting) return;
+    if (this.asked?.scene !== wanted.scene) this.draw({ ...wanted, file: state.baselineFile });
+    else if (this.isDrawn && !wasShowing) {
+      this.keepsStep = false;
+      this.board.seek(player.step, state.row);
+    }
+  }
 
-    const wanted = { scene };
-    this.wanted = wanted;
+  private async draw(asked: NonNullable<Baseline["asked"]>): Promise<void> {
+    const { config, player, state } = this.page;
+    this.asked = asked;
+    this.isDrawn = false;
     this.panel.ariaBusy = "true";
     try {
-      const report = await this.board.ask([source, sourceOf(scene)], config.lab);
-      if (this.wanted !== wanted) return;
-      const { step } = player;
-      this.panel.classList.toggle("same", report.same);
-      this.board.show(report, ["Baseline", this.board.otherName]);
-      if (this.linked) this.board.seek(step);
-    } catch (error) {
-      if (this.wanted !== wanted) return;
-      this.wanted = undefined;
-      this.board.hide();
+      const report = await this.board.ask(compared(state, asked.scene) ?? [], config.lab);
+      if (this.asked !== asked) return;
+      const at = this.keepsStep ? { step: player.step, row: state.row } : undefined;
+      this.keepsStep = false;
+      this.isDrawn = true;
       this.panel.ariaBusy = "false";
+      this.panel.classList.toggle("same", report.same);
+      this.board.show(report, ["Baseline", this.board.otherName], at);
+    } catch (error) {
+      if (this.asked !== asked) return;
+      this.forget();
       // The page says why Python failed. The baseline waits for its return.
       if (error instanceof EngineFailure) return;
+      state.set({ baseline: undefined, tab: "compare" });
       warn(error, "Cannot compare with this baseline: ");
-      if (this.linked) this.pin(undefined);
     }
-    this.linked = false;
-    this.panel.ariaBusy = "false";
   }
-}
 
-export function sourceOf(scene: LabScene): Source {
-  return scene.recorded ? fromText("this run", scene.replay) : { run: scene.run };
-}
-
-function optionFor({ run }: Pick<LabScene, "run">): string {
-  return writeLink({ run, step: 0, options: {} }) || DEFAULT_RUN;
+  private forget(): void {
+    this.asked = undefined;
+    this.isDrawn = false;
+    this.panel.ariaBusy = "false";
+    this.board.hide();
+  }
 }

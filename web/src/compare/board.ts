@@ -7,9 +7,14 @@ import { Signal } from "../ui/signal";
 import type { Report, Source } from "./types";
 import "./board.css";
 
+/** A row of a comparison, and the step that the second run has reached by then. */
+interface Position {
+  step: number;
+  row?: number;
+}
+
 export class Board {
-  /** The comparison is now at this step of the second run. */
-  readonly moved = new Signal<number>();
+  readonly moved = new Signal<Position>();
   /** What the second run is called. Python also names its clock so. */
   readonly otherName: string;
   private report?: Report;
@@ -29,14 +34,11 @@ export class Board {
 
   /** `lab` is the lab of any source that is a run. */
   ask(sources: Source[], lab?: string): Promise<Report> {
-    const files = sources.flatMap((source) => ("bytes" in source ? [source.bytes] : []));
-    const named = sources.map((source) => ("bytes" in source ? { name: source.name } : source));
-    const request = { lab, sources: named, otherName: this.otherName };
-    return this.engine.ask("compare", request, { files });
+    return askAbout(this.engine, sources, { lab, otherName: this.otherName });
   }
 
-  /** Opens at the end, where the picture shows what came of the change. */
-  show(report: Report, names: string[]): void {
+  /** Unless told, it opens at the end, where the picture shows what came of the change. */
+  show(report: Report, names: string[], at?: Position): void {
     this.report = report;
     this.root.hidden = false;
     find(this.root, ".headline").innerHTML = report.headline;
@@ -45,13 +47,12 @@ export class Board {
     );
     find(this.root, ".warnings").replaceChildren(...warnings);
     this.player ??= this.newPlayer();
-    this.player.show(report.scene, report.scene.frames.length - 1);
+    this.player.pause();
+    this.player.show(report.scene, at ? this.rowOf(at) : report.scene.frames.length - 1);
   }
 
-  /** Goes to a step of the second run. Its last step stands for the end of both. */
-  seek(step: number): void {
-    const steps = this.steps();
-    this.player?.seek(step === steps.at(-1) ? steps.length - 1 : steps.indexOf(step));
+  seek(step: number, row?: number): void {
+    this.player?.seek(this.rowOf({ step, row }));
   }
 
   pause(): void {
@@ -63,6 +64,13 @@ export class Board {
     this.root.hidden = true;
   }
 
+  /** The second run's last step stands for the end of both. */
+  private rowOf({ step, row = -1 }: Position): number {
+    const steps = this.steps();
+    if (steps[row] === step) return row;
+    return step === steps.at(-1) ? steps.length - 1 : steps.indexOf(step);
+  }
+
   private steps(): number[] {
     return this.report?.scene.frames.map((frame) => frame.clocks?.[this.otherName] ?? 0) ?? [];
   }
@@ -72,7 +80,16 @@ export class Board {
     const template = find<HTMLTemplateElement>(this.root, "template");
     template.replaceWith(template.content);
     const player = new Player(find(this.root, ".player"));
-    player.moved.on(() => this.moved.emit(this.steps()[player.step] ?? 0));
+    player.moved.on(() =>
+      this.moved.emit({ step: this.steps()[player.step] ?? 0, row: player.step }),
+    );
     return player;
   }
+}
+
+/** Sends a `compare` request, with any source that is a file beside it. */
+export function askAbout<Result>(engine: Engine, sources: Source[], body: object): Promise<Result> {
+  const files = sources.flatMap((source) => ("bytes" in source ? [source.bytes] : []));
+  const named = sources.map((source) => ("bytes" in source ? { name: source.name } : source));
+  return engine.ask("compare", { ...body, sources: named }, { files });
 }

@@ -1,61 +1,68 @@
 /** Replay files on a lab page: opening them, and comparing runs with a baseline. */
 
 import type { LabPage } from "../lab/page";
-import type { LabScene } from "../lab/types";
+import { DEFAULT_RUN, type Run } from "../lab/types";
 import { find } from "../ui/dom";
 import { onDropOrPaste, onPick } from "../ui/files";
-import { dismiss, tell, warn } from "../ui/notices";
-import { Baseline, sourceOf } from "./baseline";
+import { offer, tell, warn } from "../ui/notices";
+import { Baseline, withBaseline } from "./baseline";
 import { goToLab, takeHandover } from "./handover";
 import type { Opened, ReplayFile } from "./types";
 import "./tab.css";
 
+/** What browser/requests/open.py says of a file. */
 interface Answer extends Opened {
-  /** Null if the file belongs on another lab's page. */
-  scene: LabScene | null;
+  /** The text of a replay that can only be shown as recorded. */
+  file: string | null;
+  /** Where an altered replay first differs. */
   step: number;
+  lastStep: number;
+  isHandIn?: true;
 }
 
 export function mountCompare(page: LabPage): void {
-  const { root, config, engine, session, player, address, tabs } = page;
-  const baseline = new Baseline(page);
+  const { root, config, engine, state, isEmbed } = page;
+  new Baseline(page);
   let openings = 0;
 
   const ask = ({ name, bytes }: ReplayFile) => {
     if (engine.status !== "ready") tell(`Python is starting, and will then open ${name}.`);
-    return engine.ask<Answer>("open", { lab: config.lab, name }, { files: [bytes] });
+    return engine.ask<Answer>("open", { name }, { files: [bytes] });
   };
+  const belongsHere = ({ lab }: Answer) => lab === null || lab === config.lab;
 
   /** Of two files, the first becomes the baseline. Nothing changes unless both can be used. */
   const open = async (files: ReplayFile[]) => {
+    if (files.length === 0) return;
     const opening = ++openings;
     const answers = await Promise.all(files.map(ask));
     const [first, last] = [answers[0], answers.at(-1)];
     if (opening !== openings || !first || !last) return;
+    if (first.isHandIn || last.isHandIn) return page.handInsGiven.emit(files);
+    if (isEmbed && isFixed(page)) throw new Error(`This page fixes the run. ${USE_FULL_PAGE}`);
     if (first.lab !== last.lab) throw differentLabs(first.lab, last.lab);
-    if (!first.scene || !last.scene) return goToLab(last, files);
+    if (isEmbed && last.lab !== config.lab) {
+      throw new Error(`This replay is of another lab. ${USE_FULL_PAGE}`);
+    }
+    if (!belongsHere(last)) return goToLab(last, files);
 
-    // The reader's own run and edits are one step back, in the history and in the notice.
-    await session.settled();
-    const [before, step] = [session.scene, player.step];
-    address.remember();
-    if (tabs.current !== "compare") tabs.select("run");
-    session.present(last.scene, last.step);
-    if (first !== last) baseline.pin(sourceOf(first.scene));
+    const isComparing = first !== last || (state.tab === "compare" && !!state.options.baseline);
+    const undo = state.visit({
+      options: { tab: state.tab === "compare" ? "compare" : "run" },
+      ...(first === last ? {} : withBaseline(runOf(first))),
+      run: runOf(last),
+      step: isComparing ? last.lastStep : last.step,
+    });
     const opened = answers.map(({ status }, index) => `${files[index]?.name} (${status})`);
-    const undo = () => {
-      dismiss();
-      session.present(before, step);
-    };
-    tell(`Opened ${opened.join(" and ")} in place of your run.`, { label: "Undo", run: undo });
+    offer(`Opened ${opened.join(" and ")} in place of your run.`, "Undo", undo);
   };
 
   const openBaseline = async ([file]: ReplayFile[]) => {
     if (!file) return;
-    const { lab, scene } = await ask(file);
-    if (!scene || lab !== config.lab) throw differentLabs(lab, config.lab);
-    dismiss();
-    baseline.pin(sourceOf(scene));
+    const answer = await ask(file);
+    if (answer.isHandIn) throw new Error(`${file.name} is a hand-in. Choose a replay file.`);
+    if (answer.lab !== config.lab) throw differentLabs(answer.lab, config.lab);
+    state.visit({ ...withBaseline(runOf(answer)), step: page.player.lastStep });
   };
 
   for (const [name, receive] of Object.entries({ replay: open, baseline: openBaseline })) {
@@ -66,6 +73,17 @@ export function mountCompare(page: LabPage): void {
   onDropOrPaste(open, "Drop a replay file to open it, or two to compare them");
   // After the page has followed its link, which would otherwise take the files' place.
   queueMicrotask(async () => open(takeHandover()).catch(warn));
+}
+
+const USE_FULL_PAGE = "To open the file, choose Open full page.";
+
+/** Whether an embed's author has settled which run it shows. */
+function isFixed({ state, settings }: LabPage): boolean {
+  return state.options.challenge !== undefined || settings.isLockedBy("embed");
+}
+
+function runOf({ run, file }: Answer): Run {
+  return run ?? { ...DEFAULT_RUN, file: file ?? undefined };
 }
 
 function differentLabs(...labs: (string | null)[]): Error {

@@ -1,7 +1,8 @@
 /** The Embed button: a few choices, a live preview, and both snippets for the run on screen. */
 
-import { writeLink } from "../lab/link";
+import { FILE, writeLink } from "../lab/link";
 import type { LabPage } from "../lab/page";
+import { DEFAULT_RUN } from "../lab/types";
 import { find, findAll, make } from "../ui/dom";
 import { copy } from "../ui/save";
 import { heightIn, post } from "./protocol";
@@ -21,8 +22,10 @@ export function mountEmbedButton(page: LabPage): void {
     embedder.open();
   };
   // A link cannot name a run that is shown as its file recorded it.
-  page.session.loaded.on(({ scene }) => {
-    button.disabled = scene.recorded !== undefined;
+  page.state.changed.on(() => {
+    const { run, options } = page.state.current;
+    const comparesFile = page.state.tab === "compare" && options.baseline === FILE;
+    button.disabled = run.file !== undefined || comparesFile || page.session.inputs.length > 0;
   });
 }
 
@@ -63,11 +66,11 @@ class Embedder {
   }
 
   open(): void {
-    const { player } = this.page;
-    player.pause();
+    this.page.player.pause();
+    const { step } = this.page.state.current;
     this.fromHere.checked = false;
-    find(this.dialog, "[data-from-here]").hidden = player.step === 0;
-    find(this.dialog, "[data-from-here] span").textContent = `Start at step ${player.step}`;
+    find(this.dialog, "[data-from-here]").hidden = step === 0;
+    find(this.dialog, "[data-from-here] span").textContent = `Start at step ${step}`;
     this.status.textContent = "";
     this.write();
     this.dialog.showModal();
@@ -77,8 +80,9 @@ class Embedder {
   }
 
   private get embed(): Embed {
-    const { root, config, session, player, address } = this.page;
-    const { challenge, experiment } = address.options;
+    const { root, config, state } = this.page;
+    const { run, step, options: shown } = state.current;
+    const { challenge, experiment } = shown;
     const chosen = (name: string) =>
       findAll<HTMLInputElement>(this.dialog, `[name="ui.${name}"]:checked`)
         .map((input) => input.value)
@@ -88,6 +92,8 @@ class Embedder {
     const all = {
       challenge,
       experiment,
+      baseline: state.tab === "compare" ? shown.baseline : undefined,
+      tab: state.tab === "run" ? undefined : shown.tab,
       settings,
       free,
       lesson: chosen("lesson"),
@@ -102,8 +108,8 @@ class Embedder {
       title: find(root, "h1").textContent ?? config.lab,
       link: {
         // A challenge opens at its own start, not at the instructor's solution.
-        run: challenge ? { params: {}, schedule: [] } : session.wanted,
-        step: this.fromHere.checked && !challenge ? player.step : 0,
+        run: challenge ? DEFAULT_RUN : run,
+        step: this.fromHere.checked && !challenge ? step : 0,
         options: Object.fromEntries(options),
       },
     };

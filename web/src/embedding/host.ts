@@ -1,6 +1,6 @@
 /** The frame's side of the message API. */
 
-import { type Link, readLink, writeLink } from "../lab/link";
+import type { Link } from "../lab/link";
 import type { LabPage } from "../lab/page";
 import type { Options } from "./options";
 import { type FromFrame, type Id, post } from "./protocol";
@@ -20,7 +20,7 @@ export class Host {
   ) {}
 
   start(): void {
-    const { root, config, address, player } = this.page;
+    const { root, config, address, state, player } = this.page;
     const { lab } = config;
     addEventListener("message", ({ source, data }) => {
       if (source === parent && isForUs(data)) this.answer(data);
@@ -29,10 +29,10 @@ export class Host {
       const { id, solved } = (event as CustomEvent<{ id: string; solved: boolean }>).detail;
       this.send({ type: "challenge", lab, challenge: id, solved });
     });
-    address.followed.on((link) => {
-      this.given ??= structuredClone(link);
+    state.opened.on(({ run, step, options }) => {
+      this.given ??= { run, step, options };
     });
-    address.failed.on((error) => this.complain(error));
+    state.failed.on((error) => this.complain(error));
     this.options.refused.on((error) => this.complain(error));
     player.moved.on(() => this.noticeTheEnd());
     this.send({ type: "ready", lab });
@@ -50,22 +50,20 @@ export class Host {
   }
 
   private open(fragment: string): void {
-    const [before, link] = [this.given, readLink(fragment)];
+    const [before, link] = [this.given, this.page.address.read(fragment)];
     this.given = link;
     // A host that switches to its dark theme must not cost the reader their place.
     if (before && this.options.isAllThatDiffers(before, link)) this.options.change(link.options);
     else {
-      this.page.address.visit(`#${writeLink(link)}`);
+      this.page.state.replace(link);
       if (this.page.session.waiting) this.release();
     }
   }
 
   private async replay(): Promise<string> {
-    const { session, engine } = this.page;
-    if (session.waiting) this.release();
-    await session.settled();
-    if (session.waiting) throw new Error(engine.failure ?? "Python is not running.");
-    return session.scene.replay;
+    const { session } = this.page;
+    if (session.waiting || this.page.state.tab === "compare") this.release();
+    return (await session.arrived()).replay;
   }
 
   private noticeTheEnd(): void {

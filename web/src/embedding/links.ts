@@ -1,5 +1,6 @@
 /** No link takes the frame away from its lab, or adds to the host's history. */
 
+import { answersOption } from "../challenges/merging";
 import { writeLink } from "../lab/link";
 import type { LabPage } from "../lab/page";
 import { find, findAll, origin } from "../ui/dom";
@@ -31,31 +32,19 @@ export function mountLinks(page: LabPage): void {
   });
 }
 
-function pointAtTheRun({ address, session, player }: LabPage, fullPage: URL): void {
-  let awaitedStep = 0;
+/** A browser keeps a frame's storage apart from its page's, so the link takes the answers along. */
+function pointAtTheRun({ address, state, progress }: LabPage, fullPage: URL): void {
   const update = () => {
-    const kept = ["challenge", "experiment", "theme"];
-    const options = Object.entries(address.options).filter(([name]) => kept.includes(name));
-    fullPage.hash = writeLink({
-      run: session.wanted,
-      step: session.waiting ? awaitedStep : player.step,
-      options: Object.fromEntries(options),
-    });
-    for (const link of findAll<HTMLAnchorElement>(document, "[data-full-page]")) {
-      link.href = fullPage.href;
+    const { link } = address;
+    const unframed = { settings: undefined, free: undefined, lesson: undefined };
+    const answers = parent === window ? undefined : answersOption(progress);
+    fullPage.hash = writeLink({ ...link, options: { ...link.options, ...unframed, answers } });
+    for (const anchor of findAll<HTMLAnchorElement>(document, "[data-full-page]")) {
+      anchor.href = fullPage.href;
     }
   };
-  address.followed.on(({ step }) => {
-    awaitedStep = session.waiting ? step : 0;
-    update();
-  });
-  session.loaded.on(() => {
-    awaitedStep = 0;
-  });
-  session.waited.on(update);
-  player.moved.on(update);
-  // Options change without a signal, so look again when the reader reaches for a link.
-  for (const type of ["pointerdown", "focusin"]) addEventListener(type, update);
+  state.changed.on(update);
+  progress.changed.on(update);
 }
 
 /** Where fullscreen is blocked, Expand can fill only the frame. */

@@ -1,6 +1,6 @@
 /** The `ui.` options that shape an embed. frame.css does the showing and hiding. */
 
-import { type Link, writeLink } from "../lab/link";
+import { type Options as Given, type Link, writeLink } from "../lab/link";
 import type { LabPage } from "../lab/page";
 import { foldSettings } from "../lab/settings";
 import { findAll } from "../ui/dom";
@@ -8,17 +8,16 @@ import { dismiss, warn } from "../ui/notices";
 import { Signal } from "../ui/signal";
 import { describe } from "./requests";
 
-type Given = Link["options"];
-
 /** Each option's values, the default first. */
 const CHOICES = {
   settings: ["show", "lock", "hide"],
   lesson: ["hide", "show"],
   theme: ["system", "light", "dark"],
+  speed: ["1", "0.5", "2", "4", "8"],
 } as const;
 const LOOKS = [...Object.keys(CHOICES), "free"];
 /** These say what is shown, not how, and other parts of the page read them. */
-const CONTENTS = ["challenge", "experiment"];
+const CONTENTS = ["challenge", "experiment", "baseline", "tab"];
 
 const either = new Intl.ListFormat("en-GB", { type: "disjunction" });
 
@@ -27,7 +26,7 @@ export class Options {
   readonly refused = new Signal<Error>();
 
   constructor(private readonly page: LabPage) {
-    page.address.followed.on(() => this.apply());
+    page.state.opened.on(() => this.apply());
   }
 
   /** Whether two links differ, and only in how the page looks. */
@@ -39,25 +38,25 @@ export class Options {
 
   /** Changes how the page looks, and leaves the run alone. */
   change(given: Given): void {
-    const { address } = this.page;
-    for (const name of Object.keys({ ...address.options, ...given })) {
-      if (!CONTENTS.includes(name)) address.setOption(name, given[name]);
-    }
+    const { state } = this.page;
+    const looks = Object.keys({ ...state.options, ...given }).filter((n) => !CONTENTS.includes(n));
+    state.set(Object.fromEntries(looks.map((name) => [name, given[name]])));
     dismiss();
     this.apply();
   }
 
   private apply(): void {
-    const { address, settings, tabs } = this.page;
-    const { chosen, free, problems } = read(address.options, settings.names);
+    const { state, settings } = this.page;
+    const { chosen, free, problems } = read(state.options, settings.names);
     Object.assign(document.documentElement.dataset, chosen);
 
     // A challenge decides for itself which settings are free.
-    const pinned = chosen.settings !== "show" && address.options.challenge === undefined;
-    const fixed = pinned ? settings.names.filter((name) => !free.includes(name)) : [];
+    const pinned = chosen.settings !== "show" && state.options.challenge === undefined;
+    const fixed = pinned ? settings.names.filter((name) => !free.includes(name)) : undefined;
     settings.lock("embed", fixed, "Fixed by this page.");
     if (pinned) {
-      tabs.select("run");
+      // With the tabs gone, the list of challenges would lead out of the author's run.
+      if (state.tab === "challenges") state.set({ tab: "run" });
       foldSettings(settings.form);
       for (const fold of findAll<HTMLDetailsElement>(settings.form, "details")) {
         if (fold.querySelector("[data-setting]:not(.locked)")) fold.open = true;

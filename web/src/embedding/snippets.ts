@@ -25,6 +25,8 @@ export function frameSnippet(embed: Embed, height: number): string {
     ["width", "100%"],
     ["height", String(height)],
     ["allow", PERMISSIONS],
+    // Some course systems remove `allow`, and keep this.
+    ["allowfullscreen", ""],
     ["loading", "lazy"],
     ["frameborder", "0"],
   ]);

@@ -1,6 +1,5 @@
 /** The Every schedule tab. It follows the settings, but starts a check only while it is on show. */
 
-import { writeLink } from "../lab/link";
 import type { LabPage } from "../lab/page";
 import type { Run } from "../lab/types";
 import { find, findAll, origin, readData } from "../ui/dom";
@@ -109,28 +108,21 @@ export function mountExplore(page: LabPage): void {
 }
 
 /** Loads the run that a bar or a piece of evidence names. */
-function openRun(
-  { address, player, root, tabs }: LabPage,
-  button: HTMLElement,
-  chart: Section,
-): void {
+function openRun({ state, player, root }: LabPage, button: HTMLElement, chart: Section): void {
   const params = JSON.parse(button.closest<HTMLElement>("[data-params]")?.dataset.params ?? "");
   const { schedule } = button.dataset;
-  const { experiment: _, ...options } = address.options;
   const run = { params, schedule: schedule ? JSON.parse(schedule) : [] };
-  const fragment = `#${writeLink({ run, step: 0, options })}`;
   if (!schedule) {
-    address.visit(fragment);
+    state.visit({ run });
     chart.focus();
     return;
   }
-  tabs.select("run");
-  address.visit(fragment, "play");
+  state.visit({ run, options: { tab: "run" } }, "play");
   find(player.root, "[data-control=play]").focus({ preventScroll: true });
   if (root.getBoundingClientRect().top < 0) root.scrollIntoView();
   const back = () => {
     dismiss();
-    tabs.select("explore");
+    state.set({ tab: "explore" });
     if (button.isConnected) button.focus();
     else chart.focus();
   };

@@ -1,124 +1,158 @@
-/** Keeps the address bar and the page in step, in both directions. */
+/** Keeps the page's state in the address bar and the history, and opens what is found there. */
 
-import type { Player } from "../player/player";
 import { findAll } from "../ui/dom";
-import { dismiss, tell, warn } from "../ui/notices";
-import { Signal } from "../ui/signal";
-import { type Link, readLink, writeLink } from "./link";
-import type { Landing, Session } from "./session";
+import { tell } from "../ui/notices";
+import { carriedPreferences, type Preferences } from "../ui/preferences";
+import { FILE, type Link, readLink, writeLink } from "./link";
+import type { PageState, State } from "./state";
+import { DEFAULT_RUN, type LabConfig, sameRun } from "./types";
 
 /** History changes are slow and rationed, so a burst of steps is written at its start and end. */
 const REST_MS = 150;
 
-export class Address {
-  /** A link is being followed. Its options are in force, and its run is on its way. */
-  readonly followed = new Signal<Link>();
-  /** A link could not be opened. */
-  readonly failed = new Signal<unknown>();
-  options: Link["options"] = {};
+/** What a history entry holds beside its address. */
+type Unlinked = Omit<State, keyof Link> & { file?: string };
 
-  private started = false;
+export class Address {
   private resting?: number;
-  /** Any other hash is a link that has just been entered, and is about to be followed. */
-  private knownHash = location.hash;
+  private isBehind = false;
+  /** Any other hash has just been entered, and is about to be followed. */
+  private knownHash?: string;
+  /** A link that was refused stays, to be corrected, until the page moves on from this. */
+  private keptFor?: string;
 
   constructor(
-    private readonly session: Session,
-    private readonly player: Player,
+    private readonly config: LabConfig,
+    private readonly state: PageState,
   ) {
-    player.moved.on(() => this.write());
-    addEventListener("hashchange", () => this.follow(location.hash));
-  }
-
-  /** Opens the link that the page was loaded with. */
-  async start(): Promise<void> {
-    this.started = true;
-    await this.follow(location.hash);
-  }
-
-  /** The fragment that names what is on screen, without its `#`. */
-  get fragment(): string {
-    const { run, recorded } = this.session.scene;
-    // A link would recompute the run, and so would not be what the file recorded.
-    const named = recorded ? { params: {}, schedule: [] } : run;
-    return writeLink({ run: named, step: recorded ? 0 : this.player.step, options: this.options });
-  }
-
-  get url(): string {
-    const { fragment } = this;
-    return location.href.replace(/#.*/, "") + (fragment && `#${fragment}`);
-  }
-
-  /** Sets or, with undefined, removes a `ui.` option. */
-  setOption(name: string, value: string | undefined): void {
-    if (value === undefined) delete this.options[name];
-    else this.options[name] = value;
-    this.write();
-  }
-
-  /** Starts a new history entry, so that Back returns to the run that is on screen now. */
-  remember(): void {
-    this.change("replaceState", this.url);
-    // A frame's entries would land in its host's Back button.
-    if (parent === window) this.change("pushState", this.url);
-  }
-
-  /** Opens a link in place of the reader's run, which they can have back. */
-  async visit(fragment: string, landing?: Landing): Promise<void> {
-    const hasEdits = () => this.player.root.querySelector("[data-clear]") !== null;
-    const [before, hadEdits] = [`#${this.fragment}`, hasEdits()];
-    this.remember();
-    await this.follow(fragment, landing);
-    if (hadEdits && !hasEdits()) {
-      tell("Your edits were set aside.", { label: "Undo", run: () => this.follow(before) });
+    state.changed.on(() => this.writeSoon());
+    state.leaving.on(() => {
+      this.write();
+      // A frame's entries would land in its host's Back button.
+      if (parent === window) this.change("pushState", this.url(state.current));
+    });
+    addEventListener("popstate", () => this.follow({}));
+    // Either may be the start of leaving the page.
+    for (const type of ["click", "beforeunload"]) {
+      addEventListener(type, () => this.isBehind && this.write(), { capture: true });
     }
   }
 
-  private async follow(fragment: string, landing?: Landing): Promise<void> {
-    this.knownHash = location.hash;
+  /** Opens the link that the page was loaded with. */
+  start(): void {
+    this.follow(carriedPreferences());
+  }
+
+  /** A link to a challenge that names no run opens the challenge's start. */
+  read(fragment: string): Link {
+    const link = readLink(fragment);
+    const start = this.startOf(link);
+    return start ? { ...link, run: start.run, step: link.step || start.step } : link;
+  }
+
+  /** As much of the page's state as a link can carry to someone else. */
+  get link(): Link {
+    const { run, step, options } = this.state.current;
+    const hasFile = run.file !== undefined || options.baseline === FILE;
+    const kept = hasFile ? { ...options, baseline: undefined, tab: undefined } : options;
+    if (run.file !== undefined) return { run: DEFAULT_RUN, step: 0, options: kept };
+    return this.spelledOut({ run, step, options: kept });
+  }
+
+  get sharedUrl(): string {
+    return urlOf(this.link);
+  }
+
+  private url({ run, step, options }: Link): string {
+    if (run.file === undefined) return urlOf(this.spelledOut({ run, step, options }));
+    return urlOf({ run: DEFAULT_RUN, step, options: { ...options, run: FILE } });
+  }
+
+  /** The start of a link's challenge, if the link names no run and that start is another run. */
+  private startOf({ run, options }: Link): Omit<Link, "options"> | undefined {
+    const id = options.challenge?.trim().toLowerCase();
+    const start = this.config.starts.find(({ challenge }) => challenge === id);
+    return start && sameRun(run, DEFAULT_RUN) && !sameRun(run, start.run) ? start : undefined;
+  }
+
+  /** The lab's defaults, as an attempt at a challenge, must not read as the challenge's start. */
+  private spelledOut(link: Link): Link {
+    const names = Object.keys(this.startOf(link)?.run.params ?? {});
+    const defaults = names.map((name) => [name, this.config.defaults[name] ?? ""]);
+    const params = { ...Object.fromEntries(defaults), ...link.run.params };
+    return { ...link, run: { ...link.run, params } };
+  }
+
+  private async follow(carried: Preferences): Promise<void> {
+    const { hash, href } = location;
+    this.knownHash = hash;
     // A link to a place on the page. Once the browser has gone there, name the run again.
-    if (findAll(document, "[id]").some(({ id }) => `#${encodeURIComponent(id)}` === fragment)) {
+    if (findAll(document, "[id]").some(({ id }) => `#${encodeURIComponent(id)}` === hash)) {
+      this.state.set({ ...carried });
       setTimeout(() => this.write(), REST_MS);
       return;
     }
     try {
-      const link = readLink(fragment);
-      dismiss();
-      this.options = link.options;
-      const opening = this.session.open(link.run, landing ?? link.step);
-      this.followed.emit(link);
-      if ((await opening) && link.step > this.player.lastStep) {
-        tell(`The link asks for step ${link.step}, but this run ends at ${this.player.lastStep}.`);
-      }
+      const { state, lacksFile } = withUnlinked(this.read(hash), history.state ?? {});
+      const opening = this.state.open({ ...state, options: { ...carried, ...state.options } });
+      if (lacksFile) tell("This address was copied while a file was open. Open that file again.");
+      if (await opening) return;
     } catch (error) {
-      warn(error, "This link cannot be opened: ");
-      this.failed.emit(error);
+      this.state.fail(error);
     }
+    this.keptFor = this.url(this.state.current);
+    this.change("replaceState", href, null);
   }
 
-  private write(): void {
-    if (!this.started) return;
-    const inBurst = this.resting !== undefined;
-    if (!inBurst) this.replace();
+  private writeSoon(): void {
+    this.isBehind = true;
+    // Not at once, so that a change with several parts is written whole.
+    if (this.resting === undefined) queueMicrotask(() => this.write());
     clearTimeout(this.resting);
     this.resting = setTimeout(() => {
       this.resting = undefined;
-      if (inBurst) this.replace();
+      if (this.isBehind) this.write();
     }, REST_MS);
   }
 
-  private replace(): void {
-    // While a link's run is on its way, the address still has to name that run.
-    const awaiting = this.session.waiting || location.hash !== this.knownHash;
-    if (!awaiting && this.url !== location.href) this.change("replaceState", this.url);
+  private write(): void {
+    const url = this.url(this.state.current);
+    this.isBehind = false;
+    if (location.hash !== this.knownHash || url === this.keptFor) return;
+    this.keptFor = undefined;
+    this.change("replaceState", url);
   }
 
-  private change(how: "pushState" | "replaceState", url: string): void {
+  private get unlinked(): Unlinked {
+    const { run, inputs, baselineFile, row, given } = this.state.current;
+    return { file: run.file, inputs, baselineFile, row, given };
+  }
+
+  private change(
+    how: "pushState" | "replaceState",
+    url: string,
+    unlinked: Unlinked | null = this.unlinked,
+  ): void {
     try {
-      history[how](null, "", url);
+      history[how](unlinked, "", url);
       this.knownHash = location.hash;
     } catch {
       // Some sandboxes have no history. Share still gives the link.
     }
   }
+}
+
+function urlOf(link: Link): string {
+  const fragment = writeLink(link);
+  return location.href.replace(/#.*/, "") + (fragment && `#${fragment}`);
+}
+
+function withUnlinked(link: Link, { file, ...rest }: Unlinked) {
+  const { run: source, ...options } = link.options;
+  const lacksRun = source === FILE && file === undefined;
+  const lacksBaseline = options.baseline === FILE && rest.baselineFile === undefined;
+  if (lacksBaseline) delete options.baseline;
+  const run = source === FILE && file !== undefined ? { ...DEFAULT_RUN, file } : link.run;
+  const state: State = { ...rest, run, step: lacksRun ? 0 : link.step, options };
+  return { state, lacksFile: lacksRun || lacksBaseline };
 }

@@ -2,11 +2,22 @@
 
 import type { Run } from "./types";
 
+/** A page's options, without their `ui.`. */
+export type Options = Record<string, string | undefined>;
+
 export interface Link {
   run: Run;
   step: number;
-  /** The page's options, without their `ui.`. */
-  options: Record<string, string>;
+  options: Options;
+}
+
+/** In `ui.run` or `ui.baseline`: a replay file, which only the tab that opened it has. */
+export const FILE = "file";
+
+/** The tab that a link opens. */
+export function tabOf({ tab, challenge, baseline }: Options): string {
+  if (challenge !== undefined) return "challenges";
+  return tab?.trim().toLowerCase() ?? (baseline === undefined ? "run" : "compare");
 }
 
 /** Parameters are passed on as typed: Python is their judge. */
@@ -37,7 +48,9 @@ export function writeLink({ run, step, options }: Link): string {
   const pairs = Object.entries(run.params);
   if (run.schedule.length > 0) pairs.push(["schedule", run.schedule.join(",")]);
   if (step > 0) pairs.push(["step", String(step)]);
-  for (const [name, value] of Object.entries(options)) pairs.push([`ui.${name}`, value]);
+  for (const [name, value] of Object.entries(options)) {
+    if (value !== undefined) pairs.push([`ui.${name}`, value]);
+  }
   return pairs.map((pair) => pair.map(encode).join("=")).join("&");
 }
 

@@ -1,5 +1,6 @@
 /** Puts a lab page together. Each tool is a function that is handed the `LabPage`. */
 
+import { Progress } from "../challenges/progress";
 import { mountChallenges } from "../challenges/tab";
 import { mountCompare } from "../compare/tab";
 import { mountEmbedButton } from "../embedding/button";
@@ -7,9 +8,10 @@ import type { Engine } from "../engine";
 import { mountExplore } from "../explore/tab";
 import { Player } from "../player/player";
 import { find, readData } from "../ui/dom";
+import type { GivenFile } from "../ui/files";
 import { newEngine, reportOn } from "../ui/python";
+import { Signal } from "../ui/signal";
 import { Tabs } from "../ui/tabs";
-import { followTheme } from "../ui/theme";
 import { Address } from "./address";
 import { mountExpand } from "./expand";
 import { mountExperiments } from "./experiments";
@@ -17,6 +19,7 @@ import { ReaderForm } from "./reader-form";
 import { Session } from "./session";
 import { Settings } from "./settings";
 import { mountShare } from "./share";
+import { PageState } from "./state";
 import { TakeOver } from "./take-over";
 import type { LabConfig } from "./types";
 import "./lab.css";
@@ -27,37 +30,44 @@ import "./print.css";
 export interface LabPage {
   root: HTMLElement;
   config: LabConfig;
+  isEmbed: boolean;
   engine: Engine;
   player: Player;
   session: Session;
-  settings: Settings;
+  state: PageState;
   address: Address;
+  settings: Settings;
   takeOver: TakeOver;
   tabs: Tabs;
+  progress: Progress;
+  /** Files that were dropped or pasted on the page have turned out to be hand-ins. */
+  handInsGiven: Signal<GivenFile[]>;
 }
 
 /** The caller starts the engine if it wants to, and then calls `address.start()`. */
-export function mountLab(): LabPage {
-  followTheme();
+export function mountLab({ isEmbed }: { isEmbed: boolean }): LabPage {
   const root = find(document, "[data-lab]");
   const config = readData<LabConfig>("lab-config");
   const engine = newEngine({ kind: "warm", request: { lab: config.lab } });
   const player = new Player(find(root, "#stage .player"));
   const session = new Session(config, engine, player);
+  const state = new PageState(config, session, player, isEmbed);
   const page: LabPage = {
     root,
     config,
+    isEmbed,
     engine,
     player,
     session,
-    settings: new Settings(find(root, "form.settings"), config, session),
-    address: new Address(session, player),
+    state,
+    address: new Address(config, state),
+    settings: new Settings(find(root, "form.settings"), config, session, state),
     takeOver: new TakeOver(session, player, () => engine.status === "idle" && engine.start()),
     tabs: new Tabs(find(root, "[role=tablist]")),
+    progress: new Progress(),
+    handInsGiven: new Signal(),
   };
-  page.address.followed.on(() => page.settings.show());
-  page.address.failed.on(() => page.settings.show());
-  new ReaderForm(session, player);
+  if (config.editsParam) new ReaderForm(page);
   reportOn(engine, root);
   reflect(page);
   mountExpand(root);
@@ -67,7 +77,20 @@ export function mountLab(): LabPage {
   mountExplore(page);
   mountChallenges(page);
   mountEmbedButton(page);
+  // Last, since an open challenge has its own way to leave for another tab.
+  followTabs(page);
   return page;
+}
+
+function followTabs({ state, tabs }: LabPage): void {
+  tabs.picked.on((tab) => state.set({ tab }));
+  state.changed.on(() => tabs.names.includes(state.tab) && tabs.select(state.tab));
+  state.opened.on(() => {
+    const { tab } = state;
+    if (tabs.names.includes(tab)) return;
+    state.set({ tab: "run", challenge: undefined });
+    state.fail(`This page has no tab “${tab.slice(0, 40)}”. It has ${tabs.names.join(", ")}.`);
+  });
 }
 
 /** Keeps the root's attributes true, for style sheets, tests and host pages. */

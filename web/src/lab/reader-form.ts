@@ -1,110 +1,150 @@
-/** A view's own form, in which the reader makes moves while the run plays. */
+/** A view's own form, in which the reader makes moves. Playback waits while they type. */
 
-import type { Player } from "../player/player";
 import { find, findAll, make, origin, setProblem } from "../ui/dom";
-import type { Session } from "./session";
+import { offer } from "../ui/notices";
+import type { LabPage } from "./page";
 
-/** For this long after a keystroke the field is the reader's, whatever the run writes to it. */
+/** This long after a keystroke, the reader has stopped typing. */
 const TYPING_MS = 1500;
 
 export class ReaderForm {
   private composing = false;
-  private typing?: { control: HTMLInputElement; timer: number };
-  /** Fields that hold text which Python refused, and the step at which it did. */
-  private readonly wrong = new Map<string, number>();
+  private typing?: number;
+  /** Keystrokes in one field, at one place in the story, make one move until the focus leaves. */
+  private burst?: { field: string; mark: number; isInRun: boolean };
+  /** Fields that hold text which Python refused: why, and at which step. */
+  private readonly wrong = new Map<string, { message: string; step: number }>();
 
-  constructor(
-    private readonly session: Session,
-    private readonly player: Player,
-  ) {
+  constructor(private readonly page: LabPage) {
+    const { engine, session, player, state } = page;
     const { root } = player;
     root.addEventListener("input", (event) => this.typed(event));
-    root.addEventListener("compositionstart", () => {
-      this.composing = true;
-    });
-    root.addEventListener("compositionend", (event) => {
-      this.composing = false;
-      this.typed(event);
-    });
+    root.addEventListener("compositionstart", (event) => this.composed(event, true));
+    root.addEventListener("compositionend", (event) => this.composed(event, false));
+    root.addEventListener("focusout", (event) => origin(event, "[data-field]") && this.endBurst());
     root.addEventListener("click", (event) => this.clicked(event));
-    player.moved.on(() => this.show());
-    session.waited.on(() => this.show());
+    state.opened.on(() => {
+      this.wrong.clear();
+      this.endBurst();
+    });
+    state.changed.on(() => this.show());
+    player.toggled.on(() => this.show());
+    engine.addEventListener("change", () => this.show());
     session.loaded.on(({ refused }) => {
-      for (const [field, message] of Object.entries(refused)) this.complain(field, message);
+      for (const [field, message] of Object.entries(refused)) {
+        this.wrong.set(field, { message, step: player.step });
+      }
+      if (this.burst) this.burst.isInRun = !this.wrong.has(this.burst.field);
     });
     this.show();
+  }
+
+  private get mark(): number {
+    return this.page.session.scene.frames[this.page.player.step]?.mark ?? 0;
+  }
+
+  private composed(event: Event, composing: boolean): void {
+    this.composing = composing;
+    this.typed(event);
   }
 
   private typed(event: Event): void {
     const control = origin<HTMLInputElement>(event, "[data-field]");
     if (!control) return;
-    clearTimeout(this.typing?.timer);
-    const timer = setTimeout(() => {
+    const [field, { mark }] = [control.dataset.field ?? "", this];
+    clearTimeout(this.typing);
+    this.typing = setTimeout(() => {
       this.typing = undefined;
       this.show();
     }, TYPING_MS);
-    this.typing = { control, timer };
-    if (this.composing) return;
-    const field = control.dataset.field ?? "";
-    this.complain(field, "");
-    this.send("set", field, control.value);
-  }
-
-  private clicked(event: Event): void {
-    const { action, target, clear } = origin(event, "button")?.dataset ?? {};
-    // Both kinds of button are about to vanish, so the focus needs somewhere to go.
-    if (action && target) {
-      this.control(target).focus({ preventScroll: true });
-      this.typing = undefined;
-      this.send(action, target, "");
-    } else if (clear) {
-      find(this.player.root, "[data-control=play]").focus({ preventScroll: true });
-      for (const field of this.wrong.keys()) this.complain(field, "");
-      this.session.clear(clear);
+    if (this.burst?.field !== field || this.burst.mark !== mark) {
+      this.burst = { field, mark, isInRun: false };
     }
+    if (!this.composing) {
+      const continues = this.burst.isInRun;
+      this.page.session.input({ mark, action: "set", field, value: control.value, continues });
+      this.wrong.delete(field);
+    }
+    this.show();
   }
 
-  private send(action: string, field: string, value: string): void {
-    const mark = this.session.scene.frames[this.player.step]?.mark ?? 0;
-    this.session.input({ mark, action, field, value });
+  private endBurst(): void {
+    clearTimeout(this.typing);
+    this.typing = this.burst = undefined;
+    this.show();
+  }
+
+  private clicked(click: MouseEvent): void {
+    const { action, target, clear } = origin(click, "button")?.dataset ?? {};
+    if (clear === undefined && !(action && target)) return;
+    // These buttons vanish, so the focus needs somewhere to go.
+    find(this.page.player.root, "[data-control=play]").focus({ preventScroll: true });
+    // A double click's second half would land on the offer that has moved into this one's place.
+    if (click.detail > 1 && action !== "undo") return;
+    if (!action || !target) this.clear();
+    else this.send(action, target);
+  }
+
+  private send(action: string, field: string): void {
+    const before = this.page.state.current;
+    this.page.session.input({ mark: this.mark, action, field, value: "", continues: false });
+    if (action === "undo")
+      offer("That edit is undone.", "Redo", () => this.page.state.replace(before));
+  }
+
+  private clear(): void {
+    const { config, session, state } = this.page;
+    const before = state.current;
+    const name = config.editsParam ?? "";
+    const edits = state.home.params[name] ?? config.defaults[name] ?? "";
+    this.wrong.clear();
+    session.change({ [name]: edits }, before.run.schedule, []);
+    offer("Your edits are cleared.", "Undo", () => state.replace(before));
   }
 
   private show(): void {
-    const frames = this.session.scene.frames.slice(0, this.player.step + 1);
+    const { config, engine, session, player, state } = this.page;
+    const frames = session.scene.frames.slice(0, player.step + 1);
     const values: Record<string, string> = Object.assign({}, ...frames.map((f) => f.fields));
-    for (const control of findAll<HTMLInputElement>(this.player.root, "[data-field]")) {
+    let isMending = false;
+    for (const control of findAll<HTMLInputElement>(player.root, "[data-field]")) {
       const field = control.dataset.field ?? "";
-      const value = values[field];
-      control.closest("[data-fields]")?.toggleAttribute("hidden", value === undefined);
-      if (this.isReaders(control, field)) continue;
-      this.complain(field, "");
-      replaceText(control, value ?? "");
+      const focused = control === document.activeElement && this.burst?.field === field;
+      const isTyping = focused && (this.composing || this.typing !== undefined);
+      if (!focused && this.wrong.get(field)?.step !== player.step) this.wrong.delete(field);
+      const wrong = this.wrong.get(field);
+      const sent = session.inputs.filter(
+        (input) => input.action === "set" && input.field === field,
+      );
+      control.closest("[data-fields]")?.toggleAttribute("hidden", values[field] === undefined);
+      // Half of a good value, such as "1,2", earns no complaint.
+      complain(control, isTyping ? "" : (wrong?.message ?? ""));
+      if (!isTyping && !wrong) replaceText(control, sent.at(-1)?.value ?? values[field] ?? "");
+      isMending ||= isTyping || (focused && wrong !== undefined);
     }
-  }
+    const isAnswerDue = session.inputs.length > 0 && engine.status !== "failed";
+    player.hold(isMending || isAnswerDue);
+    const reason = isMending ? "while you type" : "for Python to take in your edit";
+    const waits = player.playing && (isMending || isAnswerDue);
+    setText(player.root.querySelector(".typing"), waits ? `Playback waits ${reason}.` : "");
 
-  /** Whether the text in a control is the reader's own, and not yet the run's to replace. */
-  private isReaders(control: HTMLInputElement, field: string): boolean {
-    const focused = control === document.activeElement;
-    if (focused && (this.composing || this.typing?.control === control)) return true;
-    if (this.wrong.has(field) && (focused || this.wrong.get(field) === this.player.step))
-      return true;
-    return this.session.isUnanswered(field);
+    const name = config.editsParam ?? "";
+    const isUntouched = session.wanted.params[name] === state.home.params[name];
+    player.root.querySelector(".panel-action")?.toggleAttribute("hidden", isUntouched);
   }
+}
 
-  private complain(field: string, message: string): void {
-    if (!message && !this.wrong.delete(field)) return;
-    if (message) this.wrong.set(field, this.player.step);
-    const control = this.control(field);
-    const row = control.closest("[data-fields]") ?? control;
-    const place =
-      row.querySelector<HTMLElement>(".problem") ??
-      row.appendChild(make("p", { className: "problem", role: "alert" }));
-    setProblem(control, place, message);
-  }
+function complain(control: HTMLInputElement, message: string): void {
+  if (!message && !control.hasAttribute("aria-invalid")) return;
+  const row = control.closest("[data-fields]") ?? control;
+  const place =
+    row.querySelector<HTMLElement>(".problem") ??
+    row.appendChild(make("p", { className: "problem", role: "alert" }));
+  if (place.textContent !== message) setProblem(control, place, message);
+}
 
-  private control(field: string): HTMLInputElement {
-    return find(this.player.root, `[data-field="${field}"]`);
-  }
+function setText(element: Element | null, text: string): void {
+  if (element && element.textContent !== text) element.textContent = text;
 }
 
 function replaceText(control: HTMLInputElement, text: string): void {

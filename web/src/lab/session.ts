@@ -1,4 +1,4 @@
-/** The run on screen, and the way to the next one. Only the newest wish is ever granted. */
+/** The run on screen, and the way to the next one. A newer request replaces an older one. */
 
 import { type Engine, EngineFailure, Refusal } from "../engine";
 import type { Player } from "../player/player";
@@ -10,11 +10,11 @@ import { type Input, type LabConfig, type LabScene, type Run, sameRun } from "./
 /** Where a new run opens: at a step, at the same place as the last run, or at 0 and playing. */
 export type Landing = number | "stay" | "play";
 
-interface Wish {
+interface Request {
   run: Run;
   landing: Landing;
   inputs: Input[];
-  /** A setting changed, so the chosen schedule may be cut to fit. */
+  /** The reader changed the run, so the chosen schedule may be cut to fit. */
   adapt: boolean;
 }
 
@@ -28,13 +28,13 @@ interface Answer {
 export class Session {
   /** A new scene is on screen. */
   readonly loaded = new Signal<Answer>();
-  /** `waiting` has changed. */
+  /** A run has been asked for, has arrived, or has been refused. */
   readonly waited = new Signal();
   /** A setting's value was refused. */
   readonly refused = new Signal<Refusal>();
   scene: LabScene;
 
-  private wish?: Wish;
+  private request?: Request;
   private turn: Promise<unknown> = Promise.resolve();
 
   constructor(
@@ -48,108 +48,123 @@ export class Session {
 
   /** Whether the reader has asked for a run that is not on screen yet. */
   get waiting(): boolean {
-    return this.wish !== undefined;
+    return this.request !== undefined;
   }
 
   /** The newest run asked for, whether or not it has arrived. */
   get wanted(): Run {
-    return this.wish?.run ?? this.scene.run;
+    return this.request?.run ?? this.scene.run;
   }
 
-  isUnanswered(field: string): boolean {
-    return this.wish?.inputs.some((input) => input.field === field) ?? false;
+  /** The step at which that run is, or will open. */
+  get wantedStep(): number {
+    const landing = this.request?.landing ?? "stay";
+    return landing === "stay" ? this.player.step : landing === "play" ? 0 : landing;
   }
 
-  /** Shows exactly this run. False if a newer wish overtook it; throws a Refusal if it is wrong. */
-  open(run: Run, landing: Landing = 0): Promise<boolean> {
-    return this.grant({ run: this.tidy(run), landing, inputs: [], adapt: false });
+  /** What the reader has done in the view's form, and Python has not yet made part of the run. */
+  get inputs(): Input[] {
+    return this.request?.inputs ?? [];
+  }
+
+  /** Shows exactly this run. False if a newer request replaced it; throws if it is refused. */
+  open(run: Run, landing: Landing = 0, inputs: Input[] = []): Promise<boolean> {
+    return this.submit({ run: this.tidy(run), landing, inputs, adapt: inputs.length > 0 });
   }
 
   /** Changes some settings, and keeps as much of the chosen schedule as still fits. */
-  change(params: Run["params"], schedule = this.wanted.schedule): Promise<boolean> {
+  change(
+    params: Run["params"],
+    schedule = this.wanted.schedule,
+    inputs = this.inputs,
+  ): Promise<boolean> {
     const run = this.tidy({ params: { ...this.wanted.params, ...params }, schedule });
     const landing = this.config.onChange === "wait" ? 0 : this.config.onChange;
-    return this.grant({ run, landing, inputs: this.wish?.inputs ?? [], adapt: true });
+    return this.submit({ run, landing, inputs, adapt: true });
   }
 
   input(input: Input): Promise<boolean> {
-    const inputs = [...(this.wish?.inputs ?? []), input];
-    return this.grant({ run: this.wanted, landing: "stay", inputs, adapt: true });
+    const last = this.inputs.at(-1);
+    const repeats = (["mark", "action", "field"] as const).every((k) => last?.[k] === input[k]);
+    const inputs = repeats
+      ? [...this.inputs.slice(0, -1), { ...input, continues: last?.continues ?? false }]
+      : [...this.inputs, input];
+    return this.submit({ run: this.wanted, landing: "stay", inputs, adapt: true });
   }
 
-  /** Forgets the reader's moves, which the parameter `name` holds. */
-  clear(name: string): Promise<boolean> {
-    const { [name]: _, ...params } = this.wanted.params;
-    return this.grant({
-      run: { ...this.wanted, params },
-      landing: "stay",
-      inputs: [],
-      adapt: true,
-    });
-  }
-
-  /** Shows a scene that came from elsewhere, such as a file. */
-  present(scene: LabScene, landing: Landing = 0): void {
-    const wish = { run: scene.run, landing, inputs: [], adapt: false };
-    this.land(wish, { scene, refused: {}, notice: null });
+  /** Gives up the run that has not arrived. */
+  withdraw(): void {
+    this.setRequest(undefined);
   }
 
   /** Resolves once Python has answered all that it was asked, or has failed. */
   async settled(): Promise<void> {
-    for (let turn: unknown; this.wish && turn !== this.turn; await turn) turn = this.turn;
+    for (let turn: unknown; this.request && turn !== this.turn; await turn) turn = this.turn;
   }
 
-  private async grant(wish: Wish): Promise<boolean> {
-    const index = this.config.prebuilt.findIndex((run) => sameRun(run, wish.run));
-    if (index >= 0 && wish.inputs.length === 0) {
-      this.present(readData(`scene-${index}`), wish.landing);
+  /** The scene of the wanted run. Whatever judges, saves or sends a run must use this one. */
+  async arrived(): Promise<LabScene> {
+    await this.settled();
+    if (this.waiting) throw new Error(`This run needs Python. ${this.engine.failure ?? ""}`);
+    return this.scene;
+  }
+
+  private async submit(request: Request): Promise<boolean> {
+    const scene = request.inputs.length === 0 && this.known(request.run);
+    if (scene) {
+      this.land(request, { scene, refused: {}, notice: null });
       return true;
     }
-    this.setWish(wish);
+    this.setRequest(request);
     for (;;) {
       try {
-        // One question at a time, so that a burst of wishes costs two answers at most.
-        const asked = this.turn.then(() => this.ask(wish));
+        // One question at a time, so that a burst of requests costs two answers at most.
+        const asked = this.turn.then(() => this.ask(request));
         this.turn = asked.catch(() => {});
         return await asked;
       } catch (error) {
-        if (this.wish !== wish) return false;
-        if (!(error instanceof EngineFailure)) return this.refuse(wish, error);
+        if (this.request !== request) return false;
+        if (!(error instanceof EngineFailure)) return this.refuse(request, error);
         await new Promise((retry) => this.engine.addEventListener("change", retry, { once: true }));
       }
     }
   }
 
-  private async ask(wish: Wish): Promise<boolean> {
-    if (this.wish !== wish) return false;
-    const { run, inputs, adapt } = wish;
-    const request = { lab: this.config.lab, ...run, inputs, adapt };
-    const answer = await this.engine.ask<Answer>("scene", request);
-    if (this.wish !== wish) return false;
-    this.land(wish, answer);
+  private known(run: Run): LabScene | undefined {
+    if (sameRun(run, this.scene.run)) return this.scene;
+    const index = this.config.prebuilt.findIndex((built) => sameRun(built, run));
+    return index < 0 ? undefined : readData(`scene-${index}`);
+  }
+
+  private async ask(request: Request): Promise<boolean> {
+    if (this.request !== request) return false;
+    const { run, inputs, adapt } = request;
+    const body = { lab: this.config.lab, ...run, inputs, adapt };
+    const answer = await this.engine.ask<Answer>("scene", body);
+    if (this.request !== request) return false;
+    this.land(request, answer);
     return true;
   }
 
-  private async refuse(wish: Wish, error: unknown): Promise<boolean> {
-    this.setWish(undefined);
-    if (!wish.adapt) throw error;
-    if (!(error instanceof Refusal && error.parameter)) {
-      warn(error);
-      return false;
-    }
+  private async refuse(request: Request, error: unknown): Promise<boolean> {
+    const name = request.adapt && error instanceof Refusal ? error.parameter : null;
     // Other changes may have been waiting along with the wrong one. They still count.
-    const good = { [error.parameter]: this.scene.values[error.parameter] ?? "" };
-    const run = this.tidy({ ...wish.run, params: { ...wish.run.params, ...good } });
-    if (!sameRun(run, this.scene.run) && !sameRun(run, wish.run))
-      await this.grant({ ...wish, run });
-    this.refused.emit(error);
+    const good = name ? { [name]: this.scene.values[name] ?? "" } : {};
+    const run = this.tidy({ ...request.run, params: { ...request.run.params, ...good } });
+    const hasOthers = request.inputs.length > 0 || !sameRun(run, this.scene.run);
+    if (hasOthers && !sameRun(run, request.run)) await this.submit({ ...request, run });
+    else this.withdraw();
+
+    if (!request.adapt) throw error;
+    if (name) this.refused.emit(error as Refusal);
+    else warn(error);
     return false;
   }
 
-  private land({ landing, inputs }: Wish, answer: Answer): void {
+  private land({ landing, inputs }: Request, answer: Answer): void {
     const step = landing === "stay" ? this.samePlace(answer.scene, inputs) : landing;
     this.scene = answer.scene;
-    this.wish = undefined;
+    this.request = undefined;
     if (landing !== "stay") this.player.pause();
     this.player.show(this.scene, step === "play" ? 0 : step);
     if (landing === "play" && !prefersStillness()) this.player.play();
@@ -169,13 +184,13 @@ export class Session {
     return Math.min(marks.indexOf(mark ?? 0) + offset, last);
   }
 
-  private setWish(wish: Wish | undefined): void {
-    this.wish = wish;
+  private setRequest(request: Request | undefined): void {
+    this.request = request;
     this.waited.emit();
   }
 
-  private tidy({ params, schedule }: Run): Run {
-    const changed = Object.entries(params).filter(([k, v]) => v !== this.config.defaults[k]);
-    return { params: Object.fromEntries(changed), schedule };
+  private tidy(run: Run): Run {
+    const changed = Object.entries(run.params).filter(([k, v]) => v !== this.config.defaults[k]);
+    return { ...run, params: Object.fromEntries(changed) };
   }
 }

@@ -2,11 +2,13 @@
 
 import { find, findAll, origin, setProblem } from "../ui/dom";
 import type { Session } from "./session";
+import type { PageState } from "./state";
 import type { LabConfig } from "./types";
 
 /** Long enough to type the rest of a number. */
 const TYPING_PAUSE_MS = 350;
 
+const TYPED = "[type=number], [type=text]";
 const ROOM_BESIDE = matchMedia("(min-width: 62.01rem)");
 
 /** The settings are open where they stand beside the picture, or take only one line. */
@@ -23,6 +25,7 @@ export class Settings {
     readonly form: HTMLFormElement,
     private readonly config: LabConfig,
     private readonly session: Session,
+    private readonly state: PageState,
   ) {
     foldSettings(form);
     ROOM_BESIDE.addEventListener("change", () => foldSettings(form));
@@ -32,7 +35,7 @@ export class Settings {
       clearTimeout(this.typing);
       this.typing = undefined;
       // An empty field is on its way to a value. It is judged only when the reader leaves it.
-      if (origin<HTMLInputElement>(event, "[type=number], [type=text]")?.value) {
+      if (origin<HTMLInputElement>(event, TYPED)?.value) {
         this.typing = setTimeout(() => this.send(event), TYPING_PAUSE_MS);
       }
     };
@@ -43,6 +46,7 @@ export class Settings {
       session.change({}, []);
     };
     session.loaded.on(() => this.show());
+    for (const signal of [state.opened, state.failed]) signal.on(() => this.showAfresh());
     session.refused.on(({ parameter, message }) => this.complain(parameter ?? "", message));
     this.show();
   }
@@ -51,10 +55,21 @@ export class Settings {
     return findAll(this.form, "[data-setting]").map((field) => field.dataset.setting ?? "");
   }
 
+  /** The first control whose text is not the run's: it is empty, refused or still being typed. */
+  get unaccepted(): HTMLInputElement | undefined {
+    const { values } = this.session.scene;
+    return findAll<HTMLInputElement>(this.form, TYPED).find((c) => c.value !== values[c.name]);
+  }
+
   /** Fixes some settings on behalf of `owner`, in place of any that it fixed before. */
-  lock(owner: string, names: string[], reason: string): void {
-    this.locks.set(owner, { names, reason });
+  lock(owner: string, names: string[] | undefined, reason: string): void {
+    if (names) this.locks.set(owner, { names, reason });
+    else this.locks.delete(owner);
     this.show();
+  }
+
+  isLockedBy(owner: string): boolean {
+    return this.locks.has(owner);
   }
 
   private send(event: Event): void {
@@ -63,22 +78,36 @@ export class Settings {
     const control = event.target as HTMLInputElement;
     const value = control.type === "checkbox" ? String(control.checked) : control.value;
     this.complain(control.name, "");
-    if (value !== this.wanted(control.name)) this.session.change({ [control.name]: value });
+    if (value === this.wanted(control.name)) return;
+    this.session.change({ [control.name]: value });
+    this.show();
   }
 
   private reset(): void {
+    const { params, schedule } = this.state.home;
     const free = this.names.filter((name) => !this.lockOn(name));
-    const defaults = free.map((name) => [name, this.config.defaults[name] ?? ""]);
-    this.session.change(Object.fromEntries(defaults), []);
+    const values = free.map((name) => [name, params[name] ?? this.config.defaults[name] ?? ""]);
+    this.session.change(Object.fromEntries(values), schedule);
+    this.showAfresh();
+  }
+
+  /** Drops whatever was being typed. */
+  private showAfresh(): void {
+    clearTimeout(this.typing);
+    this.typing = undefined;
+    this.show();
   }
 
   /** Shows the values of the run that is wanted, whether or not it has arrived. */
-  show(): void {
-    const { values, idle } = this.session.scene;
+  private show(): void {
+    const { waiting, scene, wanted } = this.session;
+    const { values, idle, decided } = scene;
     for (const name of this.names) {
       const field = this.field(name);
-      const reason = this.lockOn(name) ?? idle[name];
-      const value = this.session.waiting ? this.wanted(name) : values[name];
+      const overruled = waiting ? undefined : decided[name];
+      const reason =
+        this.lockOn(name) ?? (overruled && "The chosen schedule decides this.") ?? idle[name];
+      const value = waiting ? this.wanted(name) : (overruled ?? values[name]);
       find(field, ".why").textContent = reason ?? "";
       field.classList.toggle("locked", this.lockOn(name) !== undefined);
       this.complain(name, "");
@@ -95,8 +124,7 @@ export class Settings {
       const fold = field.closest<HTMLDetailsElement>("details.more");
       if (fold && value !== this.config.defaults[name]) fold.open = true;
     }
-    const { run, recorded } = this.session.scene;
-    find(this.form, ".chosen-order").hidden = run.schedule.length === 0 || recorded !== undefined;
+    find(this.form, ".chosen-order").hidden = wanted.schedule.length === 0;
     // Folded away, the form still names its main setting.
     find(this.form, ".gist").textContent =
       this.form.querySelector("[type=radio]:checked + span")?.textContent ?? "";

@@ -1,31 +1,36 @@
 /** Export, and the Share menu. */
 
+import { compared } from "../compare/baseline";
+import { askAbout } from "../compare/board";
 import { find, findAll } from "../ui/dom";
-import { warn } from "../ui/notices";
+import { tell, warn } from "../ui/notices";
 import { copy, save, showText } from "../ui/save";
+import { FILE } from "./link";
 import type { LabPage } from "./page";
+import type { LabScene } from "./types";
 
-export function mountShare({ root, config, session, player, address, engine }: LabPage): void {
+export function mountShare(page: LabPage): void {
+  const { root, config, session, player, state, address, engine } = page;
   const share = find(root, "[data-share]");
   const menu = find(root, "#share");
   const link = find<HTMLInputElement>(menu, "input");
   const status = find(menu, "[role=status]");
 
-  /** Such as `counter-last_write_wins-crash-false`, so that two exports are told apart. */
-  const fileName = () => {
-    const { params, schedule } = session.scene.run;
-    const words = Object.entries(params).map(([name, value]) => {
-      if (!/^[\w-]+$/.test(value)) return name;
-      return value.length > 5 ? value : `${name}-${value}`;
-    });
-    const order = schedule.map((actor) => actor[0]).join("");
-    return [config.lab, ...words, order].filter(Boolean).join("-").slice(0, 100);
+  /** What the reader has asked for is saved, or nothing is: never the run that stands in for it. */
+  const withScene = (use: (scene: LabScene, name: string) => unknown) => async () => {
+    if (session.waiting && engine.status !== "ready")
+      tell("This is saved once Python has started.");
+    try {
+      const scene = await session.arrived();
+      await use(scene, fileName(config.lab, scene));
+    } catch (error) {
+      warn(error, "Nothing was saved. ");
+    }
   };
 
-  find(root, "[data-export]").onclick = async () => {
-    await session.settled();
-    save(`${fileName()}.json`, session.scene.replay);
-  };
+  find(root, "[data-export]").onclick = withScene(({ replay }, name) =>
+    save(`${name}.json`, replay),
+  );
 
   menu.addEventListener("beforetoggle", () => {
     const { bottom, right } = share.getBoundingClientRect();
@@ -35,30 +40,56 @@ export function mountShare({ root, config, session, player, address, engine }: L
   menu.addEventListener("toggle", async () => {
     if (!menu.matches(":popover-open")) return;
     status.textContent = "";
-    await session.settled();
-    link.value = address.url;
+    link.value = "";
+    // Only Python can put typing into a link. Any other run has its link before it arrives.
+    if (engine.status === "ready" || session.inputs.length > 0) {
+      status.textContent = "Waiting for Python…";
+      await session.settled();
+    }
+    link.value = address.sharedUrl;
     const copied = (await copy(link)) ? "Link copied." : "Copy this link.";
-    const opens = session.scene.recorded
-      ? "It opens the lab. To share this run, share its file."
-      : "It opens this run, at this step.";
-    status.textContent = `${copied} ${opens}`;
+    status.textContent = `${copied} ${whatTheLinkOpens(page)}`;
   });
   menu.addEventListener("click", ({ target }) => {
     if (target instanceof HTMLButtonElement) menu.hidePopover();
   });
   link.onfocus = () => link.select();
 
-  find(menu, "[data-text]").onclick = () => showText(`${fileName()}.json`, session.scene.replay);
+  find(menu, "[data-text]").onclick = withScene(({ replay }, name) =>
+    showText(`${name}.json`, replay),
+  );
   find(menu, "[data-print]").onclick = () => requestAnimationFrame(() => print());
   for (const button of findAll<HTMLButtonElement>(menu, "[data-format]")) {
     const { format, suffix } = button.dataset;
-    session.loaded.on(() => {
-      button.disabled = session.scene.recorded !== undefined;
+    session.loaded.on(({ scene }) => {
+      button.disabled = scene.recorded !== undefined;
     });
-    button.onclick = async () => {
-      const request = { lab: config.lab, ...session.scene.run, format, step: player.step };
-      const name = `${fileName()}${suffix}`;
-      await engine.ask<string>("export", request).then((text) => save(name, text), warn);
-    };
+    button.onclick = withScene(async (scene, name) => {
+      const { lab } = config;
+      const pair = format === "svg" && compared(state, scene);
+      const text = pair
+        ? askAbout<string>(engine, pair, { lab, otherName: "This run", svgOfRow: state.row ?? 0 })
+        : engine.ask<string>("export", { lab, ...scene.run, format, step: player.step });
+      save(`${name}${pair ? "-comparison" : ""}${suffix}`, await text);
+    });
   }
+}
+
+function whatTheLinkOpens({ state, session }: LabPage): string {
+  if (session.wanted.file !== undefined)
+    return "It opens the lab. To share this run, share its file.";
+  if (session.inputs.length > 0) return "It lacks what you have typed, which needs Python.";
+  if (state.options.baseline === FILE) return "It opens this run, without the baseline's file.";
+  const isComparing = state.tab === "compare" && state.options.baseline !== undefined;
+  return `It opens this ${isComparing ? "comparison" : "run"}, at this step.`;
+}
+
+/** Such as `counter-last_write_wins-crash-false`, so that two exports are told apart. */
+function fileName(lab: string, { run }: LabScene): string {
+  const words = Object.entries(run.params).map(([name, value]) => {
+    if (!/^[\w-]+$/.test(value)) return name;
+    return value.length > 5 ? value : `${name}-${value}`;
+  });
+  const order = run.schedule.map((actor) => actor[0]).join("");
+  return [lab, ...words, order].filter(Boolean).join("-").slice(0, 100);
 }

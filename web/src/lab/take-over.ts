@@ -44,6 +44,11 @@ export class TakeOver {
     return !this.panel.hidden;
   }
 
+  /** Whether the reader has chosen any step of the run on screen. */
+  get hasChosen(): boolean {
+    return this.trail.length > 0;
+  }
+
   setOpen(open: boolean): void {
     this.panel.hidden = !open;
     this.toggle.setAttribute("aria-expanded", String(open));
@@ -60,6 +65,8 @@ export class TakeOver {
 
   private async choose(actor: string): Promise<void> {
     await this.session.settled();
+    if (this.session.waiting)
+      return warn("Taking over this run needs Python, which is not running.");
     const { run, schedule, frames } = this.session.scene;
     const { step } = this.player;
     if (!frames[step]?.choices.some((choice) => choice.actor === actor)) return;
@@ -92,7 +99,7 @@ export class TakeOver {
       await Promise.race([opening, this.session.settled()]);
       if (this.session.wanted.schedule !== schedule || !this.session.waiting) return await opening;
       // Python has failed. A choice cannot wait for it, since the next depends on this one.
-      this.session.present(scene, this.player.step);
+      this.session.withdraw();
       warn("That order of steps needs Python, which is not running.");
       return false;
     } finally {

@@ -6,7 +6,11 @@ import type { Frame, Scene } from "../player/scene";
 export interface Run {
   params: Record<string, string>;
   schedule: string[];
+  /** The text of a replay that is shown as recorded, which nothing else can name. */
+  file?: string;
 }
+
+export const DEFAULT_RUN: Run = { params: {}, schedule: [] };
 
 export interface Choice {
   actor: string;
@@ -34,6 +38,8 @@ export interface LabScene extends Scene {
   values: Record<string, string>;
   /** Why each setting that has no effect has none. */
   idle: Record<string, string>;
+  /** The settings that the chosen schedule overrules, and the value that it gives each. */
+  decided: Record<string, string>;
   /** The actor of every step. */
   schedule: string[];
   verdict: string;
@@ -49,6 +55,8 @@ export interface Input {
   action: string;
   field: string;
   value: string;
+  /** Whether it replaces the move that the keystroke before it made. */
+  continues: boolean;
 }
 
 export interface LabConfig {
@@ -57,10 +65,14 @@ export interface LabConfig {
   defaults: Record<string, string>;
   /** The runs that the build rendered into the page, the default first. */
   prebuilt: Run[];
+  /** Where each challenge opens. */
+  starts: { challenge: string; run: Run; step: number }[];
+  /** The parameter that holds the reader's own moves, if the view has a form. */
+  editsParam: string | null;
 }
 
 export function sameRun(one: Run, other: Run): boolean {
   const key = ({ params, schedule }: Run) =>
     JSON.stringify([Object.entries(params).sort(), schedule]);
-  return key(one) === key(other);
+  return one.file === other.file && key(one) === key(other);
 }

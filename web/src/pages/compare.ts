@@ -7,14 +7,14 @@ import type { Opened, ReplayFile, Report } from "../compare/types";
 import { find, findAll, origin, readData } from "../ui/dom";
 import { fromText, onDropOrPaste, onPick } from "../ui/files";
 import { dismiss, warn } from "../ui/notices";
+import { followPreferences } from "../ui/preferences";
 import { newEngine, reportOn } from "../ui/python";
-import { followTheme } from "../ui/theme";
 import "../compare/page.css";
 
 /** The baseline, then the other run. */
 type Files = (ReplayFile | undefined)[];
 
-followTheme();
+followPreferences();
 const root = find(document, "main");
 const engine = newEngine();
 const board = new Board(find(root, ".board"), engine);

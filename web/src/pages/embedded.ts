@@ -10,7 +10,7 @@ import { followWhatIsSeen } from "../embedding/seen";
 import { mountLab } from "../lab/page";
 import "../embedding/frame.css";
 
-const page = mountLab();
+const page = mountLab({ isEmbed: true });
 const host = new Host(page, new Options(page), holdUntilTouched(page));
 mountLinks(page);
 followWhatIsSeen(page.player.root);

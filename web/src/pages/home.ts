@@ -2,7 +2,7 @@ import "../styles/site.css";
 import "../styles/home.css";
 import "../player/diagram.css";
 import { showProgress } from "../challenges/home";
-import { followTheme } from "../ui/theme";
+import { followPreferences } from "../ui/preferences";
 
-followTheme();
+followPreferences();
 showProgress();

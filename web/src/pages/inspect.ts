@@ -8,12 +8,12 @@ import { Viewer } from "../inspect/viewer";
 import { find, findAll, make, readData } from "../ui/dom";
 import { fromText, type GivenFile, onDropOrPaste, onPick } from "../ui/files";
 import { dismiss, tell } from "../ui/notices";
+import { followPreferences } from "../ui/preferences";
 import { newEngine, reportOn } from "../ui/python";
-import { followTheme } from "../ui/theme";
 import "../inspect/page.css";
 import "../inspect/viewer.css";
 
-followTheme();
+followPreferences();
 const root = find(document, "main");
 const engine = newEngine();
 const viewer = new Viewer(find(root, ".viewer"));

@@ -1,6 +1,6 @@
 import "../styles/site.css";
 import { mountLab } from "../lab/page";
 
-const page = mountLab();
+const page = mountLab({ isEmbed: false });
 page.engine.start();
 page.address.start();

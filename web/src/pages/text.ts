@@ -1,4 +1,4 @@
 import "../styles/site.css";
-import { followTheme } from "../ui/theme";
+import { followPreferences } from "../ui/preferences";
 
-followTheme();
+followPreferences();

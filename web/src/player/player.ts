@@ -1,6 +1,7 @@
 /** Plays a scene. It owns time and the transport, and knows nothing of any lab. */
 
 import { find, prefersStillness, setAvailable } from "../ui/dom";
+import { prefer, preferences, preferred } from "../ui/preferences";
 import { Signal } from "../ui/signal";
 import { driveWithKeys } from "./keys";
 import type { Frame, Scene } from "./scene";
@@ -12,13 +13,18 @@ import "./panels.css";
 export class Player {
   /** The step or the scene has changed. */
   readonly moved = new Signal();
+  /** Playback has started or stopped. */
+  readonly toggled = new Signal();
   step = 0;
   playing = false;
+  /** The last step that may be seen, while the rest of the run is kept back. */
+  limit: () => number | undefined = () => undefined;
 
   private scene?: Scene;
   private readonly stage: Stage;
   private readonly scrubber: HTMLInputElement;
   private readonly speed: HTMLSelectElement;
+  private isHeld = false;
   private timer?: number;
   private countdown?: Animation;
 
@@ -32,7 +38,11 @@ export class Player {
     this.button("play").onclick = () => this.toggle();
     this.button("next").onclick = () => this.seek(this.step + 1);
     this.scrubber.oninput = () => this.seek(this.scrubber.valueAsNumber);
-    this.speed.onchange = () => this.wait();
+    this.speed.onchange = () => {
+      prefer({ ...preferences, speed: this.speed.value === "1" ? undefined : this.speed.value });
+    };
+    preferred.on(() => this.showSpeed());
+    this.showSpeed();
     root.addEventListener("click", (click) => {
       const index = this.stage.frameAt(click, this.scene?.frames ?? []);
       if (index !== undefined) this.seek(this.first + index);
@@ -42,7 +52,8 @@ export class Player {
   }
 
   get lastStep(): number {
-    return this.scene?.window?.lastStep ?? (this.scene?.frames.length ?? 1) - 1;
+    const last = this.scene?.window?.lastStep ?? (this.scene?.frames.length ?? 1) - 1;
+    return Math.min(last, this.limit() ?? last);
   }
 
   /** Whether the scene reaches a step. Beyond a window, the player waits to be shown another. */
@@ -54,7 +65,6 @@ export class Player {
   show(scene: Scene, step = 0): void {
     this.scene = scene;
     this.stage.load(scene);
-    this.scrubber.max = String(this.lastStep);
     // A readout that grew while scrubbing would move the scrubber under the pointer.
     const widest = Math.max(...scene.frames.map((frame) => frame.readout.length));
     find(this.root, ".readout").style.minWidth = `${widest * 0.8}ch`;
@@ -84,6 +94,19 @@ export class Player {
     else this.play();
   }
 
+  /** While it is held, a player that is playing stays at its step. */
+  hold(isHeld: boolean): void {
+    if (isHeld === this.isHeld) return;
+    this.isHeld = isHeld;
+    this.wait();
+  }
+
+  private showSpeed(): void {
+    this.speed.value = String(Number(preferences.speed));
+    if (!this.speed.value) this.speed.value = "1";
+    this.wait();
+  }
+
   private get first(): number {
     return this.scene?.window?.first ?? 0;
   }
@@ -96,7 +119,10 @@ export class Player {
     this.step = Math.max(0, Math.min(step, this.lastStep));
     if (!this.scene) return;
     if (this.step === this.lastStep) this.pause();
+    const max = String(this.lastStep);
+    if (this.scrubber.max !== max) this.scrubber.max = max;
     this.scrubber.valueAsNumber = this.step;
+    setAvailable(this.button("play"), this.lastStep > 0);
     setAvailable(this.button("back"), this.step > 0);
     setAvailable(this.button("next"), this.step < this.lastStep);
     this.root.ariaBusy = this.holds(this.step) ? null : "true";
@@ -121,6 +147,7 @@ export class Player {
     this.root.classList.toggle("playing", playing);
     find(this.button("play"), "span").textContent = playing ? "Pause" : "Play";
     this.wait();
+    this.toggled.emit();
   }
 
   /** Starts the wait for the next step, in place of any other. */
@@ -128,7 +155,7 @@ export class Player {
     clearTimeout(this.timer);
     this.countdown?.cancel();
     const next = this.frame(this.step + 1) ?? this.scene?.frames.at(-1);
-    if (!this.playing || !next) return;
+    if (!this.playing || this.isHeld || !next) return;
     const duration = (next.seconds * 1000) / Number(this.speed.value);
     this.timer = setTimeout(() => {
       this.move(this.step + 1, true);

@@ -18,9 +18,9 @@ export function fromText(name: string, text: string): GivenFile {
   return { name, bytes: new TextEncoder().encode(text.slice(0, ENOUGH_BYTES)) };
 }
 
-export function onPick(input: HTMLInputElement, receive: Receiver): void {
+export function onPick(input: HTMLInputElement, receive: Receiver, most = 2): void {
   input.onchange = (event) => {
-    deliver([...(input.files ?? [])], event, receive);
+    deliver([...(input.files ?? [])], event, receive, most);
     // Otherwise, choosing a file again after mending it would not count as a change.
     input.value = "";
   };
@@ -52,10 +52,10 @@ export function onDropOrPaste(receive: Receiver, invitation: string): void {
   });
 }
 
-async function deliver(files: File[], event: Event, receive: Receiver): Promise<void> {
+async function deliver(files: File[], event: Event, receive: Receiver, most = 2): Promise<void> {
   if (files.length === 0) return;
   try {
-    if (files.length > 2)
+    if (files.length > most)
       throw new Error(`That is ${files.length} files. Give them one at a time.`);
     await receive(await Promise.all(files.map(read)), event);
   } catch (error) {

@@ -16,6 +16,11 @@ export function tell(text: string, action?: Action): void {
   timer = setTimeout(dismiss, LINGER_MS);
 }
 
+/** The way back from something that the reader did. It stays until it is dismissed or replaced. */
+export function offer(text: string, label: string, run: () => void): void {
+  show("status", text, { label, run });
+}
+
 /** Something went wrong. It stays until it is dismissed or replaced. */
 export function warn(problem: unknown, lead = ""): void {
   show("alert", lead + (problem instanceof Error ? problem.message : String(problem)));

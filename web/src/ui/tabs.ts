@@ -5,14 +5,25 @@ import { Signal } from "./signal";
 
 export class Tabs {
   readonly changed = new Signal<string>();
+  /** The reader has picked a tab. */
+  readonly picked = new Signal<string>();
   current = "";
   private readonly tabs: HTMLElement[];
 
   constructor(private readonly list: HTMLElement) {
     this.tabs = findAll(list, "[role=tab]");
-    for (const tab of this.tabs) tab.onclick = () => this.select(tab.dataset.tab ?? "");
+    for (const tab of this.tabs) {
+      tab.onclick = () => {
+        this.select(tab.dataset.tab ?? "");
+        this.picked.emit(this.current);
+      };
+    }
     list.onkeydown = (event) => this.navigate(event);
-    this.selectFirst();
+    this.select(this.names[0] ?? "");
+  }
+
+  get names(): string[] {
+    return this.tabs.map((tab) => tab.dataset.tab ?? "");
   }
 
   select(name: string): void {
@@ -31,11 +42,6 @@ export class Tabs {
   offer(name: string, offered: boolean): void {
     const tab = this.list.querySelector<HTMLElement>(`[data-tab=${name}]`);
     if (tab) tab.hidden = !offered;
-    if (!offered && name === this.current) this.selectFirst();
-  }
-
-  private selectFirst(): void {
-    this.select(this.tabs[0]?.dataset.tab ?? "");
   }
 
   private navigate(event: KeyboardEvent): void {

@@ -2,9 +2,9 @@
 
 import { find, findAll } from "../ui/dom";
 import { tell } from "../ui/notices";
+import { followPreferences } from "../ui/preferences";
 import { newEngine, reportOn } from "../ui/python";
 import { Tabs } from "../ui/tabs";
-import { followTheme } from "../ui/theme";
 import { Desk } from "./desk";
 import { FailingRun } from "./failing-run";
 import { Runner } from "./runner";
@@ -15,7 +15,7 @@ const CELL = "cell";
 const LAB = "lab-";
 
 export function mountWorkbench(): void {
-  followTheme();
+  followPreferences();
   const root = find(document, ".workbench");
   const engine = newEngine();
   const runner = new Runner(engine);

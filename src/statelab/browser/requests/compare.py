@@ -16,7 +16,7 @@ from statelab.draw.view import AnyView, View
 from statelab.labs import Catalog
 
 
-def answer(request: Request) -> JsonObject:
+def answer(request: Request) -> JsonObject | str:
     """Each of the body's `sources` names a run, or else stands for the next file."""
     files = iter(request.files)
     sides = [
@@ -25,6 +25,10 @@ def answer(request: Request) -> JsonObject:
         else open_file(source["name"], next(files), request.catalog)
         for source in request.body["sources"]
     ]
+    if "svgOfRow" in request.body:
+        views = [view_of(side, request.catalog) for side in sides]
+        view = ComparisonView(Comparison(*sides), views, request.body["otherName"])
+        return view.svg(min(request.body["svgOfRow"], len(view.rows)))
     return report(sides, request.catalog, request.body["otherName"])
 
 

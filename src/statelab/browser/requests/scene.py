@@ -14,11 +14,17 @@ from statelab.draw.view import Input
 
 
 def answer(request: Request) -> JsonObject:
+    if "file" in request.body:
+        from statelab.browser.replays import recorded_scene  # Few pages ever open a file.
+
+        return {"scene": recorded_scene(request), "refused": {}, "notice": None}
     lab = request.lab()
     view = request.catalog.view(lab.id)
 
     refused: dict[str, str] = {}
     for done in (Input(**item) for item in request.body.get("inputs", ())):
+        if done.continues:  # Even if the text is now refused: 12 is not what "12x" meant.
+            lab = type(lab)(view.absorb(lab.params, done._replace(action="withdraw")))
         try:
             lab = type(lab)(view.absorb(lab.params, done))
             refused.pop(done.field, None)
@@ -27,7 +33,7 @@ def answer(request: Request) -> JsonObject:
 
     schedule, notice = read_schedule(request.body.get("schedule")), None
     if request.body.get("adapt"):
-        wanted = _around_reader(lab, schedule, view.reader)
+        wanted = _around_reader(lab, schedule, view.reader.actor if view.reader else None)
         schedule = valid_prefix(lab, wanted)
         if len(schedule) < len(wanted):
             notice = (

@@ -1,6 +1,6 @@
 """The researchers lab as lanes, along which findings travel as chips."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import ClassVar
 from xml.etree.ElementTree import Element
 
@@ -59,6 +59,11 @@ class ResearchersView(View[State]):
 
     def readout(self, step: int) -> str:
         return f"{sum(self.durations()[:step]):.0f} s / {RUN_SECONDS} s"
+
+    def decided_by_schedule(self) -> Mapping[str, str]:
+        first = min(BRANCHES, key=self._write_step)
+        is_chosen = self._write_step(first) <= len(self.run.chosen)
+        return {"first": first} if is_chosen else {}
 
     def details(self) -> Child:
         return super().details(), panels.panel("Findings", self._findings())

@@ -18,6 +18,10 @@ def describe(lab: "Trip", before: State, actor: str, after: State) -> Move:
         return Move(edit.action, _your_move(edit, after))
     if actor == "person":
         path = after.rows[0].path
+        if after.rows[0].result == "skipped":
+            return Move(
+                "skip", f"You have typed the {FIELDS[path]}, so the person leaves it alone."
+            )
         value = _quoted(after.plan.get(path))
         return Move("set", f"The person changes the {FIELDS[path]} to {value}.")
     if after.draft is not None:

@@ -1,15 +1,13 @@
-"""The form that the person sees, and what the reader's typing in it does to the run."""
+"""The form that the person sees."""
 
 from xml.etree.ElementTree import Element
 
-from statelab.core.errors import StatelabError
 from statelab.core.jsontext import JsonObject
 from statelab.core.runner import Run
 from statelab.draw import panels
-from statelab.draw.markup import tag
+from statelab.draw.markup import Child, tag
 from statelab.draw.timing import timeline
-from statelab.draw.view import Input
-from statelab.labs.trip.params import MAX_EDITS, MAX_TEXT, Edit, TripParams, read_field
+from statelab.labs.trip.params import MAX_TEXT
 from statelab.labs.trip.plan import ACTIVITIES, DINNER, FIELDS
 from statelab.labs.trip.policies import Defer
 from statelab.labs.trip.state import Pending, State
@@ -23,32 +21,11 @@ def values(state: State) -> JsonObject:
     return fields
 
 
-def absorb(params: TripParams, done: Input) -> TripParams:
-    try:
-        value = read_field(done.field, done.value) if done.action == "set" else None
-    except ValueError as error:
-        raise StatelabError(str(error)) from None
-    edit = Edit.model_validate(
-        {"after": done.mark, "action": done.action, "path": done.field, "value": value}
-    )
-    edits = list(params.edits)
-    # Typing into one field at one position is one move.
-    here = [i for i, e in enumerate(edits) if (e.after, e.path) == (edit.after, edit.path)]
-    if here and edits[here[-1]].action == edit.action == "set":
-        edits[here[-1]] = edit
-    elif len(edits) == MAX_EDITS:
-        raise StatelabError(f"A run holds up to {MAX_EDITS} edits. Clear yours to go on.")
-    else:
-        edits.append(edit)
-    return params.model_copy(update={"edits": tuple(sorted(edits, key=lambda e: e.after))})
-
-
 def draw(run: Run[State]) -> Element:
     """The controls are outside every slot, so that a new run never takes one from under a hand."""
     title = "What the person sees"
     invitation = "" if run.lab.custom_policy else " Then you can type into it."
     waiting = panels.empty(f"The plan appears here at step 1.{invitation}", until=1)
-    clear = tag("button.quiet", "Clear my edits", type="button", data_clear="edits")
     rows = [_row(run, "lead", {"/title": "Title", "/budget": "Budget"})]
     for index in range(len(ACTIVITIES)):
         labels = {f"/activities/{index}/{part}": part.capitalize() for part in DINNER}
@@ -56,10 +33,31 @@ def draw(run: Run[State]) -> Element:
     return tag(
         "section.panel.document",
         tag("h2", title),
-        tag("div.panel-action", clear if run.lab.params.edits else None, data_slot="clear"),
+        tag("div.panel-action", _ways_back(run), data_slot="ways back"),
         tag("div.panel-body", tag("div", waiting, data_slot="no plan"), rows),
+        tag("p.typing", role="status"),
         aria_label=title,
     )
+
+
+def _ways_back(run: Run[State]) -> Child:
+    """Undo takes back the edit that is nearest to the step on screen."""
+    steps = [step for step in run.steps if step.actor == "you"]
+    if not steps:
+        return None
+
+    def nearest(number: int) -> int:
+        state = run.states[number]
+        upcoming = run.schedule[number : number + 1] == ("you",)
+        just_made = number > 0 and run.schedule[number - 1] == "you"
+        return state.your_moves if upcoming and not just_made else max(state.your_moves - 1, 0)
+
+    def undo(index: int) -> Element:
+        label = f"Undo step {steps[index].number}"
+        return tag("button.quiet", label, type="button", data_action="undo", data_target=index)
+
+    clear = tag("button.quiet", "Clear my edits", type="button", data_clear=True)
+    return timeline(map(nearest, range(len(run.states))), undo), clear
 
 
 def _row(run: Run[State], kind: str, labels: dict[str, str]) -> Element:

@@ -49,8 +49,7 @@ class Trip(Lab[TripParams, State]):
         if actor == "agent":
             return self._move_agent(state)._replace(agent_moves=state.agent_moves + 1)
         if actor == "person":
-            path, value = list(script.PERSON_EDITS.values())[state.person_moves]
-            return _set(state, path, value)._replace(person_moves=state.person_moves + 1)
+            return self._move_person(state)._replace(person_moves=state.person_moves + 1)
         edit = self.edits[state.your_moves]
         moved = _set(state, edit.path, edit.value) if edit.action == "set" else _settle(state, edit)
         return moved._replace(your_moves=state.your_moves + 1)
@@ -62,6 +61,12 @@ class Trip(Lab[TripParams, State]):
             return [{"op": "add", "path": intent.path, "value": dict(script.DINNER)}]
         write = replacement(intent.path, intent.planned_from(seen))
         return guard(intent.path, seen) + write if self.guarded else write
+
+    def _move_person(self, state: State) -> State:
+        path, value = list(script.PERSON_EDITS.values())[state.person_moves]
+        if any(edit.claim and edit.path == path for edit in self.edits[: state.your_moves]):
+            return state._replace(rows=(Row.of(path, "skipped", []),))
+        return _set(state, path, value)
 
     def _move_agent(self, state: State) -> State:
         if state.agent_moves == 0:

@@ -21,6 +21,8 @@ class Edit(Params):
     action: Literal["set", "accept", "dismiss"]
     path: str
     value: str | int | None = Field(None, validate_default=True)
+    #: From here on the scripted person leaves the field alone. The form sets this.
+    claim: bool = False
 
     @field_validator("action", mode="before")
     @classmethod
@@ -42,8 +44,8 @@ class Edit(Params):
         return read_field(info.data.get("path", ""), value)
 
     @model_serializer
-    def _without_a_needless_value(self) -> JsonObject:
-        return {name: value for name, value in self if value is not None}
+    def _without_defaults(self) -> JsonObject:
+        return {name: value for name, value in self if value is not None and value is not False}
 
 
 def read_field(path: str, value: Json) -> str | int:
@@ -77,7 +79,8 @@ class TripParams(Params):
         "Your edits",
         f"The reader's own moves, up to {MAX_EDITS}, each like "
         '{"after": 7, "action": "set", "path": "/title", "value": "Porto"}. '
-        "The actions are set, accept and dismiss.",
+        'The actions are set, accept and dismiss. After a move with "claim": true, '
+        "the scripted person leaves its field alone.",
     )
 
     @field_validator("edits")

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from statelab.labs.trip.plan import Intent, Operations, Plan
 from statelab.labs.trip.policies import Defer
 
-Result = Literal["applied", "held", "rejected", "rebased", "dismissed", "ignored"]
+Result = Literal["applied", "held", "rejected", "rebased", "dismissed", "ignored", "skipped"]
 
 
 class Draft(NamedTuple):

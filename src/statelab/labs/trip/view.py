@@ -13,8 +13,8 @@ from statelab.draw.diagram import Arrow, Card, Diagram, Key, Lane, Thread
 from statelab.draw.markup import Child, tag
 from statelab.draw.swimlane import Swimlane
 from statelab.draw.timing import Span
-from statelab.draw.view import Export, Input, View
-from statelab.labs.trip import form, panes
+from statelab.draw.view import Export, Input, Reader, View
+from statelab.labs.trip import form, inputs, panes
 from statelab.labs.trip.agui import agui_events
 from statelab.labs.trip.model import Trip
 from statelab.labs.trip.params import TripParams
@@ -34,7 +34,7 @@ class TripView(View[State]):
     on_change = "stay"
     step_seconds = 2
     tones: ClassVar = {"agent": "violet", "person": "teal", "you": "blue"}
-    reader = "you"
+    reader = Reader("you", "edits")
     exports: ClassVar = {"agui": Export("Save as AG-UI events", ".sse")}
 
     def opening(self) -> str:
@@ -58,7 +58,7 @@ class TripView(View[State]):
 
     @classmethod
     def absorb(cls, params: TripParams, done: Input) -> TripParams:
-        return form.absorb(params, done)
+        return inputs.absorb(params, done)
 
     def export(self, name: str) -> str:
         return agui_events(self.run)

@@ -10,6 +10,7 @@ from statelab.core.errors import StatelabError
 from statelab.core.lab import AnyLab
 from statelab.core.params import Setting, settings_of
 from statelab.core.runner import Run, play, set_up
+from statelab.course.challenges import Predict
 from statelab.course.content import Content, Experiment
 from statelab.draw.scene import lab_scene
 from statelab.labs import BUILT_IN
@@ -40,6 +41,7 @@ def lab_context(site: Site, name: str) -> dict[str, Any]:
     lab, view = catalog.lab(name), catalog.view(name)
     runs = {fragment(run): run for run in _prebuilt_runs(lab, content)}
     scenes = [lab_scene(view(run)) for run in runs.values()]
+    named = {link: scene["run"] for link, scene in zip(runs, scenes, strict=True)}
     experiments: dict[str | None, list[tuple[Experiment, str]]] = {}
     for experiment in content.experiments:
         link = fragment(experiment.run(lab), experiment=experiment.id)
@@ -59,7 +61,16 @@ def lab_context(site: Site, name: str) -> dict[str, Any]:
             "lab": name,
             "onChange": view.on_change,
             "defaults": scenes[0]["values"],
-            "prebuilt": [scene["run"] for scene in scenes],
+            "prebuilt": list(named.values()),
+            "starts": [
+                {
+                    "challenge": challenge.id,
+                    "run": named[fragment(challenge.start(lab))],
+                    "step": challenge.shown if isinstance(challenge, Predict) else 0,
+                }
+                for challenge in content.challenges
+            ],
+            "editsParam": view.reader.parameter if view.reader else None,
         },
         "tools": {
             tool.name: import_module(f"{tools.__name__}.{tool.name}").prepare(site, name)

@@ -1,0 +1,145 @@
+/**
+ * The one owner of what a lab page shows. Each tool asks for a change here, and draws itself from
+ * what is here. So a link, a reload, Back and Undo are all one operation: `open`.
+ */
+
+import type { Player } from "../player/player";
+import { dismiss, offer, tell, warn } from "../ui/notices";
+import { prefer, preferences, preferred } from "../ui/preferences";
+import { Signal } from "../ui/signal";
+import { type Link, type Options, tabOf } from "./link";
+import type { Landing, Session } from "./session";
+import { DEFAULT_RUN, type Input, type LabConfig, type Run } from "./types";
+
+/** A link, and the parts of a page that no link can carry. */
+export interface State extends Link {
+  /** Typing that is still waiting for Python. */
+  inputs?: Input[];
+  /** The text of a baseline that is shown as its file recorded it. */
+  baselineFile?: string;
+  /** The position in a comparison, whose rows may outnumber the run's steps. */
+  row?: number;
+  /** The run of the link that the page was given, before the reader changed anything. */
+  given?: Run;
+}
+
+export class PageState {
+  /** Any part has changed. */
+  readonly changed = new Signal();
+  /** A whole state has been opened. Its options are in force, and its run is on its way. */
+  readonly opened = new Signal<State>();
+  /** The page is about to move on from a state that the reader may want back. */
+  readonly leaving = new Signal();
+  /** A state could not be opened. */
+  readonly failed = new Signal<unknown>();
+
+  options: Options = {};
+  baselineFile?: string;
+  row?: number;
+  private given = DEFAULT_RUN;
+
+  constructor(
+    private readonly config: LabConfig,
+    private readonly session: Session,
+    private readonly player: Player,
+    private readonly isEmbed: boolean,
+  ) {
+    player.moved.on(() => this.changed.emit());
+    session.waited.on(() => this.changed.emit());
+    preferred.on(() => this.set({ ...preferences }));
+  }
+
+  get current(): State {
+    const { options, baselineFile, row, given } = this;
+    const { wanted: run, wantedStep: step, inputs } = this.session;
+    return { run, step, options, inputs, baselineFile, row, given };
+  }
+
+  get tab(): string {
+    return tabOf(this.options);
+  }
+
+  /** The run that Reset and Clear go back to. An embed's author has chosen it. */
+  get home(): Run {
+    return this.isEmbed ? this.given : DEFAULT_RUN;
+  }
+
+  /** Changes some options in place. `undefined` removes one. */
+  set(changes: Options): void {
+    const options = tidy({ ...this.options, ...changes });
+    if (JSON.stringify(options) === JSON.stringify(this.options)) return;
+    this.options = options;
+    prefer(options);
+    this.changed.emit();
+  }
+
+  /**
+   * Moves on to a state that differs from this one as `change` says. Back returns from it, and so
+   * does the function that this gives. Another run ends any challenge and experiment.
+   */
+  visit(change: Partial<State>, landing?: Landing): () => void {
+    const before = this.current;
+    const ended = change.run && { challenge: undefined, experiment: undefined };
+    const options = { ...before.options, tab: this.tab, ...ended, ...change.options };
+    const fresh = change.run && { step: 0, inputs: [], row: undefined };
+    return this.replace({ ...before, ...fresh, ...change, options }, landing);
+  }
+
+  /** As `visit`, for a whole state. */
+  replace(next: State, landing?: Landing): () => void {
+    const before = this.current;
+    const undo = () => void this.replace(before);
+    this.leaving.emit();
+    this.open(next, landing);
+    if (this.dropsEdits(before, next)) offer("Your edits were set aside.", "Undo", undo);
+    return undo;
+  }
+
+  /** Makes the page show a state. False if its run was refused. */
+  async open(state: State, landing?: Landing): Promise<boolean> {
+    const { run, step, inputs, given = run } = state;
+    const givenBefore = this.given;
+    dismiss();
+    this.options = tidy(state.options);
+    this.baselineFile = state.baselineFile;
+    this.row = state.row;
+    this.given = given;
+    const opening = this.session.open(run, landing ?? step, inputs);
+    prefer(this.options);
+    this.changed.emit();
+    this.opened.emit(state);
+    try {
+      if (!(await opening)) return true;
+    } catch (error) {
+      this.given = givenBefore;
+      this.fail(error);
+      return false;
+    }
+    // A link may spell its run loosely. The scene spells it as every later run is spelt.
+    if (this.given === run) this.given = this.session.scene.run;
+    const lastStep = this.session.scene.frames.length - 1;
+    if (step > lastStep) tell(`The link asks for step ${step}, but this run ends at ${lastStep}.`);
+    this.changed.emit();
+    return true;
+  }
+
+  fail(error: unknown): void {
+    warn(error, "This link cannot be opened: ");
+    this.failed.emit(error);
+  }
+
+  private dropsEdits(before: State, next: State): boolean {
+    const name = this.config.editsParam ?? "";
+    const edits = before.run.params[name];
+    const areAuthors = this.isEmbed && edits === before.given?.params[name];
+    const dropsTyping = (before.inputs?.length ?? 0) > (next.inputs?.length ?? 0);
+    return dropsTyping || (edits !== undefined && !areAuthors && edits !== next.run.params[name]);
+  }
+}
+
+/** Without empty options, or a tab that the other options imply. */
+function tidy({ tab, ...others }: Options): Options {
+  const isImplied = tabOf({ tab, ...others }) === tabOf(others);
+  const all = { ...others, tab: isImplied ? undefined : tab?.trim().toLowerCase() };
+  return Object.fromEntries(Object.entries(all).filter(([, value]) => value !== undefined));
+}
