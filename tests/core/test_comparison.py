@@ -1,4 +1,5 @@
 import json
+import re
 from functools import cache
 
 import pytest
@@ -185,3 +186,80 @@ def test_the_sentence_says_when_it_rests_on_a_file_alone():
         "As recorded: With “Policy” set to last_write_wins, "
         "the run ended in “Updates lost”, where the baseline ended in “All kept”."
     )
+
+
+LAST_WRITE_WINS = {"policy": "last_write_wins"}
+NO_RETRY = "“Write policy” set to Compare-and-swap and “Re-read and retry after a conflict” off"
+
+
+@pytest.mark.parametrize("baseline", [LAST_WRITE_WINS, LAST_WRITE_WINS | {"retry": False}])
+def test_the_sentence_names_a_setting_that_has_only_now_taken_effect(baseline):
+    summary = compare(run("counter", baseline), run("counter", {"retry": False})).summary
+    assert summary.startswith(f"With {NO_RETRY}, the run lost 2 increments, as the baseline did")
+
+
+def test_the_sentence_does_not_say_that_a_smaller_run_kept_what_a_larger_one_lost():
+    large = run("counter", LAST_WRITE_WINS | {"workers": 4, "rounds": 4})
+    assert compare(COUNTER, large).summary == (
+        "With 3 settings changed, "
+        "the run lost 12 increments, where the baseline ended in “All updates kept”."
+    )
+    assert compare(large, COUNTER).summary.endswith(
+        "the run ended in “All updates kept”, where the baseline lost 12 increments."
+    )
+
+
+def test_a_custom_policy_is_not_the_only_cause_if_a_setting_changed_too():
+    custom = changed(
+        run("counter", LAST_WRITE_WINS | {"rounds": 3}).to_json(), "custom_policy", "x"
+    )
+    assert "“Rounds” set to 3 and “Custom policy” set to x" in compare(COUNTER, custom).summary
+
+
+@st.composite
+def near_pairs(draw, lab_id):
+    """Two runs that differ in at most two settings, so that the sentence can name them all."""
+    one, two = draw(strategies.params(lab_id)), draw(strategies.params(lab_id))
+    names = draw(st.sets(st.sampled_from(list(one)), min_size=1, max_size=2))
+    return run(lab_id, one), run(lab_id, one | {name: two[name] for name in names})
+
+
+def kept(replay):
+    """How many of each thing a run made and did not lose, worked out without `Lab.faults`."""
+    metrics, params = replay.outcome.metrics, replay.params
+    if replay.lab == "researchers":
+        return {"finding": metrics["kept"]}
+    return {
+        "increment": params["workers"] * params["rounds"] - metrics["increments_lost"],
+        "revision": metrics["final_revision"] - (metrics["compensation"] == "applied"),
+    }
+
+
+@pytest.mark.parametrize("lab", ["counter", "researchers"])
+@settings(max_examples=150)
+@given(data=st.data())
+def test_the_sentence_says_kept_only_of_what_was_made_and_kept(lab, data):
+    baseline, other = data.draw(near_pairs(lab))
+    for one, two in ((baseline, other), (other, baseline)):
+        summary = compare(one, two).summary
+        if claim := re.search(r"(lost|kept) (\d.*) that the baseline", summary):
+            keeper, loser = (one, two) if claim[1] == "lost" else (two, one)
+            for amount, noun in re.findall(r"(\d+) (\w+?)s?\b", claim[2]):
+                assert kept(keeper)[noun] - kept(loser)[noun] >= int(amount), summary
+
+
+@pytest.mark.parametrize("lab", strategies.LAB_IDS)
+@settings(max_examples=60)
+@given(data=st.data())
+def test_the_settings_that_the_sentence_names_are_enough_to_give_the_other_outcome(lab, data):
+    baseline, other = data.draw(near_pairs(lab))
+    comparison = compare(baseline, other)
+    labels, summary = comparison.labels, comparison.summary
+    named = {
+        name: value
+        for name, value in other.params.items()
+        if f"“{labels.parameter(name)}”" in summary
+        or summary.startswith(f"{labels.value(name, value)} ")
+        or "settings changed" in summary
+    }
+    assert run(lab, baseline.params | named).outcome == other.outcome, summary

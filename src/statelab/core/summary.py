@@ -15,6 +15,9 @@ if TYPE_CHECKING:
 
 Faults = dict[str, Harm | None]
 
+#: More settings than this are counted instead.
+_MOST_NAMED = 2
+
 
 def summarise(comparison: "Comparison") -> str:
     computed = comparison.baseline.run and comparison.other.run
@@ -26,24 +29,40 @@ def summarise(comparison: "Comparison") -> str:
 
 def _cause(comparison: "Comparison") -> str:
     """The sentence's subject."""
-    labels, other = comparison.labels, comparison.other.replay
-    if other.custom_policy and other.custom_policy != comparison.baseline.replay.custom_policy:
-        return f"The custom policy {in_brief(other.custom_policy, 40)}"
-    changed = [p for p in comparison.params if not _idle(p.field, comparison)] or comparison.params
-    reordered = ["another schedule"] if _reordered(comparison) else []
-    if len(changed) == 1 and not reordered and _is_main_choice(changed[0].field, labels):
-        return labels.value(changed[0].field, changed[0].right)
-    changes = [_change(param, labels) for param in changed]
-    if len(changes) > 2:
-        changes = [f"{counted(len(changes), 'setting')} changed"]
+    labels, reordered = comparison.labels, ["another schedule"] if _reordered(comparison) else []
+    changed = [param for param in comparison.params if not _idle(param.field, comparison.other)]
+    named = changed + _newly_in_effect(comparison) or ([] if reordered else comparison.params)
+    if len(named) == 1 and not reordered:
+        name, _, value = named[0]
+        if name == "custom_policy" and value is not ABSENT:
+            return f"The custom policy {in_brief(value, 40)}"
+        if _is_main_choice(name, labels):
+            return labels.value(name, value)
+    changes = [_change(param, labels) for param in named]
+    if len(changed or named) > _MOST_NAMED:
+        changes = [f"{counted(len(changed or named), 'setting')} changed"]
     return f"With {listing(changes + reordered)}, the run" if changes + reordered else "The run"
 
 
-def _idle(name: str, comparison: "Comparison") -> bool:
-    """Whether a parameter has no effect on one of the runs, and so explains nothing."""
-    setting = comparison.labels.setting(name)
-    runs = comparison.baseline.recomputed, comparison.other.recomputed
-    return any(setting and run and setting.why_idle(run.lab.params) for run in runs)
+def _idle(name: str, checked: Checked) -> bool:
+    """Whether a parameter is known to have no effect on a run, and so explains nothing."""
+    labels = Labels(checked.lab)
+    if checked.replay.custom_policy and _is_main_choice(name, labels):
+        return True
+    setting, run = labels.setting(name), checked.recomputed
+    return bool(setting and run and setting.why_idle(run.lab.params))
+
+
+def _newly_in_effect(comparison: "Comparison") -> list[Pair]:
+    """Settings that both runs have away from the default, but that only the other run obeys."""
+    baseline, other = comparison.baseline, comparison.other
+    changed = {param.field for param in comparison.params}
+    return [
+        Pair(name, value, value)
+        for name, value in other.replay.params.items()
+        if name not in changed and _idle(name, baseline) and not _idle(name, other)
+        if (setting := comparison.labels.setting(name)) and value != setting.default
+    ]
 
 
 def _reordered(comparison: "Comparison") -> bool:
@@ -79,13 +98,23 @@ def _effect(comparison: "Comparison") -> str:
     then, now = _fate(comparison.baseline, before, labels), _fate(comparison.other, after, labels)
     if then == now:
         return f"{now}, as the baseline did{_remainder(comparison)}"
-    gained = [harm for name, harm in after.items() if (name, harm) not in before.items()]
-    shed = [harm for name, harm in before.items() if (name, harm) not in after.items()]
-    if not shed and (lost := _losses(gained)):
-        return f"lost {lost} that the baseline kept"
-    if not gained and (kept := _losses(shed)):
-        return f"kept {kept} that the baseline lost"
+    # Only a run with no fault, and with the same work to do, kept all that the other one lost.
+    if _same_workload(comparison):
+        if not before and (lost := _losses(list(after.values()))):
+            return f"lost {lost} that the baseline kept"
+        if not after and (kept := _losses(list(before.values()))):
+            return f"kept {kept} that the baseline lost"
     return f"{now}, where the baseline {then}"
+
+
+def _same_workload(comparison: "Comparison") -> bool:
+    """Choices and switches say how work is done. Any other setting may say how much there is."""
+    settings = (
+        comparison.labels.setting(param.field)
+        for param in comparison.params
+        if param.field != "custom_policy"
+    )
+    return all(setting and setting.kind in ("choice", "switch") for setting in settings)
 
 
 def _fate(checked: Checked, faults: Faults, labels: Labels) -> str:
