@@ -7,12 +7,14 @@ from dataclasses import replace
 import pytest
 from playwright.sync_api import expect
 
+import statelab
 from statelab.core.explorer import explore
 from statelab.core.runner import set_up
 from statelab.draw.markup import html
 from statelab.draw.outcomes import outcomes
 from statelab.labs import BUILT_IN
-from tests.browser.pages import accessibility_problems, scrolls_sideways
+from tests.browser.pages import accessibility_problems, deliver, scrolls_sideways
+from tests.saving import changed
 
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True}
 # As a reader's pointer would, so that a slow machine does not see a notice expire.
@@ -133,12 +135,15 @@ def test_it_follows_the_settings_and_each_bar_and_cell_loads_its_run(open_lab):
 
 
 def test_a_long_check_shows_progress_leaves_the_page_free_and_can_be_cancelled(open_lab):
-    lab = open_lab("counter#policy=last_write_wins&workers=4&rounds=4")
+    lab = open_lab("counter#policy=last_write_wins&workers=4&rounds=4", reduced_motion="reduce")
     page, tab = lab.page, Tab(lab)
     expect(tab.chart).to_contain_text(re.compile(r"[1-9][\d,]+ states so far"))
     _, spare = page.workers
 
-    page.get_by_role("tab", name="Run").click()
+    expect(tab.headline).to_have_text("At least one schedule loses an update")
+    lab.press("Watch a run that loses an update")
+    expect(page.get_by_role("tab", name="Run")).to_have_attribute("aria-selected", "true")
+    lab.expect(verdict="updates_lost")
     lab.press("Next")
     lab.expect(step=1)
     page.evaluate("location.hash = 'policy=last_write_wins&workers=4&rounds=4&schedule=d&step=1'")
@@ -147,12 +152,15 @@ def test_a_long_check_shows_progress_leaves_the_page_free_and_can_be_cancelled(o
     tab.show()
     assert spare in page.workers
     with spare.expect_event("close"):
-        lab.press("Cancel")
+        lab.button("Cancel").dblclick()
     expect(tab.chart).to_contain_text("You cancelled the check")
-    expect(tab.headline).to_have_count(0)
+    expect(tab.headline).to_have_text("At least one schedule loses an update")
     assert accessibility_problems(page) == []
 
-    tab.chart.get_by_role("button", name="Check again").click()
+    tab.chart.get_by_role("button", name="Check again").focus()
+    page.keyboard.down("Enter")
+    page.keyboard.down("Enter")
+    page.keyboard.up("Enter")
     expect(tab.chart).to_have_attribute("data-state", "busy")
     # A change of settings replaces the check that is under way.
     lab.set(rounds=3, workers=3)
@@ -165,6 +173,25 @@ def test_a_long_check_shows_progress_leaves_the_page_free_and_can_be_cancelled(o
     expect(tab.table.locator(".unchecked").last).to_be_visible()
     expect(tab.cell("Last-write-wins", "Updates lost")).to_be_visible()
     expect(tab.headline).to_be_visible()
+
+
+def test_a_replay_that_is_shown_as_recorded_is_not_checked(open_lab):
+    lab = open_lab("counter")
+    tab, declined = Tab(lab), lab.page.get_by_text("This replay cannot be checked")
+    expect(tab.headline).to_be_visible()
+    # Its settings are those of the answer on show.
+    deliver(lab.page, "drop", changed(statelab.run("counter").to_json(), "custom_policy", "mine"))
+    expect(lab.page.locator(".recorded")).to_contain_text("custom policy")
+    tab.show()
+    expect(declined).to_be_visible()
+    expect(tab.chart).to_be_hidden()
+    expect(tab.table).to_be_hidden()
+    assert accessibility_problems(lab.page) == []
+
+    lab.set(policy="last_write_wins")
+    expect(declined).to_be_hidden()
+    expect(tab.headline).to_have_text("64 of 70 schedules lose an update")
+    expect(tab.table).to_be_visible()
 
 
 def test_hundreds_of_outcomes_with_huge_counts_fit_a_phone(open_lab):

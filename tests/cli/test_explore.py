@@ -47,6 +47,14 @@ def test_at_the_bound_it_says_so_and_the_json_stays_whole(statelab):
     assert "%" not in out
 
 
+def test_at_the_bound_it_lists_the_ways_to_fail_that_it_saw(statelab):
+    words = "counter policy=last_write_wins workers=4 rounds=3 --max-states 9000"
+    _, out, _ = statelab(f"statelab explore {words}")
+    assert out.startswith("This design fails in at least these ways.")
+    _, out, _ = statelab(out.split("One of them: ")[1].splitlines()[0])
+    assert "Verdict: Updates lost" in out
+
+
 @pytest.mark.parametrize("words", ["countre", "counter workers=9", "counter --max-states 0"])
 def test_bad_input_gets_one_line(statelab, words):
     code, out, err = statelab(f"statelab explore {words}")
@@ -64,6 +72,10 @@ def test_a_long_check_shows_progress_and_ctrl_c_ends_it_quietly():
         # A test run in the background would otherwise pass on that it ignores Ctrl-C.
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as process:
+        assert process.stderr.readline() == (
+            "At least one schedule loses an update: "
+            "statelab run counter policy=last_write_wins workers=4 rounds=4\n"
+        )
         assert "states so far" in process.stderr.readline()
         process.send_signal(signal.SIGINT)
         out, err = process.communicate(timeout=60)

@@ -191,11 +191,54 @@ def test_the_bound_stops_the_check_and_nothing_is_claimed():
 
     early = json.loads(explore(counter(), max_states=10).to_json())
     assert (early["complete"], early["states"]) == (False, 10)
-    assert (early["schedules"], early["verdicts"], early["outcomes"]) == ("0", {}, [])
+    assert (early["schedules"], early["verdicts"]) == ("2", {"all_kept": "2"})
 
     late = explore(counter(), max_states=whole.states - 1)
     assert not late.complete
     assert 0 < late.schedules < whole.schedules
+
+
+@settings(max_examples=25)
+@given(labs("counter", workers=st.integers(2, 3), rounds=st.integers(1, 2)), st.data())
+def test_a_check_that_stopped_early_gives_true_examples_and_lower_bounds(lab, data):
+    whole = explore(lab)
+    exact = {key(ending): ending.schedules for ending in whole.outcomes}
+    # Near its end, a check has counted some of the very schedules that it probed.
+    for bound in (data.draw(st.integers(1, whole.states - 1)), whole.states - 1):
+        found = explore(lab, max_states=bound)
+        assert not found.complete
+        assert key(play(lab).outcome) in map(key, found.outcomes)
+        for ending in found.outcomes:
+            run = play(lab, ending.example)
+            assert (run.schedule, key(run.outcome)) == (ending.example, key(ending))
+            assert 1 <= ending.schedules <= exact[key(ending)]
+
+
+def test_a_schedule_that_was_both_probed_and_counted_counts_once():
+    lab = toy(enabled=lambda state: "" if "a" in state or len(state) > 9 else "ab")
+    assert explore(lab, max_states=4).schedules == 1
+
+
+@pytest.mark.parametrize("rounds", [3, 4])
+def test_a_check_too_large_to_finish_reports_a_failing_run_early_and_more_at_its_bound(rounds):
+    lab, reports = counter(policy="last_write_wins", workers=4, rounds=rounds), []
+    found = explore(lab, report=reports.append, max_states=20_000)
+    first = next(report for report in reports if report.failing)
+    assert (first.states, list(first.failing)) == (5000, ["updates_lost"])
+    assert play(lab, first.failing["updates_lost"]).outcome.verdict == "updates_lost"
+    assert (found.complete, found.states) == (False, 20_000)
+    assert sum(ending.verdict == "updates_lost" for ending in found.outcomes) > 3
+
+
+def test_until_ends_only_a_long_check_and_only_once_it_is_true():
+    def loses(outcome):
+        return outcome.verdict == "updates_lost"
+
+    for whole in (counter(policy="last_write_wins"), counter(workers=3, rounds=3)):
+        assert explore(whole, until=loses) == explore(whole)
+    found = explore(counter(policy="last_write_wins", workers=4, rounds=4), until=loses)
+    assert (found.complete, found.states) == (False, 5000)
+    assert any(map(loses, found.outcomes))
 
 
 def test_a_bound_below_one_is_refused():

@@ -6,7 +6,6 @@ import pytest
 from statelab.browser import answer as ask_worker
 from statelab.core.errors import StatelabError
 from statelab.core.explorer import explore
-from statelab.course import grading
 from statelab.course.challenges import Predict, read_challenge
 from statelab.course.grading import judge, solutions
 from tests.course.built_in import CHALLENGES, CONTENT, LABS, ends
@@ -90,9 +89,9 @@ def test_safe_settings_outside_the_limits_fail():
     assert judgement[:2] == (False, "Checkpoint every N commits must be at least 4.")
 
 
-def test_an_unfinished_check_passes_nothing(monkeypatch):
-    monkeypatch.setattr(grading, "explore", partial(explore, max_states=5))
-    judgement = judged("trip/never-lose", {"strategy": "ownership"})
+def test_an_unfinished_check_passes_nothing():
+    search = partial(explore, max_states=5)
+    judgement = judge(*CHALLENGES["trip/never-lose"], {"strategy": "ownership"}, search)
     assert (judgement.solved, "too many schedules" in judgement.text) == (False, True)
 
 
@@ -132,3 +131,28 @@ def test_an_edition_changes_with_the_rules_but_not_the_wording():
     challenge, _ = CHALLENGES["counter/end-at-two"]
     assert challenge.model_copy(update={"goal": "Other words"}).edition == challenge.edition
     assert challenge.model_copy(update={"target": {"final_value": 3}}).edition != challenge.edition
+
+
+def test_large_settings_fail_as_soon_as_a_counterexample_is_known():
+    challenge, lab = CHALLENGES["counter/no-log"]
+    params = challenge.params | {"workers": 4, "rounds": 4}
+    large, reports = challenge.model_copy(update={"params": params}), []
+    solved, text, schedule = judge(large, lab, {}, partial(explore, report=reports.append))
+    assert (solved, "under some schedules" in text) == (False, True)
+    assert ends("counter", schedule, **params)["verdict"] == "updates_lost"
+    assert reports[-1].states == 5000
+
+
+def test_the_worker_reports_on_a_check_of_settings_and_minds_its_patience():
+    def ask(key, answer, **more):
+        challenge, lab = CHALLENGES[key]
+        body = {"lab": lab.id, "challenge": challenge.model_dump(mode="json"), "answer": answer}
+        reports = []
+        reply = ask_worker("judge", json.dumps(body | more), [], reports.append)
+        return json.loads(reply)["result"], [json.loads(report) for report in reports]
+
+    assert ask("counter/no-log", {}, patience=0) == (None, [])
+    result, reports = ask("counter/no-log", {})
+    assert result["solved"] is False
+    assert reports[0] == {"text": "Checking: 0 states so far", "fraction": 0}
+    assert ask("counter/three-writers", 2, patience=0)[0]["solved"]

@@ -43,10 +43,27 @@ def test_only_loss_is_red():
 
 def test_a_check_that_stopped_early_shows_no_share_and_no_good_news():
     text = tostring(chart("counter", max_states=97), encoding="unicode", method="text")
-    assert "Too many schedules" in text
+    assert text.startswith("No fault was found, but one may still be possible")
     assert "at least" in text
     assert "%" not in text
     assert "keep every update" not in text
+
+
+def test_a_check_that_stopped_early_offers_the_failing_runs_that_it_saw():
+    drawn = chart("counter", policy="last_write_wins", workers=4, rounds=4)
+    assert drawn.find("div/p").text == "This design fails in at least these ways"
+    assert drawn.get("data-complete") == "false"
+    assert len(drawn.findall(".//div[@class='bars loss']/button")) > 1
+
+
+def test_a_long_check_reports_a_failing_run_once_and_a_quick_one_reports_none():
+    def drafts(**params):
+        _, reports = ask("explore", params={"retry": False, "delta_a": 7, **params})
+        return [report["markup"] for report in reports if "markup" in report]
+
+    [draft] = drafts(workers=3, rounds=3)
+    assert "Watch a run that loses an update" in draft
+    assert drafts(workers=3, rounds=2) == []
 
 
 def test_a_table_that_stopped_early_says_so_in_every_cell():

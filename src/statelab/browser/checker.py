@@ -1,12 +1,13 @@
 """Explores on a page's behalf: tells it how far the check has come, and minds its patience."""
 
+from collections.abc import Callable, Mapping, Sequence
 from math import inf
 from time import monotonic
 
 from statelab.browser.request import Request
 from statelab.core.exploration import Exploration
 from statelab.core.explorer import Progress, explore
-from statelab.core.lab import AnyLab
+from statelab.core.lab import AnyLab, Outcome
 from statelab.core.runner import play
 from statelab.core.words import counted
 
@@ -28,10 +29,42 @@ class Checker:
         self._reported = -inf
         self._deadline = monotonic() + request.body.get("patience", inf)
 
-    def check(self, lab: AnyLab, subject: str, part: int = 0, parts: int = 1) -> Exploration:
+    def check(
+        self,
+        lab: AnyLab,
+        subject: str,
+        part: int = 0,
+        parts: int = 1,
+        *,
+        on_fault: Callable[[Mapping[str, Sequence[str]]], None] | None = None,
+    ) -> Exploration:
+        """Each time a long check finds a new fault, `on_fault` gets all the failing runs."""
         key = type(lab), lab.params.model_dump_json()
         if key in _recent:
             return _recent[key]
+        report_progress, faults = self._reporter(lab, subject, part, parts), 0
+
+        def report(progress: Progress) -> None:
+            nonlocal faults
+            if on_fault and len(progress.failing) > faults:
+                faults = len(progress.failing)
+                on_fault(progress.failing)
+            report_progress(progress)
+
+        found = explore(lab, report=report)
+        if len(found.outcomes) <= _REMEMBERED_OUTCOMES:
+            _recent[key] = found
+            if len(_recent) > _REMEMBERED_CHECKS:
+                del _recent[next(iter(_recent))]
+        return found
+
+    def search(self, lab: AnyLab, *, until: Callable[[Outcome], bool]) -> Exploration:
+        """A check that may stop at a counterexample, and so is not remembered."""
+        return explore(lab, report=self._reporter(lab, "Checking", 0, 1), until=until)
+
+    def _reporter(
+        self, lab: AnyLab, subject: str, part: int, parts: int
+    ) -> Callable[[Progress], None]:
         # Nobody knows how many states there will be, but the default run hints at the depth.
         # Later steps hold far more states than early ones, hence the cube.
         steps = len(play(lab).schedule) + 1
@@ -47,9 +80,4 @@ class Checker:
                 self._report({"text": text, "fraction": done})
 
         report(Progress(0, 0))
-        found = explore(lab, report=report)
-        if len(found.outcomes) <= _REMEMBERED_OUTCOMES:
-            _recent[key] = found
-            if len(_recent) > _REMEMBERED_CHECKS:
-                del _recent[next(iter(_recent))]
-        return found
+        return report

@@ -25,7 +25,15 @@ from statelab.core.histogram import histograms
 from statelab.core.lab import AnyLab
 from statelab.core.runner import play, set_up
 from statelab.core.spelling import spell_changes
-from statelab.core.tally import NOT_A_PROBABILITY, endings_with, headlines, share, stopped_early
+from statelab.core.tally import (
+    NOT_A_PROBABILITY,
+    endings_with,
+    headlines,
+    one_fails,
+    partial_answer,
+    share,
+    stopped_early,
+)
 from statelab.core.words import counted
 from statelab.course import open_course
 
@@ -48,7 +56,7 @@ def explore(
 ) -> None:
     """Check every schedule of a lab, and count the outcomes."""
     chosen = set_up(find_lab(open_course(folders).catalog, lab), read_assignments(assignments))
-    found = _check(chosen, max_states)
+    found = _check(chosen, max_states, folders or ())
     if as_json:
         sys.stdout.write(found.to_json())
     else:
@@ -57,7 +65,7 @@ def explore(
         complain("Not every schedule was checked. Choose smaller settings, or raise --max-states.")
 
 
-def _check(lab: AnyLab, max_states: int) -> Exploration:
+def _check(lab: AnyLab, max_states: int, folders: Sequence[Path]) -> Exploration:
     console = Console(stderr=True)
     latest = explorer.Progress(0, 0)
 
@@ -65,6 +73,11 @@ def _check(lab: AnyLab, max_states: int) -> Exploration:
         nonlocal latest
         news = f"Step {progress.depth + 1}: {counted(progress.states, 'state')} so far."
         status.update(f"{news} Ctrl-C cancels.")
+        for fault, schedule in progress.failing.items():
+            if fault not in latest.failing:
+                command = _command(lab, schedule, folders)
+                found = f"{one_fails(lab.verdicts[fault].phrase)}: {command}"
+                console.print(plain(found), soft_wrap=True)
         # A log or a pipe cannot show a line that changes, so it gets one now and then.
         if not console.is_terminal and progress.states // _LOGGED > latest.states // _LOGGED:
             console.print(plain(news))
@@ -74,14 +87,17 @@ def _check(lab: AnyLab, max_states: int) -> Exploration:
         with console.status("Checking every schedule.") as status:
             return explorer.explore(lab, report=report, max_states=max_states)
     except KeyboardInterrupt:
-        complain(f"Cancelled after {counted(latest.states, 'state')}. Nothing is proven.")
+        proven = "Nothing more is proven." if latest.failing else "Nothing is proven."
+        complain(f"Cancelled after {counted(latest.states, 'state')}. {proven}")
         raise typer.Exit(_INTERRUPTED) from None
 
 
 def _print(lab: AnyLab, found: Exploration, folders: Sequence[Path]) -> None:
-    if found.outcomes:
-        show(_outcomes(lab, found))
+    if not found.complete:
+        say(f"{partial_answer(lab, found)}.", "bold")
         say()
+    show(_outcomes(lab, found))
+    say()
     for verdict, headline in headlines(lab, found).items():
         fault = lab.verdicts[verdict].fault
         say(f"{headline}.", "bold red" if fault else "bold green")
@@ -100,7 +116,7 @@ def _outcomes(lab: AnyLab, found: Exploration) -> Table:
         (
             lab.verdicts[bar.verdict].label,
             *bar.values.values(),
-            f"{bar.schedules:,}",
+            f"{'' if found.complete else 'at least '}{bar.schedules:,}",
             share(bar.schedules, found.schedules) if found.complete else "unknown",
         )
         for bar in bars

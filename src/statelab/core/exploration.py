@@ -10,7 +10,7 @@ from statelab.core.lab import Outcome
 
 
 class Ending(NamedTuple):
-    """One outcome, the number of schedules that end in it, and one of the shortest of those."""
+    """One outcome, the number of schedules that end in it, and one of those."""
 
     verdict: str
     metrics: Mapping[str, Json]
@@ -28,8 +28,8 @@ class Exploration:
 
     lab: str
     params: JsonObject
-    #: False if the check stopped at its bound. Then each count holds only the schedules that had
-    #: ended by then, and an outcome that is missing may still be possible.
+    #: False if the check stopped early. Then each count is a lower bound, and an outcome that is
+    #: missing may still be possible. If true, each example is one of the shortest.
     complete: bool
     states: int
     outcomes: Sequence[Ending]

@@ -5,24 +5,28 @@ time, and keeps one state for each `lab.identity` with the number of schedules t
 
 - Only two layers of states are in memory at once. A state that some schedules reach sooner than
   others is in more than one layer. That repeats work, but counts no schedule twice.
+- In a large lab no schedule ends before the bound. So single schedules, called probes, are also
+  played to their ends. They give examples early, and are counted only if the check stops early.
 - Nothing depends on the order of a set or on a hash, so every Python gives the same bytes.
 """
 
 import json
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from statelab.core.errors import StatelabError, quote, suggest
 from statelab.core.exploration import Ending, Exploration, rank
 from statelab.core.garbage import rare_collections
-from statelab.core.lab import AnyLab
-from statelab.core.runner import MAX_STEPS, never_ends
+from statelab.core.lab import AnyLab, Outcome
+from statelab.core.runner import MAX_STEPS, never_ends, play
 from statelab.core.words import shorten
 
 #: Within this, the built-in labs need less than 512 MB. bench/explore.py measures it.
 MAX_STATES = 1_000_000
 _STATES_PER_REPORT = 500
 _STATES_PER_PROBE = 2000
+#: A check of fewer states is over at once, so its exact counts are worth the wait.
+_QUICK_STATES = 5000
 
 #: A schedule, last move first, so that schedules share the memory of their common start.
 _Trail = tuple[str, "_Trail"] | None
@@ -34,18 +38,37 @@ class Progress(NamedTuple):
     states: int
     #: How many steps of every schedule have been checked.
     depth: int
+    #: For each fault that a probe has found, the first schedule with it. Empty in a quick check.
+    failing: Mapping[str, Sequence[str]] = {}
 
 
 @rare_collections()
 def explore(
-    lab: AnyLab, *, report: Callable[[Progress], None] | None = None, max_states: int = MAX_STATES
+    lab: AnyLab,
+    *,
+    report: Callable[[Progress], None] | None = None,
+    max_states: int = MAX_STATES,
+    until: Callable[[Outcome], bool] | None = None,
 ) -> Exploration:
-    """Count the schedules that end in each outcome. To cancel, raise from `report`."""
+    """Count the schedules that end in each outcome. To cancel, raise from `report`.
+
+    A long check stops early once a probe ends in an outcome for which `until` is true.
+    """
     if max_states < 1:
         raise StatelabError(f"The bound on states must be 1 or more, not {max_states}.")
     enabled, step, identity = lab.enabled, lab.step, lab.identity
-    _probe(lab, (), turn=0)
     endings = _Endings(lab)
+    bound = max_states
+
+    def probe(prefix: Sequence[str], turn: int) -> None:
+        nonlocal bound
+        outcome = endings.add_probe(*_probe(lab, prefix, turn))
+        if until and until(outcome):
+            bound = min(bound, _QUICK_STATES)
+
+    probe((), turn=0)
+    # A lab's default schedule is the one made to show its fault.
+    probe(play(lab).schedule, turn=0)
     layer: _Layer = {None: [lab.initial(), 1, None]}
     states = 1
     for depth in range(MAX_STEPS + 1):
@@ -61,13 +84,14 @@ def explore(
                 if first is not arrival:
                     first[1] += schedules
                     continue
-                if states >= max_states:
+                if states >= bound:
                     return endings.exploration(states, complete=False)
                 states += 1
                 if states % _STATES_PER_PROBE == 0:
-                    _probe(lab, _schedule((actor, trail)), turn=states // _STATES_PER_PROBE)
+                    probe(_schedule((actor, trail)), turn=states // _STATES_PER_PROBE)
                 if report and states % _STATES_PER_REPORT == 0:
-                    report(Progress(states, depth))
+                    failing = dict(endings.failing) if states >= _QUICK_STATES else {}
+                    report(Progress(states, depth, failing))
         if not layer:
             return endings.exploration(states, complete=True)
     raise never_ends(lab)
@@ -88,8 +112,8 @@ def _schedule(trail: _Trail) -> tuple[str, ...]:
     return tuple(reversed(actors))
 
 
-def _probe(lab: AnyLab, prefix: Sequence[str], turn: int) -> None:
-    """Follow one schedule to its end, so that an endless lab is refused long before the bound.
+def _probe(lab: AnyLab, prefix: Sequence[str], turn: int) -> tuple[Hashable, tuple[str, ...]]:
+    """One schedule and its last state. An endless lab is refused here, long before the bound.
 
     After `prefix` one actor moves whenever it can, as it would while it waits in a loop.
     """
@@ -112,6 +136,7 @@ def _probe(lab: AnyLab, prefix: Sequence[str], turn: int) -> None:
                 "Do not enable an actor who can only wait, and keep in the lab's identity "
                 "whatever makes a step differ from the last."
             )
+    return state, tuple(schedule)
 
 
 def _hashable(lab: AnyLab, state: Hashable) -> Hashable:
@@ -131,24 +156,54 @@ class _Endings:
 
     def __init__(self, lab: AnyLab) -> None:
         self._lab = lab
-        self._found: dict[str, Ending] = {}
+        self._counted: dict[str, Ending] = {}
+        self._probed: dict[str, Ending] = {}
+        self._probes: set[tuple[str, ...]] = set()
+        #: For each fault, the first probe that has it.
+        self.failing: dict[str, Sequence[str]] = {}
 
     def add(self, state: Hashable, schedules: int, trail: _Trail) -> None:
+        _count(self._counted, self._outcome(state), schedules, lambda: _schedule(trail))
+
+    def add_probe(self, state: Hashable, schedule: tuple[str, ...]) -> Outcome:
+        outcome = self._outcome(state)
+        if schedule not in self._probes:
+            self._probes.add(schedule)
+            _count(self._probed, outcome, 1, lambda: schedule)
+            for fault in self._lab.faults(outcome):
+                self.failing.setdefault(fault, schedule)
+        return outcome
+
+    def exploration(self, states: int, *, complete: bool) -> Exploration:
+        lab, verdicts = self._lab, list(self._lab.verdicts)
+        found = dict(self._counted)
+        for key, probed in () if complete else self._probed.items():
+            # A probe may have been counted too, so the sum would be no lower bound.
+            known = found.get(key, probed)
+            found[key] = known._replace(schedules=max(known.schedules, probed.schedules))
+        outcomes = sorted(
+            found.values(), key=lambda end: (verdicts.index(end.verdict), rank(end.metrics))
+        )
+        params = lab.params.model_dump(mode="json")
+        return Exploration(lab.id, params, complete, states, tuple(outcomes))
+
+    def _outcome(self, state: Hashable) -> Outcome:
         verdict, metrics = self._lab.outcome(state)
         if verdict not in self._lab.verdicts:
             raise StatelabError(
                 f"A run of {self._lab.id} ends in {quote(verdict)}, which is not among its "
                 f"verdicts. {suggest(str(verdict), self._lab.verdicts)}"
             )
-        # As JSON, metrics can be lists or objects, and 1 is not taken for true.
-        key = json.dumps([verdict, dict(metrics)], sort_keys=True)
-        known = self._found.get(key) or Ending(verdict, dict(metrics), 0, _schedule(trail))
-        self._found[key] = known._replace(schedules=known.schedules + schedules)
+        return Outcome(verdict, dict(metrics))
 
-    def exploration(self, states: int, *, complete: bool) -> Exploration:
-        lab, verdicts = self._lab, list(self._lab.verdicts)
-        outcomes = sorted(
-            self._found.values(), key=lambda end: (verdicts.index(end.verdict), rank(end.metrics))
-        )
-        params = lab.params.model_dump(mode="json")
-        return Exploration(lab.id, params, complete, states, tuple(outcomes))
+
+def _count(
+    endings: dict[str, Ending],
+    outcome: Outcome,
+    schedules: int,
+    example: Callable[[], Sequence[str]],
+) -> None:
+    # As JSON, metrics can be lists or objects, and 1 is not taken for true.
+    key = json.dumps(outcome, sort_keys=True)
+    known = endings.get(key) or Ending(*outcome, 0, example())
+    endings[key] = known._replace(schedules=known.schedules + schedules)

@@ -50,7 +50,7 @@ class Row:
 
         frequency: Frequency
         if not found.complete:
-            frequency = "seen" if True in examples else "unknown"
+            frequency = "seen" if count else "unknown"
         elif count == 0:
             frequency = "never"
         else:

@@ -47,11 +47,23 @@ def claim(count: int, found: Exploration, phrase: str) -> str:
     return f"{count:,} of {counted(found.schedules, 'schedule')} {predicate}"
 
 
+def partial_answer(lab: AnyLab, found: Exploration) -> str:
+    """What a check that stopped early can still say."""
+    if any(lab.faults(ending.outcome) for ending in found.outcomes):
+        return "This design fails in at least these ways"
+    return "No fault was found, but one may still be possible"
+
+
 def stopped_early(found: Exploration) -> str:
     return (
-        f"The check stopped at its bound of {counted(found.states, 'state')}, so it says nothing "
-        "about the schedules that it did not finish."
+        f"There are too many schedules to check them all. The check stopped at its bound of "
+        f"{counted(found.states, 'state')}, and saw the end of only "
+        f"{counted(found.schedules, 'schedule')}."
     )
+
+
+def one_fails(phrase: str) -> str:
+    return f"At least one schedule {singular(phrase)}"
 
 
 def singular(phrase: str) -> str:

@@ -4,11 +4,12 @@ An answer holds only what the learner chose: a prediction, a schedule, or the fr
 Everything else comes from the challenge, so no answer can change what the challenge fixes.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import product
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from statelab.core.errors import StatelabError, quote
+from statelab.core.exploration import Exploration
 from statelab.core.explorer import explore
 from statelab.core.jsontext import Json, JsonObject
 from statelab.core.lab import AnyLab, Outcome
@@ -27,7 +28,15 @@ class Judgement(NamedTuple):
     counterexample: Sequence[str] | None = None
 
 
-def judge(challenge: Challenge, lab: type[AnyLab], answer: Json) -> Judgement:
+class Search(Protocol):
+    """The explorer, or something that runs it and tells a page how far it has come."""
+
+    def __call__(self, lab: AnyLab, *, until: Callable[[Outcome], bool]) -> Exploration: ...
+
+
+def judge(
+    challenge: Challenge, lab: type[AnyLab], answer: Json, search: Search = explore
+) -> Judgement:
     """An answer of the wrong form is refused with a StatelabError, rather than judged wrong."""
     match challenge:
         case Predict():
@@ -35,7 +44,7 @@ def judge(challenge: Challenge, lab: type[AnyLab], answer: Json) -> Judgement:
         case FindSchedule():
             return _judge_schedule(challenge, lab, answer)
         case ChooseSettings():
-            return _judge_settings(challenge, lab, answer)
+            return _judge_settings(challenge, lab, answer, search)
 
 
 def solutions(challenge: Challenge, lab: type[AnyLab]) -> Iterator[Json]:
@@ -86,13 +95,19 @@ def _judge_schedule(challenge: FindSchedule, lab: type[AnyLab], answer: Json) ->
     return Judgement(True, "Your schedule meets the goal.")
 
 
-def _judge_settings(challenge: ChooseSettings, lab: type[AnyLab], answer: Json) -> Judgement:
+def _judge_settings(
+    challenge: ChooseSettings, lab: type[AnyLab], answer: Json, search: Search
+) -> Judgement:
     chosen = _with_settings(challenge, lab, answer)
     for name in unmet(challenge.limits, chosen.params.model_dump(mode="json")):
         label = settings_of(lab.parameters)[name].label
         return Judgement(False, f"{label} must be {worded(chosen, name, challenge.limits[name])}.")
-    found = explore(chosen)
-    missed = [end for end in found.outcomes if unmet(challenge.target, results(end.outcome))]
+
+    def misses_goal(outcome: Outcome) -> bool:
+        return bool(unmet(challenge.target, results(outcome)))
+
+    found = search(chosen, until=misses_goal)
+    missed = [ending for ending in found.outcomes if misses_goal(ending.outcome)]
     if missed:
         count = sum(ending.schedules for ending in missed)
         share = f"{count:,} of {counted(found.schedules, 'schedule')}"

@@ -2,20 +2,24 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 from xml.etree.ElementTree import Element
 
 from statelab.core.exploration import Exploration
 from statelab.core.histogram import Bar, Histogram, constant_metrics, histograms
-from statelab.core.lab import AnyLab
+from statelab.core.lab import AnyLab, Harm
+from statelab.core.runner import play
 from statelab.core.spelling import spell_changes
 from statelab.core.tally import (
     NOT_A_PROBABILITY,
     endings_with,
     headlines,
+    one_fails,
+    partial_answer,
     rounded,
     share,
+    singular,
     stopped_early,
 )
 from statelab.core.words import counted, shorten
@@ -32,23 +36,47 @@ def outcomes(lab: AnyLab, found: Exploration) -> Element:
     if found.complete:
         method = f"Counted exactly, over {counted(found.states, 'state')}. {NOT_A_PROBABILITY}"
     else:
-        sentences.insert(0, tag("p.headline", "Too many schedules to check them all"))
+        sentences.insert(0, tag("p.headline", partial_answer(lab, found)))
         method = f"{stopped_early(found)} Smaller settings will give a full answer."
     return tag(
         "div.outcomes",
         tag("div.headlines", sentences),
         tag("p.method", method),
-        _charts(lab, found) if found.outcomes else None,
+        _charts(lab, found),
         data_params=json.dumps(spell_changes(lab.params)),
         data_complete=json.dumps(found.complete),
     )
 
 
+def failing_runs(lab: AnyLab, failing: Mapping[str, Sequence[str]]) -> Element:
+    """What to show while a long check goes on: a run to watch for each fault found so far."""
+
+    def example(fault: str, schedule: Sequence[str]) -> Element:
+        phrase = lab.verdicts[fault].phrase
+        harm = lab.faults(play(lab, schedule).outcome)[fault]
+        label = f"Watch a run that {singular(phrase)}"
+        return tag(
+            "div.failing-run",
+            tag(f"p.headline.{_severity_of([harm])}", one_fails(phrase)),
+            tag("button", label, type="button", data_schedule=json.dumps(schedule)),
+        )
+
+    return tag(
+        "div.outcomes",
+        (example(fault, schedule) for fault, schedule in failing.items()),
+        data_params=json.dumps(spell_changes(lab.params)),
+    )
+
+
 def severity(verdict: str, lab: AnyLab, found: Exploration) -> str:
-    """Red is for loss. A run that fails loudly, or repeats itself, has lost nothing."""
     if not lab.verdicts[verdict].fault:
         return "good"
-    harms = (lab.faults(ending.outcome)[verdict] for ending in endings_with(verdict, lab, found))
+    endings = endings_with(verdict, lab, found)
+    return _severity_of(lab.faults(ending.outcome)[verdict] for ending in endings)
+
+
+def _severity_of(harms: Iterable[Harm | None]) -> str:
+    """Red is for loss. A run that fails loudly, or repeats itself, has lost nothing."""
     return "loss" if any(harm and harm.verb == "lost" for harm in harms) else "warning"
 
 
@@ -103,8 +131,10 @@ def _groups(
     def row(bar: Bar, shared: Mapping[str, str]) -> Element:
         own = {name: value for name, value in bar.values.items() if name not in shared}
         label = lab.verdicts[bar.verdict].label
+        # Lower bounds say nothing of proportions, so their bars are equally short.
+        length = bar.schedules / longest if found.complete else 0.02
         # However rare an outcome is, its bar is wide enough to see.
-        rects = tag("rect", width=f"{bar.schedules / longest:.2%}"), tag("rect", width=3)
+        rects = tag("rect", width=f"{length:.2%}"), tag("rect", width=3)
         return tag(
             "button.bar",
             tag("span.visually-hidden", f"Watch a run. {label}. "),

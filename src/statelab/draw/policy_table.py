@@ -8,7 +8,7 @@ from statelab.core.lab import AnyLab
 from statelab.core.params import Setting, settings_of
 from statelab.core.policy_table import Cell, Design, Row, decided_by
 from statelab.core.spelling import spell_changes
-from statelab.core.tally import claim, fault_names, share, singular, stopped_early
+from statelab.core.tally import claim, fault_names, one_fails, share, singular, stopped_early
 from statelab.core.words import counted, listing
 from statelab.draw.markup import Child, tag
 from statelab.draw.outcomes import breakable, labelled, severity
@@ -105,7 +105,7 @@ def _evidence(row: Row, cell: Cell) -> Iterator[Child]:
             f"{claim(cell.schedules, found, phrase)}. Checked in {counted(found.states, 'state')}."
         )
     elif cell.frequency == "seen":
-        text = f"At least one schedule {singular(phrase)}. {stopped_early(found)}"
+        text = f"{one_fails(phrase)}. {stopped_early(found)}"
     else:
         text = stopped_early(found)
     examples = {

@@ -41,7 +41,15 @@ export function mountExplore(page: LabPage): void {
       const built = markup[section.kind];
       if (built) section.remember(params, built);
     }
-    section.button.onclick = () => (section.state === "busy" ? cancel() : check());
+    // One press turns Cancel into Check again, so a double click or a held key must count once.
+    section.button.onclick = ({ detail }) => {
+      if (detail > 1) return;
+      if (section.state === "busy") cancel();
+      else check();
+    };
+    section.button.onkeydown = (press) => {
+      if (press.repeat && press.key === "Enter") press.preventDefault();
+    };
   }
 
   let job = new AbortController();
@@ -52,12 +60,24 @@ export function mountExplore(page: LabPage): void {
     find(root, "[role=status]").textContent = text;
   };
 
+  const announceHeadlines = () =>
+    announce(
+      findAll(root, ".headline")
+        .map((line) => `${line.textContent}.`)
+        .join(" "),
+    );
+
   function follow(): void {
     const { params } = session.wanted;
-    if (keyOf(params) === followed) return;
+    // A check would run the lab's own rules, and a recorded run may have followed others.
+    const recorded = !session.waiting && session.scene.recorded !== undefined;
+    find(root, "[data-declined]").hidden = !recorded;
+    for (const section of sections) section.root.hidden = recorded;
+    if (!recorded && keyOf(params) === followed) return;
     job.abort();
     followed = undefined;
-    if (tabs.current !== "explore") return;
+    if (recorded) announce("");
+    if (recorded || tabs.current !== "explore") return;
     // Settings that Python has yet to accept are not worth a check.
     if (session.waiting) for (const section of sections) section.turnTo(params);
     else check();
@@ -73,18 +93,15 @@ export function mountExplore(page: LabPage): void {
     try {
       for (const section of unfinished()) {
         const request = { lab: config.lab, params, designs };
-        const markup = await checker.ask(section.kind, request, signal, (report) => {
+        const markup = await checker.ask<string>(section.kind, request, signal, (report) => {
           for (const other of unfinished()) if (other !== section) other.queue();
           section.progress(report);
+          if (section === chart && "markup" in report) announceHeadlines();
         });
         section.remember(params, markup);
         section.turnTo(params);
       }
-      announce(
-        findAll(root, ".headline")
-          .map((line) => `${line.textContent}.`)
-          .join(" "),
-      );
+      announceHeadlines();
     } catch (error) {
       if (!signal.aborted) stop(`The check failed. ${(error as Error).message}`);
     }

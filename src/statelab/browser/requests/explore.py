@@ -1,14 +1,23 @@
-"""Check every schedule, and chart the outcomes. The answer is null if `patience` runs out."""
+"""Check every schedule, and chart the outcomes. The answer is null if `patience` runs out.
+
+A long check reports the markup of its failing runs as soon as it has any.
+"""
+
+from collections.abc import Mapping, Sequence
 
 from statelab.browser.checker import Checker, OutOfPatienceError
 from statelab.browser.request import Request
 from statelab.draw.markup import html
-from statelab.draw.outcomes import outcomes
+from statelab.draw.outcomes import failing_runs, outcomes
 
 
 def answer(request: Request) -> str | None:
     lab = request.lab()
+
+    def show(failing: Mapping[str, Sequence[str]]) -> None:
+        request.report({"markup": html(failing_runs(lab, failing))})
+
     try:
-        return html(outcomes(lab, Checker(request).check(lab, "Checking")))
+        return html(outcomes(lab, Checker(request).check(lab, "Checking", on_fault=show)))
     except OutOfPatienceError:
         return None
