@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 NODE_BIN := web/node_modules/.bin
 
-.PHONY: serve test lint format docs assets conformance browsers bench dist
+.PHONY: serve test lint format docs assets conformance browsers walk bench dist
 
 serve: assets
 	$(BIN)/statelab serve
@@ -36,6 +36,13 @@ conformance:
 
 browsers: assets
 	$(MAKE) -C tests/other_browsers
+
+# Each seed walks every lab page and its embed.
+SEEDS ?= 2 3 4 5
+STOPS ?= 60
+walk: assets
+	$(BIN)/python -m tests.browser.chromium
+	STATELAB_WALK_SEEDS="$(SEEDS)" STATELAB_WALK_STOPS=$(STOPS) $(BIN)/pytest -n 2 tests/browser/test_random_walk.py
 
 bench: assets
 	$(BIN)/python -m tests.browser.chromium

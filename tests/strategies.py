@@ -22,7 +22,8 @@ def edits(draw):
     if action != "set":
         return {"after": after, "action": action, "path": path}
     value = draw(st.integers(0, 9999) if path == "/budget" else _TEXTS | st.text(max_size=12))
-    return {"after": after, "action": action, "path": path, "value": value}
+    claim = draw(st.booleans())
+    return {"after": after, "action": action, "path": path, "value": value, "claim": claim}
 
 
 def _values(setting):

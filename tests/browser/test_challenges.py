@@ -231,16 +231,19 @@ def test_stored_progress_is_read_with_care(open_lab):
     store(page, json.dumps({"version": 1, "name": "Ada", "entries": entries}))
     expect(count).to_have_text("1 of 6 challenges solved")
     lab.press("Clear progress")
+    lab.press("Clear everything")
     expect(count).to_have_text("0 of 6 challenges solved")
     page.locator(".notice").get_by_role("button", name="Undo").click()
     expect(page.get_by_label("Your name")).to_have_value("Ada")
     expect(count).to_have_text("1 of 6 challenges solved")
 
-    for stored, is_kept in (("{broken", True), ('{"version":2}', False)):
+    # What cannot be read is left as it is, and stops nothing from being saved beside it.
+    for stored in ("{broken", '{"version":9}'):
         store(page, stored)
-        page.get_by_label("Your name").fill("Bo")
-        assert (page.evaluate("key => localStorage.getItem(key)", KEY) != stored) == is_kept
-        expect(page.locator("[data-forgetful]")).to_be_visible(visible=not is_kept)
+        page.get_by_label("Your name").fill(stored)
+        page.reload()
+        expect(page.get_by_label("Your name")).to_have_value(stored)
+        assert page.evaluate("key => localStorage.getItem(key)", KEY) == stored
 
 
 @pytest.mark.parametrize(("name", "scheme"), [("read-the-note", "dark"), ("none", "light")])
@@ -250,3 +253,52 @@ def test_the_tab_is_accessible_on_a_phone(open_lab, name, scheme):
     expect(page.locator("#challenges-panel h2:visible").first).to_be_visible()
     assert accessibility_problems(page) == []
     assert not scrolls_sideways(page)
+
+
+def test_a_challenge_whose_settings_are_all_free_opens_on_its_own_start(open_lab):
+    lab = open_lab("researchers#ui.challenge=news-first", python=False)
+    keys = lab.page.locator("[name=keys]:checked")
+    expect(keys).to_have_value("distinct")
+    # An attempt that happens to be the lab's defaults is not taken for a fresh start.
+    lab.set(keys="shared")
+    lab.page.wait_for_url("**#keys=shared&ui.challenge=news-first")
+    lab.page.reload()
+    expect(keys).to_have_value("shared")
+    lab.press("All challenges")
+    open_challenge(lab, "Put the news first")
+    expect(keys).to_have_value("distinct")
+
+
+@pytest.mark.parametrize("typed", ["", "99"])
+def test_nothing_is_solved_while_a_field_holds_a_value_that_is_not_the_runs(open_lab, typed):
+    lab = open_lab("counter#ui.challenge=no-log")
+    lab.set(policy="atomic_increment", checkpoint_every=6)
+    lab.press("Check my settings")
+    expect(result(lab)).to_contain_text("Solved.")
+    lab.page.locator("[name=checkpoint_every]").fill(typed)
+    expect(result(lab).locator("[data-judgement]")).to_be_empty()
+    lab.press("Check my settings")
+    expect(result(lab)).to_contain_text("Give “Checkpoint every N commits” a value")
+
+
+def test_a_schedule_played_by_hand_gets_a_result_even_if_it_is_the_default(open_lab):
+    lab = open_lab("counter#ui.challenge=end-at-two")
+    start = CHALLENGES["counter/end-at-two"][0].start(LABS["counter"])
+    choose(lab, *(start.lab.actors[actor] for actor in start.schedule))
+    expect(result(lab)).to_contain_text("Not yet.")
+
+
+def test_a_held_prediction_says_why_and_stays_revealed_once_solved(open_lab):
+    key, (challenge, model) = next(
+        (key, pair) for key, pair in CHALLENGES.items() if getattr(pair[0], "shown", None) == 0
+    )
+    lab = open_lab(f"{model.id}#ui.challenge={challenge.id}", python=False)
+    expect(lab.page.get_by_text("does not play until you have predicted")).to_be_visible()
+    expect(lab.button("Play")).to_be_disabled()
+    assert "Press Play" not in lab.root.inner_text()
+
+    lab.page.evaluate("location.hash += '&step=3'")
+    lab.page.wait_for_url(lambda url: "step" not in url)
+    store(lab.page, json.dumps({"version": 1, "entries": [solved(key)]}))
+    lab.page.evaluate("location.hash += '&step=3'")
+    lab.expect(step=3)

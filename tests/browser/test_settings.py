@@ -1,5 +1,6 @@
 """Settings, experiments and exports, with real Python."""
 
+import json
 import subprocess
 import sys
 from xml.etree.ElementTree import fromstring
@@ -44,9 +45,8 @@ def test_an_export_equals_the_commands_and_nothing_leaves_the_site(open_lab, sit
     if name == "trip":
         lab.go_to(3)
         lab.page.get_by_role("textbox", name="Sail note").fill("Chapéu ☀️")
-        params["edits"] = (
-            '[{"after":3,"action":"set","path":"/activities/1/note","value":"Chapéu ☀️"}]'
-        )
+        edit = {"after": 3, "action": "set", "path": "/activities/1/note", "value": "Chapéu ☀️"}
+        params["edits"] = json.dumps([edit | {"claim": True}])
     for change in CHANGES[name]:
         lab.set(**change)
         params |= change

@@ -2,8 +2,13 @@
 
 import json
 
+import pytest
 from playwright.sync_api import expect
 
+from tests.browser.pages import LabPage
+
+AGENTS_NOTE = "Board at Martim Moniz"
+AGENTS_TITLE = "Lisbon by tram and sail"
 HOSTILE = [
     '<img src=x onerror="window.hacked=1">',
     "</script><script>window.hacked=1</script>",
@@ -41,33 +46,146 @@ def test_whatever_is_typed_stays_text_and_survives_a_link(open_lab):
     assert lab.export() == exported
 
 
-def test_typing_during_playback_keeps_focus_caret_keystrokes_and_composition(open_lab):
+def stop_the_clock(lab):
+    lab.page.clock.install(time=0)
+    lab.page.clock.pause_at(10_000)
+    return lab.page.clock
+
+
+@pytest.mark.parametrize(
+    ("strategy", "note", "lost"),
+    [("rebase", "Sit left · Board at Martim Moniz", 0), ("last_writer_wins", AGENTS_NOTE, 1)],
+)
+def test_playback_waits_for_typing_and_then_the_patch_arrives_in_sight(
+    open_lab, strategy, note, lost
+):
+    lab = open_lab(f"trip#strategy={strategy}&step=2")
+    page, tram, clock = lab.page, field(lab, "Tram note"), stop_the_clock(lab)
+    lab.press("Play")
+    tram.focus()
+    for key in "Sit left":
+        page.keyboard.type(key)
+        lab.settle()
+        clock.run_for(1000)
+    expect(page.get_by_text("Playback waits while you type.")).to_be_visible()
+    expect(lab.button("Pause")).to_be_visible()
+    lab.expect(step=3)
+
+    clock.run_for(2600)
+    lab.expect(step=4)
+    expect(page.get_by_text("Playback waits")).to_have_count(0)
+    expect(tram).to_have_value(note)
+    expect(tram).to_be_focused()
+    page.keyboard.type("!")
+    lab.expect(step=5)
+    replay = json.loads(lab.export())
+    assert [edit["value"] for edit in replay["params"]["edits"]] == ["Sit left", f"{note}!"]
+    assert replay["steps"][4]["state"]["totals"]["edits_lost"] == lost
+
+
+def test_typing_keeps_the_caret_and_an_input_methods_composition(open_lab):
     lab = open_lab("trip#step=3")
-    page, title = lab.page, field(lab, "Title")
-    page.clock.install(time=0)
-    page.clock.pause_at(10_000)
+    page, title, clock = lab.page, field(lab, "Title"), stop_the_clock(lab)
     lab.press("Play")
     title.focus()
     page.keyboard.press("Home")
-    # Four steps pass, in which the person and the agent both write this very field.
-    for key in "A quiet ":
-        page.keyboard.type(key)
-        lab.settle()
-        page.clock.run_for(1000)
-    expect(title).to_be_focused()
-    expect(title).to_have_value("A quiet Lisbon weekend")
+    page.keyboard.type("A quiet ")
+    lab.settle()
     assert title.evaluate("input => input.selectionStart") == len("A quiet ")
-    expect(lab.button("Pause")).to_be_visible()
 
     method = page.context.new_cdp_session(page)
     method.send("Input.imeSetComposition", {"text": "たび", "selectionStart": 2, "selectionEnd": 2})
-    page.clock.run_for(4000)
+    clock.run_for(60_000)
     method.send("Input.insertText", {"text": "旅"})
     lab.settle()
     expect(title).to_have_value("A quiet 旅Lisbon weekend")
-    made = edits(lab)
-    assert [edit["after"] for edit in made] == [3, 4, 5, 6, 9]
-    assert made[-1]["value"] == "A quiet 旅Lisbon weekend"
+    assert [(e["after"], e["value"]) for e in edits(lab)] == [(3, "A quiet 旅Lisbon weekend")]
+
+
+def test_the_scripted_person_leaves_the_readers_field_alone(open_lab):
+    lab = open_lab("trip#strategy=ownership&step=2")
+    field(lab, "Title").fill("Porto")
+    lab.expect(step=3)
+    lab.page.keyboard.press("Tab")
+    lab.go_to("end")
+    expect(field(lab, "Title")).to_have_value("Porto")
+    expect(field(lab, "Sail note")).to_have_value("Bring jackets")
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "title"),
+    [("Accept", "Dismiss", "Our anniversary trip"), ("Dismiss", "Accept", AGENTS_TITLE)],
+)
+def test_the_newest_answer_to_an_offer_counts(open_lab, first, second, title):
+    lab = open_lab("trip#strategy=ownership&step=12")
+    lab.press(f"{first} the agent's title")
+    lab.expect(step=13)
+    lab.press("Back")
+    lab.button(f"{second} the agent's title").dblclick(delay=150)
+    lab.expect(step=13)
+    expect(field(lab, "Title")).to_have_value(title)
+    lab.page.keyboard.press("Space")
+    expect(lab.button("Pause")).to_be_visible()
+    assert [edit["action"] for edit in edits(lab)] == [second.lower()]
+
+
+def test_every_edit_can_be_undone_singly_even_after_a_reload(open_lab):
+    lab = open_lab("trip#step=12")
+    dinner = field(lab, "Dinner note")
+    dinner.fill("Book early")
+    lab.expect(step=13)
+    lab.press("Back")
+    dinner.fill("Cash only")
+    lab.expect(step=14)
+    field(lab, "Budget").fill("")
+    lab.page.keyboard.type("1,200", delay=40)
+    lab.expect(step=15)
+    assert [edit["value"] for edit in edits(lab)] == ["Book early", "Cash only", 1200]
+
+    lab.page.reload()
+    lab.expect(engine="ready", step=15)
+    lab.press("Back")
+    lab.press("Undo step 14")
+    expect(dinner).to_have_value("Book early")
+    expect(field(lab, "Budget")).to_have_value("1200")
+    lab.press("Redo")
+    expect(dinner).to_have_value("Cash only")
+
+    lab.press("Clear my edits")
+    expect(dinner).to_have_value("")
+    lab.page.locator(".notice").get_by_role("button", name="Undo").click()
+    assert len(edits(lab)) == 3
+
+
+def test_a_refused_budget_leaves_no_part_of_itself_in_the_run(open_lab):
+    lab = open_lab("trip#step=12")
+    field(lab, "Budget").fill("12")
+    lab.expect(step=13)
+    lab.page.keyboard.type("x")
+    expect(lab.page.locator(".document .problem")).to_contain_text("whole number")
+    expect(field(lab, "Budget")).to_have_value("12x")
+    assert edits(lab) == []
+
+
+@pytest.mark.parametrize("way_back", ["Undo", "Back", "reload"])
+def test_typing_that_waits_for_python_is_never_lost(page, site, way_back):
+    held = []
+    page.route("**/worker.*", lambda route: held.append(route))
+    page.goto(f"{site}trip.html#step=12")
+    lab = LabPage(page)
+    field(lab, "Dinner note").fill("Book early")
+    if way_back == "reload":
+        page.wait_for_function("history.state.inputs.length > 0")
+        held.clear()
+        page.reload()
+    else:
+        page.get_by_role("link", name="while a patch to the tram").click()
+        lab.expect(step=2)
+        lab.press("Undo") if way_back == "Undo" else page.go_back()
+    expect(field(lab, "Dinner note")).to_have_value("Book early")
+    page.unroute("**/worker.*")
+    lab.expect(engine="ready", step=13)
+    assert [edit["value"] for edit in edits(lab)] == ["Book early"]
 
 
 def test_suggestions_conflicts_the_scoreboard_and_clearing(open_lab):
@@ -80,7 +198,7 @@ def test_suggestions_conflicts_the_scoreboard_and_clearing(open_lab):
     ]
     lab.press("Accept the agent's sail note")
     expect(field(lab, "Sail note")).to_have_value("Bring jackets · Departs 18:30 from Doca")
-    expect(field(lab, "Sail note")).to_be_focused()
+    expect(lab.button("Play")).to_be_focused()
 
     lab.set(strategy="rebase")
     lab.expect(step=13)
@@ -102,7 +220,7 @@ def test_suggestions_conflicts_the_scoreboard_and_clearing(open_lab):
     assert [edit["action"] for edit in edits(lab)] == ["accept", "dismiss", "set", "set"]
     lab.page.locator(".experiments a").first.click()
     expect(lab.page.locator(".notices")).to_contain_text("Your edits were set aside")
-    lab.press("Undo")
+    lab.page.locator(".notice").get_by_role("button", name="Undo").click()
     assert len(edits(lab)) == 4
     lab.press("Clear my edits")
     assert edits(lab) == []

@@ -18,7 +18,7 @@ _LINE = 20
 
 def thumbnail(diagram: Diagram, description: str) -> Element:
     """The finished run, scaled by whatever holds it."""
-    lanes, width, height = _lanes(Swimlane(diagram), diagram.steps[-1], {})
+    lanes, width, height = _lanes(Swimlane(diagram), diagram.steps[-1])
     box = f"0 0 {width:.0f} {height:.0f}"
     return tag("svg.thumbnail", lanes, viewBox=box, role="img", aria_label=description)
 
@@ -26,7 +26,7 @@ def thumbnail(diagram: Diagram, description: str) -> Element:
 def svg_file(
     swimlane: Swimlane, step: int, captions: Sequence[str], clocks: Mapping[str, int] | None = None
 ) -> str:
-    lanes, width, height = _lanes(swimlane, step, clocks or {})
+    lanes, width, height = _lanes(swimlane, step, clocks)
     width = max(width, 560)
     lines = [line for caption in captions for line in wrap(caption, int(width / 8))]
     heading = [
@@ -54,7 +54,7 @@ def svg_file(
 
 
 def _lanes(
-    swimlane: Swimlane, step: int, clocks: Mapping[str, int]
+    swimlane: Swimlane, step: int, clocks: Mapping[str, int] | None = None
 ) -> tuple[Element, float, float]:
     layout = swimlane.layout
     drawn = tag("g", swimlane.labels(), _moved(layout.label_width, 0, swimlane.body()))

@@ -48,9 +48,9 @@ def timeline(values: Iterable[T], draw: Callable[[T], Element | None]) -> list[E
     return [during(span, element) for span, element in drawn if element is not None]
 
 
-def freeze(element: Element, step: int, clocks: Mapping[str, int]) -> Element:
+def freeze(element: Element, step: int, clocks: Mapping[str, int] | None = None) -> Element:
     """Turn tagged SVG into a still picture of one step, in place."""
-    step = clocks.get(element.get("data-clock", ""), step)
+    step = (clocks or {}).get(element.get("data-clock", ""), step)
     element[:] = [freeze(child, step, clocks) for child in element if _exists(child, step)]
     if int(element.get("data-at", 0)) > step:
         element.set("opacity", FAINT)

@@ -40,7 +40,7 @@ export function mountHandIn(panel: HTMLElement, progress: Progress, merger: Merg
 
   const show = () => {
     if (name.value !== progress.name) name.value = progress.name;
-    for (const warning of findAll(panel, "[data-forgetful]")) warning.hidden = progress.isKept;
+    find(panel, "[data-forgetful]").hidden = progress.isKept;
   };
   progress.changed.on(show);
   show();

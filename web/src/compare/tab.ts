@@ -53,6 +53,8 @@ export function mountCompare(page: LabPage): void {
       run: runOf(last),
       step: isComparing ? last.lastStep : last.step,
     });
+    await page.session.settled();
+    if (opening !== openings) return;
     const opened = answers.map(({ status }, index) => `${files[index]?.name} (${status})`);
     offer(`Opened ${opened.join(" and ")} in place of your run.`, "Undo", undo);
   };

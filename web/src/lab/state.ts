@@ -41,7 +41,7 @@ export class PageState {
   constructor(
     private readonly config: LabConfig,
     private readonly session: Session,
-    private readonly player: Player,
+    player: Player,
     private readonly isEmbed: boolean,
   ) {
     player.moved.on(() => this.changed.emit());

@@ -30,7 +30,7 @@ export function carriedPreferences(): Preferences {
 /** For a page whose address holds no other state. */
 export function followPreferences(): void {
   const follow = (others: Preferences) => {
-    const link = new URLSearchParams(location.hash.slice(1));
+    const link = new URLSearchParams(location.hash.slice(1).toLowerCase());
     const theme = link.get("ui.theme") ?? others.theme;
     prefer({ theme, speed: link.get("ui.speed") ?? others.speed });
   };

@@ -1,0 +1,84 @@
+"""An embed stays what its author set."""
+
+import json
+from urllib.parse import quote
+
+import pytest
+from playwright.sync_api import expect
+
+import statelab
+from tests.browser.course_page import CoursePage, course_files, frame
+from tests.browser.pages import deliver
+
+SIZE = 'width="1100" height="790"'
+
+
+@pytest.fixture
+def embed(page, serve, site):
+    return lambda link: CoursePage(page, serve(course_files(frame(site, link, SIZE)))).lab()
+
+
+@pytest.mark.parametrize(
+    ("link", "file", "cause"),
+    [
+        ("counter#policy=last_write_wins&ui.settings=lock", "counter", "fixes the run"),
+        ("counter#ui.challenge=end-at-two", "counter", "fixes the run"),
+        ("counter#policy=last_write_wins", "trip", "of another lab"),
+    ],
+)
+def test_a_file_cannot_replace_what_the_author_chose(embed, link, file, cause):
+    lab = embed(link)
+    for how in ("paste", "drop"):
+        deliver(lab.page, how, statelab.run(file).to_json())
+        expect(lab.page.locator(".notices [role=alert]")).to_contain_text(cause)
+        lab.press("Dismiss")
+    lab.expect(lab="counter", verdict="updates_lost")
+
+
+def test_an_experiment_after_a_baseline_is_no_error(embed):
+    lab = embed("counter#ui.lesson=show")
+    lab.page.get_by_role("tab", name="Compare").click()
+    lab.press("Capture baseline")
+    expect(lab.page.locator(".board")).to_be_visible()
+    lab.page.locator(".experiments a[href*='experiment=atomic']").click()
+    expect(lab.page.locator(".prompt:visible")).to_have_count(1)
+    expect(lab.page.locator(".notice")).to_have_count(0)
+
+
+def test_an_embedded_comparison_waits_under_the_cover(embed):
+    lab = embed("counter#policy=last_write_wins&ui.baseline=default&ui.settings=hide")
+    lab.expect(engine="idle")
+    lab.press("Load this run")
+    expect(lab.page.locator(".board .headline")).to_contain_text("lost 2 increments")
+
+
+def test_reset_returns_to_the_authors_run_even_after_a_reload(embed):
+    lab = embed("counter#Policy=last-write-wins&rounds=1&schedule=b")
+    lab.press("Load this run")
+    lab.settle()
+    lab.set(policy="atomic_increment", workers=3)
+    lab.page.wait_for_function("location.hash.includes('workers=3')")
+    with lab.page.expect_navigation():
+        lab.page.evaluate("location.reload()")
+    lab.press("Load this run")
+    lab.settle()
+    lab.press("Reset settings")
+    expected = statelab.run("counter", {"policy": "last_write_wins", "rounds": 1}, "b")
+    expect(lab.page.locator("[name=workers]")).to_have_value("2")
+    lab.press("Export")
+    lab.press("Show as text")
+    expect(lab.page.get_by_role("dialog").get_by_role("textbox")).to_have_value(expected.to_json())
+
+
+def test_clearing_the_readers_edits_keeps_the_authors(embed):
+    edits = json.dumps([{"after": 12, "action": "set", "path": "/title", "value": "Porto"}])
+    lab = embed(f"trip#edits={quote(edits)}&step=13")
+    lab.press("Load this run")
+    title, budget = (lab.page.get_by_role("textbox", name=name) for name in ("Title", "Budget"))
+    expect(title).to_have_value("Porto")
+    expect(lab.button("Clear my edits")).to_have_count(0)
+    budget.fill("7")
+    lab.press("Clear my edits")
+    expect(budget).to_have_value("450")
+    expect(title).to_have_value("Porto")
+    expect(lab.button("Clear my edits")).to_have_count(0)
