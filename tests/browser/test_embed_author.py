@@ -82,3 +82,38 @@ def test_clearing_the_readers_edits_keeps_the_authors(embed):
     expect(budget).to_have_value("450")
     expect(title).to_have_value("Porto")
     expect(lab.button("Clear my edits")).to_have_count(0)
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        "counter#policy=last_write_wins",
+        "researchers",
+        "trip#strategy=ownership",
+        "counter#ui.challenge=three-writers",
+    ],
+)
+def test_a_plain_frame_is_tall_enough_at_every_step(open_lab, new_page, serve, link):
+    lab = open_lab(link, python=False)
+    lab.press("Share")
+    lab.press("Embed")
+    expect(lab.button("Copy the plain frame")).to_be_enabled()
+    snippet = lab.page.get_by_role("textbox", name="Plain frame").input_value()
+    course = CoursePage(new_page(), serve(course_files(f"<div>{snippet}</div>")))
+    assert course.page.locator("iframe").get_attribute("allowfullscreen") == ""
+    inner = course.lab().page
+    overflow = """() => {
+      const scrubber = document.querySelector(".scrubber");
+      return Math.max(...Array.from({ length: Number(scrubber.max) + 1 }, (_, step) => {
+        scrubber.value = step;
+        scrubber.dispatchEvent(new Event("input"));
+        return document.body.offsetHeight - innerHeight;
+      }));
+    }"""
+    for width in (715, 760, 1020):
+        course.page.locator("div").evaluate("(e, width) => e.style.width = `${width}px`", width)
+        inner.wait_for_function(f"innerWidth === {width}")
+        inner.evaluate(
+            "async () => { for (const _ of '123') await new Promise(requestAnimationFrame) }"
+        )
+        assert -600 < inner.evaluate(overflow) <= 0

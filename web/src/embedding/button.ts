@@ -5,13 +5,14 @@ import type { LabPage } from "../lab/page";
 import { DEFAULT_RUN } from "../lab/types";
 import { find, findAll, make } from "../ui/dom";
 import { copy } from "../ui/save";
-import { heightIn, post } from "./protocol";
+import { tallestHeight } from "./measure";
+import { post } from "./protocol";
 import { addressOf, type Embed, elementSnippet, frameSnippet, PERMISSIONS } from "./snippets";
 import { stamp } from "./stamp";
 import "./dialog.css";
 
-/** A plain frame's height until the preview has been measured, and the most that it is given. */
-const HEIGHT = { usual: 760, most: 1000 };
+/** A plain frame's height where the preview cannot be measured. */
+const USUAL_HEIGHT = 1000;
 
 export function mountEmbedButton(page: LabPage): void {
   const button = page.root.querySelector<HTMLButtonElement>("[data-embed]");
@@ -34,7 +35,10 @@ class Embedder {
   private readonly status = find(this.dialog, "[role=status]");
   private readonly fromHere = find<HTMLInputElement>(this.dialog, "[data-from-here] input");
   private preview?: HTMLIFrameElement;
-  private height = HEIGHT.usual;
+  private height = USUAL_HEIGHT;
+  private measuring = new AbortController();
+  /** The id of the latest request to the preview. */
+  private asked = 0;
 
   constructor(private readonly page: LabPage) {
     const { dialog } = this;
@@ -42,6 +46,7 @@ class Embedder {
     dialog.onchange = () => this.change();
     dialog.onclose = () => {
       // The preview may hold a Python of its own.
+      this.measuring.abort();
       this.preview?.remove();
       find(page.root, "[data-share]").focus({ preventScroll: true });
     };
@@ -59,9 +64,9 @@ class Embedder {
     }
     addEventListener("message", ({ source, data }) => {
       if (source !== this.preview?.contentWindow) return;
-      if (data?.type === "ready") this.catchUp(this.preview);
-      this.height = Math.min(heightIn(data) ?? this.height, HEIGHT.most);
-      this.write();
+      // A choice may have been made while the preview was loading.
+      if (data?.type === "ready") this.change();
+      else if (data?.id === this.asked) this.measure(this.preview);
     });
   }
 
@@ -71,8 +76,7 @@ class Embedder {
     this.fromHere.checked = false;
     find(this.dialog, "[data-from-here]").hidden = step === 0;
     find(this.dialog, "[data-from-here] span").textContent = `Start at step ${step}`;
-    this.status.textContent = "";
-    this.write();
+    this.write(true);
     this.dialog.showModal();
     const src = addressOf(this.embed);
     this.preview = make("iframe", { src, title: "Preview", allow: PERMISSIONS });
@@ -115,28 +119,34 @@ class Embedder {
     };
   }
 
-  private catchUp(preview: HTMLIFrameElement): void {
-    // A choice may have been made while the preview was loading.
-    if (preview.src !== addressOf(this.embed)) this.change();
-    // Asking for the replay lifts any cover, so that what is seen and measured is the run.
-    if (preview.contentWindow) post(preview.contentWindow, { type: "replay" });
-  }
-
   private change(): void {
     const frame = this.preview?.contentWindow;
-    if (frame) post(frame, { type: "open", fragment: writeLink(this.embed.link) });
-    this.status.textContent = "";
-    this.write();
+    this.measuring.abort();
+    if (frame) {
+      post(frame, { type: "open", fragment: writeLink(this.embed.link) });
+      // Asking for the replay lifts any cover, and is answered once the run is on screen.
+      post(frame, { type: "replay", id: ++this.asked });
+    }
+    this.write(true);
   }
 
-  private write(): void {
+  private async measure(preview: HTMLIFrameElement): Promise<void> {
+    this.measuring = new AbortController();
+    const { signal } = this.measuring;
+    this.height = await tallestHeight(preview, signal).catch(() => USUAL_HEIGHT);
+    if (!signal.aborted) this.write(false);
+  }
+
+  private write(isMeasuring: boolean): void {
     const { embed } = this;
     const { settings, challenge } = embed.link.options;
     find(this.dialog, "[data-free]").hidden = !settings || challenge !== undefined;
     if (challenge) find(this.dialog, "[data-from-here]").hidden = true;
-    // Rounded up, with room for a sentence that takes one more line.
-    const height = Math.ceil(this.height / 20) * 20 + 20;
-    const snippets = { frame: frameSnippet(embed, height), element: elementSnippet(embed) };
+    const plain = find(this.dialog, "[data-snippet=frame]");
+    plain.ariaBusy = String(isMeasuring);
+    find<HTMLButtonElement>(plain, "button").disabled = isMeasuring;
+    this.status.textContent = isMeasuring ? "Measuring the frame’s height…" : "";
+    const snippets = { frame: frameSnippet(embed, this.height), element: elementSnippet(embed) };
     for (const [kind, text] of Object.entries(snippets)) {
       const area = find<HTMLTextAreaElement>(this.dialog, `[data-snippet=${kind}] textarea`);
       if (area.value !== text) area.value = text;
