@@ -52,7 +52,7 @@ def test_a_check_that_stopped_early_shows_no_share_and_no_good_news():
 def test_a_check_that_stopped_early_offers_the_failing_runs_that_it_saw():
     drawn = chart("counter", policy="last_write_wins", workers=4, rounds=4)
     assert drawn.find("div/p").text == "This design fails in at least these ways"
-    assert drawn.get("data-complete") == "false"
+    assert (drawn.get("data-complete"), list(drawn.iter("svg"))) == ("false", [])
     assert len(drawn.findall(".//div[@class='bars loss']/button")) > 1
 
 

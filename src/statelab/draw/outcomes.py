@@ -97,10 +97,11 @@ def _charts(lab: AnyLab, found: Exploration) -> Iterator[Child]:
     charts = histograms(found)
     names = [_name(lab, found, chart) for chart in charts]
     severities = {verdict: severity(verdict, lab, found) for verdict in found.verdicts}
-    choice = tag("label", "One bar for each ", tag("select", (tag("option", n) for n in names)))
+    item = "bar" if found.complete else "row"
+    choice = tag("label", f"One {item} for each ", tag("select", (tag("option", n) for n in names)))
     yield tag(
         "div.chart-tools",
-        tag("p", "Choose a bar to watch one of its runs."),
+        tag("p", f"Choose a {item} to watch one of its runs."),
         choice if len(charts) > 1 else None,
     )
     for index, (name, chart) in enumerate(zip(names, charts, strict=True)):
@@ -126,21 +127,21 @@ def _groups(
         count = f"{'' if found.complete else 'at least '}{rounded(schedules)}"
         unit = tag("span.visually-hidden", " schedules ")
         yield tag("span.count", count, unit, title=f"{schedules:,}" if "×" in count else None)
-        yield tag("span.share", share(schedules, total) if found.complete else None)
+        yield tag("span.share", share(schedules, total)) if found.complete else None
 
     def row(bar: Bar, shared: Mapping[str, str]) -> Element:
         own = {name: value for name, value in bar.values.items() if name not in shared}
         label = lab.verdicts[bar.verdict].label
-        # Lower bounds say nothing of proportions, so their bars are equally short.
-        length = bar.schedules / longest if found.complete else 0.02
         # However rare an outcome is, its bar is wide enough to see.
-        rects = tag("rect", width=f"{length:.2%}"), tag("rect", width=3)
+        rects = tag("rect", width=f"{bar.schedules / longest:.2%}"), tag("rect", width=3)
         return tag(
             "button.bar",
             tag("span.visually-hidden", f"Watch a run. {label}. "),
             tag("span.values", _values(lab, own) if own else "Any of them", " "),
-            tag("svg", rects, aria_hidden="true"),
+            # Lower bounds say nothing of proportions, so they get no bar.
+            tag("svg", rects, aria_hidden="true") if found.complete else None,
             amount(bar.schedules),
+            None if found.complete else tag("span.watch", "Watch", aria_hidden="true"),
             type="button",
             data_schedule=json.dumps(bar.example),
         )
