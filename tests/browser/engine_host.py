@@ -1,6 +1,7 @@
 """A page that holds nothing but the engine, on a host that can be made to misbehave."""
 
 import threading
+from collections import Counter
 from functools import cache
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import PurePosixPath
@@ -30,6 +31,8 @@ class Host(ThreadingHTTPServer):
         self.headers = {"Content-Security-Policy": CSP}
         self.types = dict(TYPES)
         self.stalled = set()
+        #: For a file's name, how many more of its downloads end halfway.
+        self.cuts = Counter()
         self.closing = threading.Event()
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
 
@@ -53,6 +56,10 @@ class Handler(BaseHTTPRequestHandler):
         self.send_header("Content-Type", host.types.get(path.suffix, "application/octet-stream"))
         for name, value in host.headers.items():
             self.send_header(name, value)
+        if host.cuts[path.name]:
+            host.cuts[path.name] -= 1
+            self.send_header("Content-Length", str(len(body)))
+            body = body[: len(body) // 2]
         self.end_headers()
         if path.name in host.stalled:
             host.closing.wait()

@@ -1,12 +1,16 @@
 """The engine in real Chromium, on real Pyodide."""
 
+import json
+
 import pytest
 
 import statelab
 from bundler.runtime import worker_sources
+from statelab.browser import answer
 from statelab.labs import BUILT_IN
 from statelab.site.manifest import Manifest
 from tests.browser.engine_host import PAGE, Host, engine_script
+from tests.course.built_in import CHALLENGES
 
 # Stands in for statelab.browser, so that each request is Python for the worker to run.
 SCRIPTED = b"""
@@ -170,6 +174,18 @@ def test_the_real_statelab_answers_and_refuses_in_the_lean_flavour(page, host):
         }
 
 
+def test_a_check_that_stops_early_finds_the_same_counterexample_as_cpython(page, host):
+    challenge = CHALLENGES["counter/no-log"][0].model_dump(mode="json")
+    challenge["params"] |= {"workers": 4, "rounds": 4}
+    request = {"lab": "counter", "challenge": challenge, "answer": {}}
+    here = json.loads(answer("judge", json.dumps(request), [], lambda _: None))["result"]
+    assert here["counterexample"]
+    host.publish(LEAN)
+    page.goto(host.url + "index.html")
+    page.evaluate(CREATE, LEAN.describe())
+    assert page.evaluate("request => engine.ask('judge', request)", request) == here
+
+
 def test_the_full_flavour_has_the_whole_library_and_added_sources(page, host):
     added = {"my_lab/__init__.py": b"from colorsys import rgb_to_hsv\nimport sqlite3, pydantic"}
     frame = open_engine(page, host, runtime=Manifest.load().runtimes["full"].with_sources(added))
@@ -237,6 +253,22 @@ def test_a_page_served_in_place_of_a_file_is_noticed(page, host):
     frame = open_engine(page, host)
     host.files[LEAN.stdlib.name] = PAGE
     assert "arrived damaged" in failure(frame)
+
+
+@pytest.mark.parametrize(
+    ("script", "times"), [(LEAN.interpreter, 1), (LEAN.interpreter, 9), (LEAN.worker, 9)]
+)
+def test_a_cut_download_of_a_script_is_blamed_on_the_connection(page, host, script, times):
+    frame = open_engine(page, host)
+    host.cuts[script.name] = times
+    assert f"({script.name}) could not be downloaded" in failure(frame)
+
+
+@pytest.mark.parametrize("script", [LEAN.interpreter, LEAN.worker])
+def test_a_script_that_was_uploaded_in_part_is_called_damaged(page, host, script):
+    frame = open_engine(page, host)
+    host.files[script.name] = host.files[script.name][: script.size // 2]
+    assert f"({script.name}) arrived damaged" in failure(frame)
 
 
 def test_scripts_of_the_wrong_type_are_explained(page, host):

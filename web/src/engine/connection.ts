@@ -18,7 +18,8 @@ export class Connection {
   ) {}
 
   open(): void {
-    const script = new URL(this.runtime.worker.name, this.runtime.base);
+    const { worker, base } = this.runtime;
+    const script = new URL(worker.name, base);
     if (script.protocol === "file:") {
       this.fail(reasons.fromDisk);
       return;
@@ -27,7 +28,9 @@ export class Connection {
     const importer = `data:text/javascript,${encodeURIComponent(`import ${JSON.stringify(script)}`)}`;
     this.expect(PATIENCE.download, reasons.stalled);
     this.spawn(script.href, () =>
-      this.spawn(importer, async () => this.fail(await whyScriptFailed(script))),
+      this.spawn(importer, async () =>
+        this.fail((await whyScriptFailed(worker, base)) ?? reasons.blocked),
+      ),
     );
   }
 

@@ -33,7 +33,9 @@ export class Downloads {
     const url = new URL(file.name, this.runtime.base);
     this.total += file.size;
     const exports = await import(url.href).catch(async () => {
-      throw new EngineFailure(await whyScriptFailed(url));
+      // No policy is to blame here: it has just let this worker load from the same folder.
+      const reason = await whyScriptFailed(file, this.runtime.base);
+      throw new EngineFailure(reason ?? reasons.unreachable(file.name));
     });
     this.count(file.size);
     return exports;

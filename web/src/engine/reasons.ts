@@ -1,5 +1,7 @@
 /** Why Python is not running, in words for the reader. */
 
+import type { Download } from "./protocol";
+
 export const reasons = {
   fromDisk:
     "Browsers do not start Python in a page opened from a file. " +
@@ -8,8 +10,9 @@ export const reasons = {
     "This frame is sandboxed, and the site’s host does not let it load Python " +
     "(it sends no Access-Control-Allow-Origin header). Open the page in its own tab.",
   blocked:
-    "The browser would not start Python’s worker, probably because of a content security policy. " +
-    "If this page is in a frame, open it in its own tab.",
+    "The browser would not start Python’s worker. Try again, in case its download was cut. " +
+    "Otherwise a content security policy probably forbids it: " +
+    "if this page is in a frame, open it in its own tab.",
   noWasm:
     "Python needs WebAssembly, which is turned off in this browser " +
     "or forbidden by the site’s content security policy.",
@@ -30,12 +33,20 @@ export const reasons = {
   crashed: (detail: string) => `Python stopped working (${detail}). Try again.`,
 };
 
-/** Browsers do not say why a script failed to load, so ask for it again and see. */
-export async function whyScriptFailed(url: URL): Promise<string> {
-  const file = url.pathname.slice(url.pathname.lastIndexOf("/") + 1);
-  const response = await fetch(url).catch(() => undefined);
-  if (!response) return self.origin === "null" ? reasons.sandboxed : reasons.unreachable(file);
-  if (!response.ok) return reasons.refused(file, response.status);
+/**
+ * Browsers do not say why a script failed to load, so ask for it again and see.
+ * Undefined if it arrives whole this time.
+ */
+export async function whyScriptFailed(
+  { name, size }: Download,
+  base: string,
+): Promise<string | undefined> {
+  const response = await fetch(new URL(name, base)).catch(() => undefined);
+  if (!response) return self.origin === "null" ? reasons.sandboxed : reasons.unreachable(name);
+  if (!response.ok) return reasons.refused(name, response.status);
   const type = response.headers.get("Content-Type") ?? "";
-  return /(java|ecma)script/i.test(type) ? reasons.blocked : reasons.wrongType(file, type);
+  if (!/(java|ecma)script/i.test(type)) return reasons.wrongType(name, type);
+  const body = await response.arrayBuffer().catch(() => undefined);
+  if (!body) return reasons.unreachable(name);
+  return body.byteLength === size ? undefined : reasons.damaged(name);
 }
