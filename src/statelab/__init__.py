@@ -1,16 +1,36 @@
 """A teaching lab about shared state in agent systems."""
 
+from importlib import import_module
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
-from statelab.api import compare, explore, load, run
-from statelab.core.errors import StatelabError
-from statelab.core.lab import Harm, Lab, Move, Outcome, Verdict
-from statelab.core.params import Only, Params, setting
-from statelab.core.replay import Replay
+#: Imported on first use, so that the command is ready for Ctrl-C before the slow imports start.
+_NAMES_IN = {
+    "api": ("compare", "explore", "load", "run"),
+    "core.errors": ("StatelabError",),
+    "core.lab": ("Harm", "Lab", "Move", "Outcome", "Verdict"),
+    "core.params": ("Only", "Params", "setting"),
+    "core.replay": ("Replay",),
+}
 
 if TYPE_CHECKING:
+    from statelab.api import compare, explore, load, run
+    from statelab.core.errors import StatelabError
+    from statelab.core.lab import Harm, Lab, Move, Outcome, Verdict
+    from statelab.core.params import Only, Params, setting
+    from statelab.core.replay import Replay
     from statelab.traces import Inspection
+else:
+
+    def __getattr__(name: str) -> Any:
+        for module, names in _NAMES_IN.items():
+            if name in names:
+                return getattr(import_module(f"{__name__}.{module}"), name)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})
+
 
 __all__ = [
     "Harm",
@@ -39,7 +59,7 @@ def inspect(data: str | bytes) -> "Inspection":
     return traces.inspect(data)
 
 
-def open_lab(folder: str | PathLike[str]) -> type[Lab[Any, Any]]:
+def open_lab(folder: str | PathLike[str]) -> "type[Lab[Any, Any]]":
     """The lab in a folder, for `run` and `explore`, once it has passed the checks of a build."""
     from statelab.site.checks import open_checked
 

@@ -47,7 +47,7 @@ MISTAKES = {
     "not installed": ([importing("import no_such_one")], "import", "No module named"),
     "not in a browser": ([importing("import rich.table")], "import rich", "has no module rich"),
     "standard, but not there": ([importing("import venv")], "import venv", "has no module venv"),
-    "host only": ([importing("from statelab.cli import app")], "from", "no module statelab.cli"),
+    "host only": ([importing("from statelab.cli import main")], "from", "no module statelab.cli"),
     "in a function": ([adding("def f(self): import tkinter")], "def f", "no module tkinter"),
     "no method": ([("def snapshot", "def picture")], "class Tiny", "Add snapshot(self, state)"),
     "no self": ([("step(self, state", "step(state")], "def step", "def step(self, state, actor)"),

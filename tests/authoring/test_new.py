@@ -46,6 +46,15 @@ def test_nothing_is_overwritten(statelab, tmp_path):
     assert "Cannot write" in statelab("new", tmp_path / "lesson.md")[2]
 
 
+def test_a_try_that_was_cut_short_is_finished(statelab, tmp_path):
+    statelab("new", tmp_path)
+    whole = {file.name: file.read_bytes() for file in tmp_path.iterdir()}
+    assert "already has" in statelab("new", tmp_path)[2]
+    (tmp_path / "lesson.md").unlink()
+    assert statelab("new", tmp_path)[0] == 0
+    assert {file.name: file.read_bytes() for file in tmp_path.iterdir()} == whole
+
+
 def test_a_built_in_name_gives_its_lesson_to_reword(statelab, tmp_path):
     folder = tmp_path / "counter"
     assert "reword the built-in lab counter" in statelab("new", folder)[1]

@@ -5,7 +5,7 @@ import sys
 import pytest
 from typer.testing import CliRunner
 
-from statelab.cli import app
+from statelab.cli.commands import app
 from statelab.traces import inspect
 from tests.traces.dumps import RECORDED, event, recorded
 

@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 
 import pytest
 
@@ -58,6 +60,37 @@ def test_a_build_that_was_cut_short_can_be_run_again(tmp_path):
         write_site({"assets/a.1.js/blocked": b""} | SECOND, tmp_path)
     write_site(SECOND, tmp_path)
     assert contents(tmp_path) == SECOND
+
+
+KILLED_IN_MID_FILE = f"""
+import os, pathlib, sys
+from statelab.site.output import write_site
+
+left, write = int(sys.argv[2]), pathlib.Path.write_bytes
+
+def write_or_die(file, content):
+    global left
+    left -= 1
+    write(file, content if left else content[: len(content) // 2])
+    if not left:
+        os._exit(9)
+
+pathlib.Path.write_bytes = write_or_die
+write_site({SECOND!r}, pathlib.Path(sys.argv[1]))
+"""
+
+
+@pytest.mark.parametrize("rebuilding", [False, True])
+@pytest.mark.parametrize("fatal_write", [1, 2, 3, 4])
+def test_a_build_killed_in_any_file_leaves_nothing_in_the_way(tmp_path, rebuilding, fatal_write):
+    if rebuilding:
+        write_site(FIRST, tmp_path)
+    killed = subprocess.run([sys.executable, "-c", KILLED_IN_MID_FILE, tmp_path, str(fatal_write)])
+    assert killed.returncode == 9
+    # The lessons may have changed again before the next try.
+    third = {"index.html": b"three\n", "assets/a.3.js": b"c"}
+    write_site(third, tmp_path)
+    assert contents(tmp_path) == third
 
 
 def test_a_record_cannot_name_files_outside_its_folder(tmp_path):

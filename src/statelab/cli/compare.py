@@ -1,12 +1,11 @@
 """`statelab compare`"""
 
-import sys
 from typing import Annotated
 
 import typer
 
-from statelab.cli.options import AsJson, LabFolders
-from statelab.cli.terminal import plain, say, show, table
+from statelab.cli.options import AsJson, JsonOutput, LabFolders
+from statelab.cli.terminal import plain, say, show, table, write_file
 from statelab.cli.verify import open_file, require_one_stdin, say_status
 from statelab.core.alignment import Row
 from statelab.core.comparison import Comparison
@@ -19,14 +18,18 @@ Other = Annotated[str, typer.Argument(metavar="B", help="The other run's replay 
 
 
 def compare(
-    baseline: Baseline, other: Other, as_json: AsJson = False, folders: LabFolders = None
+    baseline: Baseline,
+    other: Other,
+    as_json: AsJson = False,
+    output: JsonOutput = None,
+    folders: LabFolders = None,
 ) -> None:
     """Compare two replays of one lab. Exit 1 if they differ."""
     require_one_stdin([baseline, other])
     catalog = open_course(folders).catalog
     comparison = Comparison(open_file(baseline, catalog), open_file(other, catalog))
-    if as_json:
-        sys.stdout.write(comparison.to_json())
+    if as_json or output:
+        write_file(comparison.to_json(), output)
     else:
         for name, checked in ((baseline, comparison.baseline), (other, comparison.other)):
             if checked.status != "verified":

@@ -1,7 +1,6 @@
 """`statelab explore`"""
 
 import shlex
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
@@ -10,15 +9,17 @@ import typer
 from rich.console import Console
 from rich.table import Table
 
+from statelab.cli import INTERRUPTED
 from statelab.cli.options import (
     AsJson,
     Assignments,
+    JsonOutput,
     LabFolders,
     LabName,
     find_lab,
     read_assignments,
 )
-from statelab.cli.terminal import complain, plain, say, show, table
+from statelab.cli.terminal import complain, plain, say, show, table, write_file
 from statelab.core import explorer
 from statelab.core.exploration import Exploration
 from statelab.core.histogram import histograms
@@ -41,7 +42,6 @@ MaxStates = Annotated[
     int, typer.Option(metavar="N", help="Stop after this many states. More need more memory.")
 ]
 
-_INTERRUPTED = 130
 _LOGGED = 100_000
 #: How many metrics fit across a terminal.
 _COLUMNS = 3
@@ -52,13 +52,14 @@ def explore(
     assignments: Assignments = None,
     max_states: MaxStates = explorer.MAX_STATES,
     as_json: AsJson = False,
+    output: JsonOutput = None,
     folders: LabFolders = None,
 ) -> None:
     """Check every schedule of a lab, and count the outcomes."""
     chosen = set_up(find_lab(open_course(folders).catalog, lab), read_assignments(assignments))
     found = _check(chosen, max_states, folders or ())
-    if as_json:
-        sys.stdout.write(found.to_json())
+    if as_json or output:
+        write_file(found.to_json(), output)
     else:
         _print(chosen, found, folders or ())
     if not found.complete:
@@ -89,7 +90,7 @@ def _check(lab: AnyLab, max_states: int, folders: Sequence[Path]) -> Exploration
     except KeyboardInterrupt:
         proven = "Nothing more is proven." if latest.failing else "Nothing is proven."
         complain(f"Cancelled after {counted(latest.states, 'state')}. {proven}")
-        raise typer.Exit(_INTERRUPTED) from None
+        raise typer.Exit(INTERRUPTED) from None
 
 
 def _print(lab: AnyLab, found: Exploration, folders: Sequence[Path]) -> None:

@@ -1,8 +1,8 @@
 """`statelab grade`"""
 
 import csv
+import io
 import re
-import sys
 from collections.abc import Mapping, Sequence
 from itertools import islice
 from pathlib import Path
@@ -10,8 +10,8 @@ from typing import Annotated, NamedTuple
 
 import typer
 
-from statelab.cli.options import LabFolders
-from statelab.cli.terminal import complain, plain, read_file, say, show, table
+from statelab.cli.options import LabFolders, output_option
+from statelab.cli.terminal import complain, plain, read_file, say, show, table, write_file
 from statelab.core.errors import StatelabError
 from statelab.core.jsontext import Json
 from statelab.core.lab import AnyLab
@@ -28,6 +28,7 @@ Files = Annotated[
     typer.Argument(metavar="FILE", help="Hand-ins, or folders of them. - is standard input."),
 ]
 AsCsv = Annotated[bool, typer.Option("--csv", help="Print CSV, with a column for each challenge.")]
+Output = Annotated[str | None, output_option("Write the CSV to this file.")]
 Key = Annotated[bool, typer.Option("--key", help="Print a solution to each challenge instead.")]
 
 Challenges = Mapping[str, tuple[Challenge, type[AnyLab]]]
@@ -46,11 +47,15 @@ class _Row(NamedTuple):
 
 
 def grade(
-    files: Files = None, as_csv: AsCsv = False, key: Key = False, folders: LabFolders = None
+    files: Files = None,
+    as_csv: AsCsv = False,
+    output: Output = None,
+    key: Key = False,
+    folders: LabFolders = None,
 ) -> None:
     """Recompute the answers in learners' hand-ins. That proves a solution, not who found it."""
-    if key and (files or as_csv):
-        raise StatelabError("--key takes no files and no --csv. Leave out one or the other.")
+    if key and (files or as_csv or output):
+        raise StatelabError("--key takes no files, no --csv and no -o. Leave out one or the other.")
     if not key and not files:
         raise StatelabError("Name the hand-ins to grade, as in `statelab grade ada.json`.")
     challenges = _challenges(open_course(folders))
@@ -59,8 +64,8 @@ def grade(
         return
     marker = Marker(challenges)
     rows = [_graded(file, marker) for name in files or () for file in _files_in(name)]
-    if as_csv:
-        _write_csv(rows, list(challenges))
+    if as_csv or output:
+        write_file(_as_csv(rows, list(challenges)), output)
     else:
         _print(rows, list(challenges))
     unread = [row for row in rows if row.marks is None]
@@ -113,9 +118,10 @@ def _print(rows: Sequence[_Row], keys: Sequence[str]) -> None:
     say("A hand-in proves a solution, not who found it.")
 
 
-def _write_csv(rows: Sequence[_Row], keys: Sequence[str]) -> None:
-    sys.stdout.write("\ufeff")  # Without it, Excel misreads every name with an accent.
-    writer = csv.writer(sys.stdout)
+def _as_csv(rows: Sequence[_Row], keys: Sequence[str]) -> str:
+    text = io.StringIO()
+    text.write("\ufeff")  # Without it, Excel misreads every name with an accent.
+    writer = csv.writer(text)
     writer.writerow(["file", "name", "solved", "out_of", *keys, "notes"])
     for file, name, marks, problem in rows:
         solved = marks.solved if marks else {}
@@ -123,6 +129,7 @@ def _write_csv(rows: Sequence[_Row], keys: Sequence[str]) -> None:
         each = [int(solved[key]) if key in solved else "" for key in keys]
         notes = shorten(" ".join(marks.notes), 2000) if marks else problem
         writer.writerow([_as_text(file), _as_text(name), *total, *each, _as_text(notes)])
+    return text.getvalue()
 
 
 def _as_text(cell: str) -> str:

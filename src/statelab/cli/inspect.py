@@ -1,13 +1,12 @@
 """`statelab inspect`"""
 
-import sys
 from typing import Annotated
 
 import typer
 
 from statelab import traces
-from statelab.cli.options import AsJson
-from statelab.cli.terminal import read_file, say, show, table
+from statelab.cli.options import AsJson, JsonOutput
+from statelab.cli.terminal import read_file, say, show, table, write_file
 from statelab.core.words import counted
 from statelab.traces import Finding, Inspection
 
@@ -22,11 +21,11 @@ _STEPS_SHOWN = 30
 _FINDINGS_SHOWN = 20
 
 
-def inspect(file: Trace, as_json: AsJson = False) -> None:
+def inspect(file: Trace, as_json: AsJson = False, output: JsonOutput = None) -> None:
     """Look for lost writes in a real framework's dump. Exit 1 if there is an error."""
     inspection = traces.inspect(read_file(file))
-    if as_json:
-        sys.stdout.write(inspection.to_json())
+    if as_json or output:
+        write_file(inspection.to_json(), output)
     else:
         _print(inspection)
     if not inspection.ok:

@@ -1,9 +1,7 @@
 """`statelab labs`"""
 
-import sys
-
-from statelab.cli.options import AsJson, LabFolders
-from statelab.cli.terminal import say, show, table
+from statelab.cli.options import AsJson, JsonOutput, LabFolders
+from statelab.cli.terminal import say, show, table, write_file
 from statelab.core.jsontext import JsonObject, write_json
 from statelab.core.lab import AnyLab
 from statelab.core.params import settings_of
@@ -11,12 +9,12 @@ from statelab.core.spelling import spell
 from statelab.course import open_course
 
 
-def labs(as_json: AsJson = False, folders: LabFolders = None) -> None:
+def labs(as_json: AsJson = False, output: JsonOutput = None, folders: LabFolders = None) -> None:
     """List the labs and their parameters."""
     catalog = open_course(folders).catalog
     found = [catalog.lab(name) for name in catalog.packages]
-    if as_json:
-        sys.stdout.write(write_json([_described(lab) for lab in found]))
+    if as_json or output:
+        write_file(write_json([_described(lab) for lab in found]), output)
         return
     for lab in found:
         say(lab.id, "bold")

@@ -20,6 +20,7 @@ from statelab.core.words import listing
 from statelab.course import Course, open_course
 from statelab.course.added.declarations import PAGES
 from statelab.course.files import read_source
+from statelab.site.atomic import write_atomically
 
 STARTER = Path(__file__).with_name("starter")
 
@@ -76,15 +77,21 @@ def _fill(template: str, lab_id: str, title: str) -> str:
 
 
 def _write(files: Mapping[str, str], folder: Path) -> None:
-    if in_the_way := [name for name in files if os.path.lexists(folder / name)]:
+    contents = {folder / name: text.encode() for name, text in files.items()}
+    missing = [file for file in contents if not os.path.lexists(file)]
+    # An earlier try that was cut short is finished. What it wrote is not in the way.
+    if in_the_way := [
+        file.name
+        for file, content in contents.items()
+        if file not in missing and not (missing and file.is_file() and file.read_bytes() == content)
+    ]:
         raise StatelabError(
             f"{folder} already has {listing(in_the_way)}. Nothing was changed. Name another folder."
         )
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        for name, text in files.items():
-            with (folder / name).open("x", encoding="utf-8", newline="\n") as file:
-                file.write(text)
+        for file in missing:
+            write_atomically(file, contents[file])
     except OSError as error:
         raise StatelabError(
             f"Cannot write {error.filename or folder}: {error.strerror}. Name another folder."

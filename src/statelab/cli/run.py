@@ -1,6 +1,5 @@
 """`statelab run`"""
 
-import sys
 from typing import Annotated, Any
 
 import typer
@@ -11,9 +10,10 @@ from statelab.cli.options import (
     LabFolders,
     LabName,
     find_lab,
+    output_option,
     read_assignments,
 )
-from statelab.cli.terminal import say, show, table
+from statelab.cli.terminal import say, show, table, write_file
 from statelab.core.errors import StatelabError, quote, suggest
 from statelab.core.replay import record
 from statelab.core.runner import Run, play, set_up
@@ -29,6 +29,9 @@ ExportName = Annotated[
     str | None,
     typer.Option(metavar="FORMAT", help="Print one of the lab's own formats. The trip has agui."),
 ]
+Output = Annotated[
+    str | None, output_option("Write to this file. With no format, SVG for a .svg, and else JSON.")
+]
 
 
 def run(
@@ -38,6 +41,7 @@ def run(
     as_json: AsJson = False,
     as_svg: Annotated[bool, typer.Option("--svg", help="Print the diagram, as SVG.")] = False,
     export: ExportName = None,
+    output: Output = None,
     folders: LabFolders = None,
 ) -> None:
     """Run a lab, and print its steps and its verdict."""
@@ -47,17 +51,20 @@ def run(
     )
     if as_json + as_svg + (export is not None) > 1:
         raise StatelabError("--json, --svg and --export each print the result. Choose one.")
+    if output and not (as_json or as_svg or export is not None):
+        as_svg = output.lower().endswith(".svg")
+        as_json = not as_svg
     view = catalog.view(played.lab.id)
     if as_svg:
-        sys.stdout.write(standalone_svg(view(played), len(played.schedule)))
+        write_file(standalone_svg(view(played), len(played.schedule)), output)
     elif export is not None:
         name = match_name(export, view.exports)
         if name is None:
             hint = suggest(export, view.exports) if view.exports else "Use --json or --svg."
             raise StatelabError(f"{played.lab.id} has no export {quote(export)}. {hint}")
-        sys.stdout.write(view(played).export(name))
+        write_file(view(played).export(name), output)
     elif as_json:
-        sys.stdout.write(record(played).to_json())
+        write_file(record(played).to_json(), output)
     else:
         _print(played)
 

@@ -13,6 +13,7 @@ from rich.text import Text
 
 from statelab.core.errors import StatelabError
 from statelab.core.jsontext import MAX_BYTES
+from statelab.site.atomic import write_atomically
 
 # Control characters, the marks that reorder a line, and halves of characters.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -51,11 +52,23 @@ def table(headings: Iterable[str], rows: Iterable[Iterable[object]]) -> Table:
     return drawn
 
 
+def write_file(text: str, name: str | None) -> None:
+    """The same bytes to a file, or to standard output for "-" or no name."""
+    if name is None or name == "-":
+        # Flushed now, so that a full disk is reported like any other failure.
+        print(text, end="", flush=True)
+        return
+    try:
+        write_atomically(Path(name).expanduser(), text.encode(errors="backslashreplace"))
+    except OSError as error:
+        raise StatelabError(f"Cannot write {name}: {error.strerror}. Name another file.") from None
+
+
 def read_file(name: str) -> bytes:
     """A file's bytes, or standard input's for "-". One byte past the limit is enough to refuse."""
-    if name == "-":
-        return sys.stdin.buffer.read(MAX_BYTES + 1)
     try:
+        if name == "-":
+            return sys.stdin.buffer.read(MAX_BYTES + 1)
         with Path(name).open("rb") as file:
             return file.read(MAX_BYTES + 1)
     except OSError as error:

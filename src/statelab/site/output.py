@@ -1,16 +1,18 @@
 """Write a site to a folder, and never over a file that statelab did not write."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from hashlib import sha256
 from pathlib import Path
 
 from statelab.core.errors import StatelabError
 from statelab.core.words import listing
+from statelab.site.atomic import draft_of, write_atomically
 
-#: What the last build wrote: each file's hash, by its path.
+#: What the last build wrote: each file's hash, by its path. While a build is under way, a
+#: file may hold its old content or its new, so it has a list of hashes.
 RECORD = ".statelab-build.json"
-_HARMLESS = {".git", ".DS_Store", "Thumbs.db", "desktop.ini"}
+_HARMLESS = {".git", ".DS_Store", "Thumbs.db", "desktop.ini", draft_of(Path(RECORD)).name}
 
 
 def write_site(files: Mapping[str, bytes], folder: Path) -> None:
@@ -20,11 +22,14 @@ def write_site(files: Mapping[str, bytes], folder: Path) -> None:
         hashes = {path: _hash(content) for path, content in files.items()}
         folder.mkdir(parents=True, exist_ok=True)
         # First, so that a build that is cut short can be run again.
-        _write_record(folder, hashes | earlier)
+        either = {path: [*earlier.get(path, ()), new] for path, new in hashes.items()}
+        _write_record(folder, earlier | either)
         for path, content in files.items():
             (folder / path).parent.mkdir(parents=True, exist_ok=True)
-            (folder / path).write_bytes(content)
+            write_atomically(folder / path, content)
         for path in earlier.keys() - files.keys():
+            if (draft := draft_of(folder / path)).exists():
+                draft.unlink()
             if _is_as_written(folder / path, earlier[path]):
                 (folder / path).unlink()
         _write_record(folder, hashes)
@@ -35,7 +40,7 @@ def write_site(files: Mapping[str, bytes], folder: Path) -> None:
 
 
 def _refuse_other_peoples_files(
-    folder: Path, files: Mapping[str, bytes], earlier: Mapping[str, str]
+    folder: Path, files: Mapping[str, bytes], earlier: Mapping[str, list[str]]
 ) -> None:
     if not folder.exists():
         return
@@ -53,7 +58,7 @@ def _refuse_other_peoples_files(
         path
         for path, content in files.items()
         if (folder / path).exists()
-        and not _is_as_written(folder / path, earlier.get(path), _hash(content))
+        and not _is_as_written(folder / path, [*earlier.get(path, ()), _hash(content)])
     ]
     if in_the_way:
         raise StatelabError(
@@ -62,22 +67,26 @@ def _refuse_other_peoples_files(
         )
 
 
-def _is_as_written(file: Path, *hashes: str | None) -> bool:
+def _is_as_written(file: Path, hashes: Collection[str]) -> bool:
     return file.is_file() and _hash(file.read_bytes()) in hashes
 
 
-def _read_record(folder: Path) -> dict[str, str]:
+def _read_record(folder: Path) -> dict[str, list[str]]:
     try:
         recorded = json.loads((folder / RECORD).read_bytes())["files"].items()
     except (FileNotFoundError, NotADirectoryError, ValueError, KeyError, TypeError, AttributeError):
         return {}
     inside = folder.resolve()
-    return {path: h for path, h in recorded if (folder / path).resolve().is_relative_to(inside)}
+    return {
+        path: h if isinstance(h, list) else [h]
+        for path, h in recorded
+        if (folder / path).resolve().is_relative_to(inside)
+    }
 
 
-def _write_record(folder: Path, hashes: Mapping[str, str]) -> None:
+def _write_record(folder: Path, hashes: Mapping[str, str | list[str]]) -> None:
     record = json.dumps({"files": hashes}, indent=1, sort_keys=True)
-    (folder / RECORD).write_text(record + "\n", encoding="utf-8")
+    write_atomically(folder / RECORD, f"{record}\n".encode())
 
 
 def _hash(content: bytes) -> str:
