@@ -5,6 +5,8 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
+from tests.browser.workbench_page import type_while_scrolling
+
 DOCS = (Path(__file__).parents[2] / "docs" / "workbench.md").read_text(encoding="utf-8")
 EXAMPLE = re.search(r"```html\n(.*?)```", DOCS, re.DOTALL)[1]
 POLICY = re.search(r"```csp\n(.*?)```", DOCS, re.DOTALL)[1]
@@ -71,3 +73,11 @@ def test_a_cell_shows_its_code_if_pyscript_does_not_load(page, serve, site_files
     open_course_page(page, serve, {"cell.js": site_files["cell.js"]})
     expect(page.locator("pre").first).to_contain_text("import statelab")
     expect(page.locator("pre").first).to_contain_text("Access-Control-Allow-Origin")
+
+
+def test_typing_past_the_edge_of_a_cell_keeps_the_letters_in_order(page, serve, site_files):
+    open_course_page(page, serve, site_files)
+    expect(page.get_by_role("status")).to_have_count(2)
+    editor = page.get_by_role("textbox").first
+    type_while_scrolling(editor, "no update is lost", "editor")
+    assert editor.inner_text() == "# no update is lost"

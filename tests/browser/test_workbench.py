@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from statelab import api
 from tests.browser.engine_host import Host
 from tests.browser.pages import accessibility_problems, scrolls_sideways
-from tests.browser.workbench_page import Bench
+from tests.browser.workbench_page import Bench, type_while_scrolling
 from tests.exercises.checking import EXERCISES, returning
 
 SOLUTIONS = {
@@ -196,3 +196,10 @@ def test_a_lab_page_links_here_and_downloads_none_of_it(page, site):
     assert [url for url in requests if any(mark in url for mark in marks)] == []
     page.get_by_role("link", name="Open the workbench").click()
     expect(page.get_by_role("heading", name="Write the commit rule")).to_be_visible()
+
+
+@pytest.mark.parametrize("scrolled", ["editor", "page"])
+def test_typing_past_an_edge_keeps_the_letters_in_order(page, idle_site, scrolled):
+    bench = Bench(page, f"{idle_site}workbench.html#lab=counter")
+    type_while_scrolling(bench.editor, "no update is lost", scrolled)
+    assert bench.editor.inner_text() == "# no update is lost"

@@ -41,3 +41,21 @@ class Bench:
             self.button(button).click()
         self.button("Dismiss").click()
         return Path(download.value.path()).read_text(encoding="utf-8")
+
+
+def type_while_scrolling(editor, text, scrolled):
+    """Types into PyScript's editor, with a scroll event hard on the heels of each letter.
+
+    A slow computer gives that order to someone who types past an edge. `scrolled` is "editor" or
+    "page".
+    """
+    editor.fill("# ")
+    for letter in text:
+        editor.evaluate(
+            """(field, [letter, scrolled]) => {
+              document.execCommand("insertText", false, letter);
+              const target = scrolled === "page" ? document : field.parentElement;
+              target.dispatchEvent(new Event("scroll", { bubbles: scrolled === "page" }));
+            }""",
+            [letter, scrolled],
+        )

@@ -1,5 +1,7 @@
 /** cell.js: turns each `<script type="statelab-cell">` of a course page into a PyScript editor. */
 
+import { keepCaretOnScroll } from "../workbench/caret";
+
 /** Filled in by bundler/workbench.py. */
 declare const PYSCRIPT: string;
 declare const INTERPRETER: string;
@@ -45,7 +47,8 @@ function adjust(cell: EditorScript): void {
   const text = box?.querySelector(".py-editor-input > div")?.shadowRoot;
   const field = text?.querySelector<HTMLElement>(".cm-content");
   const output = box?.querySelector(".py-editor-output");
-  if (!field || !output) return;
+  if (!text || !field || !output) return;
+  keepCaretOnScroll(text);
   field.ariaLabel = "Python code. To leave, press Escape and then Tab.";
   // PyScript focuses each editor as it appears, which would catch the keys that scroll the page.
   field.blur();
@@ -70,5 +73,3 @@ function showInstead(cell: HTMLScriptElement): void {
 
 if (document.readyState === "loading") document.addEventListener("DOMContentLoaded", mount);
 else mount();
-
-export {};

@@ -6,6 +6,7 @@
  */
 
 import { find, readData } from "../ui/dom";
+import { keepCaretOnScroll } from "./caret";
 import { lookOfTheSite } from "./editor-look";
 
 export interface CodeField {
@@ -47,6 +48,7 @@ export async function adoptPyScriptEditor(host: HTMLElement, hooks: Hooks): Prom
   };
 
   const shadow = find(host, ".py-editor-input > div").shadowRoot as ShadowRoot;
+  keepCaretOnScroll(shadow);
   // This would cut the editor off from the page's colours.
   find(shadow, "style").remove();
   // A label is not allowed on a plain div. The text has its own.
