@@ -1,4 +1,4 @@
-"""TypeScript and CSS, bundled by esbuild."""
+"""TypeScript and CSS, bundled by esbuild and rewritten for the oldest browsers."""
 
 import json
 import re
@@ -10,9 +10,12 @@ from pathlib import Path
 from bundler import notices
 from bundler.archives import Files, read_folder
 from bundler.bundle import Bundle
-from bundler.tools import NODE_MODULES, WEB, run
+from bundler.tools import NODE_MODULES, WEB, node_tool, run
 
 SOURCE = WEB / "src"
+LOWER_CSS = Path(__file__).with_name("lower_css.mjs")
+#: The oldest that Pyodide supports, except that Firefox needs 121 for `:has()`.
+OLDEST_BROWSERS = {"chrome": "112", "firefox": "121", "safari": "16.4", "ios_saf": "16.4"}
 NPM_PACKAGE = re.compile(r"node_modules/((?:@[^/]+/)?[^/]+)")
 
 
@@ -28,17 +31,25 @@ def esbuild(bundle: Bundle, entries: Sequence[Path], *options: str) -> Files:
     """Bundle each entry point, and note the licence of each npm package that goes in."""
     if not entries:
         return {}
+    target = ",".join(name.removesuffix("_saf") + since for name, since in OLDEST_BROWSERS.items())
     with tempfile.TemporaryDirectory() as scratch:
         output, report = Path(scratch, "out"), Path(scratch, "report.json")
         run(
             shutil.which("esbuild", path=NODE_MODULES / ".bin") or "esbuild",
             *entries,
-            *("--bundle", "--minify", "--target=es2022", "--entry-names=[name]", *options),
+            *("--bundle", "--minify", f"--target={target}", "--entry-names=[name]", *options),
             *(f"--outdir={output}", f"--metafile={report}", "--log-level=warning"),
             doing="bundle the scripts",
             cwd=WEB,
         )
+        _lower_css(sorted(output.glob("*.css")))
         inputs = "\n".join(json.loads(report.read_bytes())["inputs"])
         for package in set(NPM_PACKAGE.findall(inputs)):
             notices.add_npm_package(bundle, package)
         return read_folder(output)
+
+
+def _lower_css(sheets: Sequence[Path]) -> None:
+    """esbuild leaves `light-dark()` as it is. Lightning CSS rewrites it."""
+    browsers = ",".join(f"{name} {since}" for name, since in OLDEST_BROWSERS.items())
+    run(node_tool("node"), LOWER_CSS, browsers, *sheets, doing="rewrite the style sheets")

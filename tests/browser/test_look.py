@@ -98,3 +98,12 @@ def test_print_has_the_whole_diagram_and_no_controls(open_lab):
     expect(lab.button("Play")).to_be_hidden()
     expect(lab.page.locator("#stage .card[data-at='15']")).to_be_in_viewport(ratio=1)
     expect(lab.page.locator("body")).to_have_css("background-color", "rgb(255, 255, 255)")
+
+
+@pytest.mark.parametrize("system", ["light", "dark"])
+@pytest.mark.parametrize("chosen", ["", "light", "dark"])
+def test_cards_take_the_chosen_theme_or_else_the_systems(open_lab, system, chosen):
+    link = f"counter#ui.theme={chosen}" if chosen else "counter"
+    lab = open_lab(link, python=False, color_scheme=system)
+    paper = {"light": "rgb(255, 255, 255)", "dark": "rgb(24, 28, 38)"}[chosen or system]
+    expect(lab.page.locator("#stage .card .paper").first).to_have_css("fill", paper)

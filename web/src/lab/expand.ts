@@ -23,7 +23,7 @@ export function mountExpand(root: HTMLElement): void {
     if (!document.fullscreenElement) set(false);
   });
   document.addEventListener("keydown", (event) => {
-    const covered = document.querySelector("dialog[open], :popover-open");
+    const covered = event.defaultPrevented || document.querySelector("dialog[open]");
     if (event.key === "Escape" && !covered && page.classList.contains("expanded")) button.click();
   });
 }

@@ -1,6 +1,7 @@
 /** Export, and the Share menu. */
 
 import { find, findAll } from "../ui/dom";
+import { Menu } from "../ui/menu";
 import { warn } from "../ui/notices";
 import { copy, save, showText } from "../ui/save";
 import type { LabPage } from "./page";
@@ -27,13 +28,7 @@ export function mountShare({ root, config, session, player, address, engine }: L
     save(`${fileName()}.json`, session.scene.replay);
   };
 
-  menu.addEventListener("beforetoggle", () => {
-    const { bottom, right } = share.getBoundingClientRect();
-    menu.style.setProperty("--top", `${bottom + scrollY}px`);
-    menu.style.setProperty("--right", `${document.documentElement.clientWidth - right}px`);
-  });
-  menu.addEventListener("toggle", async () => {
-    if (!menu.matches(":popover-open")) return;
+  new Menu(share, menu).opened.on(async () => {
     status.textContent = "";
     await session.settled();
     link.value = address.url;
@@ -42,9 +37,6 @@ export function mountShare({ root, config, session, player, address, engine }: L
       ? "It opens the lab. To share this run, share its file."
       : "It opens this run, at this step.";
     status.textContent = `${copied} ${opens}`;
-  });
-  menu.addEventListener("click", ({ target }) => {
-    if (target instanceof HTMLButtonElement) menu.hidePopover();
   });
   link.onfocus = () => link.select();
 
