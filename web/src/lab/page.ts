@@ -13,6 +13,7 @@ import { followTheme } from "../ui/theme";
 import { Address } from "./address";
 import { mountExpand } from "./expand";
 import { mountExperiments } from "./experiments";
+import { mountInView } from "./in-view";
 import { ReaderForm } from "./reader-form";
 import { Session } from "./session";
 import { Settings } from "./settings";
@@ -61,6 +62,7 @@ export function mountLab(): LabPage {
   reportOn(engine, root);
   reflect(page);
   mountExpand(root);
+  mountInView(page);
   mountShare(page);
   mountExperiments(page);
   mountCompare(page);

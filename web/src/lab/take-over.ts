@@ -1,8 +1,9 @@
 /** The reader as scheduler: at any step, they pick who moves next. */
 
+import { uncover } from "../player/framing";
 import { isPlainKey, isTyping } from "../player/keys";
 import type { Player } from "../player/player";
-import { find, findAll, make, prefersStillness, setAvailable } from "../ui/dom";
+import { find, findAll, make, setAvailable } from "../ui/dom";
 import { warn } from "../ui/notices";
 import type { Session } from "./session";
 import type { Choice } from "./types";
@@ -27,7 +28,7 @@ export class TakeOver {
     this.list = find(this.panel, ".choices");
     this.toggle.onclick = () => {
       this.setOpen(!this.isOpen);
-      this.uncoverPicture();
+      uncover(this.player.root);
     };
     find(this.panel, "[data-undo]").onclick = () => this.inTurn(() => this.undo());
     find(this.panel, "[data-rest]").onclick = () => this.inTurn(() => this.letTheRestRun());
@@ -67,15 +68,7 @@ export class TakeOver {
     if (schedule[step] !== actor && !(await this.follow(branch, step))) return;
     this.trail.push({ schedule: run.schedule, step });
     this.player.seek(step + 1);
-    this.uncoverPicture();
-  }
-
-  /** The choices stick to the window's foot, so scrolling shows more and leaves them in place. */
-  private uncoverPicture(): void {
-    const box = (selector: string) => find(this.player.root, selector).getBoundingClientRect();
-    const covered = box(".picture").bottom - box(".console").top;
-    const top = Math.min(covered, box(".screen").top);
-    if (top > 1) scrollBy({ top, behavior: prefersStillness() ? "instant" : "smooth" });
+    uncover(this.player.root);
   }
 
   private async undo(): Promise<void> {

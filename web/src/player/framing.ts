@@ -1,6 +1,6 @@
 /** Sizing a diagram to its box, and keeping the current step in view. */
 
-import { findAll, prefersStillness } from "../ui/dom";
+import { find, findAll, prefersStillness } from "../ui/dom";
 
 /** Any smaller is hard to read, so a wider diagram scrolls at full size instead. */
 const SMALLEST = 0.86;
@@ -10,29 +10,52 @@ interface Room {
   height: number;
   /** The zoom at which a diagram's text matches the page's. */
   full: number;
+  /** The height at which the transport still fits in the window, where that is asked for. */
+  spare: number;
 }
 
 /** Remembered, because measuring would lay a new diagram out once more than it needs. */
 const rooms = new WeakMap<HTMLElement, Room>();
 
-export function fit(lanes: HTMLElement, resized: boolean): void {
-  const { width, height, full } = (!resized && rooms.get(lanes)) || measure(lanes);
+/** Returns whether the diagram's size changed. */
+export function fit(lanes: HTMLElement, resized: boolean): boolean {
+  const { width, height, full, spare } = (!resized && rooms.get(lanes)) || measure(lanes);
   const boxes = findAll<SVGSVGElement>(lanes, "svg").map((svg) => svg.viewBox.baseVal);
   const across = width / boxes.reduce((sum, box) => sum + box.width, 0);
-  const down = height / (boxes[0]?.height ?? 1);
-  const zoom = across < SMALLEST ? full : Math.min(across, Math.max(down, full), 1.3 * full);
-  lanes.style.setProperty("--zoom", `${Math.floor(zoom * 160) / 10}px`);
+  const tall = boxes[0]?.height ?? 1;
+  const wanted =
+    across < SMALLEST ? full : Math.min(across, Math.max(height / tall, full), 1.3 * full);
+  const zoom = Math.min(wanted, Math.max(spare / tall, SMALLEST));
+  const size = `${Math.floor(zoom * 160) / 10}px`;
+  const changed = size !== lanes.style.getPropertyValue("--zoom");
+  lanes.style.setProperty("--zoom", size);
   lanes.classList.toggle("scrolls", across < SMALLEST);
+  return changed;
 }
 
 function measure(lanes: HTMLElement): Room {
+  const style = getComputedStyle(lanes);
   const room = {
     width: lanes.clientWidth - 2,
-    height: Number.parseFloat(getComputedStyle(lanes).getPropertyValue("--tallest")),
+    height: Number.parseFloat(style.getPropertyValue("--tallest")),
     full: Number.parseFloat(getComputedStyle(document.documentElement).fontSize) / 16,
+    spare: Number(style.getPropertyValue("--fit-window")) ? spareHeight(lanes) : Infinity,
   };
   if (room.width > 0) rooms.set(lanes, room);
   return room;
+}
+
+function spareHeight(lanes: HTMLElement): number {
+  const foot = (lanes.closest(".screen") ?? lanes).getBoundingClientRect().bottom + scrollY;
+  // Rounded, so that measuring again after a fit gives the same answer.
+  return Math.round(innerHeight - 4 - foot + find(lanes, "svg").getBoundingClientRect().height);
+}
+
+/** Scrolls the picture out from behind the transport, which sticks to the window's foot. */
+export function uncover(player: HTMLElement): void {
+  const screen = find(player, ".screen").getBoundingClientRect();
+  const top = Math.min(screen.bottom - innerHeight, screen.top);
+  if (top > 1) scrollBy({ top, behavior: prefersStillness() ? "instant" : "smooth" });
 }
 
 /** Scrolls one region only. `scrollIntoView` would move the page too, and a host page. */

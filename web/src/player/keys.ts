@@ -1,11 +1,19 @@
 /** The keys that drive a player, except where they already mean something else. */
 
 import { origin } from "../ui/dom";
+import { uncover } from "./framing";
 import type { Player } from "./player";
 
 const TYPING = "input:not([type=range], [type=checkbox], [type=radio]), textarea, select, dialog";
 const TAKES_SPACE = "button, summary, [type=checkbox], [type=radio]";
-const TAKES_ARROWS = "[type=radio], [type=range], [role=tab], .lanes.scrolls, pre, [popover]";
+const TAKES_ARROWS = "[type=radio], [type=range], [role=tab], .lanes.scrolls, pre, .menu";
+
+/** Whether the keyboard put the focus where it is. A button that was only clicked leaves Space. */
+let focusedByKeyboard = false;
+// Asked now, because any key press makes the focus visible.
+document.addEventListener("focusin", (event) => {
+  focusedByKeyboard = origin(event, ":focus-visible") !== null;
+});
 
 export function driveWithKeys(player: Player): void {
   document.addEventListener("keydown", (event) => {
@@ -13,6 +21,7 @@ export function driveWithKeys(player: Player): void {
     if (!action || !isOnScreen(player.root)) return;
     event.preventDefault();
     action();
+    uncover(player.root);
   });
 }
 
@@ -29,7 +38,9 @@ function actionFor(event: KeyboardEvent, player: Player): (() => void) | undefin
   // A shadow root hides what has the focus, and that may be an editor.
   const hidden = event.composedPath()[0] !== event.target;
   if (!isPlainKey(event) || isTyping(event) || hidden) return undefined;
-  if (event.key === " ") return origin(event, TAKES_SPACE) ? undefined : () => player.toggle();
+  if (event.key === " ") {
+    return focusedByKeyboard && origin(event, TAKES_SPACE) ? undefined : () => player.toggle();
+  }
 
   const { step, lastStep } = player;
   // A presenter's clicker sends these two.

@@ -1,7 +1,8 @@
 /** Shows a scene's markup as it stands at one step. draw/timing.py explains the tags. */
 
 import { find, findAll, origin, prefersStillness } from "../ui/dom";
-import { fit, follow } from "./framing";
+import { fit, follow, uncover } from "./framing";
+import { printInRows } from "./print";
 import type { Frame, Scene } from "./scene";
 
 const PARTS = ["banner", "picture", "details"] as const;
@@ -22,7 +23,16 @@ export class Stage {
   private tagged: Tagged[] = [];
   private followers: HTMLElement[] = [];
 
-  constructor(private readonly root: HTMLElement) {}
+  constructor(private readonly root: HTMLElement) {
+    printInRows(root);
+    root.addEventListener("click", (click) => {
+      if (origin(click, "[data-control], .scrubber")) uncover(root);
+    });
+    // The window's height, and all that stands above the picture, decide how tall it may be.
+    const refit = () => requestAnimationFrame(() => this.fit(true));
+    addEventListener("resize", refit);
+    new ResizeObserver(refit).observe(document.body);
+  }
 
   load(scene: Scene): void {
     for (const name of PARTS) {
@@ -62,7 +72,9 @@ export class Stage {
 
   fit(resized: boolean): void {
     this.unfitted = false;
-    for (const lanes of findAll(this.root, ".lanes")) fit(lanes, resized);
+    for (const lanes of findAll(this.root, ".lanes[data-follow]")) {
+      if (fit(lanes, resized) && resized) follow(lanes, false);
+    }
   }
 
   /** The frame that a click asks for, if it asks for one. */

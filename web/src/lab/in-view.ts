@@ -1,0 +1,28 @@
+/** Where the settings stand above the picture, a changed setting must not play out of sight. */
+
+import { find, origin } from "../ui/dom";
+import type { LabPage } from "./page";
+
+export function mountInView({ root, player, session, settings: { form } }: LabPage): void {
+  const screen = find(player.root, ".screen");
+  // A run that a link or a host page asked for moves nothing.
+  let changed = false;
+  for (const type of ["input", "click"]) {
+    const note = (event: Event) => {
+      changed ||= origin(event, "input, button") !== null;
+    };
+    form.addEventListener(type, note, true);
+  }
+
+  session.loaded.on(() => {
+    const { top, bottom } = screen.getBoundingClientRect();
+    const below = top > Math.max(0, form.getBoundingClientRect().bottom);
+    if (changed && below && player.playing && !root.matches(".few-settings")) {
+      // Someone who is typing, or has a challenge to check, is not taken away. The run waits.
+      const busy = form.querySelector(":focus-visible") || root.matches(".challenging");
+      if (!busy) screen.scrollIntoView({ block: "nearest", behavior: "smooth" });
+      else if (bottom > innerHeight) player.pause();
+    }
+    changed = false;
+  });
+}
