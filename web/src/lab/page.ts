@@ -15,6 +15,7 @@ import { Tabs } from "../ui/tabs";
 import { Address } from "./address";
 import { mountExpand } from "./expand";
 import { mountExperiments } from "./experiments";
+import { mountInView } from "./in-view";
 import { ReaderForm } from "./reader-form";
 import { Session } from "./session";
 import { Settings } from "./settings";
@@ -71,6 +72,7 @@ export function mountLab({ isEmbed }: { isEmbed: boolean }): LabPage {
   reportOn(engine, root);
   reflect(page);
   mountExpand(root);
+  mountInView(page);
   mountShare(page);
   mountExperiments(page);
   mountCompare(page);

@@ -3,6 +3,7 @@
 import { compared } from "../compare/baseline";
 import { askAbout } from "../compare/board";
 import { find, findAll } from "../ui/dom";
+import { Menu } from "../ui/menu";
 import { tell, warn } from "../ui/notices";
 import { copy, save, showText } from "../ui/save";
 import { FILE } from "./link";
@@ -32,13 +33,7 @@ export function mountShare(page: LabPage): void {
     save(`${name}.json`, replay),
   );
 
-  menu.addEventListener("beforetoggle", () => {
-    const { bottom, right } = share.getBoundingClientRect();
-    menu.style.setProperty("--top", `${bottom + scrollY}px`);
-    menu.style.setProperty("--right", `${document.documentElement.clientWidth - right}px`);
-  });
-  menu.addEventListener("toggle", async () => {
-    if (!menu.matches(":popover-open")) return;
+  new Menu(share, menu).opened.on(async () => {
     status.textContent = "";
     link.value = "";
     // Only Python can put typing into a link. Any other run has its link before it arrives.
@@ -49,9 +44,6 @@ export function mountShare(page: LabPage): void {
     link.value = address.sharedUrl;
     const copied = (await copy(link)) ? "Link copied." : "Copy this link.";
     status.textContent = `${copied} ${whatTheLinkOpens(page)}`;
-  });
-  menu.addEventListener("click", ({ target }) => {
-    if (target instanceof HTMLButtonElement) menu.hidePopover();
   });
   link.onfocus = () => link.select();
 
