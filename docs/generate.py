@@ -4,8 +4,8 @@ import re
 from pathlib import Path
 
 from statelab.core.params import Setting, settings_of
+from statelab.core.parsing import spell
 from statelab.core.runner import play, set_up
-from statelab.core.spelling import spell
 from statelab.labs import BUILT_IN
 
 REFERENCE = Path(__file__).with_name("reference.md")

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from statelab.core.errors import StatelabError
     from statelab.core.lab import Harm, Lab, Move, Outcome, Verdict
     from statelab.core.params import Only, Params, setting
-    from statelab.core.replay import Replay
+    from statelab.replays.format import Replay
     from statelab.traces import Inspection
 else:
 

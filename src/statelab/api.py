@@ -7,14 +7,14 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING
 
 from statelab.core.lab import AnyLab, Lab
-from statelab.core.replay import Replay, record
+from statelab.core.parsing import read_schedule
 from statelab.core.runner import play, set_up
-from statelab.core.spelling import read_schedule
 from statelab.labs import BUILT_IN
+from statelab.replays.format import Replay, record
 
 if TYPE_CHECKING:
-    from statelab.core.comparison import Comparison
     from statelab.core.exploration import Exploration
+    from statelab.replays.comparison import Comparison
 
 
 def run(
@@ -35,15 +35,15 @@ def explore(lab: str | type[AnyLab], params: Mapping[str, object] | None = None)
 
 def load(data: str | bytes) -> Replay:
     """Read a replay file's text or bytes. An altered file is returned as it stands."""
-    from statelab.core.verification import open_replay
+    from statelab.replays.verification import open_replay
 
     return open_replay(data, BUILT_IN).replay
 
 
 def compare(baseline: Replay | str | bytes, other: Replay | str | bytes, /) -> "Comparison":
     """Compare two runs of one lab. Each is a replay, or a replay file's text or bytes."""
-    from statelab.core.comparison import Comparison
-    from statelab.core.verification import open_replay, verify
+    from statelab.replays.comparison import Comparison
+    from statelab.replays.verification import open_replay, verify
 
     one, two = (
         verify(side, BUILT_IN) if isinstance(side, Replay) else open_replay(side, BUILT_IN)

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from playwright.sync_api import expect
 
 import statelab
-from statelab.core.replay import record
+from statelab.replays.format import record
 from statelab.site.links import fragment
 from tests.strategies import LAB_IDS, runs
 

@@ -4,8 +4,8 @@ from functools import cache
 from pathlib import Path
 
 from statelab.core.explorer import explore
+from statelab.core.parsing import read_schedule
 from statelab.core.runner import play, set_up
-from statelab.core.spelling import read_schedule
 from statelab.course import LESSONS
 from statelab.course.conditions import results
 from statelab.course.content import read_content

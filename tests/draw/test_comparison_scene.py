@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from statelab import browser
 from statelab.api import run
-from statelab.core.replay import record
+from statelab.replays.format import record
 from tests import strategies
 from tests.saving import changed
 

@@ -5,8 +5,8 @@ from xml.etree.ElementTree import tostring
 
 from statelab.browser import answer
 from statelab.core.explorer import explore
-from statelab.core.policy_table import Row, default_designs, set_up_designs
 from statelab.core.runner import set_up
+from statelab.draw.designs import Row, default_designs, set_up_designs
 from statelab.draw.markup import html
 from statelab.draw.outcomes import outcomes
 from statelab.draw.policy_table import policy_table

@@ -8,7 +8,7 @@ import pytest
 from statelab import api
 from statelab.browser import answer
 from statelab.core.explorer import explore
-from statelab.core.replay import record
+from statelab.replays.format import record
 from tests.exercises.checking import EXERCISES, checked, returning
 
 RIGHT = [

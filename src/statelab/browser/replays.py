@@ -6,12 +6,12 @@ from statelab.browser.request import Request
 from statelab.core.errors import StatelabError
 from statelab.core.jsontext import JsonObject
 from statelab.core.params import Params
-from statelab.core.spelling import read_params, spell, spell_changes
-from statelab.core.verification import STATUS_LABELS, Checked, open_replay
+from statelab.core.parsing import read_params, spell, spell_changes
 from statelab.draw.recorded import RecordedView, warning
 from statelab.draw.scene import lab_scene
 from statelab.draw.view import AnyView
 from statelab.labs import Catalog
+from statelab.replays.verification import STATUS_LABELS, Checked, open_replay
 
 
 def open_file(name: str, data: bytes, catalog: Catalog) -> Checked:

@@ -8,8 +8,8 @@ from typing import Any
 
 from statelab.core.jsontext import Json, JsonObject
 from statelab.core.lab import AnyLab
+from statelab.core.parsing import read_schedule
 from statelab.core.runner import Run, play, set_up
-from statelab.core.spelling import read_schedule
 from statelab.labs import BUILT_IN, Catalog
 
 

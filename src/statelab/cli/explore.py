@@ -22,11 +22,12 @@ from statelab.cli.options import (
 from statelab.cli.terminal import complain, plain, say, show, table, write_file
 from statelab.core import explorer
 from statelab.core.exploration import Exploration
-from statelab.core.histogram import histograms
 from statelab.core.lab import AnyLab
+from statelab.core.parsing import spell_changes
 from statelab.core.runner import play, set_up
-from statelab.core.spelling import spell_changes
-from statelab.core.tally import (
+from statelab.core.words import counted
+from statelab.course import open_course
+from statelab.draw.headlines import (
     NOT_A_PROBABILITY,
     endings_with,
     headlines,
@@ -35,8 +36,7 @@ from statelab.core.tally import (
     share,
     stopped_early,
 )
-from statelab.core.words import counted
-from statelab.course import open_course
+from statelab.draw.histogram import histograms
 
 MaxStates = Annotated[
     int, typer.Option(metavar="N", help="Stop after this many states. More need more memory.")

@@ -15,7 +15,7 @@ from statelab.cli.terminal import complain, plain, read_file, say, show, table, 
 from statelab.core.errors import StatelabError
 from statelab.core.jsontext import Json
 from statelab.core.lab import AnyLab
-from statelab.core.spelling import spell
+from statelab.core.parsing import spell
 from statelab.core.words import shorten
 from statelab.course import Course, open_course
 from statelab.course.challenges import Challenge, ChooseSettings, FindSchedule

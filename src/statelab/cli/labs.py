@@ -5,7 +5,7 @@ from statelab.cli.terminal import say, show, table, write_file
 from statelab.core.jsontext import JsonObject, write_json
 from statelab.core.lab import AnyLab
 from statelab.core.params import settings_of
-from statelab.core.spelling import spell
+from statelab.core.parsing import spell
 from statelab.course import open_course
 
 

@@ -15,7 +15,7 @@ import typer
 
 from statelab.cli.terminal import plain, say
 from statelab.core.errors import StatelabError
-from statelab.core.spelling import match_name
+from statelab.core.parsing import match_name
 from statelab.core.words import listing
 from statelab.course import Course, open_course
 from statelab.course.added.declarations import PAGES

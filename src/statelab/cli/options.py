@@ -7,7 +7,7 @@ import typer
 
 from statelab.core.errors import StatelabError, quote
 from statelab.core.lab import AnyLab
-from statelab.core.spelling import match_name
+from statelab.core.parsing import match_name
 from statelab.labs import Catalog
 
 LabName = Annotated[str, typer.Argument(metavar="LAB", help="A lab's id. See `statelab labs`.")]

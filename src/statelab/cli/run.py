@@ -15,11 +15,11 @@ from statelab.cli.options import (
 )
 from statelab.cli.terminal import say, show, table, write_file
 from statelab.core.errors import StatelabError, quote, suggest
-from statelab.core.replay import record
+from statelab.core.parsing import match_name, read_schedule, spell
 from statelab.core.runner import Run, play, set_up
-from statelab.core.spelling import match_name, read_schedule, spell
 from statelab.course import open_course
 from statelab.draw.scene import standalone_svg
+from statelab.replays.format import record
 
 Schedule = Annotated[
     str | None,

@@ -8,9 +8,9 @@ import typer
 from statelab.cli.options import LabFolders
 from statelab.cli.terminal import complain, read_file, say
 from statelab.core.errors import StatelabError
-from statelab.core.verification import STATUS_LABELS, Checked, open_replay
 from statelab.course import open_course
 from statelab.labs import Catalog
+from statelab.replays.verification import STATUS_LABELS, Checked, open_replay
 
 Files = Annotated[
     list[str], typer.Argument(metavar="FILE", help="Replay files, or - for standard input.")

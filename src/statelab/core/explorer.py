@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 
 from statelab.core.errors import StatelabError, quote, suggest
 from statelab.core.exploration import Ending, Exploration, rank
-from statelab.core.garbage import rare_collections
+from statelab.core.gc_tuning import rare_collections
 from statelab.core.lab import AnyLab, Outcome
 from statelab.core.runner import MAX_STEPS, never_ends, play
 from statelab.core.words import shorten

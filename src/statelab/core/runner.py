@@ -7,7 +7,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from statelab.core.errors import StatelabError, quote
 from statelab.core.lab import AnyLab, Lab, Outcome
-from statelab.core.spelling import match_name, read_params
+from statelab.core.parsing import match_name, read_params
 from statelab.core.words import counted, listing
 
 S = TypeVar("S", bound=Hashable)

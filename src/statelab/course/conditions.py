@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from statelab.core.errors import StatelabError, quote, suggest
 from statelab.core.jsontext import Json, JsonObject
 from statelab.core.lab import AnyLab, Outcome
-from statelab.core.spelling import spell
+from statelab.core.parsing import spell
 from statelab.course.tables import Table, at
 
 Conditions = dict[str, Json]

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from statelab.core.errors import StatelabError
-from statelab.core.spelling import match_name
+from statelab.core.parsing import match_name
 from statelab.core.words import listing
 from statelab.course import Course
 from statelab.course.added.blame import mistake

@@ -14,8 +14,8 @@ from statelab.core.explorer import explore
 from statelab.core.jsontext import Json, JsonObject
 from statelab.core.lab import AnyLab, Outcome
 from statelab.core.params import Setting, settings_of
+from statelab.core.parsing import fold, match_name, read_schedule, read_whole_number, spell
 from statelab.core.runner import play, set_up
-from statelab.core.spelling import fold, match_name, read_schedule, read_whole_number, spell
 from statelab.core.words import counted, listing
 from statelab.course.challenges import Challenge, ChooseSettings, FindSchedule, Predict
 from statelab.course.conditions import Conditions, results, unmet, worded

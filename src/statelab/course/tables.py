@@ -8,7 +8,7 @@ from typing import Annotated, Any, Self
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, ValidationError
 
 from statelab.core.errors import StatelabError, quote, suggest
-from statelab.core.spelling import read_schedule
+from statelab.core.parsing import read_schedule
 
 _SHAPES = {
     "string_type": "text in quotes",

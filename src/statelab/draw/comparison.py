@@ -5,11 +5,8 @@ from itertools import islice
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
-from statelab.core.alignment import Row
-from statelab.core.comparison import Comparison
 from statelab.core.differences import Pair, brief, differences
 from statelab.core.jsontext import JsonObject
-from statelab.core.labels import in_brief
 from statelab.core.words import shorten
 from statelab.draw import panels
 from statelab.draw.markup import Child, html, tag
@@ -18,6 +15,9 @@ from statelab.draw.scene import what_was_chosen
 from statelab.draw.still import svg_file
 from statelab.draw.timing import timeline
 from statelab.draw.view import AnyView
+from statelab.replays.alignment import Row
+from statelab.replays.comparison import Comparison
+from statelab.replays.labels import in_brief
 
 _MOST_DIFFERENCES = 12
 

@@ -7,11 +7,11 @@ from itertools import groupby
 from xml.etree.ElementTree import Element
 
 from statelab.core.exploration import Exploration
-from statelab.core.histogram import Bar, Histogram, constant_metrics, histograms
 from statelab.core.lab import AnyLab, Harm
+from statelab.core.parsing import spell_changes
 from statelab.core.runner import play
-from statelab.core.spelling import spell_changes
-from statelab.core.tally import (
+from statelab.core.words import counted, shorten
+from statelab.draw.headlines import (
     NOT_A_PROBABILITY,
     endings_with,
     headlines,
@@ -22,7 +22,7 @@ from statelab.core.tally import (
     singular,
     stopped_early,
 )
-from statelab.core.words import counted, shorten
+from statelab.draw.histogram import Bar, Histogram, constant_metrics, histograms
 from statelab.draw.markup import Child, tag
 
 _LONGEST_VALUE = 80

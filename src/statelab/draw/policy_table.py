@@ -6,10 +6,10 @@ from xml.etree.ElementTree import Element
 
 from statelab.core.lab import AnyLab
 from statelab.core.params import Setting, settings_of
-from statelab.core.policy_table import Cell, Design, Row, decided_by
-from statelab.core.spelling import spell_changes
-from statelab.core.tally import claim, fault_names, one_fails, share, singular, stopped_early
+from statelab.core.parsing import spell_changes
 from statelab.core.words import counted, listing
+from statelab.draw.designs import Cell, Design, Row, decided_by
+from statelab.draw.headlines import claim, fault_names, one_fails, share, singular, stopped_early
 from statelab.draw.markup import Child, tag
 from statelab.draw.outcomes import breakable, labelled, severity
 

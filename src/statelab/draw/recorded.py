@@ -5,14 +5,14 @@ from typing import ClassVar
 
 from statelab.core.jsontext import JsonObject
 from statelab.core.lab import Harm, Lab, Move, Outcome, Verdict
-from statelab.core.labels import Labels, faults_of
 from statelab.core.params import Params
 from statelab.core.runner import Run
-from statelab.core.verification import Checked
 from statelab.draw import panels
 from statelab.draw.diagram import Diagram, Lane, Tone
 from statelab.draw.markup import Child
 from statelab.draw.view import View
+from statelab.replays.labels import Labels, faults_of
+from statelab.replays.verification import Checked
 
 
 class RecordedView(View[int]):

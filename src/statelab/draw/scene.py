@@ -2,14 +2,14 @@
 
 from statelab.core.jsontext import JsonObject
 from statelab.core.params import settings_of
-from statelab.core.replay import record
-from statelab.core.spelling import spell, spell_changes
+from statelab.core.parsing import spell, spell_changes
 from statelab.core.words import counted
 from statelab.draw.markup import Child, html, tag
 from statelab.draw.still import svg_file
 from statelab.draw.swimlane import Swimlane
 from statelab.draw.timing import Span, during
 from statelab.draw.view import AnyView
+from statelab.replays.format import record
 
 
 def scene(view: AnyView) -> JsonObject:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from statelab.core.errors import StatelabError, quote, suggest
 from statelab.core.lab import AnyLab, Lab
-from statelab.core.spelling import match_name
+from statelab.core.parsing import match_name
 
 if TYPE_CHECKING:
     from statelab.draw.view import View

@@ -6,8 +6,8 @@ from html import unescape
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from statelab.core.errors import StatelabError, quote, suggest
+from statelab.core.parsing import read_schedule
 from statelab.core.runner import play, set_up
-from statelab.core.spelling import read_schedule
 from statelab.course import LESSONS
 from statelab.course.tables import at
 from statelab.site.lesson import render_lesson

@@ -3,8 +3,8 @@
 from typing import Any
 from urllib.parse import quote, urlencode
 
+from statelab.core.parsing import spell_changes
 from statelab.core.runner import Run
-from statelab.core.spelling import spell_changes
 
 
 def fragment(run: Run[Any], **options: str) -> str:

@@ -1,7 +1,7 @@
 """Reading real frameworks' dumps, and looking in them for the faults that the labs teach."""
 
 from statelab.core.errors import StatelabError
-from statelab.core.garbage import rare_collections
+from statelab.core.gc_tuning import rare_collections
 from statelab.core.jsontext import read_text
 from statelab.traces import adk, agui, framing, langgraph
 from statelab.traces.findings import Finding

@@ -5,15 +5,15 @@ from dataclasses import replace
 
 from statelab.browser.replays import describe, open_file, view_of
 from statelab.browser.request import Request
-from statelab.core.comparison import Comparison
 from statelab.core.jsontext import JsonObject
-from statelab.core.verification import Checked, trusted
 from statelab.draw.comparison import ComparisonView
 from statelab.draw.markup import html
 from statelab.draw.scene import scene
 from statelab.draw.swimlane import Swimlane
 from statelab.draw.view import AnyView, View
 from statelab.labs import Catalog
+from statelab.replays.comparison import Comparison
+from statelab.replays.verification import Checked, trusted
 
 
 def answer(request: Request) -> JsonObject | str:

@@ -3,13 +3,13 @@
 from statelab.browser.request import Request
 from statelab.core.errors import StatelabError
 from statelab.core.jsontext import JsonObject
-from statelab.core.replay import record
 from statelab.core.words import counted
 from statelab.draw.scene import scene
 from statelab.exercises import exercise_in
 from statelab.exercises.checker import Report, Tally, check
 from statelab.exercises.mistakes import Mistake
 from statelab.exercises.printing import Output
+from statelab.replays.format import record
 
 
 def answer(request: Request) -> JsonObject:

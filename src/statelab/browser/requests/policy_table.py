@@ -2,7 +2,7 @@
 
 from statelab.browser.checker import Checker, OutOfPatienceError
 from statelab.browser.request import Request
-from statelab.core.policy_table import Design, Row, set_up_designs
+from statelab.draw.designs import Design, Row, set_up_designs
 from statelab.draw.markup import html
 from statelab.draw.policy_table import policy_table
 

@@ -6,8 +6,8 @@ from statelab.browser.request import Request
 from statelab.core.errors import StatelabError
 from statelab.core.jsontext import JsonObject
 from statelab.core.lab import AnyLab
+from statelab.core.parsing import read_schedule
 from statelab.core.runner import play, valid_prefix
-from statelab.core.spelling import read_schedule
 from statelab.core.words import counted
 from statelab.draw.scene import lab_scene
 from statelab.draw.view import Input

@@ -9,7 +9,7 @@ from pydantic import PydanticUserError, ValidationError
 from statelab.core.errors import quote
 from statelab.core.lab import AnyLab, Lab, Verdict
 from statelab.core.params import Params, settings_of
-from statelab.core.spelling import fold
+from statelab.core.parsing import fold
 from statelab.core.words import listing
 from statelab.course.added.blame import blaming, mistake
 

@@ -4,12 +4,13 @@ from typing import TYPE_CHECKING
 
 from statelab.core.lab import Move
 from statelab.core.words import counted
-from statelab.labs.counter import recovery
-from statelab.labs.counter.params import CounterParams
-from statelab.labs.counter.state import Cell, State
+
+from . import recovery
+from .params import CounterParams
+from .state import Cell, State
 
 if TYPE_CHECKING:
-    from statelab.labs.counter.model import Counter
+    from .model import Counter
 
 
 def describe(lab: "Counter", before: State, actor: str, after: State) -> Move:

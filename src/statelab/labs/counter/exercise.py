@@ -7,10 +7,11 @@ from statelab.core.jsontext import JsonObject
 from statelab.core.lab import Move, Verdict
 from statelab.core.words import counted
 from statelab.exercises.exercise import CustomLab, Exercise, Fault, Policy, Trial
-from statelab.labs.counter.model import Counter
-from statelab.labs.counter.params import CounterParams
-from statelab.labs.counter.policies import RULES, Versioned
-from statelab.labs.counter.state import Cell, State, Worker
+
+from .model import Counter
+from .params import CounterParams
+from .policies import RULES, Versioned
+from .state import Cell, State, Worker
 
 MAX_VALUE = 999_999_999
 

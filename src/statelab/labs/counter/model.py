@@ -6,16 +6,17 @@ from typing import ClassVar, NamedTuple
 
 from statelab.core.jsontext import JsonObject
 from statelab.core.lab import Harm, Lab, Move, Outcome, Verdict
-from statelab.labs.counter import recovery
-from statelab.labs.counter.describer import describe
-from statelab.labs.counter.params import WORKERS, CounterParams
-from statelab.labs.counter.policies import (
+
+from . import recovery
+from .describer import describe
+from .params import WORKERS, CounterParams
+from .policies import (
     RULES,
     atomic_increment,
     compare_and_swap,
     last_write_wins,
 )
-from statelab.labs.counter.state import Cell, Event, State, Worker
+from .state import Cell, Event, State, Worker
 
 _REMEMBERED = 50_000
 

@@ -1,7 +1,7 @@
 """The system's moves, once every worker is done: crash, restore, replay, compensate."""
 
-from statelab.labs.counter.params import CounterParams
-from statelab.labs.counter.state import Cell, Event, State
+from .params import CounterParams
+from .state import Cell, Event, State
 
 
 def next_action(params: CounterParams, state: State) -> str | None:

@@ -6,8 +6,9 @@ from statelab.core.runner import Run, Step
 from statelab.draw.diagram import Arrow, Card, Diagram, Key, Lane, Thread
 from statelab.draw.timing import Span, spans_where
 from statelab.draw.view import View
-from statelab.labs.counter.model import Counter
-from statelab.labs.counter.state import Cell, State, Worker
+
+from .model import Counter
+from .state import Cell, State, Worker
 
 LEGEND = (
     Key("card", "value 4, revision 3", "4 @ 3"),

@@ -4,10 +4,11 @@ from typing import TYPE_CHECKING
 
 from statelab.core.lab import Move
 from statelab.core.words import counted, listing
-from statelab.labs.researchers.state import State
+
+from .state import State
 
 if TYPE_CHECKING:
-    from statelab.labs.researchers.model import Researchers
+    from .model import Researchers
 
 
 def describe(lab: "Researchers", before: State, actor: str, after: State) -> Move:

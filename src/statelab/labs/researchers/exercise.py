@@ -7,10 +7,11 @@ from statelab.core.jsontext import JsonObject
 from statelab.core.lab import Move, Verdict
 from statelab.core.words import counted, listing
 from statelab.exercises.exercise import CustomLab, Exercise, Fault, Policy, Trial
-from statelab.labs.researchers.model import Researchers
-from statelab.labs.researchers.params import ResearchersParams
-from statelab.labs.researchers.policies import overwrite, reducer
-from statelab.labs.researchers.state import State
+
+from .model import Researchers
+from .params import ResearchersParams
+from .policies import overwrite, reducer
+from .state import State
 
 MAX_ITEMS = 60
 MAX_ID = 12

@@ -5,10 +5,11 @@ from typing import ClassVar
 
 from statelab.core.jsontext import JsonObject
 from statelab.core.lab import Harm, Lab, Move, Outcome, Verdict
-from statelab.labs.researchers.describer import describe
-from statelab.labs.researchers.params import ResearchersParams
-from statelab.labs.researchers.policies import MergeFunction, overwrite, reducer
-from statelab.labs.researchers.state import BRANCHES, Branch, Findings, State
+
+from .describer import describe
+from .params import ResearchersParams
+from .policies import MergeFunction, overwrite, reducer
+from .state import BRANCHES, Branch, Findings, State
 
 
 class Researchers(Lab[ResearchersParams, State]):

@@ -11,8 +11,9 @@ from statelab.draw.diagram import Arrow, Bar, Card, Chip, Diagram, Key, Lane, To
 from statelab.draw.markup import Child, tag
 from statelab.draw.timing import Span, during, spans_where
 from statelab.draw.view import View
-from statelab.labs.researchers.model import Researchers
-from statelab.labs.researchers.state import BRANCHES, Findings, State
+
+from .model import Researchers
+from .state import BRANCHES, Findings, State
 
 RUN_SECONDS = 60
 #: How the run's time is shared out. Waiting for a write is waiting for research.

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from statelab.core.jsontext import JsonObject
 from statelab.core.runner import Run, Step
-from statelab.labs.trip.state import State
+
+from .state import State
 
 _RUN = {"threadId": "trip", "runId": "trip-1"}
 

@@ -4,12 +4,13 @@ from typing import TYPE_CHECKING
 
 from statelab.core.lab import Move
 from statelab.core.words import shorten
-from statelab.labs.trip.params import Edit
-from statelab.labs.trip.plan import FIELDS
-from statelab.labs.trip.state import Draft, State
+
+from .params import Edit
+from .plan import FIELDS
+from .state import Draft, State
 
 if TYPE_CHECKING:
-    from statelab.labs.trip.model import Trip
+    from .model import Trip
 
 
 def describe(lab: "Trip", before: State, actor: str, after: State) -> Move:

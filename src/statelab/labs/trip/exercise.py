@@ -7,11 +7,12 @@ from statelab.core.errors import quote
 from statelab.core.jsontext import JsonObject
 from statelab.core.lab import Move, Verdict
 from statelab.exercises.exercise import CustomLab, Exercise, Fault, Policy, Trial
-from statelab.labs.trip.model import Trip
-from statelab.labs.trip.params import TripParams, read_field
-from statelab.labs.trip.plan import FIELDS, OPENING_PLAN
-from statelab.labs.trip.policies import RESOLVERS, Arrival, Defer
-from statelab.labs.trip.state import State
+
+from .model import Trip
+from .params import TripParams, read_field
+from .plan import FIELDS, OPENING_PLAN
+from .policies import RESOLVERS, Arrival, Defer
+from .state import State
 
 STARTER = """\
 def resolve(patch):

@@ -7,10 +7,11 @@ from statelab.core.runner import Run
 from statelab.draw import panels
 from statelab.draw.markup import Child, tag
 from statelab.draw.timing import timeline
-from statelab.labs.trip.params import MAX_TEXT
-from statelab.labs.trip.plan import ACTIVITIES, DINNER, FIELDS
-from statelab.labs.trip.policies import Defer
-from statelab.labs.trip.state import Pending, State
+
+from .params import MAX_TEXT
+from .plan import ACTIVITIES, DINNER, FIELDS
+from .policies import Defer
+from .state import Pending, State
 
 
 def values(state: State) -> JsonObject:

@@ -4,7 +4,8 @@ import re
 
 from statelab.core.errors import StatelabError
 from statelab.draw.view import Input
-from statelab.labs.trip.params import MAX_EDITS, Edit, TripParams, read_field
+
+from .params import MAX_EDITS, Edit, TripParams, read_field
 
 
 def absorb(params: TripParams, done: Input) -> TripParams:

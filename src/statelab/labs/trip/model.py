@@ -5,12 +5,13 @@ from typing import ClassVar
 
 from statelab.core.jsontext import Json, JsonObject
 from statelab.core.lab import Harm, Lab, Move, Outcome, Verdict
-from statelab.labs.trip import plan as script
-from statelab.labs.trip.describer import describe
-from statelab.labs.trip.params import Edit, TripParams
-from statelab.labs.trip.plan import Operations, guard, replacement
-from statelab.labs.trip.policies import RESOLVERS, Arrival, Defer
-from statelab.labs.trip.state import Draft, Pending, Result, Row, State
+
+from . import plan as script
+from .describer import describe
+from .params import Edit, TripParams
+from .plan import Operations, guard, replacement
+from .policies import RESOLVERS, Arrival, Defer
+from .state import Draft, Pending, Result, Row, State
 
 
 class Trip(Lab[TripParams, State]):

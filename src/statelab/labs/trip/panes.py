@@ -10,9 +10,10 @@ from statelab.draw.markup import Child, tag
 from statelab.draw.panels import inline_json
 from statelab.draw.timing import Span, during
 from statelab.draw.view import View
-from statelab.labs.trip.model import Trip
-from statelab.labs.trip.plan import FIELDS, Operations
-from statelab.labs.trip.state import State
+
+from .model import Trip
+from .plan import FIELDS, Operations
+from .state import State
 
 
 def field_name(path: str) -> str:

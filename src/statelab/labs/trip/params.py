@@ -8,8 +8,9 @@ from pydantic import Field, ValidationInfo, field_validator, model_serializer
 from statelab.core.errors import quote, suggest
 from statelab.core.jsontext import Json, JsonObject
 from statelab.core.params import Params, setting
-from statelab.core.spelling import fold, read_whole_number
-from statelab.labs.trip.plan import FIELDS, SCRIPTED_STEPS
+from statelab.core.parsing import fold, read_whole_number
+
+from .plan import FIELDS, SCRIPTED_STEPS
 
 MAX_EDITS = 200
 MAX_TEXT = 500

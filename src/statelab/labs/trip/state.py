@@ -3,8 +3,8 @@
 import json
 from typing import Literal, NamedTuple
 
-from statelab.labs.trip.plan import Intent, Operations, Plan
-from statelab.labs.trip.policies import Defer
+from .plan import Intent, Operations, Plan
+from .policies import Defer
 
 Result = Literal["applied", "held", "rejected", "rebased", "dismissed", "ignored", "skipped"]
 

@@ -14,12 +14,13 @@ from statelab.draw.markup import Child, tag
 from statelab.draw.swimlane import Swimlane
 from statelab.draw.timing import Span
 from statelab.draw.view import Export, Input, Reader, View
-from statelab.labs.trip import form, inputs, panes
-from statelab.labs.trip.agui import agui_events
-from statelab.labs.trip.model import Trip
-from statelab.labs.trip.params import TripParams
-from statelab.labs.trip.plan import FIELDS
-from statelab.labs.trip.state import State
+
+from . import form, inputs, panes
+from .agui import agui_events
+from .model import Trip
+from .params import TripParams
+from .plan import FIELDS
+from .state import State
 
 LEGEND = (
     Key("thread", "a patch in flight"),

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 from statelab.core.errors import StatelabError, quote
 from statelab.core.lab import AnyLab
 from statelab.core.params import settings_of
+from statelab.core.parsing import spell_changes
 from statelab.core.runner import MAX_STEPS, set_up
-from statelab.core.spelling import spell_changes
 from statelab.core.words import listing, shorten
 from statelab.course.added.blame import ModelError, blaming, mistake
 

@@ -7,10 +7,10 @@ from statelab.browser.requests.compare import report
 from statelab.core.errors import StatelabError
 from statelab.core.jsontext import JsonObject, write_json
 from statelab.core.params import settings_of
-from statelab.core.replay import replay_schema
 from statelab.core.runner import play, set_up
-from statelab.core.verification import Checked, trusted
 from statelab.labs import Catalog
+from statelab.replays.format import replay_schema
+from statelab.replays.verification import Checked, trusted
 from statelab.site.site import Site
 
 OTHER_NAME = "Other run"

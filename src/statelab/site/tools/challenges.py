@@ -2,7 +2,7 @@
 
 from statelab.core.jsontext import JsonObject
 from statelab.core.lab import AnyLab
-from statelab.core.spelling import spell, spell_changes
+from statelab.core.parsing import spell, spell_changes
 from statelab.course.challenges import Challenge, Predict
 from statelab.course.conditions import worded
 from statelab.course.grading import result_label

@@ -3,10 +3,10 @@
 from statelab.core.explorer import explore
 from statelab.core.jsontext import JsonObject
 from statelab.core.lab import AnyLab
-from statelab.core.policy_table import Design, Row, decided_by, default_designs, set_up_designs
+from statelab.core.parsing import spell_changes
 from statelab.core.runner import set_up
-from statelab.core.spelling import spell_changes
-from statelab.core.tally import fault_names
+from statelab.draw.designs import Design, Row, decided_by, default_designs, set_up_designs
+from statelab.draw.headlines import fault_names
 from statelab.draw.markup import html
 from statelab.draw.outcomes import outcomes
 from statelab.draw.policy_table import policy_table

@@ -6,8 +6,8 @@ from statelab.core.differences import brief
 from statelab.core.jsontext import Json
 from statelab.core.lab import AnyLab, Harm, Outcome
 from statelab.core.params import Setting, settings_of
-from statelab.core.verification import Checked
 from statelab.core.words import counted, humanise, shorten
+from statelab.replays.verification import Checked
 
 
 @dataclass(frozen=True)

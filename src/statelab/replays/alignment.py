@@ -9,7 +9,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
 from statelab.core.differences import brief, differences
-from statelab.core.replay import Replay
+from statelab.replays.format import Replay
 
 
 class Row(NamedTuple):

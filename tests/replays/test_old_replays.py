@@ -10,8 +10,8 @@ from pathlib import Path
 
 import pytest
 
-from statelab.core.verification import open_replay
 from statelab.labs import BUILT_IN
+from statelab.replays.verification import open_replay
 
 FOLDER = Path(__file__).parents[1] / "fixtures" / "replays"
 DIGESTS = dict(line.split()[::-1] for line in (FOLDER / "SHA256SUMS").read_text().splitlines())

@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 from statelab.api import compare, explore, load, run
 from statelab.core.errors import StatelabError
 from statelab.core.jsontext import MAX_BYTES
-from statelab.core.replay import record, replay_schema
-from statelab.core.verification import open_replay
 from statelab.labs import BUILT_IN
 from statelab.labs.trip.params import MAX_EDITS, MAX_TEXT
 from statelab.labs.trip.plan import FIELDS
+from statelab.replays.format import record, replay_schema
+from statelab.replays.verification import open_replay
 from tests import strategies
 from tests.saving import ENCODINGS, REWRITES, changed
 

@@ -5,7 +5,7 @@ from pydantic import ValidationError
 from statelab.core.differences import brief
 from statelab.core.errors import StatelabError
 from statelab.core.jsontext import Json, read_json
-from statelab.core.replay import FORMAT, VERSION, Replay
+from statelab.replays.format import FORMAT, VERSION, Replay
 
 _FIX = "Use a file from Export replay JSON, or from `statelab run LAB --json`."
 

@@ -3,7 +3,7 @@ from pathlib import Path
 
 from statelab.api import compare, run
 from statelab.core.jsontext import read_json
-from statelab.core.replay import Replay
+from statelab.replays.format import Replay
 
 PAGE = (Path(__file__).parents[2] / "docs" / "replays.md").read_text(encoding="utf-8")
 COMPARISON = compare(run("counter"), run("counter", {"policy": "last_write_wins"}))

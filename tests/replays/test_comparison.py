@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from statelab.api import compare, run
 from statelab.core.errors import StatelabError
-from statelab.core.replay import record
+from statelab.replays.format import record
 from tests import strategies
 from tests.saving import REWRITES, changed
 

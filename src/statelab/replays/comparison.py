@@ -5,15 +5,15 @@ from functools import cached_property
 from itertools import zip_longest
 from typing import NamedTuple
 
-from statelab.core.alignment import Row, align
 from statelab.core.differences import ABSENT, Pair, brief, differences, same
 from statelab.core.errors import StatelabError, quote
 from statelab.core.jsontext import Json, JsonObject, write_json
-from statelab.core.labels import Labels
-from statelab.core.replay import RecordedStep, Replay
-from statelab.core.summary import summarise
-from statelab.core.verification import Checked
 from statelab.core.words import shorten
+from statelab.replays.alignment import Row, align
+from statelab.replays.format import RecordedStep, Replay
+from statelab.replays.labels import Labels
+from statelab.replays.summary import summarise
+from statelab.replays.verification import Checked
 
 
 class Parting(NamedTuple):

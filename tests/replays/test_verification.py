@@ -3,10 +3,10 @@ import json
 import pytest
 
 from statelab.api import load, run
-from statelab.core.replay import record
 from statelab.core.runner import play, set_up
-from statelab.core.verification import open_replay
 from statelab.labs import BUILT_IN
+from statelab.replays.format import record
+from statelab.replays.verification import open_replay
 from tests.saving import REWRITES, changed
 
 COUNTER = run("counter").to_json()

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 import statelab
 from statelab import StatelabError
-from statelab.core.spelling import read_params, spell_changes
+from statelab.core.parsing import read_params, spell_changes
 from tests.strategies import LAB_IDS, labs
 
 

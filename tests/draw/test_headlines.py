@@ -3,7 +3,7 @@ import pytest
 from statelab.core.explorer import explore
 from statelab.core.lab import Outcome
 from statelab.core.runner import set_up
-from statelab.core.tally import headlines, rounded, share, singular
+from statelab.draw.headlines import headlines, rounded, share, singular
 from statelab.labs import BUILT_IN
 from tests.toy_labs import toy
 

@@ -8,9 +8,9 @@ from statelab.core.errors import StatelabError
 from statelab.core.exploration import Exploration
 from statelab.core.lab import AnyLab
 from statelab.core.params import settings_of
+from statelab.core.parsing import match_name
 from statelab.core.runner import play, set_up
-from statelab.core.spelling import match_name
-from statelab.core.tally import endings_with, fault_names
+from statelab.draw.headlines import endings_with, fault_names
 
 #: "Seen" and "unknown" are all that a check which stopped early can say.
 Frequency = Literal["never", "sometimes", "always", "seen", "unknown"]

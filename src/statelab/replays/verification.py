@@ -16,10 +16,10 @@ from statelab.core.differences import ABSENT, brief, differences
 from statelab.core.errors import StatelabError, quote
 from statelab.core.jsontext import Json, JsonObject
 from statelab.core.lab import AnyLab
-from statelab.core.loading import read_replay
-from statelab.core.replay import Replay, record
 from statelab.core.runner import Run, play, valid_prefix
 from statelab.core.words import counted, listing
+from statelab.replays.format import Replay, record
+from statelab.replays.loading import read_replay
 
 Status = Literal["verified", "altered", "unverified"]
 STATUS_LABELS = {

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from statelab.core.exploration import Ending, Exploration, rank
 from statelab.core.jsontext import Json
-from statelab.core.spelling import spell
+from statelab.core.parsing import spell
 
 #: Up to this many outcomes are clear with a bar each.
 FEW_OUTCOMES = 12

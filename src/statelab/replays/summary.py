@@ -4,14 +4,14 @@ from typing import TYPE_CHECKING
 
 from statelab.core.differences import ABSENT, Pair
 from statelab.core.lab import Harm
-from statelab.core.labels import Labels, faults_of, in_brief
 from statelab.core.params import settings_of
 from statelab.core.runner import play, valid_prefix
-from statelab.core.verification import Checked
 from statelab.core.words import counted, listing
+from statelab.replays.labels import Labels, faults_of, in_brief
+from statelab.replays.verification import Checked
 
 if TYPE_CHECKING:
-    from statelab.core.comparison import Comparison
+    from statelab.replays.comparison import Comparison
 
 Faults = dict[str, Harm | None]
 

@@ -1,0 +1,1 @@
+"""Replay files: the format, and loading, verifying and comparing them."""
