@@ -9,6 +9,7 @@ from statelab.core.params import Params
 from statelab.core.parsing import read_params, spell, spell_changes
 from statelab.draw.recorded import RecordedView, warning
 from statelab.draw.scene import lab_scene
+from statelab.draw.scene_data import LabScene
 from statelab.draw.view import AnyView
 from statelab.labs import Catalog
 from statelab.replays.verification import STATUS_LABELS, Checked, open_replay
@@ -39,7 +40,7 @@ def describe(checked: Checked) -> JsonObject:
     }
 
 
-def recorded_scene(request: Request) -> JsonObject:
+def recorded_scene(request: Request) -> LabScene:
     """The scene of the body's `file`, on the page of the body's `lab`."""
     checked = open_replay(request.body["file"], request.catalog)
     scene = lab_scene(view_of(checked, request.catalog))
@@ -47,8 +48,9 @@ def recorded_scene(request: Request) -> JsonObject:
         return scene
     model = request.catalog.lab(request.body["lab"]).parameters
     params = _usable(checked.replay.params if checked.lab else {}, model)
-    return scene | {
-        "frames": [frame | {"choices": []} for frame in scene["frames"]],
+    return {
+        **scene,
+        "frames": [{**frame, "choices": []} for frame in scene["frames"]],
         "run": {"params": spell_changes(params), "schedule": [], "file": request.body["file"]},
         "values": {name: spell(value) for name, value in params.model_dump(mode="json").items()},
         "replay": checked.replay.to_json(),

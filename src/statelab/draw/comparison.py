@@ -6,12 +6,12 @@ from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from statelab.core.differences import Pair, brief, differences
-from statelab.core.jsontext import JsonObject
 from statelab.core.words import shorten
 from statelab.draw import panels
 from statelab.draw.markup import Child, html, tag
 from statelab.draw.paired import Half, PairedSwimlane
 from statelab.draw.scene import what_was_chosen
+from statelab.draw.scene_data import Frame, Scene
 from statelab.draw.still import svg_file
 from statelab.draw.timing import timeline
 from statelab.draw.view import AnyView
@@ -64,7 +64,7 @@ class ComparisonView:
             items.append(tag("li", tag("button", words, type="button", data_row=self.parting)))
         return html(tag("h2", self.comparison.summary), tag("ul", items))
 
-    def scene(self) -> JsonObject:
+    def scene(self) -> Scene:
         pair = tag("div.panels.even", self._results(), self._states())
         return {
             "layout": f"Comparison with {self.right.name}",
@@ -89,7 +89,7 @@ class ComparisonView:
     def _clocks(self, row: int) -> dict[str, int]:
         return dict(zip((self.left.name, self.right.name), self.clocks[row], strict=True))
 
-    def _frame(self, number: int, row: Row | None) -> JsonObject:
+    def _frame(self, number: int, row: Row | None) -> Frame:
         left, right = self.left, self.right
         return {
             "text": self._sentence(row) if row else "Nothing has happened yet in either run.",

@@ -1,10 +1,10 @@
-"""A whole run as the player takes it. web/src/player/scene.ts declares the same shape."""
+"""A whole run as the player takes it."""
 
-from statelab.core.jsontext import JsonObject
 from statelab.core.params import settings_of
 from statelab.core.parsing import spell, spell_changes
 from statelab.core.words import counted
 from statelab.draw.markup import Child, html, tag
+from statelab.draw.scene_data import Choice, LabFrame, LabScene, Scene
 from statelab.draw.still import svg_file
 from statelab.draw.swimlane import Swimlane
 from statelab.draw.timing import Span, during
@@ -12,7 +12,7 @@ from statelab.draw.view import AnyView
 from statelab.replays.format import record
 
 
-def scene(view: AnyView) -> JsonObject:
+def scene(view: AnyView) -> Scene:
     """What the player needs in order to show a view."""
     sentences = [view.opening(), *(step.text for step in view.run.steps)]
     tones = ["plain", *map(view.tone, view.run.schedule)]
@@ -29,25 +29,31 @@ def scene(view: AnyView) -> JsonObject:
     }
 
 
-def lab_scene(view: AnyView) -> JsonObject:
+def lab_scene(view: AnyView) -> LabScene:
     """A scene, with all else that a lab page needs to know about the run."""
     run, params = view.run, view.lab.params
     played = scene(view)
-    shown: JsonObject = {}
+    frames: list[LabFrame] = []
+    shown: dict[str, str] = {}
     for step, frame in enumerate(played["frames"]):
         fields = view.fields(step)
         changed = {name: text for name, text in fields.items() if text != shown.get(name)}
-        frame |= {"mark": view.mark(step), "choices": _choices(view, step), "fields": changed}
+        frames.append(
+            {**frame, "mark": view.mark(step), "choices": _choices(view, step), "fields": changed}
+        )
         shown = fields
     idle = {name: s.why_idle(params) for name, s in settings_of(view.lab.parameters).items()}
-    return played | {
+    return {
+        **played,
+        "frames": frames,
         "run": {"params": spell_changes(params), "schedule": list(run.chosen)},
         "values": {name: spell(value) for name, value in params.model_dump(mode="json").items()},
         "idle": {name: why for name, why in idle.items() if why},
-        "decided": view.decided_by_schedule(),
+        "decided": dict(view.decided_by_schedule()),
         "schedule": list(run.schedule),
         "verdict": run.outcome.verdict,
         "replay": record(run).to_json(),
+        "recorded": None,
     }
 
 
@@ -90,7 +96,7 @@ def _verdict(view: AnyView) -> Child:
     return [during(Span(0, view.last_step), waiting), during(Span(view.last_step), verdict)]
 
 
-def _choices(view: AnyView, step: int) -> list[JsonObject]:
+def _choices(view: AnyView, step: int) -> list[Choice]:
     """Who may move after a step, and what each would do."""
     lab, state = view.lab, view.run.states[step]
     keys = {actor: str(number) for number, actor in enumerate(lab.actors, 1)}

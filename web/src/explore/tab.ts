@@ -69,7 +69,7 @@ export function mountExplore(page: LabPage): void {
   function follow(): void {
     const { params } = session.wanted;
     // A check would run the lab's own rules, and a recorded run may have followed others.
-    const recorded = !session.waiting && session.scene.recorded !== undefined;
+    const recorded = !session.waiting && session.scene.recorded !== null;
     find(root, "[data-declined]").hidden = !recorded;
     for (const section of sections) section.root.hidden = recorded;
     if (!recorded && keyOf(params) === followed) return;

@@ -54,7 +54,7 @@ export function mountShare(page: LabPage): void {
   for (const button of findAll<HTMLButtonElement>(menu, "[data-format]")) {
     const { format, suffix } = button.dataset;
     session.loaded.on(({ scene }) => {
-      button.disabled = scene.recorded !== undefined;
+      button.disabled = scene.recorded !== null;
     });
     button.onclick = withScene(async (scene, name) => {
       const { lab } = config;

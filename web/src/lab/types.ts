@@ -46,7 +46,7 @@ export interface LabScene extends Scene {
   /** The text of the replay file. */
   replay: string;
   /** Set when this was read from a file and not computed: what to tell the reader of it. */
-  recorded?: string;
+  recorded: string | null;
 }
 
 /** Something that the reader did in a view's own form. */

@@ -9,6 +9,7 @@ from statelab.core.jsontext import JsonObject
 from statelab.draw.comparison import ComparisonView
 from statelab.draw.markup import html
 from statelab.draw.scene import scene
+from statelab.draw.scene_data import Scene
 from statelab.draw.swimlane import Swimlane
 from statelab.draw.view import AnyView, View
 from statelab.labs import Catalog
@@ -43,9 +44,10 @@ def report(sides: Sequence[Checked], catalog: Catalog, other_name: str) -> JsonO
     return described | {"headline": view.headline(), "same": comparison.same, "scene": view.scene()}
 
 
-def _alone(view: AnyView) -> JsonObject:
+def _alone(view: AnyView) -> Scene:
     """Only what every lab has, because a view's own form works only on its lab's page."""
-    return scene(view) | {
+    return {
+        **scene(view),
         "layout": "One run",
         "picture": html(Swimlane(view.diagram()).figure()),
         "details": html(View.details(view)),

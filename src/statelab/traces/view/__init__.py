@@ -1,4 +1,4 @@
-"""How an inspection looks. web/src/inspect/types.ts declares the same shapes.
+"""How an inspection looks.
 
 Whatever the size of the trace, every answer is small: a window of its steps, a page of its
 findings, and the start of each value.
@@ -7,10 +7,10 @@ findings, and the start of each value.
 from collections import Counter
 from heapq import nlargest
 
-from statelab.core.jsontext import JsonObject
 from statelab.core.words import counted
 from statelab.traces.changes import pointer
 from statelab.traces.view import findings
+from statelab.traces.view.overview_data import Overview
 from statelab.traces.view.scene import scene
 from statelab.traces.view.selection import Selection
 from statelab.traces.view.text import LABELS, markup, tame
@@ -19,7 +19,7 @@ _KEYS_SUGGESTED = 200
 _LONGEST_KEY = 200
 
 
-def overview(selection: Selection, step: int | None = None) -> JsonObject:
+def overview(selection: Selection, step: int | None = None) -> Overview:
     """All that the page shows at first: at a step, or else where there is most to see."""
     inspection = selection.inspection
     position = selection.position(_first_sight(selection) if step is None else step)

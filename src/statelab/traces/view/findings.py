@@ -2,13 +2,13 @@
 
 from xml.etree.ElementTree import Element
 
-from statelab.core.jsontext import JsonObject
 from statelab.core.words import counted, listing, shorten
 from statelab.draw.markup import tag
 from statelab.draw.panels import actor_name
 from statelab.traces.findings import Finding, Kind
 from statelab.traces.inspection import Inspection
 from statelab.traces.values import brief
+from statelab.traces.view.overview_data import FindingsPage
 from statelab.traces.view.selection import Selection
 from statelab.traces.view.text import LABELS, markup, sentence
 
@@ -39,7 +39,7 @@ def verdict(inspection: Inspection) -> Element:
     return tag(f"p.verdict.{kind}", tag("strong", title), " ", tag("span", words))
 
 
-def page(selection: Selection, index: int) -> JsonObject:
+def page(selection: Selection, index: int) -> FindingsPage:
     """The page that holds the finding with that index."""
     first = index - index % PAGE
     findings = selection.findings[first : first + PAGE]

@@ -1,7 +1,7 @@
 """A window of a trace's steps, as the player takes it."""
 
-from statelab.core.jsontext import JsonObject
 from statelab.draw.markup import tag
+from statelab.draw.scene_data import Frame, Scene
 from statelab.draw.swimlane import Swimlane
 from statelab.traces.view import panels
 from statelab.traces.view.diagram import diagram
@@ -13,7 +13,7 @@ WINDOW = 36
 _SECONDS = 1.5
 
 
-def scene(selection: Selection, position: int) -> JsonObject:
+def scene(selection: Selection, position: int) -> Scene:
     """The steps on either side of a position. The markup is tagged with the trace's own numbers."""
     first = max(0, min(position - WINDOW // 2, len(selection.numbers) - WINDOW))
     moments = selection.moments(first, first + WINDOW)
@@ -38,7 +38,7 @@ def scene(selection: Selection, position: int) -> JsonObject:
     }
 
 
-def _frame(moment: Moment, steps: int) -> JsonObject:
+def _frame(moment: Moment, steps: int) -> Frame:
     # Padded with figure spaces, so that the scrubber keeps its length from window to window.
     number = str(moment.number).rjust(len(str(steps)), "\u2007")
     return {

@@ -1,0 +1,85 @@
+"""A whole run, as the player takes it. The player's TypeScript types are generated from these."""
+
+from typing import NotRequired, TypedDict
+
+
+class Frame(TypedDict):
+    #: What just happened, in one sentence.
+    text: str
+    tone: str
+    #: How long it takes to get here from the frame before, at normal speed.
+    seconds: float
+    readout: str
+    #: Where a scene shows several runs: the step of the markup under each `data-clock`.
+    clocks: NotRequired[dict[str, int]]
+
+
+class SceneWindow(TypedDict):
+    """For a run too long to send whole: the frames begin at step `first`, and the run goes on."""
+
+    first: int
+    lastStep: int
+
+
+class _SceneMarkup(TypedDict):
+    #: Between scenes with the same layout, only the `data-slot` elements' contents change.
+    layout: str
+    #: Markup beside the sentence, above the transport, and below it, all tagged by step.
+    banner: str
+    picture: str
+    details: str
+    window: NotRequired[SceneWindow]
+
+
+class Scene(_SceneMarkup):
+    #: The opening state, then each step.
+    frames: list[Frame]
+
+
+class RunName(TypedDict):
+    """The parameters that differ from their defaults, as text, and the steps chosen."""
+
+    params: dict[str, str]
+    schedule: list[str]
+    #: The text of a replay that is shown as recorded, which nothing else can name.
+    file: NotRequired[str]
+
+
+class Choice(TypedDict):
+    """An actor that may move next."""
+
+    actor: str
+    name: str
+    tone: str
+    #: The digit that chooses this actor, the same at every step.
+    key: str
+    #: What the move would do.
+    text: str
+
+
+class LabFrame(Frame):
+    #: Where this is in the story. The reader's own moves do not shift it.
+    mark: int
+    choices: list[Choice]
+    #: The controls of the view's own form whose text changes at this frame.
+    fields: dict[str, str]
+
+
+class LabScene(_SceneMarkup):
+    """A scene, with all else that a lab page needs to know about the run."""
+
+    frames: list[LabFrame]
+    run: RunName
+    #: Every parameter, as text.
+    values: dict[str, str]
+    #: Why each setting that has no effect has none.
+    idle: dict[str, str]
+    #: The settings that the chosen schedule overrules, and the value that it gives each.
+    decided: dict[str, str]
+    #: The actor of every step.
+    schedule: list[str]
+    verdict: str
+    #: The text of the replay file.
+    replay: str
+    #: Set when this was read from a file and not computed: what to tell the reader of it.
+    recorded: str | None
