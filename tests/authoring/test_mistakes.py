@@ -39,6 +39,21 @@ def check(folder):
 
 # The edits, how the blamed line starts, and what the message says.
 MISTAKES = {
+    **{
+        f"move with {given}": (
+            [("Move(", f"(lambda *words: Move(*words, {given}))(")],
+            "def describe",
+            cause,
+        )
+        for given, cause in (
+            ("read=3", "gave read=3. Give a name, or a list"),
+            ("sent={'a', 'b'}", "Give a name, or a list"),
+            ("holds='lock'", "Give a dict from names to actors"),
+            ("holds={'lock': 'c'}", "'c', which is not among the lab's actors"),
+            ("erased={'moved': -1}", "erased -1 writes"),
+            ("wrote='movd'", "not in the snapshot. Did you mean moved?"),
+        )
+    },
     "syntax": ([("def initial(self):", "def initial(self)")], "def initial", "not valid Python"),
     "indent": ([(STEP, f"x = 1\n          {STEP}")], "return State((", "unexpected indent"),
     "return outside": ([importing("return")], "return", "not valid Python"),

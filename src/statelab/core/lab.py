@@ -10,7 +10,7 @@ schedule and grading a challenge all use these methods, and so rely on three rul
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Mapping, Sequence
-from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
+from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
 from statelab.core.jsontext import Json, JsonObject
 from statelab.core.params import Params
@@ -20,11 +20,74 @@ P = TypeVar("P", bound=Params)
 S = TypeVar("S", bound=Hashable)
 
 
-class Move(NamedTuple):
-    """What one step did: a verb that is data, and a sentence that is only wording."""
+#: One name, or several.
+Names = str | Sequence[str]
 
-    action: str
-    text: str
+
+class Touches(NamedTuple):
+    """What a step touched. `Move` explains each field."""
+
+    read: Sequence[str] = ()
+    wrote: Sequence[str] = ()
+    refused: Sequence[str] = ()
+    erased: Mapping[str, int] = {}
+    sent: Sequence[str] = ()
+    received: Sequence[str] = ()
+    holds: Mapping[str, str] = {}
+
+    @property
+    def keys(self) -> list[str]:
+        return [*self.read, *self.wrote, *self.refused, *self.erased]
+
+
+class Move(NamedTuple("Move", [("action", str), ("text", str)])):
+    """What one step did: a verb that is data, and a sentence that is only wording.
+
+    It unpacks as those two. The rest is optional, is never in a replay, and shapes the picture.
+    A key is an entry of the snapshot, such as "plan", or a part of one, such as "plan/title".
+
+    - `read`: keys. A thread runs to the write that follows, and is stale once the value changes.
+    - `wrote`: keys. A step that names no key wrote the entries that it changed.
+    - `refused`: keys that it tried to write, and could not.
+    - `erased`: keys whose latest write it destroyed. `{"total": 2}` is the latest two writes.
+    - `sent`, `received`: messages, by any name. An arrow joins the two steps.
+    - `holds`: who holds each lock or lease after this step, as in `{"budget": "agent"}`.
+    """
+
+    touches = Touches()
+
+    def __new__(
+        cls,
+        action: str,
+        text: str,
+        *,
+        read: Names = (),
+        wrote: Names = (),
+        refused: Names = (),
+        erased: Names | Mapping[str, int] = (),
+        sent: Names = (),
+        received: Names = (),
+        holds: Mapping[str, str] | None = None,
+    ) -> Self:
+        move = super().__new__(cls, action, text)
+        counts = erased if isinstance(erased, Mapping) else dict.fromkeys(_several(erased), 1)
+        move.touches = Touches(
+            read=_several(read),
+            wrote=_several(wrote),
+            refused=_several(refused),
+            erased={key: count for key, count in counts.items() if count != 0},
+            sent=_several(sent),
+            received=_several(received),
+            holds=holds or {},
+        )
+        return move
+
+    def _replace(self, /, **changes: Any) -> Self:
+        return type(self)(**self._asdict() | self.touches._asdict() | changes)
+
+
+def _several(names: Names) -> Sequence[str]:
+    return (names,) if isinstance(names, str) else names
 
 
 class Outcome(NamedTuple):
@@ -39,12 +102,22 @@ class Verdict(NamedTuple):
     fault: bool = True
 
 
-class Harm(NamedTuple):
-    """How much of a fault a run had: lost, 2, increment."""
+class Harm(NamedTuple("Harm", [("verb", str), ("amount", int), ("noun", str)])):
+    """How much of a fault a run had: lost, 2, increment.
 
-    verb: str
-    amount: int
-    noun: str
+    A loss is shown in red. Unless `loss` says otherwise, a harm is one if its verb is "lost".
+    """
+
+    loss = False
+
+    def __new__(cls, verb: str, amount: int, noun: str, *, loss: bool | None = None) -> Self:
+        harm = super().__new__(cls, verb, amount, noun)
+        harm.loss = verb == "lost" if loss is None else loss
+        return harm
+
+    def _replace(self, /, **changes: Any) -> Self:
+        kept: dict[str, Any] = self._asdict() | {"loss": None if "verb" in changes else self.loss}
+        return type(self)(**kept | changes)
 
     def __str__(self) -> str:
         return f"{self.verb} {counted(self.amount, self.noun)}"

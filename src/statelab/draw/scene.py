@@ -87,7 +87,7 @@ def _verdict(view: AnyView) -> Child:
     faults = lab.faults(outcome)
     labels = " + ".join(lab.verdicts[name].label for name in faults or [outcome.verdict])
     # Red is for loss. A run that fails loudly, or repeats itself, has lost nothing.
-    lossy = any(harm and harm.verb == "lost" for harm in faults.values())
+    lossy = any(harm and harm.loss for harm in faults.values())
     kind = "good" if not faults else "loss" if lossy else "warning"
     waiting = tag(
         "p.verdict.waiting", tag("strong", "Verdict"), tag("span", "at the end of the run")

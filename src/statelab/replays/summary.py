@@ -124,7 +124,7 @@ def _fate(checked: Checked, faults: Faults, labels: Labels) -> str:
 
 def _losses(harms: list[Harm | None]) -> str | None:
     """What was lost, if every harm is a loss. Only a loss has "kept" for its opposite."""
-    losses = [counted(harm.amount, harm.noun) for harm in harms if harm and harm.verb == "lost"]
+    losses = [counted(harm.amount, harm.noun) for harm in harms if harm and harm.loss]
     return listing(losses) if losses and len(losses) == len(harms) else None
 
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from statelab.core.errors import quote, suggest
 from statelab.core.jsontext import JsonObject
-from statelab.core.lab import AnyLab, Harm, Move, Outcome
+from statelab.core.lab import AnyLab, Harm, Move, Outcome, Touches
 from statelab.core.words import listing
 from statelab.course.added.blame import blaming, mistake
 
@@ -108,9 +108,25 @@ def _json_object(value: object, what: str) -> JsonObject:
 
 def _move(lab: AnyLab, move: object) -> Move:
     match move:
+        case Move(str(), str()):
+            _touches(lab, move.touches)
+            return move
         case (str(action), str(text)):
             return Move(action, text)
     raise _WrongAnswerError(f'returned {quote(move)}. Return Move("verb", "A sentence.").')
+
+
+def _touches(lab: AnyLab, touches: Touches) -> None:
+    for field, names in touches._asdict().items():
+        kind = Mapping if field in ("erased", "holds") else Sequence
+        if not (isinstance(names, kind) and all(isinstance(name, str) for name in names)):
+            wanted = "a dict from names to actors" if field == "holds" else "a name, or a list"
+            raise _WrongAnswerError(f"gave {field}={quote(names)}. Give {wanted}.")
+    for count in touches.erased.values():
+        if not isinstance(count, int) or count < 0:
+            raise _WrongAnswerError(f"erased {quote(count)} writes. Give a whole number from 0.")
+    for holder in touches.holds.values():
+        _actor(lab, holder)
 
 
 def _faults(lab: AnyLab, faults: object) -> Mapping[str, Harm | None]:

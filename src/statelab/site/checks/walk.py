@@ -7,7 +7,7 @@ from copy import deepcopy
 from functools import partial
 from typing import Any, NamedTuple
 
-from statelab.core.errors import StatelabError, quote
+from statelab.core.errors import StatelabError, quote, suggest
 from statelab.core.lab import AnyLab
 from statelab.core.params import settings_of
 from statelab.core.parsing import spell_changes
@@ -121,7 +121,8 @@ class _Walk:
             enabled = self._note("enabled", self._ask("enabled", state))
             moves = {actor: self._ask("step", state, actor) for actor in enabled}
             for actor, after in moves.items():
-                self._note("describe", self._ask("describe", state, actor, after))
+                move = self._note("describe", self._ask("describe", state, actor, after))
+                self._check_keys(move.touches.keys, state, after)
             outcome = None
             if enabled:
                 self._check_choice(self._ask("choose", state, enabled), enabled)
@@ -131,6 +132,15 @@ class _Walk:
             self._check_identity(state, (sorted(enabled), outcome))
             self._moves[state] = moves
         return self._moves[state]
+
+    def _check_keys(self, keys: Sequence[str], *states: Hashable) -> None:
+        entries = [entry for state in states if keys for entry in self.lab.snapshot(state)]
+        for key in keys:
+            if not any(f"{key}/".startswith(f"{entry}/") for entry in entries):
+                hint = suggest(key, dict.fromkeys(entries))
+                raise self._mistake(
+                    "describe", f"names {quote(key)}, which is not in the snapshot. {hint}"
+                )
 
     def _check_choice(self, actor: str, enabled: Sequence[str]) -> None:
         if self._note("choose", actor) not in enabled:
