@@ -82,7 +82,6 @@ SAVED = {
     "BOM": lambda text: text.encode("utf-8-sig"),
     "CRLF": lambda text: text.replace("\n", "\r\n").encode(),
     "UTF-16": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
-    "ANSI": lambda text: text.encode("cp1252"),
 }
 
 

@@ -11,6 +11,7 @@ from statelab.labs import BUILT_IN
 from statelab.site.manifest import Manifest
 from tests.browser.engine_host import PAGE, Host, engine_script
 from tests.course.built_in import CHALLENGES
+from tests.saving import ENCODINGS
 
 # Stands in for statelab.browser, so that each request is Python for the worker to run.
 SCRIPTED = b"""
@@ -130,11 +131,6 @@ def test_questions_leak_nothing(running):
 @pytest.mark.parametrize(
     "code",
     [
-        *(
-            f"assert 'é'.encode('{codec}').decode('{codec}') == 'é'"
-            for codec in ("utf-8-sig", "utf-16", "utf-16-be", "utf-32", "utf-32-le", "cp1252")
-        ),
-        "assert b'\\x82'.decode('cp437') == 'é'",
         "import warnings; warnings.warn('shown with its source line')",
         "import datetime; assert datetime.datetime.strptime('2001', '%Y').year == 2001",
     ],
@@ -172,6 +168,23 @@ def test_the_real_statelab_answers_and_refuses_in_the_lean_flavour(page, host):
             "message": str(raised.value),
             "parameter": raised.value.parameter,
         }
+
+
+def test_the_lean_flavour_reads_every_encoding_and_refuses_a_bad_byte(running):
+    code = """
+from statelab.core.errors import StatelabError
+from statelab.core.jsontext import read_json
+result = [read_json(bytes.fromhex(saved)) for saved in %r]
+try:
+    read_json('"Lisboa · café"'.encode().replace(b"c", b"\\xff"))
+except StatelabError as error:
+    result.append(str(error))
+"""
+    files = [save('"café"') for save in ENCODINGS.values()]
+    saved = [file.hex() for file in files if isinstance(file, bytes)]
+    *read, refusal = run(running, code % saved)
+    assert read == ["café"] * len(saved)
+    assert refusal.endswith("Save the file as UTF-8.")
 
 
 def test_a_check_that_stops_early_finds_the_same_counterexample_as_cpython(page, host):

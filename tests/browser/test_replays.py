@@ -106,7 +106,7 @@ def test_a_baseline_follows_changes_and_survives_a_link(open_lab):
 def test_opening_files_on_a_lab_page(open_lab):
     lab = open_lab("trip")
     page = lab.page
-    pick(page, "Open replay", ENCODINGS["PowerShell, Europe"](EDITED))
+    pick(page, "Open replay", ENCODINGS["UTF-16"](EDITED))
     says(page, ".notice", "Opened 1.json (verified)")
     lab.go_to(8)
 

@@ -65,8 +65,8 @@ if __name__ == "__main__":
 
 def test_pruning_follows_imports_but_not_into_unwanted_modules():
     imports = {"a": ["p.lazy", "pdb", "ssl"], "p": [], "p.lazy": [], "p.unused": []}
-    imports |= {"pdb": [], "ssl": [], "encodings.cp437": []}
-    assert prune.reachable(["a", "ssl"], imports) == {"a", "p", "p.lazy", "ssl", "encodings.cp437"}
+    imports |= {"pdb": [], "ssl": [], "encodings.utf_16": []}
+    assert prune.reachable(["a", "ssl"], imports) == {"a", "p", "p.lazy", "ssl", "encodings.utf_16"}
 
 
 def test_the_worker_gets_no_host_code():

@@ -78,11 +78,11 @@ def test_a_folder_stands_for_its_files(grade):
 @pytest.mark.parametrize(
     ("path", "value", "message"),
     [
-        ("format", "statelab.replay", "not a hand-in: its format is 'statelab.replay'"),
+        ("format", "statelab.replay", "not a statelab hand-in: its format is 'statelab.replay'"),
         ("version", 2, "newer statelab"),
-        ("version", True, "its version is True"),
-        ("name", ..., "it has no name"),
-        ("answers.trip", [], "not grouped by lab"),
+        ("version", True, "version cannot be True"),
+        ("name", ..., "name is missing"),
+        ("answers.trip", [], "answers, trip cannot be []"),
     ],
 )
 def test_a_file_that_is_no_hand_in_says_why(grade, path, value, message):

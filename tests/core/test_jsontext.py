@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from statelab.core.errors import StatelabError
-from statelab.core.jsontext import MAX_BYTES, MAX_DEPTH, read_json, write_json
+from statelab.core.jsontext import MAX_BYTES, MAX_DEPTH, CutOffError, read_json, write_json
 from tests.saving import ENCODINGS
 
 VALUE = {"z": [4, 2.5, True, None], "text": 'Doca · “é” 🚋 ``` ~~~ "[{', "a": {}}
@@ -34,13 +34,21 @@ def test_every_way_of_saving_gives_the_same_value(way):
     assert write_json(read_json(ENCODINGS[way](write_json(VALUE)))) == write_json(VALUE)
 
 
-def test_reads_what_notepad_calls_ansi():
-    assert read_json('["é · “x”"]'.encode("cp1252")) == ["é · “x”"]
+@pytest.mark.parametrize(
+    ("data", "encoding"),
+    [
+        ('[\n"Lisboa · café"]'.encode().replace(b"c", b"\xff"), "UTF-8"),
+        ('[\n"Lisboa · café"]'.encode("cp1252"), "UTF-8"),
+        ('[\n"Lisboa \ud83d café"]'.encode("utf-16", "surrogatepass"), "UTF-16-LE"),
+    ],
+)
+def test_a_bad_byte_is_refused_with_how_to_save_the_file(data, encoding):
+    with pytest.raises(StatelabError, match=f"not {encoding} text: line 2 .* Save .* as UTF-8"):
+        read_json(data)
 
 
-@pytest.mark.parametrize("text", ["café", "ÄÖÜ ñ", "½ ░ ±", "a · b"])
-def test_sound_utf16_is_not_taken_for_console_damage(text):
-    assert read_json(write_json(text).encode("utf-16")) == text
+def test_text_that_a_console_has_changed_is_read_as_it_stands():
+    assert read_json('"a ┬╖ b"'.encode("utf-16")) == "a ┬╖ b"
 
 
 @pytest.mark.parametrize(
@@ -50,12 +58,13 @@ def test_sound_utf16_is_not_taken_for_console_damage(text):
         (b"\xef\xbb\xbf \r\n", "empty"),
         ("```json\n```", "empty"),
         ("<!doctype html>", "not JSON: it starts with '<!doctype"),
-        (b"\x89PNG\r\n\x1a\n\0\0", "not text"),
+        (b"\x89PNG\r\n\x1a\n\0\0", "not UTF-8 text"),
         ('{"a": 1, "b": {"c": 1, "c": 1}}', "duplicate key, 'c'"),
         ("[NaN]", "'NaN' is not a number"),
         ("[-Infinity]", "'-Infinity' is not a number"),
         ("[1e999]", "'1e999' is not a number"),
         (f"[{'9' * 5000}]", "5000 digits"),
+        ('{} "a', "More text follows"),
         ("{} {}", "More text follows"),
         ("{'a': 1}", "line 1, column 2"),
         (None, "not NoneType"),
@@ -71,7 +80,7 @@ def test_a_refusal_names_its_cause(data, cause):
 def test_a_file_cut_off_anywhere_is_called_cut_off(encoding):
     data = write_json(VALUE).rstrip().encode(encoding)
     for length in range(4, len(data)):
-        with pytest.raises(StatelabError, match="cut off"):
+        with pytest.raises(CutOffError, match="cut off"):
             read_json(data[:length])
 
 

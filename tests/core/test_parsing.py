@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 import statelab
 from statelab import StatelabError
-from statelab.core.parsing import read_params, spell_changes
+from statelab.core.parsing import read_params, read_whole_number, spell_changes
 from tests.strategies import LAB_IDS, labs
 
 
@@ -26,6 +26,29 @@ from tests.strategies import LAB_IDS, labs
 def test_values_are_read_as_people_type_them(typed, name, value):
     read = statelab.run(" Counter", typed).params[name]
     assert (read, type(read)) == (value, type(value))
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "1,200",
+        "1 200",
+        "1\u202f200",
+        "1’200",
+        "+1,200.00",
+        "1200.",
+        "01200",
+        "\uff11\uff12\uff10\uff10",
+        1200.0,
+    ],
+)
+def test_a_whole_number_is_read_as_people_type_it(typed):
+    assert read_whole_number(typed) == 1200
+
+
+@pytest.mark.parametrize("typed", ["1,2", "0,500", "1234,567", "1.200", "9" * 19, True, [1], None])
+def test_what_may_be_another_number_is_not_guessed(typed):
+    assert read_whole_number(typed) is None
 
 
 def test_a_choice_can_be_named_by_its_label():
@@ -51,8 +74,8 @@ def edit(**changes):
         ("counter", {"crash": "on", "CRASH": "off"}, "crash is given twice"),
         ("counter", ["crash"], "a mapping of names to values"),
         ("trip", {"edits": "[{"}, "edits takes JSON. This JSON is cut off"),
-        ("trip", {"edits": "7"}, "should be a list"),
-        ("trip", edit(after=13), "item 1, 'after': Input should be less than or equal to 12"),
+        ("trip", {"edits": "7"}, "edits cannot be 7. Use a list"),
+        ("trip", edit(after=13), "edits, item 1, after cannot be 13"),
         ("trip", edit(path="/titel"), "Did you mean /title?"),
         ("trip", edit(path="/budget"), "budget must be a whole number"),
         ("trip", edit(value="x" * 501), "up to 500 characters, not 501"),

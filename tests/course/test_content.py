@@ -37,7 +37,7 @@ def test_experiments_show_every_verdict(name):
     assert seen == set(LABS[name].verdicts)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32"])
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_a_file_reads_however_it_was_saved(tmp_path, encoding, newline):
     content = read(tmp_path, (HEAD + EXPERIMENT).replace("\n", newline), encoding=encoding)
@@ -56,11 +56,11 @@ def test_values_are_read_as_people_type_them(tmp_path):
         ("tasks = “Look”", "not valid TOML.*line 4.*straight quotes"),
         ("[[experiment]]", "no key 'experiment'. Did you mean experiments"),
         ("[experiments]", r"Start each entry with \[\[experiments\]\]"),
-        ("experiments = [1]", "experiment 1: This must be a table"),
+        ("experiments = [1]", "experiment 1: This cannot be 1. Use keys and values"),
         ('opening = "on"\n' + EXPERIMENT, "opening: There is no experiment 'on'. Did you mean one"),
         (EXPERIMENT.replace("question", "qestion"), "experiment 'one': .*Did you mean question"),
         (EXPERIMENT.replace('answer = "A"', ""), "experiment 'one': answer is missing"),
-        (EXPERIMENT.replace('"A"', "4"), "answer must be text in quotes, not 4"),
+        (EXPERIMENT.replace('"A"', "4"), "answer cannot be 4. Use text in quotes"),
         (EXPERIMENT.replace('"A"', '" "'), "answer: It is empty"),
         (EXPERIMENT.replace('"one"', '"My id"'), "'My id' cannot go in a link"),
         (EXPERIMENT * 2, "experiment 'one': Two experiments have this name"),
@@ -75,12 +75,15 @@ def test_values_are_read_as_people_type_them(tmp_path):
         (EXPERIMENT + "expect = { conflicts = { least = 1 } }", "Did you mean at_least"),
         (EXPERIMENT + "expect = { verdict = { at_least = 1 } }", "at_most for a number"),
         ('[[designs]]\ntitle = "D"\nparams = { x = 1 }', "design 'D': There is no parameter"),
-        (CHALLENGE, "challenge 'c': kind is missing. Choose from predict"),
-        (CHALLENGE + 'kind = "setting"', "Did you mean settings"),
+        (CHALLENGE, "challenge 'c': The key 'kind' is missing"),
+        (CHALLENGE + 'kind = "setting"', "'kind' cannot be 'setting'. Choose from .*'settings'"),
+        (CHALLENGE + "kind = []", "'kind' cannot be"),
+        ("challenges = [1]", "challenge 1: This cannot be 1"),
+        (PREDICT, "challenge 'c': ask is missing"),
         (PREDICT + 'ask = "conflict"', "Did you mean conflicts"),
         (PREDICT + 'ask = "verdict"\nshown = 99', "shown gives the end away"),
-        (PREDICT + 'ask = "verdict"\nlevel = "tough"', "level: .*'easy'"),
-        (PREDICT + 'ask = "verdict"\nhints = "Look"', "hints must be a list"),
+        (PREDICT + 'ask = "verdict"\nlevel = "tough"', "level cannot be 'tough'.*'easy'"),
+        (PREDICT + 'ask = "verdict"\nhints = "Look"', "hints cannot be 'Look'. Use a list"),
         (PREDICT + 'ask = "compensation"', "choices: List some answers.*'off'"),
         (PREDICT + 'ask = "conflicts"\nchoices = [0, 1]', "with the right one, 2"),
         (SCHEDULE + "target = {}", "target: It is empty"),
@@ -101,6 +104,12 @@ def test_a_missing_or_binary_file_is_refused(tmp_path):
         read_content(tmp_path, LABS["counter"])
     with pytest.raises(StatelabError, match="not plain text"):
         read(tmp_path, "PK\0\0")
+
+
+@pytest.mark.parametrize(("text", "line"), [(HEAD, 1), ("\n# café", 2)])
+def test_a_file_in_a_windows_code_page_is_refused(tmp_path, text, line):
+    with pytest.raises(StatelabError, match=rf"lab\.toml: .* line {line} .* Save .* as UTF-8"):
+        read(tmp_path, text, encoding="cp1252")
 
 
 def test_an_overlay_rewords_replaces_and_adds(tmp_path):

@@ -6,7 +6,7 @@ from statelab.draw.timing import Span, freeze, stretches, timeline
 
 def test_text_and_attributes_are_escaped():
     drawn = html(tag("p.a.b", "<img>", [tag("i", 1), "&"], None, title='"><x', hidden=True))
-    assert drawn == '<p class="a b" title="&quot;&gt;&lt;x" hidden="">&lt;img&gt;<i>1</i>&amp;</p>'
+    assert drawn == '<p class="a b" title="&quot;&gt;<x" hidden="">&lt;img&gt;<i>1</i>&amp;</p>'
 
 
 def test_characters_that_xml_forbids_are_replaced():

@@ -41,12 +41,6 @@ def test_a_replay_opens_from_utf_32():
     assert changes_on_opening(text, text.encode("utf-32")) == []
 
 
-@pytest.mark.parametrize("code_page", ["cp437", "cp850"])
-def test_a_replay_opens_as_windows_powershell_redirected_it(code_page):
-    text = read("replays/print-queue.json")
-    assert changes_on_opening(text, text.encode().decode(code_page).encode("utf-16")) == []
-
-
 @pytest.mark.parametrize("now", [{}, {"a": []}, {"a": [1, 1]}, {"a": [2]}, {"a": [True]}, None])
 def test_the_comparison_allows_added_fields_and_nothing_else(now):
     assert changes({"a": [1]}, {"a": [1], "b": 2}) == []

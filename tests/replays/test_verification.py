@@ -34,7 +34,7 @@ def check(path, value, text=COUNTER):
         ("params.policy", "last_write_wins", "step 4, state.store.value is 1"),
         ("params.crash", False, "step 13, steps goes on"),
         ("params.crash", 1, "params.crash is 1 in the file, but the lab gives true"),
-        ("params.workers", 99, "params.workers is 99 in the file, which the lab refuses"),
+        ("params.workers", 99, "refuses its parameters: workers cannot be 99"),
         ("outcome.verdict", "updates_lost", "outcome.verdict is"),
         ("outcome.metrics.increments_lost", False, "outcome.metrics.increments_lost is false"),
     ],
@@ -64,7 +64,7 @@ def test_a_file_from_before_a_parameter_existed_still_verifies():
 def test_a_bad_edit_is_named_by_its_place():
     edit = {"after": 1, "action": "set", "path": "/nowhere", "value": "x"}
     checked = check("params.edits", [edit], run("trip").to_json())
-    assert 'params.edits[0].path is "/nowhere"' in checked.reason
+    assert "edits, item 1, path: The plan has no field '/nowhere'" in checked.reason
 
 
 @pytest.mark.parametrize(

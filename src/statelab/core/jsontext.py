@@ -4,7 +4,6 @@ import codecs
 import json
 import math
 import re
-from contextlib import suppress
 from itertools import accumulate
 from typing import Any, NoReturn
 
@@ -16,20 +15,22 @@ JsonObject = dict[str, Any]
 MAX_BYTES = 20_000_000
 MAX_DEPTH = 100
 
-# UTF-32's marks come first, because the little-endian one starts with UTF-16's.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 # A fence may share its line with the JSON, as it does when a chat message is copied.
 _OPENING_FENCE = re.compile(r"^[ \t]*(`{3,}|~{3,})[ \t]*(?:\w[^\n\[{]*)?", re.MULTILINE)
 # Text copied from a web page or a mail may be indented with no-break spaces.
 _WEB_INDENT = re.compile("\n *\xa0[ \xa0]*")
 _ESCAPE = re.compile(r"\\.", re.DOTALL)
 _NOT_A_BRACKET = re.compile(r"[^\[\]{}]+")
-_UNFINISHED_TOKEN = re.compile(r"[\w.+\-\\]*")
+# Part of a word or a number, or a string with no closing quote.
+_UNFINISHED = re.compile(r"""[\w.+\-\\]*|"(?:[^"\\]++|\\.?)*+""")
+
+
+class NotJsonError(StatelabError):
+    """The text does not even start as JSON."""
+
+
+class CutOffError(StatelabError):
+    """The text ends in the middle of a value."""
 
 
 def write_json(value: Json) -> str:
@@ -50,12 +51,24 @@ def read_text(data: str | bytes) -> str:
         raise StatelabError(f"Expected a file's text or bytes, not {type(data).__name__}.")
     if size_of(data) > MAX_BYTES:
         raise StatelabError(f"This is larger than the limit of {MAX_BYTES // 1_000_000} MB.")
-    text = data if isinstance(data, str) else _decode(data)
+    text = data if isinstance(data, str) else decode(data, final=False)
     text = _unfence(text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n"))
     text = _WEB_INDENT.sub("\n", text)
     if not text.strip():
         raise StatelabError("This is empty. Save or copy it again.")
     return text
+
+
+def decode(data: bytes, *, final: bool = True) -> str:
+    """UTF-8, UTF-16 or UTF-32. Unless `final`, the data may be cut off inside a character."""
+    try:
+        return codecs.getincrementaldecoder(json.detect_encoding(data))().decode(data, final)
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise StatelabError(
+            f"This is not {error.encoding.upper()} text: line {line} has a byte that is not valid. "
+            "Save the file as UTF-8."
+        ) from None
 
 
 def parse_json(text: str) -> Json:
@@ -65,7 +78,7 @@ def parse_json(text: str) -> Json:
     try:
         return _DECODER.decode(text)
     except json.JSONDecodeError as error:
-        raise StatelabError(_explain(error)) from None
+        raise _refusal(error) from None
 
 
 def size_of(data: str | bytes) -> int:
@@ -73,34 +86,6 @@ def size_of(data: str | bytes) -> int:
     if isinstance(data, bytes) or len(data) > MAX_BYTES:
         return len(data)
     return len(data.encode(errors="replace"))
-
-
-def _decode(data: bytes) -> str:
-    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), "utf-8")
-    if encoding == "utf-8" and data[:2].count(0) == 1:
-        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
-    try:
-        # Not final: a file cut off inside a character should be reported as cut off.
-        text = codecs.getincrementaldecoder(encoding)().decode(data, final=False)
-    except UnicodeDecodeError as error:
-        if encoding == "utf-8" and 0 not in data and data.lstrip()[:1].isascii():
-            # What Notepad calls ANSI.
-            return data.decode("cp1252", errors="replace")
-        raise StatelabError(
-            f"This is not text: byte {error.start} is not valid {encoding.upper()}. "
-            "Choose a JSON file, saved as UTF-8."
-        ) from None
-    return _undo_console(text) if encoding == "utf-16" else text
-
-
-def _undo_console(text: str) -> str:
-    """Windows PowerShell's `>` reads a program's UTF-8 in the console's code page: · as ┬╖."""
-    from encodings import cp437, cp850  # By name, so that the browser's runtime keeps them.
-
-    for code_page in (cp437, cp850):
-        with suppress(UnicodeError):
-            return str(code_page.Codec().encode(text)[0], "utf-8")
-    return text
 
 
 def _unfence(text: str) -> str:
@@ -121,16 +106,27 @@ def _too_deep(text: str) -> bool:
     return any(depth > MAX_DEPTH for depth in accumulate(1 if b in "[{" else -1 for b in brackets))
 
 
-def _explain(error: json.JSONDecodeError) -> str:
+def _refusal(error: json.JSONDecodeError) -> StatelabError:
     place = f"line {error.lineno}, column {error.colno}"
-    rest = error.doc[error.pos :].strip()
-    if error.msg == "Extra data":
-        return f"More text follows the JSON at {place}: {quote(rest, 30)}. Keep one JSON value."
-    if not error.doc[: error.pos].strip():
-        return f"This is not JSON: it starts with {quote(rest, 30)}."
-    if _UNFINISHED_TOKEN.fullmatch(rest) or error.msg.startswith("Unterminated string"):
-        return f"This JSON is cut off at {place}. Save or copy all of it again."
-    return f"This is not valid JSON: {error.msg.removesuffix(' at').lower()} at {place}."
+    before, rest = error.doc[: error.pos].strip(), error.doc[error.pos :].strip()
+    if not before:
+        return NotJsonError(f"This is not JSON: it starts with {quote(rest, 30)}.")
+    if _is_whole(before):
+        return StatelabError(
+            f"More text follows the JSON at {place}: {quote(rest, 30)}. Keep one JSON value."
+        )
+    if _UNFINISHED.fullmatch(rest):
+        return CutOffError(f"This JSON is cut off at {place}. Save or copy all of it again.")
+    cause = error.msg.removesuffix(" at").lower()
+    return StatelabError(f"This is not valid JSON: {cause} at {place}.")
+
+
+def _is_whole(text: str) -> bool:
+    try:
+        json.loads(text)
+    except ValueError:
+        return False
+    return True
 
 
 def _object(pairs: list[tuple[str, Json]]) -> JsonObject:

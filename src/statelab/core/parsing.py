@@ -3,22 +3,22 @@
 import json
 import re
 from collections.abc import Iterable, Mapping
-from typing import TypeVar
+from typing import Annotated, TypeVar
 
-from pydantic import ValidationError
+from pydantic import Field, TypeAdapter, ValidationError
 
 from statelab.core.errors import StatelabError, quote, suggest
 from statelab.core.jsontext import Json, parse_json
 from statelab.core.params import Params, Setting, settings_of
+from statelab.core.validation import explain
 
 P = TypeVar("P", bound=Params)
+T = TypeVar("T")
 
-_SWITCH_WORDS = {
-    **dict.fromkeys(("true", "yes", "y", "on", "1"), True),
-    **dict.fromkeys(("false", "no", "n", "off", "0"), False),
-}
-# Thousands may be set apart, as in 1,200 or 1 200.
-_WHOLE_NUMBER = re.compile(r"([+-]?)(\d{1,18}|[1-9]\d{0,2}(?:[,'’\s]\d{3}){1,5})(\.0*)?")
+_SWITCH = TypeAdapter(bool)
+_WHOLE_NUMBER: TypeAdapter[int] = TypeAdapter(Annotated[int, Field(gt=-(10**18), lt=10**18)])
+# As in 1,200 or 1 200, but not 0,500 or 1,2.
+_IN_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}(?:[,'’\s]\d{3})+(?:\.\d*)?")
 
 
 def fold(word: str) -> str:
@@ -60,10 +60,7 @@ def read_schedule(typed: str | Iterable[str] | None) -> list[str]:
 
 
 def read_whole_number(typed: object) -> int | None:
-    if isinstance(typed, bool) or not isinstance(typed, str | int | float):
-        return None
-    found = _WHOLE_NUMBER.fullmatch(str(typed).strip().replace("−", "-"))
-    return int(found[1] + re.sub(r"\D", "", found[2])) if found else None
+    return _read_as(_WHOLE_NUMBER, typed)
 
 
 def spell(value: Json) -> str:
@@ -87,7 +84,7 @@ def _read_value(setting: Setting, typed: object) -> object:
             by_label = {fold(label): name for name, label in setting.choices.items()}
             value = match_name(str(typed), setting.choices) or by_label.get(fold(str(typed)))
         case "switch":
-            value = _SWITCH_WORDS.get(str(typed).strip().lower())
+            value = _read_as(_SWITCH, typed)
         case "number":
             value = read_whole_number(typed)
         case "structured" if isinstance(typed, str):
@@ -97,6 +94,17 @@ def _read_value(setting: Setting, typed: object) -> object:
     if value is None:
         raise _wrong_value(setting, typed)
     return value
+
+
+def _read_as(kind: TypeAdapter[T], typed: object) -> T | None:
+    """Pydantic reads it, once it has plain digits and a plain minus sign."""
+    text = re.sub(r"\d", lambda digit: str(int(digit[0])), str(typed).strip().replace("−", "-"))
+    if _IN_THOUSANDS.fullmatch(text):
+        text = re.sub(r"[,'’\s]", "", text)
+    try:
+        return kind.validate_python(text.removesuffix("."))
+    except ValidationError:
+        return None
 
 
 def _read_structured(setting: Setting, typed: str) -> Json:
@@ -117,13 +125,7 @@ def _wrong_value(setting: Setting, typed: object) -> StatelabError:
 
 def _refusal(error: ValidationError, settings: Mapping[str, Setting]) -> StatelabError:
     first = error.errors()[0]
-    reason = first["msg"].removeprefix("Value error, ").replace("Tuple", "The list").rstrip(".")
-    if not first["loc"]:
-        return StatelabError(f"{reason}.")
-    name, *inside = first["loc"]
-    setting = settings[str(name)]
-    if setting.kind == "number" and first["type"] != "value_error":
+    setting = settings[str(first["loc"][0])] if first["loc"] else None
+    if setting and setting.kind == "number" and first["type"] != "value_error":
         return _wrong_value(setting, first["input"])
-    place = "".join(f", item {p + 1}" if isinstance(p, int) else f", {quote(p)}" for p in inside)
-    reason = reason.replace("a valid tuple", "a list").replace(" after validation", "")
-    return StatelabError(f"{name}{place}: {reason}.", parameter=setting.name)
+    return StatelabError(explain(error), parameter=setting.name if setting else None)

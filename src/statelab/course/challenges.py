@@ -2,16 +2,16 @@
 
 import json
 import zlib
-from collections.abc import Mapping
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import Field, TypeAdapter, ValidationError
 
 from statelab.core.errors import StatelabError, quote, suggest
 from statelab.core.jsontext import Json, JsonObject
 from statelab.core.lab import AnyLab
 from statelab.core.params import Setting, settings_of
 from statelab.core.runner import Run, play, set_up
+from statelab.core.validation import explain
 from statelab.course.conditions import Conditions, check_conditions, results, unmet
 from statelab.course.tables import Id, Schedule, Table, Text, at
 
@@ -104,21 +104,15 @@ class ChooseSettings(_Challenge):
             check_conditions(self.limits, free, run.lab)
 
 
-Challenge = Predict | FindSchedule | ChooseSettings
-
-_KINDS: Mapping[str, type[Challenge]] = {
-    "predict": Predict,
-    "schedule": FindSchedule,
-    "settings": ChooseSettings,
-}
+Challenge = Annotated[Predict | FindSchedule | ChooseSettings, Field(discriminator="kind")]
+_READER: TypeAdapter[Challenge] = TypeAdapter(Challenge)
 
 
 def read_challenge(written: object) -> Challenge:
-    kind = written.get("kind") if isinstance(written, Mapping) else "predict"
-    if kind not in list(_KINDS):
-        fault = "is missing" if kind is None else f"cannot be {quote(kind)}"
-        raise StatelabError(f"kind {fault}. {suggest(str(kind or ''), _KINDS)}")
-    return _KINDS[str(kind)].read(written)
+    try:
+        return _READER.validate_python(written)
+    except ValidationError as error:
+        raise StatelabError(explain(error, skip=1)) from None  # The outermost place is the kind.
 
 
 def _check_target(target: Conditions, run: Run[Any]) -> None:

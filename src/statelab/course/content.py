@@ -102,8 +102,7 @@ def _parse(source: str) -> JsonObject:
     try:
         return tomllib.loads(source)
     except tomllib.TOMLDecodeError as error:
-        advice = 'Text goes in straight quotes: title = "My lab".'
-        advice = advice if str(error).startswith("Invalid value") else "Correct that line."
+        advice = 'Correct that line. Text goes in straight quotes: title = "My lab".'
         raise StatelabError(f"This is not valid TOML: {error}. {advice}") from None
 
 

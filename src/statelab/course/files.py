@@ -1,9 +1,10 @@
 """Reading a teacher's file, however their editor saved it."""
 
-import codecs
 from pathlib import Path
 
 from statelab.core.errors import StatelabError
+from statelab.core.jsontext import decode
+from statelab.course.tables import at
 
 
 def read_source(path: Path) -> str:
@@ -12,11 +13,8 @@ def read_source(path: Path) -> str:
         data = path.read_bytes()
     except OSError as error:
         raise StatelabError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
-    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        text = data.decode("utf-16" if wide else "utf-8-sig")
-    except UnicodeDecodeError:
-        text = data.decode("cp1252", errors="replace")  # What Notepad calls ANSI.
+    with at(path):
+        text = decode(data)
     if "\0" in text:
         raise StatelabError(f"{path} is not plain text. Save it as UTF-8.")
     return text.replace("\r\n", "\n").replace("\r", "\n")

@@ -1,18 +1,26 @@
 """The hand-in: a learner's name and answers, for all labs, and the marks that they earn."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Literal, NamedTuple
+
+from pydantic import BaseModel, ConfigDict
 
 from statelab.core.errors import StatelabError, quote
-from statelab.core.jsontext import Json, JsonObject, read_json
+from statelab.core.jsontext import Json, JsonObject
 from statelab.core.lab import AnyLab
 from statelab.course.challenges import Challenge
 from statelab.course.grading import judge
+from statelab.replays.loading import read_saved
 
-FORMAT = "statelab.handin"
-VERSION = 1
 
-_FIX = "Ask for the file from Hand in, on a lab's Challenges tab."
+class _File(BaseModel):
+    model_config = ConfigDict(strict=True)
+
+    format: Literal["statelab.handin"]
+    version: Literal[1]
+    name: str
+    #: By lab, then by challenge.
+    answers: dict[str, JsonObject]
 
 
 class HandIn(NamedTuple):
@@ -29,25 +37,11 @@ class Marks(NamedTuple):
 
 
 def read_hand_in(data: str | bytes) -> HandIn:
-    value = read_json(data)
-    if not isinstance(value, dict) or value.get("format") != FORMAT:
-        found = value.get("format") if isinstance(value, dict) else None
-        cause = f"its format is {quote(found)}" if found else f'it has no "format": "{FORMAT}"'
-        raise StatelabError(f"This JSON is not a hand-in: {cause}. {_FIX}")
-    version, name, labs = value.get("version"), value.get("name"), value.get("answers")
-    if type(version) is not int or version < 1:
-        raise _damaged(f"its version is {quote(version)}")
-    if version > VERSION:
-        raise StatelabError(
-            f"This hand-in has version {quote(version)}, and this statelab reads up to {VERSION}. "
-            "Grade it with a newer statelab."
-        )
-    if not isinstance(name, str):
-        raise _damaged("it has no name")
-    if not isinstance(labs, dict) or not all(isinstance(lab, dict) for lab in labs.values()):
-        raise _damaged("its answers are not grouped by lab")
+    fix = "Ask for the file from Hand in, on a lab's Challenges tab."
+    file = read_saved(data, _File, "hand-in", fix)
+    labs = file.answers
     answers = {f"{lab}/{key}": answer for lab in labs for key, answer in labs[lab].items()}
-    return HandIn(name.strip(), answers)
+    return HandIn(file.name.strip(), answers)
 
 
 class Marker:
@@ -75,7 +69,3 @@ class Marker:
         if asked not in self._judged:
             self._judged[asked] = judge(*self.challenges[key], answer).solved
         return self._judged[asked]
-
-
-def _damaged(cause: str) -> StatelabError:
-    return StatelabError(f"This hand-in is damaged: {cause}. {_FIX}")

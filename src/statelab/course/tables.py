@@ -1,23 +1,22 @@
-"""What every table in a lab.toml has in common, and how its mistakes are worded."""
+"""What every table in a lab.toml has in common."""
 
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from typing import Annotated, Any, Self
+from typing import Annotated, Self
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, ValidationError
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    ValidationError,
+    model_validator,
+)
 
 from statelab.core.errors import StatelabError, quote, suggest
 from statelab.core.parsing import read_schedule
-
-_SHAPES = {
-    "string_type": "text in quotes",
-    "int_type": "a whole number",
-    "int_parsing": "a whole number",
-    "int_from_float": "a whole number",
-    "tuple_type": "a list in square brackets",
-    "dict_type": "a table, such as { name = 1 }",
-}
+from statelab.core.validation import explain
 
 
 def _one_line(text: str) -> str:
@@ -42,17 +41,19 @@ class Table(BaseModel):
 
     @classmethod
     def read(cls, written: object) -> Self:
-        if not isinstance(written, Mapping):
-            raise StatelabError(f"This must be a table of keys and values, not {quote(written)}.")
-        # A misspelt key is also a missing one, and the misspelling is the cause.
-        for key in written:
-            if key not in cls.model_fields:
-                hint = suggest(str(key), cls.model_fields)
-                raise StatelabError(f"There is no key {quote(key)}. {hint}")
         try:
             return cls.model_validate(written)
         except ValidationError as error:
-            raise StatelabError(_reword(error.errors()[0])) from None
+            raise StatelabError(explain(error)) from None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _has_only_known_keys(cls, written: object) -> object:
+        """A misspelt key is also a missing one. This comes first, because it names the cause."""
+        for key in written if isinstance(written, Mapping) else ():
+            if key not in cls.model_fields:
+                raise ValueError(f"There is no key {quote(key)}. {suggest(key, cls.model_fields)}")
+        return written
 
 
 @contextmanager
@@ -62,12 +63,3 @@ def at(place: object) -> Iterator[None]:
         yield
     except StatelabError as error:
         raise StatelabError(f"{place}: {error}") from None
-
-
-def _reword(error: Mapping[str, Any]) -> str:
-    key = ", ".join(f"item {p + 1}" if isinstance(p, int) else p for p in error["loc"])
-    if error["type"] == "missing":
-        return f"{key} is missing. Add it."
-    if error["type"] in _SHAPES:
-        return f"{key} must be {_SHAPES[error['type']]}, not {quote(error['input'])}."
-    return f"{key}: {error['msg'].removeprefix('Value error, ').rstrip('.')}."

@@ -8,7 +8,6 @@ from xml.etree.ElementTree import Element, tostring
 Child = Element | str | int | None | Iterable["Child"]
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-_VOID = frozenset(("br", "hr", "img", "input", "wbr"))
 
 
 def tag(name: str, /, *children: Child, **attributes: str | float | bool | None) -> Element:
@@ -23,10 +22,8 @@ def tag(name: str, /, *children: Child, **attributes: str | float | bool | None)
 
 
 def html(*children: Child) -> str:
-    # ElementTree's own writer takes twice as long, which a reader feels on every change.
-    parts: list[str] = []
-    _write(tag("div", *children), parts)
-    return _legal("".join(parts[1:-1]))
+    written = tostring(tag("div", *children), encoding="unicode", method="html")
+    return _legal(written.removeprefix("<div>").removesuffix("</div>"))
 
 
 def xml(root: Element) -> str:
@@ -45,12 +42,6 @@ def _attribute(key: str, value: str | float) -> tuple[str, str]:
     return key.rstrip("_").replace("_", "-"), "" if value is True else text
 
 
-@lru_cache(4096)
-def _written(attribute: tuple[str, str]) -> str:
-    name, value = attribute[0], _escape(attribute[1]).replace('"', "&quot;")
-    return f' {name}="{value}"'
-
-
 def _append(parent: Element, children: Iterable[Child]) -> None:
     for child in children:
         if isinstance(child, Element):
@@ -62,22 +53,6 @@ def _append(parent: Element, children: Iterable[Child]) -> None:
                 parent.text = f"{parent.text or ''}{child}"
         elif child is not None:
             _append(parent, child)
-
-
-def _write(element: Element, parts: list[str]) -> None:
-    parts.append(f"<{element.tag}{''.join(map(_written, element.items()))}>")
-    if element.text:
-        parts.append(_escape(element.text))
-    for child in element:
-        _write(child, parts)
-        if child.tail:
-            parts.append(_escape(child.tail))
-    if element.tag not in _VOID:
-        parts.append(f"</{element.tag}>")
-
-
-def _escape(text: str) -> str:
-    return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
 
 
 def _legal(text: str) -> str:

@@ -17,6 +17,7 @@ from statelab.core.errors import StatelabError, quote
 from statelab.core.jsontext import Json, JsonObject
 from statelab.core.lab import AnyLab
 from statelab.core.runner import Run, play, valid_prefix
+from statelab.core.validation import explain
 from statelab.core.words import counted, listing
 from statelab.replays.format import Replay, record
 from statelab.replays.loading import read_replay
@@ -91,7 +92,7 @@ def _recompute(replay: Replay, lab: type[AnyLab]) -> Checked:
     try:
         instance = lab(lab.parameters.model_validate(replay.params, extra="ignore"))
     except ValidationError as error:
-        return Checked(replay, "altered", _refused_parameter(error), lab)
+        return Checked(replay, "altered", f"The lab refuses its parameters: {explain(error)}", lab)
     except StatelabError as error:
         return Checked(replay, "altered", f"The lab refuses its parameters: {error}", lab)
     computed = trusted(play(instance, valid_prefix(instance, replay.schedule)))
@@ -149,11 +150,3 @@ def _in_order(value: Json, like: Json) -> Json:
     if isinstance(value, list) and isinstance(like, list) and like:
         return [_in_order(item, like[min(n, len(like) - 1)]) for n, item in enumerate(value)]
     return value
-
-
-def _refused_parameter(error: ValidationError) -> str:
-    first = error.errors()[0]
-    path = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in first["loc"])
-    value = brief(ABSENT if first["type"] == "missing" else first["input"])
-    why = first["msg"].removeprefix("Value error, ").rstrip(".")
-    return f"In the parameters, params{path} is {value} in the file, which the lab refuses. {why}."

@@ -2,7 +2,7 @@
 
 from statelab.core.errors import StatelabError
 from statelab.core.gc_tuning import rare_collections
-from statelab.core.jsontext import read_text
+from statelab.core.jsontext import NotJsonError, read_text
 from statelab.traces import adk, agui, framing, langgraph
 from statelab.traces.findings import Finding
 from statelab.traces.inspection import Inspection, Step
@@ -32,10 +32,8 @@ def inspect(data: str | bytes) -> Inspection:
     text = read_text(data)
     try:
         records = framing.split(text)
-    except StatelabError as error:
-        if str(error).startswith("This is not JSON"):
-            raise StatelabError(f"{error} {ACCEPTED}") from None
-        raise
+    except NotJsonError as error:
+        raise StatelabError(f"{error} {ACCEPTED}") from None
     log = Log()
     if records.cut_off:
         log.note("The capture is cut off. This covers the whole events before the cut.")

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from statelab.core.errors import StatelabError, quote
-from statelab.core.jsontext import Json, parse_json
+from statelab.core.jsontext import CutOffError, Json, parse_json
 
 _STARTS_AS_JSON = re.compile(r"\s*[\[{]")
 _PRINTED_BY_PYTHON = re.compile(r"\s*(?:[\[({]+'|\[?(?:StateSnapshot|Session|Event)\(|id=')")
@@ -25,10 +25,6 @@ class Records(NamedTuple):
     cut_off: bool = False
 
 
-class _CutOffError(StatelabError):
-    pass
-
-
 def split(text: str) -> Records:
     if _PRINTED_BY_PYTHON.match(text):
         raise StatelabError(
@@ -38,8 +34,8 @@ def split(text: str) -> Records:
     if not _STARTS_AS_JSON.match(text) and _DATA_LINE.search(text):
         return _collect(_server_sent(text))
     try:
-        value = _parse(text)
-    except _CutOffError:
+        value = parse_json(text)
+    except CutOffError:
         opening = _ARRAY_OF_RECORDS.match(text)
         if opening is None:
             raise
@@ -59,7 +55,7 @@ def _collect(values: Iterator[Json]) -> Records:
     try:
         for value in values:
             whole.append(value)
-    except _CutOffError:
+    except CutOffError:
         if not whole:
             raise
         return Records(whole, cut_off=True)
@@ -77,9 +73,9 @@ def _values(text: str, position: int = 0, lines_before: int = 0) -> Iterator[Jso
                 rest = quote(text[position : position + 40].partition("\n")[0], 30)
                 raise StatelabError(f"Line {line} is not JSON: {rest}. Remove it.") from None
             # Padded, so that the message names the file's own line.
-            yield _parse("\n" * (line - 1) + text[position:])
+            yield parse_json("\n" * (line - 1) + text[position:])
             return
-        yield _parse(text[position:end])
+        yield parse_json(text[position:end])
         position = end
 
 
@@ -106,7 +102,7 @@ def _server_sent(text: str) -> Iterator[Json]:
         elif not line and data:
             try:
                 yield from _values("\n".join(data), lines_before=start)
-            except _CutOffError:
+            except CutOffError:
                 raise StatelabError(
                     f"The event at line {start + 1} is not whole, though more events follow. "
                     "Capture the stream again."
@@ -114,13 +110,4 @@ def _server_sent(text: str) -> Iterator[Json]:
             data = []
     yield from _values("\n".join(data), lines_before=start)
     if "data:".startswith(lines[-1].strip()):
-        raise _CutOffError("This stream is cut off before its first event. Capture it again.")
-
-
-def _parse(text: str) -> Json:
-    try:
-        return parse_json(text)
-    except StatelabError as error:
-        if str(error).startswith("This JSON is cut off"):
-            raise _CutOffError(str(error)) from None
-        raise
+        raise CutOffError("This stream is cut off before its first event. Capture it again.")
