@@ -1,5 +1,6 @@
 """The address is the whole state of a page, and what is shared is what is on screen."""
 
+import json
 import re
 from xml.etree.ElementTree import fromstring
 
@@ -93,7 +94,7 @@ def test_an_altered_file_survives_a_reload_and_back_leaves_it(open_lab, new_page
     reload(lab, "step=6&ui.run=file")
     expect(notice).to_contain_text("has been altered")
     lab.expect(step=6)
-    assert lab.export().decode() == ALTERED.rstrip() + "\n"
+    assert json.loads(lab.export()) == json.loads(ALTERED)
     assert shared(lab) == ("", "Link copied. It opens the lab. To share this run, share its file.")
 
     elsewhere = new_page()

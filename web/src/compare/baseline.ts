@@ -38,7 +38,7 @@ export class Baseline {
   private asked?: { scene: LabScene; baseline?: string; file?: string };
   private isDrawn = false;
   private wasShowing = false;
-  /** After a change a comparison opens at its end, but a state that was opened has its own step. */
+  /** A comparison that is changed opens at its end. One that comes into view keeps the step. */
   private keepsStep = false;
 
   constructor(private readonly page: LabPage) {
@@ -60,7 +60,6 @@ export class Baseline {
       player.seek(step);
     });
     state.opened.on(() => {
-      this.keepsStep = this.isShowing;
       this.wasShowing = false;
     });
     // Not at once: a change may have several parts.
@@ -86,6 +85,7 @@ export class Baseline {
       return;
     }
     player.pause();
+    this.keepsStep ||= !wasShowing;
     this.board.root.inert = session.waiting;
     if (session.waiting) return;
     if (this.asked?.scene !== wanted.scene) this.draw({ ...wanted, file: state.baselineFile });

@@ -69,7 +69,16 @@ export class Session {
 
   /** Shows exactly this run. False if a newer request replaced it; throws if it is refused. */
   open(run: Run, landing: Landing = 0, inputs: Input[] = []): Promise<boolean> {
-    return this.submit({ run: this.tidy(run), landing, inputs, adapt: inputs.length > 0 });
+    const request = { run: this.tidy(run), landing, inputs: [], adapt: false };
+    if (inputs.length === 0) return this.submit(request);
+    // The typing shows in the run that it was typed into, if that can be had without Python.
+    this.submit(request);
+    return this.submit({
+      ...request,
+      landing: this.waiting ? landing : "stay",
+      inputs,
+      adapt: true,
+    });
   }
 
   /** Changes some settings, and keeps as much of the chosen schedule as still fits. */
@@ -162,24 +171,24 @@ export class Session {
   }
 
   private land({ landing, inputs }: Request, answer: Answer): void {
-    const step = landing === "stay" ? this.samePlace(answer.scene, inputs) : landing;
+    const place = landing === "stay" ? this.samePlace(answer.scene) : landing;
+    const step = place === "play" ? 0 : afterInputs(answer.scene, place, inputs);
     this.scene = answer.scene;
     this.request = undefined;
     if (landing !== "stay") this.player.pause();
-    this.player.show(this.scene, step === "play" ? 0 : step);
+    this.player.show(this.scene, step);
     if (landing === "play" && !prefersStillness()) this.player.play();
     if (answer.notice) tell(answer.notice);
     this.loaded.emit(answer);
     this.waited.emit();
   }
 
-  /** The step of `next` that matches the one on screen, after any moves just made there. */
-  private samePlace(next: LabScene, inputs: Input[]): number {
+  /** The step of `next` that matches the one on screen. */
+  private samePlace(next: LabScene): number {
     const mark = this.scene.frames[this.player.step]?.mark;
     const marks = next.frames.map((frame) => frame.mark);
     const last = marks.lastIndexOf(mark ?? 0);
     if (last < 0) return this.player.step;
-    if (inputs.some((input) => input.mark === mark)) return last;
     const offset = this.player.step - this.scene.frames.findIndex((frame) => frame.mark === mark);
     return Math.min(marks.indexOf(mark ?? 0) + offset, last);
   }
@@ -193,4 +202,10 @@ export class Session {
     const changed = Object.entries(run.params).filter(([k, v]) => v !== this.config.defaults[k]);
     return { ...run, params: Object.fromEntries(changed) };
   }
+}
+
+/** A step, or the last of the moves that the reader has just made there. */
+function afterInputs({ frames }: LabScene, step: number, inputs: Input[]): number {
+  const made = inputs.find(({ mark }) => mark === frames[step]?.mark);
+  return made ? frames.map(({ mark }) => mark).lastIndexOf(made.mark) : step;
 }
