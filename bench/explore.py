@@ -22,6 +22,7 @@ Row = tuple[str, str, str]
 
 THREE_BY_THREE = {"policy": "last_write_wins", "workers": 3, "rounds": 3}
 FOUR_BY_TWO = {"policy": "last_write_wins", "workers": 4, "rounds": 2}
+FOUR_BY_FOUR = {"policy": "last_write_wins", "workers": 4, "rounds": 4}
 #: Sums that seldom coincide, and recovery settings that keep the most in a state's identity.
 LARGEST = {
     "policy": "last_write_wins",
@@ -53,6 +54,15 @@ OPEN_TAB = """() => new Promise(resolve => {
         if (chart.dataset.state !== "done") return;
         resolve([now - opened, now - (started ?? opened)].map(ms => ms / 1000));
     }).observe(chart, {attributes: true, childList: true, subtree: true});
+    document.querySelector("#explore-tab").click();
+})"""
+# Seconds from opening the tab to a run that can be watched.
+FIRST_FAILING_RUN = """() => new Promise(resolve => {
+    const chart = document.querySelector("[data-section=chart]");
+    const opened = performance.now();
+    new MutationObserver(() => {
+        if (chart.querySelector(".failing-run")) resolve((performance.now() - opened) / 1000);
+    }).observe(chart, {childList: true, subtree: true});
     document.querySelector("#explore-tab").click();
 })"""
 # WebAssembly's memory never shrinks, so its last size is its peak.
@@ -99,8 +109,26 @@ def _natively() -> Iterator[Row]:
     yield "Explore 3 × 3, ratio to the specialised loop", f"{general / by_hand:.1f}×", "about 5×"
     wider = _best(1, lambda: statelab.explore("counter", FOUR_BY_TWO))
     yield "Explore 4 × 2, CPython", f"{wider:.1f} s", ""
+    first = min(_first_failing_run() for _ in range(5))
+    yield "First failing run of 4 × 4, the command", f"{first:.2f} s", "about 1 s"
     peak = int(subprocess.check_output([sys.executable, "-c", PEAK_MEMORY]))
     yield f"Explore {MAX_STATES:,} states, CPython's memory", f"{peak / 1e6:.0f} MB", "under 512 MB"
+
+
+def _first_failing_run() -> float:
+    """Seconds from starting `statelab explore` to its first command that shows a fault."""
+    words = [f"{name}={value}" for name, value in FOUR_BY_FOUR.items()]
+    start = time.perf_counter()
+    with subprocess.Popen(
+        [sys.executable, "-m", "statelab", "explore", "counter", *words],
+        stderr=subprocess.PIPE,
+        text=True,
+    ) as command:
+        assert command.stderr
+        assert "statelab run" in command.stderr.readline()
+        waited = time.perf_counter() - start
+        command.kill()
+    return waited
 
 
 class _Check(NamedTuple):
@@ -128,6 +156,14 @@ def _in_the_browser() -> Iterator[Row]:
                 peak = page.workers[-1].evaluate("self.memory?.buffer.byteLength ?? 0")
                 return _Check(waited, worked, peak)
 
+        def first_failing_run() -> float:
+            with chromium.new_page() as page:
+                page.goto(f"{server.url}counter.html#{urlencode(FOUR_BY_FOUR)}")
+                page.wait_for_selector("[data-engine=ready]", timeout=0)
+                return float(page.evaluate(FIRST_FAILING_RUN))
+
+        first = min(first_failing_run() for _ in range(3))
+        yield "First failing run of 4 × 4, Chromium", f"{first:.2f} s", "about 1 s"
         best = min(check(THREE_BY_THREE) for _ in range(3))
         yield "Explore 3 × 3, Chromium", f"{best.worked:.2f} s", "about 2 s"
         yield "Explore 3 × 3, Chromium, with a second Python's start", f"{best.waited:.1f} s", ""
