@@ -1,6 +1,7 @@
 """The diagram that a lab gets with no view of its own."""
 
-from statelab.core.runner import Step, play, set_up
+from statelab.core.runner import play, set_up
+from statelab.core.timeline import Step
 from statelab.course import open_course
 from statelab.draw.diagram import Lane
 from statelab.draw.general import general_diagram

@@ -7,11 +7,11 @@ import typer
 from statelab.cli.options import AsJson, JsonOutput, LabFolders
 from statelab.cli.terminal import plain, say, show, table, write_file
 from statelab.cli.verify import open_file, require_one_stdin, say_status
+from statelab.core.values import in_words
 from statelab.core.words import listing, shorten
 from statelab.course import open_course
 from statelab.replays.alignment import Row
 from statelab.replays.comparison import Comparison
-from statelab.replays.labels import in_brief
 
 Baseline = Annotated[str, typer.Argument(metavar="A", help="The baseline's replay file, or -.")]
 Other = Annotated[str, typer.Argument(metavar="B", help="The other run's replay file, or -.")]
@@ -54,7 +54,10 @@ def _print_differences(comparison: Comparison) -> None:
         show(table(("Baseline", "Other", "Actor", "Action", "Differs in"), rows))
         say()
     metrics = [
-        [plain(cell, "bold" * pair.differs) for cell in (label, *map(in_brief, pair[1:]))]
+        [
+            plain(cell, "bold" * pair.differs)
+            for cell in (label, *(in_words(v, 60) for v in pair[1:]))
+        ]
         for label, pair in comparison.results
     ]
     show(table(("Metric", "Baseline", "Other"), metrics))

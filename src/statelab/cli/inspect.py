@@ -54,8 +54,8 @@ def _print_steps(inspection: Inspection, findings: list[Finding]) -> None:
     if len(numbers) > _STEPS_SHOWN:
         numbers = sorted({finding.step for finding in findings})
     if numbers:
-        steps = [(number, inspection.steps[number - 1]) for number in numbers]
-        rows = [(number, step.action, step.text) for number, step in steps]
+        steps = (inspection.steps[number - 1] for number in numbers)
+        rows = [(step.number, step.action, step.text) for step in steps]
         say()
         show(table(("Step", "Action", "What happened"), rows))
 

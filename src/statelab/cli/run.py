@@ -70,12 +70,10 @@ def run(
 
 
 def _print(played: Run[Any]) -> None:
-    lab, (verdict, metrics) = played.lab, played.outcome
+    label, faults, metrics = played.timeline().result
     steps = [(step.number, step.actor, step.action, step.text) for step in played.steps]
     show(table(("Step", "Actor", "Action", "What happened"), steps))
     say()
-    show(table(("Metric", "Value"), [(lab.metric_label(m), spell(v)) for m, v in metrics.items()]))
+    show(table(("Metric", "Value"), [(name, spell(value)) for name, value in metrics]))
     say()
-    faults = lab.faults(played.outcome)
-    labels = " + ".join(lab.verdicts[name].label for name in faults or [verdict])
-    say(f"Verdict: {labels} ({verdict})", "bold yellow" if faults else "bold green")
+    say(f"Verdict: {label} ({played.outcome.verdict})", "bold yellow" if faults else "bold green")

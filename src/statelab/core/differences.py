@@ -1,19 +1,87 @@
 """Where two JSON values differ. Unlike Python's ==, this knows that true is not 1."""
 
-import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import zip_longest
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from statelab.core.jsontext import Json
-from statelab.core.words import shorten
+from statelab.core.values import ABSENT
 
-#: Stands for a key or an item that one side does not have. It is not the same as null.
-ABSENT: Json = object()
+Path = tuple[str | int, ...]
+
+
+class Change(NamedTuple):
+    """One JSON Patch operation that also remembers the value it displaced."""
+
+    op: Literal["add", "remove", "replace"]
+    path: Path
+    before: Json = None
+    after: Json = None
+
+    @property
+    def pointer(self) -> str:
+        return pointer(self.path)
+
+    @property
+    def inverse(self) -> "Change":
+        if self.op == "replace":
+            return Change("replace", self.path, self.after, self.before)
+        return Change(
+            "add" if self.op == "remove" else "remove", self.path, self.after, self.before
+        )
+
+    def make(self, parent: Json, key: str | int) -> None:
+        """Carry it out in place, in the container that holds the end of its path."""
+        if self.op == "remove":
+            del parent[key]
+        elif self.op == "add" and isinstance(parent, list):
+            parent.insert(int(key), self.after)
+        else:
+            parent[key] = self.after
+
+
+def pointer(path: Path) -> str:
+    """The JSON Pointer (RFC 6901) of a path."""
+    return "".join("/" + str(part).replace("~", "~0").replace("/", "~1") for part in path)
+
+
+def diff(before: Json, after: Json, path: Path = (), *, by_item: bool = False) -> Iterator[Change]:
+    """Objects change member by member. A list grows at its end or is replaced, unless `by_item`."""
+    if isinstance(before, dict) and isinstance(after, dict):
+        for key in before | after:
+            one, other = before.get(key, ABSENT), after.get(key, ABSENT)
+            yield from diff(one, other, (*path, key), by_item=by_item)
+    elif isinstance(before, list | tuple) and isinstance(after, list | tuple):
+        if not (by_item or starts_with(after, before)):
+            yield Change("replace", path, before, after)
+            return
+        start = 0 if by_item else len(before)
+        items = zip_longest(before[start:], after[start:], fillvalue=ABSENT)
+        for index, (one, other) in enumerate(items, start):
+            yield from diff(one, other, (*path, index), by_item=by_item)
+    elif before is ABSENT:
+        yield Change("add", path, after=after)
+    elif after is ABSENT:
+        yield Change("remove", path, before=before)
+    elif before != after or isinstance(before, bool) != isinstance(after, bool):
+        yield Change("replace", path, before, after)
+
+
+def same(one: Json, other: Json) -> bool:
+    # The first two tests are only for speed.
+    if one is other or (one == other and repr(one) == repr(other)):
+        return True
+    if isinstance(one, list) and isinstance(other, list) and len(one) != len(other):
+        return False
+    return next(diff(one, other, by_item=True), None) is None
+
+
+def starts_with(items: Sequence[Json], head: Sequence[Json]) -> bool:
+    return same(items[: len(head)], head)
 
 
 class Pair(NamedTuple):
-    """What two values hold in one field."""
+    """What two values hold in one field. Either may be ABSENT."""
 
     #: Such as `state.log[1].delta`.
     field: str
@@ -29,22 +97,15 @@ def differences(
     left: Json, right: Json, field: str = "", *, extra_keys: bool = True
 ) -> Iterator[Pair]:
     """The innermost values that differ. Without `extra_keys`, only the keys of `left` count."""
-    if isinstance(left, dict) and isinstance(right, dict):
-        for key in left | right if extra_keys else left:
-            one, other = left.get(key, ABSENT), right.get(key, ABSENT)
-            inner = f"{field}.{key}" if field else str(key)
-            yield from differences(one, other, inner, extra_keys=extra_keys)
-    elif isinstance(left, list | tuple) and isinstance(right, list | tuple):
-        for index, (one, other) in enumerate(zip_longest(left, right, fillvalue=ABSENT)):
-            yield from differences(one, other, f"{field}[{index}]", extra_keys=extra_keys)
-    elif left != right or isinstance(left, bool) != isinstance(right, bool):
-        yield Pair(field, left, right)
+    for op, path, one, other in diff(left, right, (field,) if field else (), by_item=True):
+        if extra_keys or op != "add" or isinstance(path[-1], int):
+            yield Pair(
+                dotted(path).removeprefix("."),
+                ABSENT if op == "add" else one,
+                ABSENT if op == "remove" else other,
+            )
 
 
-def same(left: Json, right: Json) -> bool:
-    return next(differences(left, right), None) is None
-
-
-def brief(value: Json, limit: int = 60) -> str:
-    """A value as JSON, short enough for a sentence."""
-    return "absent" if value is ABSENT else shorten(json.dumps(value, ensure_ascii=False), limit)
+def dotted(path: Path) -> str:
+    """Such as `.log[1].delta`."""
+    return "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in path)

@@ -3,26 +3,17 @@
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, TypeVar
 
 from statelab.core.errors import StatelabError, quote
-from statelab.core.lab import AnyLab, Lab, Outcome
+from statelab.core.lab import AnyLab, Lab, Move, Outcome, Touches
 from statelab.core.parsing import match_name, read_params
+from statelab.core.timeline import Result, Step, Timeline
 from statelab.core.words import counted, listing
 
 S = TypeVar("S", bound=Hashable)
 
 MAX_STEPS = 1000
-
-
-class Step(NamedTuple, Generic[S]):
-    #: Counted from 1. Step 0 is the opening state.
-    number: int
-    actor: str
-    before: S
-    after: S
-    action: str
-    text: str
 
 
 @dataclass(frozen=True)
@@ -33,12 +24,33 @@ class Run(Generic[S]):
     states: Sequence[S]
 
     @cached_property
-    def steps(self) -> Sequence[Step[S]]:
-        moves = zip(self.states, self.schedule, self.states[1:], strict=False)
-        return [
-            Step(number, actor, before, after, *self.lab.describe(before, actor, after))
-            for number, (before, actor, after) in enumerate(moves, 1)
-        ]
+    def steps(self) -> Sequence[Step]:
+        steps = []
+        for number, actor in enumerate(self.schedule, 1):
+            before, after = self.states[number - 1 : number + 1]
+            action, text = move = self.lab.describe(before, actor, after)
+            touches = move.touches if isinstance(move, Move) else Touches()  # A pair will do.
+            steps.append(Step(number, actor, action, text, self.lab.snapshot(after), touches))
+        return steps
+
+    def before(self, step: Step) -> S:
+        return self.states[step.number - 1]
+
+    def after(self, step: Step) -> S:
+        return self.states[step.number]
+
+    def timeline(self) -> Timeline:
+        lab, (verdict, metrics) = self.lab, self.outcome
+        faults = lab.faults(self.outcome)
+        result = Result(
+            " + ".join(lab.verdicts[name].label for name in faults or [verdict]),
+            list(faults.values()),
+            [(lab.metric_label(name), value) for name, value in metrics.items()],
+        )
+        steps = [Step(0, snapshot=lab.snapshot(self.states[0])), *self.steps]
+        able = {actor for state in self.states for actor in lab.enabled(state)}
+        actors = {actor: lab.actors.get(actor, actor) for actor in (*lab.actors, *self.schedule)}
+        return Timeline(lab.id, actors, steps, result, absent=actors.keys() - able)
 
     @cached_property
     def outcome(self) -> Outcome:

@@ -5,26 +5,27 @@ from itertools import islice
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
-from statelab.core.differences import Pair, brief, differences
+from statelab.core.differences import Pair, differences
+from statelab.core.timeline import Step, Timeline
+from statelab.core.values import in_words, preview
 from statelab.core.words import shorten
 from statelab.draw import panels
 from statelab.draw.markup import Child, html, tag
 from statelab.draw.paired import Half, PairedSwimlane
 from statelab.draw.scene import what_was_chosen
-from statelab.draw.scene_data import Frame, Scene
 from statelab.draw.still import svg_file
+from statelab.draw.timeline_view import TimelineView
 from statelab.draw.timing import timeline
-from statelab.draw.view import AnyView
+from statelab.draw.view import View
 from statelab.replays.alignment import Row
 from statelab.replays.comparison import Comparison
-from statelab.replays.labels import in_brief
 
 _MOST_DIFFERENCES = 12
 
 
 class _Side(NamedTuple):
     name: str
-    view: AnyView
+    view: TimelineView
     #: Its own step in each frame, or None where only the other run moves.
     steps: Sequence[int | None]
 
@@ -40,18 +41,26 @@ class _Side(NamedTuple):
         return Half(self.name, self.view.diagram(), rows)
 
     def text(self, step: int | None) -> str:
-        return shorten(self.view.run.steps[step - 1].text, 400) if step else "No matching step."
+        return shorten(self.view.timeline.steps[step].text, 400) if step else "No matching step."
 
 
-class ComparisonView:
-    def __init__(self, comparison: Comparison, views: Sequence[AnyView], other_name: str) -> None:
+class ComparisonView(TimelineView):
+    def __init__(
+        self, comparison: Comparison, views: Sequence[TimelineView], other_name: str
+    ) -> None:
         self.comparison = comparison
         self.rows = rows = comparison.rows
         self.left = _Side("Baseline", views[0], [0, *(row.baseline for row in rows)])
         self.right = _Side(other_name, views[1], [0, *(row.other for row in rows)])
-        self.clocks = list(zip(self.left.clock(), self.right.clock(), strict=True))
+        self._reached = list(zip(self.left.clock(), self.right.clock(), strict=True))
         # Up to the parting, rows and steps have the same numbers.
         self.parting = comparison.parting.step if comparison.parting else None
+        self.step_seconds = views[1].step_seconds
+        steps = [
+            Step(n, row.actor, row.action, self._sentence(row)) for n, row in enumerate(rows, 1)
+        ]
+        super().__init__(Timeline(comparison.other.replay.lab, {}, [Step(0), *steps]))
+        self._tones = {actor: view.tone(actor) for view in views for actor in view.timeline.actors}
 
     def headline(self) -> str:
         """What changed, what came of it, and the way to the step where it began."""
@@ -64,40 +73,35 @@ class ComparisonView:
             items.append(tag("li", tag("button", words, type="button", data_row=self.parting)))
         return html(tag("h2", self.comparison.summary), tag("ul", items))
 
-    def scene(self) -> Scene:
-        pair = tag("div.panels.even", self._results(), self._states())
-        return {
-            "layout": f"Comparison with {self.right.name}",
-            "banner": html(timeline(map(self._standing, range(len(self.clocks))), _chip)),
-            "picture": html(self._swimlane().figure("Both runs")),
-            "details": html(pair, self._trace()),
-            "frames": [self._frame(n, row) for n, row in enumerate([None, *self.rows])],
-        }
+    def layout(self) -> str:
+        return f"Comparison with {self.right.name}"
+
+    def banner(self) -> Child:
+        standings = map(self._standing, range(self.last_step + 1))
+        return timeline(standings, lambda standing: panels.verdict(*standing))
+
+    def picture(self) -> Child:
+        return self._swimlane().figure("Both runs")
+
+    def details(self) -> Child:
+        return tag("div.panels.even", self._results(), self._states()), self.trace()
+
+    def opening(self) -> str:
+        return "Nothing has happened yet in either run."
+
+    def clocks(self, step: int) -> dict[str, int]:
+        return dict(zip((self.left.name, self.right.name), self._reached[step], strict=True))
 
     def svg(self, row: int) -> str:
         """One frame, as a picture that stands alone."""
-        captions = [f"statelab {self.comparison.other.replay.lab}: {self.comparison.summary}"]
-        sides = (self.left, self.comparison.baseline), (self.right, self.comparison.other)
-        for side, checked in sides:
-            chosen = what_was_chosen(side.view) if checked.run else "a file, as recorded"
-            captions.append(f"{side.name}: {chosen}")
-        return svg_file(self._swimlane(), row, captions, self._clocks(row))
+        captions = [f"statelab {self.timeline.subject}: {self.comparison.summary}"]
+        for name, view, _ in (self.left, self.right):
+            chosen = what_was_chosen(view) if isinstance(view, View) else "a file, as recorded"
+            captions.append(f"{name}: {chosen}")
+        return svg_file(self._swimlane(), row, captions, self.clocks(row))
 
     def _swimlane(self) -> PairedSwimlane:
         return PairedSwimlane([self.left.half(), self.right.half()], self.parting)
-
-    def _clocks(self, row: int) -> dict[str, int]:
-        return dict(zip((self.left.name, self.right.name), self.clocks[row], strict=True))
-
-    def _frame(self, number: int, row: Row | None) -> Frame:
-        left, right = self.left, self.right
-        return {
-            "text": self._sentence(row) if row else "Nothing has happened yet in either run.",
-            "tone": (left if row.baseline else right).view.tone(row.actor) if row else "plain",
-            "seconds": right.view.step_seconds,
-            "readout": f"{number} / {len(self.rows)}",
-            "clocks": self._clocks(number),
-        }
 
     def _sentence(self, row: Row) -> str:
         left, right = self.left.text(row.baseline), self.right.text(row.other)
@@ -105,37 +109,35 @@ class ComparisonView:
             return f"Both: {left}"
         return f"{self.left.name}: {left}\n{self.right.name}: {right}"
 
-    def _standing(self, number: int) -> tuple[str, str]:
-        """How the runs stand to each other in a frame."""
+    def _standing(self, number: int) -> tuple[str, str, str]:
+        """How the runs stand to each other in a frame: a class, a heading and a few words."""
         if self.parting is None or number < self.parting:
-            return "Together", "no difference so far"
+            return "together", "Together", "no difference so far"
         heading = "They part here" if number == self.parting else "Apart"
         for side, rest in ((self.left, self.right), (self.right, self.left)):
             if rest.steps[number] is None:
-                return heading, f"{side.name.lower()} moves alone"
-        parts = self.comparison.differing_parts(*self.clocks[number])
+                return "apart", heading, f"{side.name.lower()} moves alone"
+        parts = self.comparison.differing_parts(*self._reached[number])
         if not parts:
-            return "Together", "in the same state again"
-        return heading, f"not the same: {shorten(', '.join(parts), 40)}"
+            return "together", "Together", "in the same state again"
+        return "apart", heading, f"not the same: {shorten(', '.join(parts), 40)}"
 
     def _results(self) -> Element:
         rows = (
             tag(
                 f"tr.{'differs' * pair.differs}",
                 tag("th", label, scope="row"),
-                (tag("td", tag("bdi", in_brief(value, 120))) for value in pair[1:]),
+                (tag("td", tag("bdi", in_words(value, 120))) for value in pair[1:]),
             )
             for label, pair in self.comparison.results
         )
         return panels.panel("Results", self._table("Metric", rows))
 
     def _states(self) -> Element:
-        left, right = self.left.view.snapshots, self.right.view.snapshots
-        found = (
-            [_spelt(p) for p in islice(differences(left[a], right[b]), _MOST_DIFFERENCES + 1)]
-            for a, b in self.clocks
-        )
-        return panels.panel("State that differs at this step", timeline(found, self._state_table))
+        left, right = self.left.view.timeline.steps, self.right.view.timeline.steps
+        found = (differences(left[a].snapshot, right[b].snapshot) for a, b in self._reached)
+        shown = ([_spelt(p) for p in islice(pairs, _MOST_DIFFERENCES + 1)] for pairs in found)
+        return panels.panel("State that differs at this step", timeline(shown, self._state_table))
 
     def _state_table(self, found: list[tuple[str, str, str]]) -> Element:
         if not found:
@@ -147,7 +149,7 @@ class ComparisonView:
         more = tag("p.empty", "More fields differ.") if found[_MOST_DIFFERENCES:] else None
         return tag("div", self._table("Field", rows), more)
 
-    def _trace(self) -> Element:
+    def trace(self) -> Element:
         def cell(side: _Side, step: int | None, actor: str) -> Element:
             if step is None:
                 return tag("td.empty", side.text(step))
@@ -174,11 +176,5 @@ class ComparisonView:
         return tag("thead", tag("tr", (tag("th", name, scope="col") for name in names)))
 
 
-def _chip(standing: tuple[str, str]) -> Element:
-    heading, detail = standing
-    kind = "together" if heading == "Together" else "apart"
-    return tag(f"p.verdict.{kind}", tag("strong", heading), " ", tag("span", detail))
-
-
 def _spelt(pair: Pair) -> tuple[str, str, str]:
-    return shorten(pair.field, 60), brief(pair.left, 80), brief(pair.right, 80)
+    return shorten(pair.field, 60), preview(pair.left), preview(pair.right)

@@ -49,12 +49,18 @@ class Card(NamedTuple):
 
 
 class Arrow(NamedTuple):
-    """Data that moves between two lanes in one step."""
+    """Data that moves from one lane to another, and arrives at `step`."""
 
     step: int
     source: str
     target: str
     tone: Tone
+    #: How many steps earlier it set out.
+    delay: int = 0
+
+    @property
+    def start(self) -> int:
+        return self.step - self.delay
 
 
 class Thread(NamedTuple):
@@ -68,7 +74,7 @@ class Thread(NamedTuple):
 
 
 class Bar(NamedTuple):
-    """Work that takes time. It holds its two steps apart."""
+    """Something that lasts. One with a label holds its two steps apart."""
 
     lane: str
     start: int
@@ -77,6 +83,8 @@ class Bar(NamedTuple):
     #: Waiting, not working.
     idle: bool = False
     stale_at: int | None = None
+    #: The lane's, if None.
+    tone: Tone | None = None
 
 
 class Key(NamedTuple):

@@ -1,60 +1,61 @@
-"""The diagram of a lab that has no view of its own, made from its steps and snapshots alone."""
+"""The lanes and cards of a lab that has no view of its own, from its steps and snapshots alone."""
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from typing import Any
 
-from statelab.core.jsontext import Json, JsonObject
-from statelab.core.runner import Step
+from statelab.core.jsontext import Json
+from statelab.core.timeline import Step
+from statelab.core.values import in_words
 from statelab.core.words import counted, humanise, shorten
-from statelab.draw.diagram import Arrow, Card, Chip, Diagram, Key, Lane, Tone
-from statelab.draw.panels import in_words, inline_json
+from statelab.draw.diagram import Card, Chip, Diagram, Key, Lane, Tone
+from statelab.draw.history import differs, is_within, value_at
 
 _MOST_LANES = 6
 _MOST_CHIPS = 4
 _WIDTH = 740
 
 
-def general_diagram(
-    actors: Sequence[Lane], steps: Sequence[Step[Any]], snapshots: Sequence[JsonObject]
-) -> Diagram:
-    keys = list(dict.fromkeys(key for snapshot in snapshots for key in snapshot))
-    histories = {key: [snapshot.get(key) for snapshot in snapshots] for key in keys}
-    changes = {key: _changes(history) for key, history in histories.items()}
+def general_cards(actors: Sequence[Lane], steps: Sequence[Step]) -> Diagram:
+    """A lane for each actor, around one for each entry of the snapshot."""
+    keys = list(dict.fromkeys(key for step in steps for key in step.snapshot))
+    writes = {key: list(_writes(key, steps)) for key in keys}
     # An entry that never changes may be the whole story, so it goes only for want of room.
-    kept = sorted(keys, key=lambda key: not changes[key])[:_MOST_LANES]
+    kept = sorted(keys, key=lambda key: not writes[key])[:_MOST_LANES]
     shown = [key for key in keys if key in kept]
 
     half = (len(actors) + 1) // 2
     entries = [Lane(f"/{key}", shorten(humanise(key), 22)) for key in shown]
-    drawn = Diagram(range(len(snapshots)), [*actors[:half], *entries, *actors[half:]])
-    drawn.spread = _WIDTH
-    drawn.legend = _legend(len(keys) - len(shown))
-    above = {lane.id for lane in actors[:half]}
-    tones = {lane.id: lane.tone for lane in actors}
-    for step in steps:
-        drawn.cards.append(Card(step.actor, step.number, shorten(humanise(step.action), 18)))
+    lanes = [*actors[:half], *entries, *actors[half:]] or [Lane("", "No steps")]
+    legend = list(_legend(steps, left_out=len(keys) - len(shown)))
+    drawn = Diagram(range(len(steps)), lanes, legend=legend, spread=_WIDTH)
+    drawn.cards += map(_actor_card, steps[1:])
+    tones, last = {lane.id: lane.tone for lane in actors}, len(steps) - 1
     for key in shown:
-        lane, history = f"/{key}", histories[key]
+        lane, history = f"/{key}", [step.snapshot.get(key) for step in steps]
         drawn.cards.append(_card(lane, 0, history[0], None, "plain", None))
-        for number in changes[key]:
-            actor = steps[number - 1].actor
+        for number in writes[key]:
+            actor = steps[number].actor
             before, after = history[number - 1 : number + 1]
             drawn.cards.append(_card(lane, number, after, before, tones[actor], actor))
-        if steps and len(steps) not in changes[key]:  # The last column shows how all things end.
-            last = _card(lane, len(steps), history[-1], history[-1], "plain", None)
-            drawn.cards.append(last._replace(secret=True))
-    for step in steps:
-        written = [f"/{key}" for key in shown if step.number in changes[key]]
-        # One arrow leads on to the next, so that none runs through a card.
-        stops = [step.actor, *(written if step.actor in above else reversed(written))]
-        drawn.arrows += [Arrow(step.number, *ends, tones[step.actor]) for ends in pairwise(stops)]
+        if last and last not in writes[key]:  # The last column shows how all things end.
+            final = _card(lane, last, history[-1], history[-1], "plain", None)
+            drawn.cards.append(final._replace(secret=True))
     return drawn
 
 
-def _changes(history: Sequence[Json]) -> list[int]:
-    texts = [inline_json(value) for value in history]
-    return [number for number in range(1, len(texts)) if texts[number] != texts[number - 1]]
+def _writes(entry: str, steps: Sequence[Step]) -> Iterator[int]:
+    for before, step in pairwise(steps):
+        if differs(entry, before, step) or any(is_within(k, entry) for k in step.touches.wrote):
+            yield step.number
+
+
+def _actor_card(step: Step) -> Card:
+    """Its action, and the value that it read if that is one word."""
+    action = shorten(humanise(step.action), 18)
+    match [value_at(step.snapshot, key) for key in step.touches.read]:
+        case [str() | int() | float() as value] if not step.touches.wrote:
+            return Card(step.actor, step.number, shorten(_word(value), 18), action)
+    return Card(step.actor, step.number, action)
 
 
 def _card(lane: str, step: int, value: Json, before: Json, tone: Tone, actor: str | None) -> Card:
@@ -95,8 +96,14 @@ def _word(value: Json) -> str:
     return in_words(value)
 
 
-def _legend(left_out: int) -> list[Key]:
-    keys = [Key("card", "a value: in its writer's colour when new, else grey")]
+def _legend(steps: Sequence[Step], left_out: int) -> Iterator[Key]:
+    yield Key("card", "a value: in its writer's colour when new, else grey")
+    if any(step.touches.read for step in steps):
+        yield Key("thread", "from a read to its write")
+        yield Key("stale", "stale: the value has changed")
+    if any(step.touches.refused for step in steps):
+        yield Key("dashed", "refused")
+    if any(step.touches.read or step.touches.erased for step in steps):
+        yield Key("lost", "erased", "write")
     if left_out:
-        keys.append(Key("dashed", "more in the snapshot below", f"+{left_out}"))
-    return keys
+        yield Key("dashed", "more in the snapshot below", f"+{left_out}")

@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from statelab.draw.diagram import Card, Diagram
+from statelab.draw.diagram import Arrow, Card, Diagram
 
 TEXT_SIZE = 12.5
 CAPTION_SIZE = 10.5
@@ -18,6 +18,7 @@ _LANE_GAP = 20
 _NARROWEST_CARD = 42
 _WIDEST_SPREAD = 36
 _BAR_LENGTH = 130
+_DETOUR = 14
 
 # In hundredths of an em, for the widest of the usual system fonts. Whole numbers, because Python
 # versions sum floats differently, and a picture should be the same file everywhere.
@@ -45,6 +46,10 @@ class Box(NamedTuple):
     def top(self) -> float:
         return self.y - self.height / 2
 
+    @property
+    def bottom(self) -> float:
+        return self.y + self.height / 2
+
 
 @lru_cache(maxsize=2048)
 def text_width(text: str, size: float = TEXT_SIZE) -> int:
@@ -69,12 +74,15 @@ class Layout:
             self.lanes[lane] = Box(0, self.height + (height + _LANE_GAP) / 2, 0, height + _LANE_GAP)
             self.height += height + _LANE_GAP
 
+        for step in {arrow.step for arrow in diagram.arrows if self._is_blocked(arrow)}:
+            widths[step] += _DETOUR
+
         self.columns: dict[int, Box] = {}
         self.width: float = 2
         slack = (diagram.spread - sum(widths.values())) / len(widths)
         gap = min(max(slack, _COLUMN_GAP), _WIDEST_SPREAD)
         for step, width in widths.items():
-            bars = (bar for bar in diagram.bars if bar.end == step)
+            bars = (bar for bar in diagram.bars if bar.end == step and bar.label)
             ends = [self.box(b.lane, b.start).right + _BAR_LENGTH + width / 2 for b in bars]
             x = max([self.width + (width + gap) / 2, *ends])
             self.columns[step] = Box(x, self.height / 2, width + gap, self.height)
@@ -88,6 +96,28 @@ class Layout:
     def box(self, lane: str, step: int) -> Box:
         """A card's box, or a point on the lane where there is no card."""
         return Box(self.columns[step].x, self.lanes[lane].y, *self._sizes.get((lane, step), (0, 0)))
+
+    def route(self, arrow: Arrow) -> list[tuple[float, float]]:
+        """An arrow's corners. It turns only on the edges of lanes and columns, where no card is."""
+        start, end = self.box(arrow.source, arrow.start), self.box(arrow.target, arrow.step)
+        source, target = self.lanes[arrow.source], self.lanes[arrow.target]
+        leaves, turns = (
+            (start.bottom, source.bottom) if end.y > start.y else (start.top, source.top)
+        )
+        arrives, nears = (end.bottom, target.bottom) if end.y < start.y else (end.top, target.top)
+        corners = []
+        if self._is_blocked(arrow):
+            edge = self.columns[arrow.step].left + 2
+            corners = [(start.x, turns), (edge, turns), (edge, nears), (end.x, nears)]
+        elif arrow.delay:
+            corners = [(start.x, turns), (end.x, turns)]
+        return [(start.x, leaves), *corners, (end.x, arrives)]
+
+    def _is_blocked(self, arrow: Arrow) -> bool:
+        """Whether a card stands between its two lanes, in the column where it arrives."""
+        top, bottom = sorted(self.lanes[lane].y for lane in (arrow.source, arrow.target))
+        between = (lane for lane, box in self.lanes.items() if top < box.y < bottom)
+        return any((lane, arrow.step) in self._sizes for lane in between)
 
     def chip_boxes(self, card: Card) -> list[Box]:
         box, width = self.box(card.lane, card.step), _chip_width(card)

@@ -1,17 +1,13 @@
 """The text panels that every lab shares. Together they say all that the diagram does."""
 
-import json
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from xml.etree.ElementTree import Element
 
 from statelab.core.jsontext import Json, JsonObject
-from statelab.core.runner import Step
+from statelab.core.values import in_words, inline_json
 from statelab.draw.diagram import Tone
 from statelab.draw.markup import Child, tag
 from statelab.draw.timing import Span, during, stretches, timeline
-
-_ENCODER = json.JSONEncoder(ensure_ascii=False)
 
 
 def panel(title: str, *children: Child, follow: bool = False) -> Element:
@@ -29,22 +25,8 @@ def actor_name(name: str, tone: Tone) -> Element:
     return tag(f"span.actor.tone-{tone}", name)
 
 
-def trace(steps: Sequence[Step[Any]], tone: Callable[[str], Tone], title: str = "Trace") -> Element:
-    """The steps so far, newest first."""
-    rows = (
-        during(
-            Span(step.number),
-            tag(
-                f"li.tone-{tone(step.actor)}",
-                tag("span.number", step.number),
-                tag("span", step.text),
-                data_at=step.number,
-            ),
-        )
-        for step in reversed(steps)
-    )
-    waiting = empty("Each step will be listed here.", until=1)
-    return panel(title, waiting, tag("ol.trace", rows), follow=True)
+def verdict(kind: str, heading: str, *words: Child) -> Element:
+    return tag(f"p.verdict.{kind}", tag("strong", heading), " ", tag("span", *words))
 
 
 def snapshot(snapshots: Sequence[JsonObject], title: str = "Snapshot") -> Element:
@@ -81,16 +63,6 @@ def metrics(rows: Iterable[tuple[str, Json]], last_step: int) -> Element:
 def changing(name: str, values: Iterable[Json]) -> Element:
     """An element whose text follows a value through the run."""
     return tag(name, timeline(values, lambda value: tag("bdi", in_words(value))))
-
-
-def in_words(value: Json) -> str:
-    if isinstance(value, list | tuple):
-        return ", ".join(map(in_words, value)) or "none"
-    return value if isinstance(value, str) else inline_json(value)
-
-
-def inline_json(value: Json) -> str:
-    return _ENCODER.encode(value)
 
 
 def _lines(state: JsonObject) -> Iterator[tuple[tuple[float, ...], str]]:

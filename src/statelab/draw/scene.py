@@ -1,60 +1,69 @@
 """A whole run as the player takes it."""
 
-from statelab.core.params import settings_of
+from statelab.core.params import Params, settings_of
 from statelab.core.parsing import spell, spell_changes
+from statelab.core.timeline import Step
 from statelab.core.words import counted
-from statelab.draw.markup import Child, html, tag
-from statelab.draw.scene_data import Choice, LabFrame, LabScene, Scene
+from statelab.draw.form import FormView
+from statelab.draw.markup import html
+from statelab.draw.scene_data import Choice, Frame, LabScene, Scene
 from statelab.draw.still import svg_file
 from statelab.draw.swimlane import Swimlane
-from statelab.draw.timing import Span, during
+from statelab.draw.timeline_view import TimelineView
 from statelab.draw.view import AnyView
-from statelab.replays.format import record
+from statelab.replays.format import Replay, record
 
 
-def scene(view: AnyView) -> Scene:
+def scene(view: TimelineView) -> Scene:
     """What the player needs in order to show a view."""
-    sentences = [view.opening(), *(step.text for step in view.run.steps)]
-    tones = ["plain", *map(view.tone, view.run.schedule)]
-    seconds = [0, *view.durations()]
     return {
-        "layout": f"{type(view).__name__} of {view.lab.id}",
-        "banner": html(_verdict(view)),
+        "layout": view.layout(),
+        "banner": html(view.banner()),
         "picture": html(view.picture()),
         "details": html(view.details()),
+        "frames": [_frame(view, step) for step in view.timeline.steps],
+    }
+
+
+def replay_scene(view: TimelineView, replay: Replay, params: Params) -> LabScene:
+    """A scene for a lab page, with its settings at `params`, that nobody can take over."""
+    played = scene(view)
+    return {
+        **played,
         "frames": [
-            {"text": text, "tone": tones[n], "seconds": seconds[n], "readout": view.readout(n)}
-            for n, text in enumerate(sentences)
+            {**frame, "mark": step, "choices": [], "fields": {}}
+            for step, frame in enumerate(played["frames"])
         ],
+        "run": {"params": spell_changes(params), "schedule": []},
+        "values": {name: spell(value) for name, value in params.model_dump(mode="json").items()},
+        "idle": {},
+        "decided": {},
+        "schedule": [step.actor for step in replay.steps],
+        "verdict": replay.outcome.verdict,
+        "replay": replay.to_json(),
+        "recorded": None,
     }
 
 
 def lab_scene(view: AnyView) -> LabScene:
     """A scene, with all else that a lab page needs to know about the run."""
     run, params = view.run, view.lab.params
-    played = scene(view)
-    frames: list[LabFrame] = []
+    played = replay_scene(view, record(run), params)
+    played["run"]["schedule"] = list(run.chosen)
+    settings = settings_of(view.lab.parameters).values()
+    played["idle"] = {s.name: why for s in settings if (why := s.why_idle(params))}
+    played["decided"] = dict(view.decided_by_schedule())
     shown: dict[str, str] = {}
     for step, frame in enumerate(played["frames"]):
-        fields = view.fields(step)
-        changed = {name: text for name, text in fields.items() if text != shown.get(name)}
-        frames.append(
-            {**frame, "mark": view.mark(step), "choices": _choices(view, step), "fields": changed}
-        )
-        shown = fields
-    idle = {name: s.why_idle(params) for name, s in settings_of(view.lab.parameters).items()}
-    return {
-        **played,
-        "frames": frames,
-        "run": {"params": spell_changes(params), "schedule": list(run.chosen)},
-        "values": {name: spell(value) for name, value in params.model_dump(mode="json").items()},
-        "idle": {name: why for name, why in idle.items() if why},
-        "decided": dict(view.decided_by_schedule()),
-        "schedule": list(run.schedule),
-        "verdict": run.outcome.verdict,
-        "replay": record(run).to_json(),
-        "recorded": None,
-    }
+        frame["choices"] = _choices(view, step)
+        if isinstance(view, FormView):
+            fields = view.fields(step)
+            frame["mark"] = view.mark(step)
+            frame["fields"] = {
+                name: text for name, text in fields.items() if text != shown.get(name)
+            }
+            shown = fields
+    return played
 
 
 def standalone_svg(view: AnyView, step: int) -> str:
@@ -71,7 +80,7 @@ def what_was_chosen(view: AnyView) -> str:
     settings, decided = settings_of(view.lab.parameters), view.decided_by_schedule()
     choices = []
     for name, value in spell_changes(view.lab.params).items():
-        if view.reader and name == view.reader.parameter:
+        if isinstance(view, FormView) and name == view.reader.parameter:
             moves = view.run.schedule.count(view.reader.actor)
             choices.append(f"{counted(moves, 'move')} by the reader")
         elif name not in decided:
@@ -82,18 +91,17 @@ def what_was_chosen(view: AnyView) -> str:
     return ", ".join(choices) or "default settings"
 
 
-def _verdict(view: AnyView) -> Child:
-    lab, outcome = view.lab, view.run.outcome
-    faults = lab.faults(outcome)
-    labels = " + ".join(lab.verdicts[name].label for name in faults or [outcome.verdict])
-    # Red is for loss. A run that fails loudly, or repeats itself, has lost nothing.
-    lossy = any(harm and harm.loss for harm in faults.values())
-    kind = "good" if not faults else "loss" if lossy else "warning"
-    waiting = tag(
-        "p.verdict.waiting", tag("strong", "Verdict"), tag("span", "at the end of the run")
-    )
-    verdict = tag(f"p.verdict.{kind}", tag("strong", labels), " ", tag("span", view.summary()))
-    return [during(Span(0, view.last_step), waiting), during(Span(view.last_step), verdict)]
+def _frame(view: TimelineView, step: Step) -> Frame:
+    number = step.number
+    frame: Frame = {
+        "text": step.text if number else view.opening(),
+        "tone": view.tone(step.actor) if number else "plain",
+        "seconds": view.seconds(step) if number else 0,
+        "readout": view.readout(number),
+    }
+    if clocks := view.clocks(number):
+        frame["clocks"] = clocks
+    return frame
 
 
 def _choices(view: AnyView, step: int) -> list[Choice]:
@@ -104,7 +112,8 @@ def _choices(view: AnyView, step: int) -> list[Choice]:
     def would(actor: str) -> str:
         if actor == view.run.schedule[step]:
             return view.run.steps[step].text
-        return lab.describe(state, actor, lab.step(state, actor)).text
+        _, text = lab.describe(state, actor, lab.step(state, actor))
+        return text
 
     return [
         {

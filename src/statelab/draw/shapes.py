@@ -4,6 +4,7 @@ Colours are written as attributes, so that a saved picture needs no style sheet.
 them by class, for its dark theme.
 """
 
+from collections.abc import Sequence
 from xml.etree.ElementTree import Element
 
 from statelab.draw.diagram import Card, Chip, Key, Tone
@@ -56,10 +57,12 @@ def line(left: float, right: float, y: float, *, dashed: bool = False) -> Elemen
     return _path(f"M{left:.1f} {y:.1f}H{right:.1f}", 2, stroke_dasharray=dashes)
 
 
-def arrow(x: float, start: float, end: float) -> Element:
-    back = 5 if start > end else -5
-    end += back / 5
-    return _path(f"M{x:.1f} {start:.1f}V{end:.1f}m-4 {back}l4 {-back}l4 {back}", 1.5)
+def arrow(corners: Sequence[tuple[float, float]]) -> Element:
+    """Its last stretch is upright."""
+    *before, (_, end) = corners
+    back = 5 if before[-1][1] > end else -5
+    stem = "L".join(f"{x:.1f} {y:.1f}" for x, y in before)
+    return _path(f"M{stem}V{end + back / 5:.1f}m-4 {back}l4 {-back}l4 {back}", 1.5)
 
 
 def bar(left: float, right: float, y: float, text: str, *, dashed: bool = False) -> Element:

@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element
 
 from statelab.draw import shapes
 from statelab.draw.diagram import Arrow, Bar, Card, Diagram, Key, Thread
-from statelab.draw.layout import RULER, Layout
+from statelab.draw.layout import RULER, Box, Layout
 from statelab.draw.markup import Child, tag
 from statelab.draw.shapes import label, toned
 from statelab.draw.timing import Span, during
@@ -74,8 +74,8 @@ class Swimlane:
         """All that shows in the columns of some steps."""
         diagram, layout = self.diagram, self.layout
 
-        def crosses(line: Bar | Thread) -> bool:
-            return line.start <= steps[-1] and line.end >= steps[0]
+        def crosses(start: int, end: int) -> bool:
+            return start <= steps[-1] and end >= steps[0]
 
         for step in steps:
             column = layout.columns[step]
@@ -83,16 +83,20 @@ class Swimlane:
             yield tag("g.column", shapes.rect(column, rx=8, fill="none"), number, data_at=step)
         rules = "".join(f"M0 {lane.y:.1f}H{layout.width:.1f}" for lane in layout.lanes.values())
         yield tag("path.rule", d=rules, stroke=shapes.RULE)
-        yield from map(self._bar, filter(crosses, diagram.bars))
-        yield from (self._arrow(arrow) for arrow in diagram.arrows if arrow.step in steps)
-        yield from map(self._thread, filter(crosses, diagram.threads))
+        yield from (self._bar(bar) for bar in diagram.bars if crosses(bar.start, bar.end))
+        yield from (
+            self._arrow(arrow) for arrow in diagram.arrows if crosses(arrow.start, arrow.step)
+        )
+        # Where an actor has several threads at once, a stale one must show.
+        threads = (thread for thread in diagram.threads if crosses(thread.start, thread.end))
+        yield from map(self._thread, sorted(threads, key=lambda thread: bool(thread.stale_at)))
         # Later cards go on top, so that their chips travel over earlier ones.
         cards = (card for card in diagram.cards if card.step in steps)
         yield from map(self._card, sorted(cards, key=lambda card: card.step))
 
     def _bar(self, bar: Bar) -> Element:
         start, end = self.layout.box(bar.lane, bar.start), self.layout.box(bar.lane, bar.end)
-        tone, extent = self._tones[bar.lane], (start.right, end.left, start.y)
+        tone, extent = bar.tone or self._tones[bar.lane], (start.right, end.left, start.y)
         if bar.idle:
             middle = (start.right + end.left) / 2
             waiting = shapes.line(*extent, dashed=True), shapes.note(bar.label, middle, start.y)
@@ -103,12 +107,7 @@ class Swimlane:
         return toned(tone, drawn, data_at=bar.start)
 
     def _arrow(self, arrow: Arrow) -> Element:
-        start, end = (self.layout.box(lane, arrow.step) for lane in (arrow.source, arrow.target))
-        down = 1 if end.y > start.y else -1
-        drawn = shapes.arrow(
-            start.x, start.y + down * start.height / 2, end.y - down * end.height / 2
-        )
-        return toned(arrow.tone, drawn, data_at=arrow.step)
+        return toned(arrow.tone, shapes.arrow(self.layout.route(arrow)), data_at=arrow.step)
 
     def _thread(self, thread: Thread) -> Element:
         start, end = (self.layout.box(thread.lane, step) for step in (thread.start, thread.end))
@@ -117,10 +116,13 @@ class Swimlane:
             return toned(self._tones[thread.lane], whole, data_at=thread.start)
         x = self.layout.columns[thread.stale_at].x
         fresh, stale = shapes.line(start.right, x, y), shapes.line(x, end.left, y, dashed=True)
+        cover = shapes.rect(Box((x + end.left) / 2, y, end.left - x, 3), "paper", fill=shapes.PAPER)
         return toned(
             self._tones[thread.lane],
             during(Span(0, thread.stale_at), whole),
-            during(Span(thread.stale_at), tag("g", fresh, stale, shapes.note("stale", x, y))),
+            during(
+                Span(thread.stale_at), tag("g", fresh, cover, stale, shapes.note("stale", x, y))
+            ),
             data_at=thread.start,
         )
 

@@ -51,12 +51,12 @@ def timeline(values: Iterable[T], draw: Callable[[T], Element | None]) -> list[E
 def freeze(element: Element, step: int, clocks: Mapping[str, int] | None = None) -> Element:
     """Turn tagged SVG into a still picture of one step, in place."""
     step = (clocks or {}).get(element.get("data-clock", ""), step)
-    element[:] = [freeze(child, step, clocks) for child in element if _exists(child, step)]
+    element[:] = [freeze(child, step, clocks) for child in element if exists(child, step)]
     if int(element.get("data-at", 0)) > step:
         element.set("opacity", FAINT)
     element.attrib = {k: v for k, v in element.attrib.items() if not k.startswith("data-")}
     return element
 
 
-def _exists(element: Element, step: int) -> bool:
+def exists(element: Element, step: int) -> bool:
     return int(element.get("data-from", 0)) <= step < int(element.get("data-until", step + 1))

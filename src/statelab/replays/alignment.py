@@ -8,7 +8,8 @@ first, which pairs one round of a run with another round of the other.
 from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
-from statelab.core.differences import brief, differences
+from statelab.core.differences import differences
+from statelab.core.values import preview
 from statelab.replays.format import Replay
 
 
@@ -41,7 +42,7 @@ def _moves(replay: Replay) -> list[_Move]:
 
     def effect(index: int) -> Hashable:
         changes = differences(states[index], states[index + 1])
-        return hash(frozenset((change.field, brief(change.right)) for change in changes))
+        return hash(frozenset((change.field, preview(change.right)) for change in changes))
 
     return [
         _Move(kind, kinds[max(n - 1, 0) : n + 2].count(kind) > 1, effect(n))

@@ -81,7 +81,7 @@ def record(run: Run[Any]) -> Replay:
         initial=lab.snapshot(run.states[0]),
         steps=[
             RecordedStep.model_construct(
-                actor=step.actor, action=step.action, text=step.text, state=lab.snapshot(step.after)
+                actor=step.actor, action=step.action, text=step.text, state=step.snapshot
             )
             for step in run.steps
         ],

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from statelab.core.differences import brief
 from statelab.core.jsontext import Json
 from statelab.core.lab import AnyLab, Harm, Outcome
 from statelab.core.params import Setting, settings_of
+from statelab.core.values import in_words
 from statelab.core.words import counted, humanise, shorten
 from statelab.replays.verification import Checked
 
@@ -40,16 +40,7 @@ class Labels:
             return counted(len(value), "item") if value else "none"
         if setting and isinstance(value, str) and value in setting.choices:
             return setting.choices[value]
-        return in_brief(value)
-
-
-def in_brief(value: Json, limit: int = 60) -> str:
-    """A value for people: no quotes around text, and no brackets around a list."""
-    if isinstance(value, list | tuple):
-        return shorten(", ".join(in_brief(item) for item in value[:limit]), limit) or "none"
-    if not isinstance(value, str) or not value:
-        return brief(value, limit)
-    return shorten(value, limit)
+        return in_words(value, 60)
 
 
 def faults_of(checked: Checked) -> dict[str, Harm | None] | None:

@@ -1,17 +1,14 @@
 """A comparison in one sentence: what was changed, and what came of it."""
 
-from typing import TYPE_CHECKING
-
-from statelab.core.differences import ABSENT, Pair
+from statelab.core.differences import Pair
 from statelab.core.lab import Harm
 from statelab.core.params import settings_of
 from statelab.core.runner import play, valid_prefix
+from statelab.core.values import ABSENT, in_words
 from statelab.core.words import counted, listing
-from statelab.replays.labels import Labels, faults_of, in_brief
+from statelab.replays.contrast import Contrast
+from statelab.replays.labels import Labels, faults_of
 from statelab.replays.verification import Checked
-
-if TYPE_CHECKING:
-    from statelab.replays.comparison import Comparison
 
 Faults = dict[str, Harm | None]
 
@@ -19,23 +16,23 @@ Faults = dict[str, Harm | None]
 _MOST_NAMED = 2
 
 
-def summarise(comparison: "Comparison") -> str:
-    computed = comparison.baseline.run and comparison.other.run
-    if comparison.same:
+def summarise(runs: Contrast) -> str:
+    computed = runs.baseline.run and runs.other.run
+    if runs.same:
         return "The two runs are the same." if computed else "As recorded, the runs are the same."
-    sentence = f"{_cause(comparison)} {_effect(comparison)}."
+    sentence = f"{_cause(runs)} {_effect(runs)}."
     return sentence if computed else f"As recorded: {sentence}"
 
 
-def _cause(comparison: "Comparison") -> str:
+def _cause(runs: Contrast) -> str:
     """The sentence's subject."""
-    labels, reordered = comparison.labels, ["another schedule"] if _reordered(comparison) else []
-    changed = [param for param in comparison.params if not _idle(param.field, comparison.other)]
-    named = changed + _newly_in_effect(comparison) or ([] if reordered else comparison.params)
+    labels, reordered = runs.labels, ["another schedule"] if _reordered(runs) else []
+    changed = [param for param in runs.params if not _idle(param.field, runs.other)]
+    named = changed + _newly_in_effect(runs) or ([] if reordered else runs.params)
     if len(named) == 1 and not reordered:
         name, _, value = named[0]
         if name == "custom_policy" and value is not ABSENT:
-            return f"The custom policy {in_brief(value, 40)}"
+            return f"The custom policy {in_words(value, 40)}"
         if _is_main_choice(name, labels):
             return labels.value(name, value)
     changes = [_change(param, labels) for param in named]
@@ -53,23 +50,23 @@ def _idle(name: str, checked: Checked) -> bool:
     return bool(setting and run and setting.why_idle(run.lab.params))
 
 
-def _newly_in_effect(comparison: "Comparison") -> list[Pair]:
+def _newly_in_effect(runs: Contrast) -> list[Pair]:
     """Settings that both runs have away from the default, but that only the other run obeys."""
-    baseline, other = comparison.baseline, comparison.other
-    changed = {param.field for param in comparison.params}
+    baseline, other = runs.baseline, runs.other
+    changed = {param.field for param in runs.params}
     return [
         Pair(name, value, value)
         for name, value in other.replay.params.items()
         if name not in changed and _idle(name, baseline) and not _idle(name, other)
-        if (setting := comparison.labels.setting(name)) and value != setting.default
+        if (setting := runs.labels.setting(name)) and value != setting.default
     ]
 
 
-def _reordered(comparison: "Comparison") -> bool:
+def _reordered(runs: Contrast) -> bool:
     """Whether the schedules differ by choice, and not only because the parameters do."""
-    baseline, other = comparison.baseline, comparison.other
+    baseline, other = runs.baseline, runs.other
     if baseline.run is None or other.run is None:
-        return not comparison.params and baseline.replay.schedule != other.replay.schedule
+        return not runs.params and baseline.replay.schedule != other.replay.schedule
     carried_over = play(other.run.lab, valid_prefix(other.run.lab, baseline.run.chosen))
     return other.run.schedule not in (baseline.run.schedule, carried_over.schedule)
 
@@ -90,16 +87,16 @@ def _change(param: Pair, labels: Labels) -> str:
     return f"{label} {'' if isinstance(value, bool) else 'set to '}{labels.value(name, value)}"
 
 
-def _effect(comparison: "Comparison") -> str:
-    labels = comparison.labels
-    before, after = faults_of(comparison.baseline), faults_of(comparison.other)
+def _effect(runs: Contrast) -> str:
+    labels = runs.labels
+    before, after = faults_of(runs.baseline), faults_of(runs.other)
     if before is None or after is None:
         before = after = {}
-    then, now = _fate(comparison.baseline, before, labels), _fate(comparison.other, after, labels)
+    then, now = _fate(runs.baseline, before, labels), _fate(runs.other, after, labels)
     if then == now:
-        return f"{now}, as the baseline did{_remainder(comparison)}"
+        return f"{now}, as the baseline did{_remainder(runs)}"
     # Only a run with no fault, and with the same work to do, kept all that the other one lost.
-    if _same_workload(comparison):
+    if _same_workload(runs):
         if not before and (lost := _losses(list(after.values()))):
             return f"lost {lost} that the baseline kept"
         if not after and (kept := _losses(list(before.values()))):
@@ -107,12 +104,10 @@ def _effect(comparison: "Comparison") -> str:
     return f"{now}, where the baseline {then}"
 
 
-def _same_workload(comparison: "Comparison") -> bool:
+def _same_workload(runs: Contrast) -> bool:
     """Choices and switches say how work is done. Any other setting may say how much there is."""
     settings = (
-        comparison.labels.setting(param.field)
-        for param in comparison.params
-        if param.field != "custom_policy"
+        runs.labels.setting(param.field) for param in runs.params if param.field != "custom_policy"
     )
     return all(setting and setting.kind in ("choice", "switch") for setting in settings)
 
@@ -128,12 +123,12 @@ def _losses(harms: list[Harm | None]) -> str | None:
     return listing(losses) if losses and len(losses) == len(harms) else None
 
 
-def _remainder(comparison: "Comparison") -> str:
+def _remainder(runs: Contrast) -> str:
     """What tells two runs apart when their faults do not."""
-    changed = [metric for metric in comparison.metrics if metric.differs]
+    changed = [metric for metric in runs.metrics if metric.differs]
     if not changed:
-        return ", but by other steps" if comparison.parting else ", by the very same steps"
+        return ", but by other steps" if runs.parting else ", by the very same steps"
     name, before, after = changed[0]
     more = f" and {counted(len(changed) - 1, 'more metric')} changed" if changed[1:] else ""
-    values = f"from {in_brief(before, 40)} to {in_brief(after, 40)}"
-    return f", but “{comparison.labels.metric(name)}” went {values}{more}"
+    values = f"from {in_words(before, 40)} to {in_words(after, 40)}"
+    return f", but “{runs.labels.metric(name)}” went {values}{more}"

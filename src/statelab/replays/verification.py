@@ -12,12 +12,13 @@ from typing import Any, Literal, NamedTuple, Protocol
 
 from pydantic import ValidationError
 
-from statelab.core.differences import ABSENT, brief, differences
+from statelab.core.differences import differences
 from statelab.core.errors import StatelabError, quote
 from statelab.core.jsontext import Json, JsonObject
 from statelab.core.lab import AnyLab
 from statelab.core.runner import Run, play, valid_prefix
 from statelab.core.validation import explain
+from statelab.core.values import ABSENT, preview
 from statelab.core.words import counted, listing
 from statelab.replays.format import Replay, record
 from statelab.replays.loading import read_replay
@@ -78,7 +79,7 @@ def verify(replay: Replay, labs: Labs) -> Checked:
         return Checked(replay, "unverified", reason)
     lab = labs.lab(replay.lab)
     if replay.lab_version != lab.version:
-        reason = f"It was made with version {brief(replay.lab_version)} of {lab.id}"
+        reason = f"It was made with version {preview(replay.lab_version)} of {lab.id}"
         return Checked(replay, "unverified", f"{reason}, and this is version {lab.version}.", lab)
     checked = _recompute(replay, lab)
     if replay.custom_policy is None:
@@ -129,7 +130,7 @@ def _mismatches(expected: JsonObject, found: JsonObject, run: Run[Any]) -> Itera
             yield _Mismatch(number, f"{at} {field} has ended in the file, but the run goes on.")
         elif actor != ours["actor"]:
             able = listing(run.lab.enabled(run.states[number - 1]), "or")
-            yield _Mismatch(number, f"{at} schedule names {brief(actor)}; only {able} can move.")
+            yield _Mismatch(number, f"{at} schedule names {preview(actor)}; only {able} can move.")
         else:
             data = {name: value for name, value in ours.items() if name != "text"}
             yield from (_Mismatch(number, f"{at} {wrong}") for wrong in _wrong(data, theirs))
@@ -139,8 +140,8 @@ def _mismatches(expected: JsonObject, found: JsonObject, run: Run[Any]) -> Itera
 
 def _wrong(expected: Json, found: Json, within: str = "") -> Iterator[str]:
     for field, ours, theirs in differences(expected, found, within, extra_keys=False):
-        gives = "has nothing there" if ours is ABSENT else f"gives {brief(ours)}"
-        yield f"{field} is {brief(theirs)} in the file, but the lab {gives}."
+        gives = "has nothing there" if ours is ABSENT else f"gives {preview(ours)}"
+        yield f"{field} is {preview(theirs)} in the file, but the lab {gives}."
 
 
 def _in_order(value: Json, like: Json) -> Json:

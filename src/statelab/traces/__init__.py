@@ -3,9 +3,10 @@
 from statelab.core.errors import StatelabError
 from statelab.core.gc_tuning import rare_collections
 from statelab.core.jsontext import NotJsonError, read_text
+from statelab.core.timeline import Step
 from statelab.traces import adk, agui, framing, langgraph
 from statelab.traces.findings import Finding
-from statelab.traces.inspection import Inspection, Step
+from statelab.traces.inspection import Inspection
 from statelab.traces.log import Log
 from statelab.traces.values import as_text, member
 

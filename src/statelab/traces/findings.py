@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
+from statelab.core.differences import Path, pointer
 from statelab.core.jsontext import Json, JsonObject
+from statelab.core.values import preview
 from statelab.core.words import counted
-from statelab.traces.changes import Path, pointer
-from statelab.traces.values import brief, preview, some
+from statelab.traces.values import brief, some
 
 Kind = Literal["overwritten", "dropped", "duplicated", "patch_failed"]
 
@@ -84,6 +85,11 @@ def patch_failed(
     if targets:
         text += f" Lost: what it wrote to {names(targets)}."
     return Finding("patch_failed", at, step, (actor,), text, delta, *FAILED_TEST)
+
+
+def any_rejected(findings: Iterable[Finding]) -> bool:
+    """Whether a step with these findings is a delta that did not apply."""
+    return any(finding.kind == "patch_failed" for finding in findings)
 
 
 def name(path: Path) -> str:

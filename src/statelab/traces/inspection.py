@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from statelab.core.errors import StatelabError
 from statelab.core.jsontext import Json, write_json
-from statelab.traces.changes import Change, Path, apply, pointer
+from statelab.core.timeline import Step
+from statelab.traces.changes import apply
 from statelab.traces.findings import Finding
 
 Source = Literal["adk", "langgraph", "agui"]
@@ -17,31 +18,6 @@ FRAMEWORKS: dict[Source, str] = {"adk": "ADK", "langgraph": "LangGraph", "agui":
 
 # A fixed number, so that memory stays in proportion to the trace.
 _WAYPOINTS = 32
-
-
-class Write(NamedTuple):
-    """A value sent to a path, with no effect to show: it is held, dropped or out of sight."""
-
-    path: Path
-    value: Json
-
-    @property
-    def pointer(self) -> str:
-        return pointer(self.path)
-
-
-class Step(NamedTuple):
-    actor: str
-    action: str
-    text: str
-    changes: tuple[Change, ...] = ()
-    writes: tuple[Write, ...] = ()
-
-    @property
-    def keys(self) -> list[str]:
-        """The top-level keys of the state that it touches."""
-        paths = [change.path for change in self.changes] + [write.path for write in self.writes]
-        return list(dict.fromkeys(str(path[0]) for path in paths if path))
 
 
 @dataclass(frozen=True, repr=False)
@@ -78,9 +54,10 @@ class Inspection:
     def steps_by_key(self) -> dict[str, list[int]]:
         """For each top-level key of the state, the steps that touch it."""
         index: dict[str, list[int]] = {}
-        for number, step in enumerate(self.steps, start=1):
-            for key in step.keys:
-                index.setdefault(key, []).append(number)
+        for step in self.steps:
+            paths = [change.path for change in step.changes] + [write.path for write in step.writes]
+            for key in dict.fromkeys(str(path[0]) for path in paths if path):
+                index.setdefault(key, []).append(step.number)
         return index
 
     def state_at(self, step: int) -> Json:

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
+from statelab.core.differences import Path, same, starts_with
 from statelab.core.jsontext import Json
 from statelab.traces import findings
-from statelab.traces.changes import Path
 from statelab.traces.log import Log
-from statelab.traces.values import fingerprint, same, starts_with
+from statelab.traces.values import fingerprint
 
 
 class Lists:

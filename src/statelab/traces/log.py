@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Iterable
 
+from statelab.core.differences import Change
 from statelab.core.jsontext import Json
+from statelab.core.timeline import Step, Write
 from statelab.core.words import counted
-from statelab.traces.changes import Change
 from statelab.traces.findings import Finding
-from statelab.traces.inspection import Inspection, Source, Step, Write
+from statelab.traces.inspection import Inspection, Source
 
 
 class Log:
@@ -30,7 +31,8 @@ class Log:
         changes: Iterable[Change] = (),
         writes: Iterable[Write] = (),
     ) -> None:
-        self.steps.append(Step(actor, action, f"{actor} {deed}.", tuple(changes), tuple(writes)))
+        said = self.now + 1, actor, action, f"{actor} {deed}."
+        self.steps.append(Step(*said, changes=tuple(changes), writes=tuple(writes)))
 
     def note(self, text: str) -> None:
         """Say something once, however often it comes up."""

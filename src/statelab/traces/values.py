@@ -3,15 +3,15 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache
 
+from statelab.core.differences import same, starts_with
 from statelab.core.jsontext import Json, JsonObject
 from statelab.core.words import listing, shorten
 
 _BRIEF = 80
 _CANONICAL = json.JSONEncoder(sort_keys=True, check_circular=False)
-_READABLE = json.JSONEncoder(ensure_ascii=False, check_circular=False)
 
 
 def member(record: Json, *names: str) -> Json:
@@ -40,19 +40,6 @@ def fingerprint(value: Json) -> str:
     return _CANONICAL.encode(value)
 
 
-def same(one: Json, other: Json) -> bool:
-    """Equality as JSON has it, in which true is not 1."""
-    if one != other:
-        return False
-    if isinstance(one, list | dict):
-        return one is other or fingerprint(one) == fingerprint(other)
-    return isinstance(one, bool) == isinstance(other, bool)
-
-
-def starts_with(items: list[Json], head: list[Json]) -> bool:
-    return same(items[: len(head)], head)
-
-
 def left_out(earlier: Json, later: Json, base: Json = None) -> Json:
     """The part of `earlier` that `later` does not include, or None if it includes all of it.
 
@@ -69,16 +56,6 @@ def left_out(earlier: Json, later: Json, base: Json = None) -> Json:
     return None if any(same(earlier, item) for item in as_list(later)) else earlier
 
 
-def preview(value: Json, limit: int = _BRIEF) -> str:
-    """The start of a value's JSON, at a cost that does not depend on its length."""
-    text = ""
-    for piece in _pieces(value, limit):
-        text += piece
-        if len(text) > limit:
-            break
-    return shorten(text, limit)
-
-
 def brief(text: str) -> str:
     """Text from a trace, short enough for a sentence."""
     return shorten(text, _BRIEF)
@@ -90,23 +67,6 @@ def some(names: Sequence[str]) -> str:
     if len(names) > 3:
         shown.append(f"{len(names) - 3:,} more")
     return listing(shown) if shown else ""
-
-
-def _pieces(value: Json, limit: int) -> Iterator[str]:
-    if isinstance(value, dict):
-        yield "{"
-        for index, (key, item) in enumerate(value.items()):
-            yield f"{', ' * bool(index)}{_READABLE.encode(key[:limit])}: "
-            yield from _pieces(item, limit)
-        yield "}"
-    elif isinstance(value, list):
-        yield "["
-        for index, item in enumerate(value):
-            yield ", " * bool(index)
-            yield from _pieces(item, limit)
-        yield "]"
-    else:
-        yield _READABLE.encode(value[:limit] if isinstance(value, str) else value)
 
 
 @cache

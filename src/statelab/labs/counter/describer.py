@@ -1,7 +1,5 @@
 """The counter lab's steps, in words."""
 
-from typing import TYPE_CHECKING
-
 from statelab.core.lab import Move
 from statelab.core.words import counted
 
@@ -9,40 +7,45 @@ from . import recovery
 from .params import CounterParams
 from .state import Cell, State
 
-if TYPE_CHECKING:
-    from .model import Counter
+
+def read(name: str, store: Cell, *, again: bool) -> Move:
+    verb = "reads again and sees" if again else "reads"
+    return Move("read", f"{name} {verb} {_cell(store)}.", read="store")
 
 
-def describe(lab: "Counter", before: State, actor: str, after: State) -> Move:
-    if actor == "system":
-        action = recovery.next_action(lab.params, before)
-        assert action is not None
-        return Move(action, _recovery(lab.params, action, before, after))
+def refusal(name: str, draft: Cell, store: Cell, *, retry: bool) -> Move:
+    sequel = "It will read again." if retry else "Its increment is dropped."
+    revisions = f"it read revision {draft.revision} and the store is at {store.revision}"
+    return Move("commit", f"{name}'s commit is refused: {revisions}. {sequel}", refused="store")
+
+
+def commit(name: str, delta: int, draft: Cell, base: Cell, before: State, after: State) -> Move:
+    """`base` is what it added to: its draft, or the store."""
     assert before.store is not None
     assert after.store is not None
-    name, store = lab.actors[actor], before.store
-    _, draft, retrying = before.workers[lab.workers.index(actor)]
-    if draft is None:
-        again = " again and sees" if retrying else ""
-        return Move("read", f"{name} reads{again} {_cell(store)}.")
-    if after.conflicts > before.conflicts:
-        sequel = "It will read again." if lab.params.retry else "Its increment is dropped."
-        revisions = f"it read revision {draft.revision} and the store is at {store.revision}"
-        return Move("commit", f"{name}'s commit is refused: {revisions}. {sequel}")
-
-    base, delta = lab.built_on(store, draft), lab.deltas[actor]
-    sum_ = f"{base.value} {'−' if delta < 0 else '+'} {abs(delta)} = {after.store.value}".replace(
-        "-", "−"
-    )
-    text = f"{name} commits {sum_} as revision {after.store.revision}."
-    if base != store:
-        overwritten = counted(store.revision - draft.revision, "newer commit")
-        text += f" Its draft was stale, so it overwrites {overwritten}."
-    elif draft != store:
+    added = f"{base.value} {'-' if delta < 0 else '+'} {abs(delta)} = {after.store.value}"
+    text = f"{name} commits {added.replace('-', '−')} as revision {after.store.revision}."
+    if overwritten := before.store.revision - base.revision:
+        text += f" Its draft was stale, so it overwrites {counted(overwritten, 'newer commit')}."
+    elif draft != before.store:
         text += " The store adds to its own value, so the stale draft does no harm."
     if after.checkpoint != before.checkpoint:
         text += " A checkpoint is saved."
-    return Move("commit", text)
+    return Move("commit", text, wrote="store", erased={"store": overwritten})
+
+
+def system_move(params: CounterParams, before: State, after: State) -> Move:
+    action = recovery.next_action(params, before)
+    assert action is not None
+    text = _recovery(params, action, before, after)
+    if action == "crash":
+        unsaved = len(before.log) - before.checkpoint.revision
+        return Move(action, text, erased={"store": unsaved if recovery.falls_back(params) else 0})
+    if action != "compensate":
+        return Move(action, text, read="log" if before.store else "checkpoint", wrote="store")
+    if after.compensation == "refused":
+        return Move(action, text, refused="store")
+    return Move(action, text, read="store", wrote=("store", "log"))
 
 
 def _recovery(params: CounterParams, action: str, before: State, after: State) -> str:

@@ -74,17 +74,18 @@ class CustomCounter(CustomLab, Counter):
         return state.store, state.workers
 
     def describe(self, before: State, actor: str, after: State) -> Move:
+        move = super().describe(before, actor, after)
         name, delta = self.actors[actor], self.deltas[actor]
         if self._is_stuck(before, actor):
             text = f"{name}'s fresh draft is refused, as it always will be. The lab drops it."
-            return Move("commit", text)
+            return move._replace(text=text)
         draft = before.workers[self.workers.index(actor)].draft
         if draft and before.store and after.store and after.store != before.store:
             value = after.store.value
             if value - delta not in (draft.value, before.store.value):
                 text = f"{name} adds {delta} to a store at {before.store.value}"
-                return Move("commit", f"{text}, but the rule stores {value}.")
-        return super().describe(before, actor, after)
+                return move._replace(text=f"{text}, but the rule stores {value}.")
+        return move
 
 
 class CommitRuleExercise(Exercise):

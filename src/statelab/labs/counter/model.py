@@ -7,8 +7,7 @@ from typing import ClassVar, NamedTuple
 from statelab.core.jsontext import JsonObject
 from statelab.core.lab import Harm, Lab, Move, Outcome, Verdict
 
-from . import recovery
-from .describer import describe
+from . import describer, recovery
 from .params import WORKERS, CounterParams
 from .policies import (
     RULES,
@@ -45,7 +44,7 @@ class Counter(Lab[CounterParams, State]):
         self.deltas: dict[str, int] = {w: getattr(params, f"delta_{w}") for w in self.workers}
         self.rule = RULES[params.policy]
         self._checkpoint_every = params.checkpoint_every
-        self._falls_back = params.crash and not (params.history and params.replay)
+        self._falls_back = recovery.falls_back(params)
         self._compensates = params.compensate
         # A move involves one worker and the store, so most moves recur in many states.
         self._move = lru_cache(_REMEMBERED)(self._read_or_commit)
@@ -150,7 +149,17 @@ class Counter(Lab[CounterParams, State]):
         }
 
     def describe(self, before: State, actor: str, after: State) -> Move:
-        return describe(self, before, actor, after)
+        if actor == "system":
+            return describer.system_move(self.params, before, after)
+        assert before.store is not None
+        name, store = self.actors[actor], before.store
+        _, draft, retrying = before.workers[WORKERS.index(actor)]
+        if draft is None:
+            return describer.read(name, store, again=retrying)
+        if after.conflicts > before.conflicts:
+            return describer.refusal(name, draft, store, retry=self.params.retry)
+        base = self.built_on(store, draft)
+        return describer.commit(name, self.deltas[actor], draft, base, before, after)
 
 
 @lru_cache(_REMEMBERED)

@@ -16,6 +16,11 @@ def next_action(params: CounterParams, state: State) -> str | None:
     return "compensate" if params.compensate else None
 
 
+def falls_back(params: CounterParams) -> bool:
+    """Whether a crash leaves the store at its checkpoint, with nothing to replay."""
+    return params.crash and not (params.history and params.replay)
+
+
 def is_behind_log(state: State) -> bool:
     return state.store is None or state.store.revision < len(state.log)
 

@@ -1,46 +1,55 @@
 """The researchers lab's steps, in words."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
 
 from statelab.core.lab import Move
 from statelab.core.words import counted, listing
 
-from .state import State
-
-if TYPE_CHECKING:
-    from .model import Researchers
+from .params import ResearchersParams
+from .state import BRANCHES, Findings, State
 
 
-def describe(lab: "Researchers", before: State, actor: str, after: State) -> Move:
-    if actor != "workflow":
-        return _branch(lab, before, actor, after)
+def workflow_move(
+    params: ResearchersParams, keys: Sequence[str], after: State, *, held: bool
+) -> Move:
+    places = [f"state/{key}" for key in keys]
     if after.status == "running":
-        how = "at the same time" if lab.params.execution == "parallel" else "one after the other"
+        how = "at the same time" if params.execution == "parallel" else "one after the other"
         return Move("start", f"The workflow starts. A reads filings and B the news, {how}.")
     if after.status == "succeeded":
         items = counted(len(after.report), "item")
-        return Move("report", f"The report is built from the state: {items}. The run succeeds.")
+        text = f"The report is built from the state: {items}. The run succeeds."
+        return Move("report", text, read=places, wrote="report")
     if after.status == "failed":
-        return Move("merge", "Both branches wrote “findings”, so the framework fails the run.")
-    if lab.holds_writes:
+        text = "Both branches wrote “findings”, so the framework fails the run."
+        return Move("merge", text, received=list(BRANCHES), refused=places)
+    if held:
         items = counted(sum(map(len, after.lists)), "item")
-        return Move("merge", f"The held writes land, A's before B's. The state has {items}.")
+        text = f"The held writes land, A's before B's. The state has {items}."
+        return Move("merge", text, received=list(BRANCHES), wrote=places)
     return Move("merge", "The branches join. Their writes have landed, so nothing is checked.")
 
 
-def _branch(lab: "Researchers", before: State, actor: str, after: State) -> Move:
-    name, key, branch = lab.actors[actor], f"“{lab.key_of[actor]}”", after.branch(actor)
-    if branch.wrote is None:
-        items = counted(len(branch.read or ()), "item")
-        return Move("read", f"{name} reads {key}, sees {items}, and starts its research.")
-    text = f"{name} writes {counted(len(branch.wrote), 'item')} to {key}."
-    old, new = lab.stored(before, actor), lab.stored(after, actor)
-    if lab.holds_writes:
-        text += " The framework holds the write until the merge."
-    elif gone := [finding for finding in old if finding not in new]:
+def read(name: str, key: str, seen: Findings) -> Move:
+    text = f"{name} reads “{key}”, sees {counted(len(seen), 'item')}, and starts its research."
+    return Move("read", text, read=f"state/{key}")
+
+
+def held_write(name: str, key: str, wrote: Findings, branch: str) -> Move:
+    text = f"{_writes(name, key, wrote)} The framework holds the write until the merge."
+    return Move("write", text, sent=branch)
+
+
+def write(name: str, key: str, wrote: Findings, old: Findings, new: Findings) -> Move:
+    text, place = _writes(name, key, wrote), f"state/{key}"
+    if gone := [finding for finding in old if finding not in new]:
         text += f" That erases {listing(gone)}, and no error is raised."
     elif doubled := [finding for finding in old if new.count(finding) > 1]:
         text += f" The write is added to the stored list, which repeats {listing(doubled)}."
     elif old:
         text += f" The key now has {counted(len(new), 'item')}."
-    return Move("write", text)
+    return Move("write", text, wrote=place, erased=place if gone else ())
+
+
+def _writes(name: str, key: str, wrote: Findings) -> str:
+    return f"{name} writes {counted(len(wrote), 'item')} to “{key}”."

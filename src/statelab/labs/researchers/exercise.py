@@ -40,7 +40,7 @@ class CustomResearchers(CustomLab, Researchers):
             return move
         wrote, stored = after.branch(actor).wrote or (), self.stored(after, actor)
         text = f"{self.actors[actor]} writes {listing(wrote)}."
-        return Move("write", f"{text} The merge function stores {listing(stored)}.")
+        return move._replace(text=f"{text} The merge function stores {listing(stored)}.")
 
 
 class MergeExercise(Exercise):

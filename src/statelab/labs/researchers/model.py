@@ -6,7 +6,7 @@ from typing import ClassVar
 from statelab.core.jsontext import JsonObject
 from statelab.core.lab import Harm, Lab, Move, Outcome, Verdict
 
-from .describer import describe
+from . import describer
 from .params import ResearchersParams
 from .policies import MergeFunction, overwrite, reducer
 from .state import BRANCHES, Branch, Findings, State
@@ -120,7 +120,15 @@ class Researchers(Lab[ResearchersParams, State]):
         }
 
     def describe(self, before: State, actor: str, after: State) -> Move:
-        return describe(self, before, actor, after)
+        if actor == "workflow":
+            return describer.workflow_move(self.params, self.keys, after, held=self.holds_writes)
+        name, key, wrote = self.actors[actor], self.key_of[actor], after.branch(actor).wrote
+        old, new = self.stored(before, actor), self.stored(after, actor)
+        if wrote is None:
+            return describer.read(name, key, old)
+        if self.holds_writes:
+            return describer.held_write(name, key, wrote, actor)
+        return describer.write(name, key, wrote, old, new)
 
 
 def _ids(letter: str, count: int) -> Findings:

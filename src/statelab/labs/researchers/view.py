@@ -1,15 +1,15 @@
 """The researchers lab as lanes, along which findings travel as chips."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from typing import ClassVar
 from xml.etree.ElementTree import Element
 
-from statelab.core.runner import Step
+from statelab.core.timeline import Step
 from statelab.core.words import counted
 from statelab.draw import panels
-from statelab.draw.diagram import Arrow, Bar, Card, Chip, Diagram, Key, Lane, Tone
+from statelab.draw.diagram import Bar, Card, Chip, Diagram, Key, Lane, Tone
 from statelab.draw.markup import Child, tag
-from statelab.draw.timing import Span, during, spans_where
+from statelab.draw.timing import Span, during
 from statelab.draw.view import View
 
 from .model import Researchers
@@ -54,12 +54,11 @@ class ResearchersView(View[State]):
         status = self.run.states[-1].status
         return f"{metrics['kept']} of {metrics['found']} reported{extra}. Run status: {status}."
 
-    def durations(self) -> Sequence[float]:
-        weights = [WEIGHTS[step.action] for step in self.run.steps]
-        return [RUN_SECONDS * weight / sum(weights) for weight in weights]
+    def seconds(self, step: Step) -> float:
+        return RUN_SECONDS * WEIGHTS[step.action] / sum(WEIGHTS[s.action] for s in self.run.steps)
 
     def readout(self, step: int) -> str:
-        return f"{sum(self.durations()[:step]):.0f} s / {RUN_SECONDS} s"
+        return f"{sum(map(self.seconds, self.run.steps[:step])):.0f} s / {RUN_SECONDS} s"
 
     def decided_by_schedule(self) -> Mapping[str, str]:
         first = min(BRANCHES, key=self._write_step)
@@ -69,95 +68,74 @@ class ResearchersView(View[State]):
     def details(self) -> Child:
         return super().details(), panels.panel("Findings", self._findings())
 
-    def diagram(self) -> Diagram:
+    def cards(self) -> Diagram:
         a, b = (self.lane(name, SOURCES[name]) for name in BRANCHES)
-        keys = [Lane(key, "State", note=key) for key in self.lab.keys]
-        lanes = [a, *keys, b, Lane("report", "Report")]
-        drawn = Diagram(range(1, self.last_step + 1), lanes, legend=LEGEND)
+        keys = [Lane(_lane(key), "State", note=key) for key in self.lab.keys]
+        lanes = [a, *keys, b, Lane("/report", "Report")]
+        cards: list[Card] = []
         for step in self.run.steps:
-            if step.action == "start":
-                drawn.cards += [Card(key, step.number, "0 items", "start") for key in self.lab.keys]
-            elif step.action == "read":
-                self._draw_read(drawn, step)
-            elif step.action == "write":
-                self._draw_write(drawn, step)
-            elif step.action == "merge":
-                self._draw_merge(drawn, step)
-            else:
-                self._draw_report(drawn, step)
+            cards += self._workflow(step) if step.actor == "workflow" else self._branch(step)
+        return Diagram(range(1, self.last_step + 1), lanes, cards, legend=LEGEND)
+
+    def diagram(self) -> Diagram:
+        """Research takes time, so each thread becomes a bar."""
+        drawn = super().diagram()
+        # Only an append is based on its read, so only an append can suffer from a stale one.
+        appends = self.lab.params.write == "append"
+        for lane, start, end, stale_at in drawn.threads:
+            stale_at = stale_at if appends else None
+            drawn.bars.append(Bar(lane, start, end, "researching", stale_at=stale_at))
+            if any(branch.wrote for branch in self.run.states[start].branches):
+                drawn.bars.append(Bar(lane, 1, start, "idle, while the other works", idle=True))
+        drawn.threads = []
         return drawn
 
-    def _draw_read(self, drawn: Diagram, step: Step[State]) -> None:
+    def _branch(self, step: Step) -> Iterator[Card]:
         name, number, key = step.actor, step.number, self.lab.key_of[step.actor]
-        read = step.after.branch(name).read or ()
-        if read:
-            chips = [Chip(f, self._tone_of(f), source=(key, number)) for f in read]
-            drawn.cards.append(Card(name, number, caption=f"read {len(read)}", chips=chips))
+        read, wrote = self.run.after(step).branch(name)
+        if wrote is not None:
+            held = self.lab.holds_writes
+            caption = f"write {len(wrote)}{', held' if held else ''}"
+            yield Card(name, number, caption=caption, chips=self._chips(wrote, {}), dashed=held)
+            if not held:
+                yield self._stored(key, step, {name: number})
+        elif read:
+            chips = self._chips(read, dict.fromkeys(read, (_lane(key), number)))
+            yield Card(name, number, caption=f"read {len(read)}", chips=chips)
         else:
-            drawn.cards.append(Card(name, number, "0 items", "read"))
-        drawn.arrows.append(Arrow(number, key, name, self.tone(name)))
-        write, states = self._write_step(name), self.run.states
-        moved = (n for n in range(number, write) if self.lab.stored(states[n], name) != read)
-        # Only an append is based on its read, so only an append can suffer from a stale one.
-        stale_at = next(moved, None) if self.lab.params.write == "append" else None
-        drawn.bars.append(Bar(name, number, write, "researching", stale_at=stale_at))
-        if any(branch.wrote for branch in step.before.branches):
-            drawn.bars.append(Bar(name, 1, number, "idle, while the other works", idle=True))
+            yield Card(name, number, "0 items", "read")
 
-    def _draw_write(self, drawn: Diagram, step: Step[State]) -> None:
-        name, number, held = step.actor, step.number, self.lab.holds_writes
-        chips = [Chip(f, self._tone_of(f)) for f in step.after.branch(name).wrote or ()]
-        caption = f"write {len(chips)}{', held' if held else ''}"
-        drawn.cards.append(Card(name, number, caption=caption, chips=chips, dashed=held))
-        if not held:
-            key = self.lab.key_of[name]
-            drawn.cards.append(self._stored(key, step, {name: number}))
-            drawn.arrows.append(Arrow(number, name, key, self.tone(name)))
-
-    def _draw_merge(self, drawn: Diagram, step: Step[State]) -> None:
+    def _workflow(self, step: Step) -> Iterator[Card]:
+        if step.action == "report":
+            yield self._report(step)
+            return
         for key in self.lab.keys:
-            if step.after.status == "failed":
-                drawn.cards.append(Card(key, step.number, "rejected", "merge", dashed=True))
-                drawn.cards.append(
-                    Card("report", step.number, "no report", dashed=True, secret=True)
-                )
-            elif self.lab.holds_writes:
-                writers = {b: self._write_step(b) for b in BRANCHES}
-                drawn.cards.append(self._stored(key, step, writers))
+            if step.action == "start":
+                yield Card(_lane(key), step.number, "0 items", "start")
+            elif step.touches.refused:
+                yield Card(_lane(key), step.number, "rejected", "merge", dashed=True)
+                yield Card("/report", step.number, "no report", dashed=True, secret=True)
+            elif step.touches.wrote:
+                yield self._stored(key, step, {b: self._write_step(b) for b in BRANCHES})
             else:
-                drawn.cards.append(Card(key, step.number, "no change", "merge"))
+                yield Card(_lane(key), step.number, "no change", "merge")
 
-    def _draw_report(self, drawn: Diagram, step: Step[State]) -> None:
-        number, report = step.number, step.after.report
-        chips = self._chips(report, dict.fromkeys(report, (self.lab.keys[-1], number)))
-        chips += [Chip(f, "loss") for f in self._found() if f not in report]
-        metrics = self.run.outcome.metrics
-        tally = {
-            "kept": metrics["kept"],
-            "lost": metrics["found"] - metrics["kept"],
-            "doubled": metrics["duplicates"],
-        }
+    def _report(self, step: Step) -> Card:
+        report, metrics = self.run.after(step).report, self.run.outcome.metrics
+        chips = self._chips(report, dict.fromkeys(report, (_lane(self.lab.keys[-1]), step.number)))
+        lost = [Chip(f, "loss") for f in self._found() if f not in report]
+        tally = {"kept": metrics["kept"], "lost": len(lost), "doubled": metrics["duplicates"]}
         caption = ", ".join(f"{count} {fate}" for fate, count in tally.items() if count)
-        drawn.cards.append(Card("report", number, caption=caption, chips=chips, secret=True))
-        drawn.arrows.append(Arrow(number, self.lab.keys[0], "report", "plain"))
+        return Card("/report", step.number, caption=caption, chips=chips + lost, secret=True)
 
-    def _stored(self, key: str, step: Step[State], writers: dict[str, int]) -> Card:
+    def _stored(self, key: str, step: Step, writers: dict[str, int]) -> Card:
         """What a key holds after a step. `writers` gives the step of each write that landed."""
-        index = self.lab.keys.index(key)
-        stored = step.after.lists[index]
-        sources = {f: (b, n) for b, n in writers.items() for f in step.after.branch(b).wrote or ()}
-        chips = [
-            chip._replace(
-                lost=spans_where(
-                    n > step.number and chip.text not in state.lists[index]
-                    for n, state in enumerate(self.run.states)
-                )
-            )
-            for chip in self._chips(stored, sources)
-        ]
+        after = self.run.after(step)
+        stored = after.lists[self.lab.keys.index(key)]
+        sources = {f: (b, n) for b, n in writers.items() for f in after.branch(b).wrote or ()}
         items = counted(len(stored), "item")
         caption = f"merge: {items}" if step.action == "merge" else items
-        return Card(key, step.number, caption=caption, chips=chips)
+        return Card(_lane(key), step.number, caption=caption, chips=self._chips(stored, sources))
 
     def _chips(self, findings: Findings, sources: dict[str, tuple[str, int]]) -> list[Chip]:
         return [
@@ -189,3 +167,7 @@ class ResearchersView(View[State]):
 
     def _tone_of(self, finding: str) -> Tone:
         return next((self.tone(b) for b in BRANCHES if finding in self.lab.findings[b]), "plain")
+
+
+def _lane(key: str) -> str:
+    return f"/state/{key}"

@@ -4,7 +4,8 @@ import json
 from collections.abc import Iterator
 
 from statelab.core.jsontext import JsonObject
-from statelab.core.runner import Run, Step
+from statelab.core.runner import Run
+from statelab.core.timeline import Step
 
 from .state import State
 
@@ -19,19 +20,19 @@ def agui_events(run: Run[State]) -> str:
     """
     events = [
         {"type": "RUN_STARTED", **_RUN},
-        *(event for step in run.steps for event in _events(step)),
+        *(event for step in run.steps for event in _events(step, run.after(step))),
         {"type": "RUN_FINISHED", **_RUN},
     ]
     return "".join(f"data: {json.dumps(event, ensure_ascii=False)}\n\n" for event in events)
 
 
-def _events(step: Step[State]) -> Iterator[JsonObject]:
+def _events(step: Step, after: State) -> Iterator[JsonObject]:
     name = f"{step.number}: {step.actor} {step.action}"
     yield {"type": "STEP_STARTED", "stepName": name}
     if step.action == "snapshot":
-        yield {"type": "STATE_SNAPSHOT", "snapshot": step.after.plan.document}
+        yield {"type": "STATE_SNAPSHOT", "snapshot": after.plan.document}
     else:
-        for row in step.after.rows:
+        for row in after.rows:
             if row.result in ("applied", "rejected", "rebased"):
                 metadata = {"author": step.actor}
                 yield {"type": "STATE_DELTA", "delta": row.operations, "metadata": metadata}

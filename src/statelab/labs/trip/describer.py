@@ -1,35 +1,40 @@
 """The trip lab's steps, in words."""
 
-from typing import TYPE_CHECKING
-
 from statelab.core.lab import Move
 from statelab.core.words import shorten
 
 from .params import Edit
 from .plan import FIELDS
-from .state import Draft, State
-
-if TYPE_CHECKING:
-    from .model import Trip
+from .state import Draft, Row, State
 
 
-def describe(lab: "Trip", before: State, actor: str, after: State) -> Move:
-    if actor == "you":
-        edit = lab.edits[before.your_moves]
-        return Move(edit.action, _your_move(edit, after))
-    if actor == "person":
-        path = after.rows[0].path
-        if after.rows[0].result == "skipped":
-            return Move(
-                "skip", f"You have typed the {FIELDS[path]}, so the person leaves it alone."
-            )
-        value = _quoted(after.plan.get(path))
-        return Move("set", f"The person changes the {FIELDS[path]} to {value}.")
+def your_move(edit: Edit, after: State) -> Move:
+    return _write(edit.action, _your_move(edit, after), after.rows[0])
+
+
+def person_move(after: State) -> Move:
+    (row,) = after.rows
+    field = FIELDS[row.path]
+    if row.result == "skipped":
+        return Move("skip", f"You have typed the {field}, so the person leaves it alone.")
+    value = _quoted(after.plan.get(row.path))
+    return _write("set", f"The person changes the {field} to {value}.", row)
+
+
+def agent_move(before: State, after: State) -> Move:
     if after.draft is not None:
-        return Move("draft", _draft(after.draft))
+        return Move("draft", _draft(after.draft), read=f"plan{after.draft.intent.path}")
     if before.draft is not None:
-        return Move("arrive", _arrival(before.draft, after))
-    return Move("snapshot", "The agent sends the whole plan as a snapshot. Now both can edit it.")
+        return _write("arrive", _arrival(before.draft, after), after.rows[-1])
+    text = "The agent sends the whole plan as a snapshot. Now both can edit it."
+    return Move("snapshot", text, wrote="plan")
+
+
+def _write(action: str, text: str, row: Row) -> Move:
+    key = f"plan{row.path}"
+    if row.result in ("applied", "rebased"):
+        return Move(action, text, wrote=key, erased=() if row.lost is None else key)
+    return Move(action, text, refused=key)
 
 
 def _draft(draft: Draft) -> str:

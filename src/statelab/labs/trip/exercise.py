@@ -55,7 +55,7 @@ class CustomTrip(CustomLab, Trip):
             decision = "changes nothing"
         else:
             decision = f"writes “{after.plan.get(row.path)}”"
-        return Move("arrive", f"The {FIELDS[row.path]} patch arrives. The resolver {decision}.")
+        return move._replace(text=f"The {FIELDS[row.path]} patch arrives. The resolver {decision}.")
 
 
 def _typed(after: int, path: str, value: object) -> JsonObject:

@@ -2,7 +2,6 @@
 
 from xml.etree.ElementTree import Element
 
-from statelab.core.jsontext import JsonObject
 from statelab.core.runner import Run
 from statelab.draw import panels
 from statelab.draw.markup import Child, tag
@@ -14,7 +13,7 @@ from .policies import Defer
 from .state import Pending, State
 
 
-def values(state: State) -> JsonObject:
+def values(state: State) -> dict[str, str]:
     plan = state.plan.document
     fields = {f"/{name}": str(plan[name]) for name in ("title", "budget") if plan}
     for index, activity in enumerate(plan.get("activities", ())):

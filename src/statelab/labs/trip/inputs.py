@@ -3,7 +3,7 @@
 import re
 
 from statelab.core.errors import StatelabError
-from statelab.draw.view import Input
+from statelab.draw.form import Input
 
 from .params import MAX_EDITS, Edit, TripParams, read_field
 

@@ -6,8 +6,8 @@ from typing import ClassVar
 from statelab.core.jsontext import Json, JsonObject
 from statelab.core.lab import Harm, Lab, Move, Outcome, Verdict
 
+from . import describer
 from . import plan as script
-from .describer import describe
 from .params import Edit, TripParams
 from .plan import Operations, guard, replacement
 from .policies import RESOLVERS, Arrival, Defer
@@ -140,7 +140,11 @@ class Trip(Lab[TripParams, State]):
         }
 
     def describe(self, before: State, actor: str, after: State) -> Move:
-        return describe(self, before, actor, after)
+        if actor == "agent":
+            return describer.agent_move(before, after)
+        if actor == "person":
+            return describer.person_move(after)
+        return describer.your_move(self.edits[before.your_moves], after)
 
 
 def _apply(state: State, path: str, operations: Operations) -> State:

@@ -4,35 +4,26 @@ from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
 from statelab.core.jsontext import JsonObject
-from statelab.core.runner import Run, Step
+from statelab.core.runner import Run
+from statelab.core.timeline import Step
+from statelab.core.values import inline_json
 from statelab.draw import panels
+from statelab.draw.history import lost_writes
 from statelab.draw.markup import Child, tag
-from statelab.draw.panels import inline_json
 from statelab.draw.timing import Span, during
 from statelab.draw.view import View
 
 from .model import Trip
-from .plan import FIELDS, Operations
+from .plan import Operations
 from .state import State
-
-
-def field_name(path: str) -> str:
-    return FIELDS.get(path, "dinner" if path else "whole plan")
-
-
-def lost_at(run: Run[State], step: Step[State]) -> int | None:
-    """The step at which the agent destroyed what this step wrote, if it did."""
-    path = step.after.rows[-1].path
-    for later in run.steps[step.number :]:
-        for row in later.after.rows:
-            if row.path == path and row.result in ("applied", "rebased"):
-                return None if row.lost is None else later.number
-    return None
 
 
 def patch_log(view: View[State]) -> Element:
     waiting = panels.empty("Every write will be listed here, with what became of it.", until=1)
-    rows = [row for step in view.run.steps for row in _log_rows(view, step)]
+    steps = view.timeline.steps
+    erased = {key for step in steps for key in step.touches.erased}
+    lost = {number: spans[0] for key in erased for number, spans in lost_writes(key, steps)}
+    rows = [row for step in steps[1:] for row in _log_rows(view, step, lost.get(step.number))]
     # A patch in flight belongs at the end, below whatever has landed since it was drafted.
     rows.sort(key=lambda row: "data-until" in row.attrib)
     return panels.panel("Patch log", waiting, tag("ol.log", rows), follow=True)
@@ -61,19 +52,20 @@ def _lines(plan: JsonObject) -> Iterator[tuple[tuple[float, ...], str]]:
     yield (6,), "}"
 
 
-def _log_rows(view: View[State], step: Step[State]) -> Iterator[Element]:
+def _log_rows(view: View[State], step: Step, lost: Span | None) -> Iterator[Element]:
     def row(operations: Child, fate: Child) -> Element:
         who = panels.actor_name(view.lab.actors[step.actor], view.tone(step.actor))
         head = tag("p", tag("span.number", step.number), who, fate)
         return tag("li", head, operations, data_at=step.number)
 
+    after = view.run.after(step)
     if step.action == "draft":
         assert isinstance(view.lab, Trip)
-        assert step.after.draft is not None
+        assert after.draft is not None
         arrival = view.run.schedule.index("agent", step.number) + 1
-        flying = row(_operations(view.lab.operations(step.after.draft)), _badge("in flight"))
+        flying = row(_operations(view.lab.operations(after.draft)), _badge("in flight"))
         yield during(Span(step.number, arrival), flying)
-    for logged in step.after.rows:
+    for logged in after.rows:
         fate = [_badge(logged.result)]
         operations: Child = _operations(logged.operations) or tag(
             "code", f"{step.action} {logged.path}"
@@ -85,8 +77,8 @@ def _log_rows(view: View[State], step: Step[State]) -> Iterator[Element]:
                 operations,
                 tag("p.overwrote", "overwrote ", tag("del", tag("bdi", logged.lost))),
             )
-        elif logged.result == "applied" and (lost := lost_at(view.run, step)):
-            fate = [during(Span(0, lost), fate[0]), during(Span(lost), _badge("lost"))]
+        elif lost:
+            fate = [during(Span(0, lost.start), fate[0]), during(lost, _badge("lost"))]
         yield during(Span(step.number), row(operations, fate))
 
 

@@ -4,16 +4,15 @@ from collections.abc import Iterator
 from typing import ClassVar
 from xml.etree.ElementTree import Element
 
-from statelab.core.jsontext import JsonObject
 from statelab.core.params import settings_of
-from statelab.core.runner import Run, Step, play
+from statelab.core.runner import Run, play
+from statelab.core.timeline import Step
 from statelab.core.words import counted
 from statelab.draw import panels
-from statelab.draw.diagram import Arrow, Card, Diagram, Key, Lane, Thread
+from statelab.draw.diagram import Card, Diagram, Key, Lane
+from statelab.draw.form import FormView, Input, Reader
 from statelab.draw.markup import Child, tag
-from statelab.draw.swimlane import Swimlane
-from statelab.draw.timing import Span
-from statelab.draw.view import Export, Input, Reader, View
+from statelab.draw.view import Export
 
 from . import form, inputs, panes
 from .agui import agui_events
@@ -30,7 +29,7 @@ LEGEND = (
 )
 
 
-class TripView(View[State]):
+class TripView(FormView[State]):
     lab: Trip
     on_change = "stay"
     step_seconds = 2
@@ -54,7 +53,7 @@ class TripView(View[State]):
     def mark(self, step: int) -> int:
         return self.run.states[step].scripted_steps
 
-    def fields(self, step: int) -> JsonObject:
+    def fields(self, step: int) -> dict[str, str]:
         return form.values(self.run.states[step])
 
     @classmethod
@@ -66,48 +65,27 @@ class TripView(View[State]):
 
     def picture(self) -> Child:
         three = panes.patch_log(self), panes.shared_state(self.run), form.draw(self.run)
-        return tag("div.panels.panes", three), Swimlane(self.diagram()).figure()
+        return tag("div.panels.panes", three), super().picture()
 
     def details(self) -> Child:
-        return tag("div.panels.pair", self._scoreboard(), panels.trace(self.run.steps, self.tone))
+        return tag("div.panels.pair", self._scoreboard(), self.trace())
 
-    def diagram(self) -> Diagram:
-        lanes = [self.lane("agent"), Lane("state", "State"), self.lane("person")]
-        drawn = Diagram(range(1, self.last_step + 1), lanes, legend=LEGEND, spread=1060)
-        for step in self.run.steps:
-            if step.action == "draft":
-                self._draw_draft(drawn, step)
-            else:
-                self._draw_write(drawn, step)
-        return drawn
+    def cards(self) -> Diagram:
+        lanes = [self.lane("agent"), Lane("/plan", "State"), self.lane("person")]
+        cards = [card for step in self.run.steps for card in self._cards_of(step)]
+        return Diagram(range(1, self.last_step + 1), lanes, cards, legend=LEGEND, spread=1060)
 
-    def _draw_draft(self, drawn: Diagram, step: Step[State]) -> None:
-        assert step.after.draft is not None
-        path, number = step.after.draft.intent.path, step.number
-        arrival = self.run.schedule.index("agent", number) + 1
-        stale = (
-            n
-            for n in range(number, arrival)
-            if path in FIELDS and self.run.states[n].plan.get(path) != step.after.draft.seen
-        )
-        drawn.cards.append(Card("agent", number, f"draft {panes.field_name(path)}"))
-        drawn.arrows.append(Arrow(number, "state", "agent", self.tone("agent")))
-        drawn.threads.append(Thread("agent", number, arrival, stale_at=next(stale, None)))
-
-    def _draw_write(self, drawn: Diagram, step: Step[State]) -> None:
-        number, row, tone = step.number, step.after.rows[-1], self.tone(step.actor)
-        landed = row.result in ("applied", "rebased")
-        lane = "agent" if step.actor == "agent" else "person"
+    def _cards_of(self, step: Step) -> Iterator[Card]:
+        number, after, tone = step.number, self.run.after(step), self.tone(step.actor)
+        if step.action == "draft" and after.draft:
+            yield Card("agent", number, f"draft {_field_name(after.draft.intent.path)}")
+            return
+        row, lane = after.rows[-1], "agent" if step.actor == "agent" else "person"
         verb = {"set": "edit", "arrive": "arrive" if row.result == "applied" else row.result}
         text = verb.get(step.action, step.action)
-        drawn.cards.append(Card(lane, number, text, tone=tone, dashed=not landed))
-        if landed:
-            lost_at = panes.lost_at(self.run, step)
-            lost = () if lost_at is None else [Span(lost_at)]
-            drawn.cards.append(
-                Card("state", number, panes.field_name(row.path), tone=tone, lost=lost)
-            )
-            drawn.arrows.append(Arrow(number, lane, "state", tone))
+        yield Card(lane, number, text, tone=tone, dashed=not step.touches.wrote)
+        if step.touches.wrote:
+            yield Card("/plan", number, _field_name(row.path), tone=tone)
 
     def _scoreboard(self) -> Element:
         """The same history, folded under every strategy."""
@@ -136,3 +114,7 @@ class TripView(View[State]):
             else:
                 lab = Trip(params.model_copy(update={"strategy": strategy}))
                 yield label, play(lab, self.run.schedule)
+
+
+def _field_name(path: str) -> str:
+    return FIELDS.get(path, "dinner" if path else "whole plan")

@@ -4,18 +4,20 @@ from collections import defaultdict
 from collections.abc import Hashable
 from typing import NamedTuple
 
+from statelab.core.differences import same
 from statelab.core.errors import StatelabError
 from statelab.core.jsontext import Json, JsonObject
+from statelab.core.timeline import Write
 from statelab.traces import findings
 from statelab.traces.adk import branches
 from statelab.traces.adk.events import Event, is_event, parse
 from statelab.traces.changes import update
 from statelab.traces.findings import names
 from statelab.traces.framing import Records
-from statelab.traces.inspection import Inspection, Write
+from statelab.traces.inspection import Inspection
 from statelab.traces.lists import Lists
 from statelab.traces.log import Log
-from statelab.traces.values import brief, left_out, member, same
+from statelab.traces.values import brief, left_out, member
 
 
 def read(records: Records, log: Log) -> Inspection | None:

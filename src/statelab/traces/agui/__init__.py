@@ -2,13 +2,15 @@
 
 from collections import defaultdict
 
+from statelab.core.differences import Change, Path, diff
 from statelab.core.jsontext import Json, JsonObject
+from statelab.core.timeline import Write
 from statelab.traces import findings
 from statelab.traces.agui.patch import Document, MalformedPatchError, PatchError, targets
-from statelab.traces.changes import Change, Path, apply, diff
+from statelab.traces.changes import apply
 from statelab.traces.findings import names
 from statelab.traces.framing import Records
-from statelab.traces.inspection import Inspection, Write
+from statelab.traces.inspection import Inspection
 from statelab.traces.lists import Lists
 from statelab.traces.log import Log
 from statelab.traces.values import as_list, as_text, brief, member, some

@@ -9,11 +9,12 @@ from itertools import pairwise
 
 from jsonpointer import JsonPointer, JsonPointerException
 
+from statelab.core.differences import Change, Path, same
 from statelab.core.errors import StatelabError
 from statelab.core.jsontext import MAX_BYTES, MAX_DEPTH, Json
-from statelab.traces.changes import Change, Path
+from statelab.core.values import preview
 from statelab.traces.findings import name
-from statelab.traces.values import as_text, brief, member, preview, same
+from statelab.traces.values import as_text, brief, member
 
 _INDEX = re.compile(r"0|[1-9][0-9]{0,17}")
 

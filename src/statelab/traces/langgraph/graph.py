@@ -3,15 +3,15 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
+from statelab.core.differences import Change, diff, same, starts_with
 from statelab.core.jsontext import Json
+from statelab.core.timeline import Write
 from statelab.traces import findings
-from statelab.traces.changes import Change, diff
 from statelab.traces.findings import names
-from statelab.traces.inspection import Write
 from statelab.traces.langgraph.shapes import Task
 from statelab.traces.lists import Lists
 from statelab.traces.log import Log
-from statelab.traces.values import as_object, brief, left_out, same, some, starts_with
+from statelab.traces.values import as_object, brief, left_out, some
 
 #: Who wrote what to one key.
 Writers = list[tuple[str, Json]]

@@ -7,8 +7,8 @@ findings, and the start of each value.
 from collections import Counter
 from heapq import nlargest
 
+from statelab.core.differences import pointer
 from statelab.core.words import counted
-from statelab.traces.changes import pointer
 from statelab.traces.view import findings
 from statelab.traces.view.overview_data import Overview
 from statelab.traces.view.scene import scene

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 from jsonpointer import resolve_pointer
 
+from statelab.core.differences import Change, pointer
 from statelab.core.jsontext import Json
+from statelab.core.timeline import Step
+from statelab.core.values import preview
 from statelab.core.words import counted, shorten
 from statelab.draw.diagram import Card, Chip, Tone
 from statelab.draw.timing import Span
-from statelab.traces.changes import Change, pointer
-from statelab.traces.findings import Finding
-from statelab.traces.values import preview
-from statelab.traces.view.selection import Moment
+from statelab.traces.findings import Finding, any_rejected
 from statelab.traces.view.text import fitted
 
 STATE = "state"
@@ -21,40 +21,39 @@ _LONGEST_VALUE = 16
 _MOST_ITEMS, _LONGEST_ITEM = 8, 5
 
 
-def state_card(moment: Moment) -> Card | None:
-    step = moment.step
+def state_card(step: Step, findings: Sequence[Finding], tone: Tone) -> Card | None:
     places = [*map(_place, step.changes)] or [write.pointer for write in step.writes]
-    loss = next((f for f in moment.findings if f.kind in ("overwritten", "dropped")), None)
+    loss = next((f for f in findings if f.kind in ("overwritten", "dropped")), None)
     if loss:
-        path, chips = loss.path, _kept_and_lost(moment, loss)
+        path, chips = loss.path, _kept_and_lost(step, loss, tone)
     elif step.changes:
-        path = moment.findings[0].path if moment.findings else places[0]
+        path = findings[0].path if findings else places[0]
         gone = step.changes[0].op == "remove" and step.changes[0].pointer == path
-        value = resolve_pointer(moment.state, path, None)
-        chips = [Chip("removed", moment.tone, dashed=True)] if gone else _chips(value, moment.tone)
+        value = resolve_pointer(step.snapshot, path, None)
+        chips = [Chip("removed", tone, dashed=True)] if gone else _chips(value, tone)
     elif step.writes:
-        path, chips = places[0], _sent(moment)
-    elif not moment.number and moment.state:
-        path, chips = "at the start", [Chip(_words(moment.state), "plain")]
+        path, chips = places[0], _sent(step, tone, rejected=any_rejected(findings))
+    elif not step.number and step.snapshot:
+        path, chips = "at the start", [Chip(_words(step.snapshot), "plain")]
     else:
         return None
     more = sum(not f"{place}/".startswith(f"{path}/") for place in set(places))
     caption = fitted(path or "whole state", _CAPTION_WIDTH) + (f" +{more:,}" if more else "")
-    dashed = bool(moment.number) and not step.changes
-    return Card(STATE, moment.number, caption=caption, chips=chips, tone="plain", dashed=dashed)
+    dashed = bool(step.number) and not step.changes
+    return Card(STATE, step.number, caption=caption, chips=chips, tone="plain", dashed=dashed)
 
 
-def _kept_and_lost(moment: Moment, loss: Finding) -> list[Chip]:
+def _kept_and_lost(step: Step, loss: Finding, tone: Tone) -> list[Chip]:
     # A subgraph's step changes nothing here, since the state on show is not its own.
-    kept = resolve_pointer(moment.state, loss.path, None) if moment.step.changes else None
-    lost = [chip._replace(lost=[Span(moment.number)]) for chip in _chips(loss.lost, "plain", kept)]
-    return [*_chips(kept, moment.tone, loss.lost), *lost] if moment.step.changes else lost
+    kept = resolve_pointer(step.snapshot, loss.path, None) if step.changes else None
+    lost = [chip._replace(lost=[Span(step.number)]) for chip in _chips(loss.lost, "plain", kept)]
+    return [*_chips(kept, tone, loss.lost), *lost] if step.changes else lost
 
 
-def _sent(moment: Moment) -> list[Chip]:
-    value, struck = moment.step.writes[0].value, [Span(moment.number)] if moment.rejected else []
+def _sent(step: Step, tone: Tone, *, rejected: bool) -> list[Chip]:
+    value, struck = step.writes[0].value, [Span(step.number)] if rejected else []
     # An operation such as "remove" has no value.
-    chips = _chips("delta" if struck and value is None else value, moment.tone)
+    chips = _chips("delta" if struck and value is None else value, tone)
     return [chip._replace(lost=struck, dashed=True) for chip in chips]
 
 

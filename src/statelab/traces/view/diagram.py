@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
+from statelab.core.timeline import Step
 from statelab.core.words import counted
 from statelab.draw.diagram import Arrow, Card, Diagram, Key, Lane
 from statelab.traces.findings import Kind
 from statelab.traces.view.cards import STATE, state_card
-from statelab.traces.view.selection import Moment, Selection
+from statelab.traces.view.selection import Selection
 from statelab.traces.view.text import fitted
 
 #: With more authors than fit, only a few keep a lane, and the rest share one.
@@ -21,8 +22,8 @@ _DEEDS: dict[Kind, str] = {
 }
 
 
-def diagram(selection: Selection, moments: Sequence[Moment], centre: int) -> Diagram:
-    present = _by_relevance(moments, centre)
+def diagram(selection: Selection, steps: Sequence[Step], centre: int) -> Diagram:
+    present = _by_relevance(selection, steps, centre)
     everyone = selection.inspection.actors
     # While they all fit, they keep their lanes from one window to the next.
     authors = everyone if len(everyone) <= _MOST_LANES and selection.keys is None else present
@@ -35,7 +36,7 @@ def diagram(selection: Selection, moments: Sequence[Moment], centre: int) -> Dia
     others = len(authors) - len(named)
     shared = [Lane(_OTHERS, counted(others, "other"), note="named on each card")] if others else []
     drawn = Diagram(
-        [moment.number for moment in moments],
+        [step.number for step in steps],
         [*lanes.values(), *shared, Lane(STATE, "State")],
         legend=[
             Key("card", "the value after a write"),
@@ -44,28 +45,28 @@ def diagram(selection: Selection, moments: Sequence[Moment], centre: int) -> Dia
         ],
         spread=760,
     )
-    for moment in moments:
-        _draw(drawn, moment, lanes.get(moment.step.actor))
+    for step in steps:
+        _draw(drawn, selection, step, lanes.get(step.actor))
     return drawn
 
 
-def _by_relevance(moments: Sequence[Moment], centre: int) -> list[str]:
+def _by_relevance(selection: Selection, steps: Sequence[Step], centre: int) -> list[str]:
     """The authors in a window: those of a finding at its centre, then the nearest to that."""
-    steps = sorted((m for m in moments if m.number), key=lambda m: abs(m.number - centre))
-    nearest = dict.fromkeys(moment.step.actor for moment in steps)
-    blamed = (a for moment in steps[:1] for finding in moment.findings for a in finding.actors)
+    moves = sorted((step for step in steps if step.number), key=lambda s: abs(s.number - centre))
+    nearest = dict.fromkeys(step.actor for step in moves)
+    blamed = (a for step in moves[:1] for f in selection.findings_at(step) for a in f.actors)
     return [actor for actor in dict.fromkeys([*blamed, *nearest]) if actor in nearest]
 
 
-def _draw(drawn: Diagram, moment: Moment, lane: Lane | None) -> None:
-    number, step = moment.number, moment.step
-    if written := state_card(moment):
+def _draw(drawn: Diagram, selection: Selection, step: Step, lane: Lane | None) -> None:
+    findings, tone = selection.findings_at(step), selection.tone(step.actor)
+    if written := state_card(step, findings, tone):
         drawn.cards.append(written)
-    if not number:
+    if not step.number:
         return
     place = lane.id if lane else _OTHERS
-    deed = _DEEDS[moment.findings[0].kind] if moment.findings else step.action
+    deed = _DEEDS[findings[0].kind] if findings else step.action
     name = "" if lane else fitted(step.actor, _NAME_WIDTH)
-    drawn.cards.append(Card(place, number, deed, name, tone=moment.tone))
+    drawn.cards.append(Card(place, step.number, deed, name, tone=tone))
     if written:
-        drawn.arrows.append(Arrow(number, place, STATE, moment.tone))
+        drawn.arrows.append(Arrow(step.number, place, STATE, tone))

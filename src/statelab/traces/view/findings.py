@@ -3,8 +3,8 @@
 from xml.etree.ElementTree import Element
 
 from statelab.core.words import counted, listing, shorten
+from statelab.draw import panels
 from statelab.draw.markup import tag
-from statelab.draw.panels import actor_name
 from statelab.traces.findings import Finding, Kind
 from statelab.traces.inspection import Inspection
 from statelab.traces.values import brief
@@ -36,7 +36,7 @@ def verdict(inspection: Inspection) -> Element:
     else:
         kind, title = "good", "No findings"
         words = "Nothing in this dump was overwritten, dropped, duplicated or rejected."
-    return tag(f"p.verdict.{kind}", tag("strong", title), " ", tag("span", words))
+    return panels.verdict(kind, title, words)
 
 
 def page(selection: Selection, index: int) -> FindingsPage:
@@ -57,21 +57,22 @@ def colour(finding: Finding) -> str:
     return "loss" if finding.severity == "error" and finding.kind != "duplicated" else "warning"
 
 
+def badge(finding: Finding) -> Element:
+    return tag(f"span.badge.{colour(finding)}", LABELS[finding.kind])
+
+
 def place(path: str, limit: int = 200) -> Element:
     return tag("code.path", shorten(path, limit)) if path else tag("span", "the whole state")
 
 
 def _item(selection: Selection, finding: Finding) -> Element:
     *harmed, last = finding.actors
-    actors = [actor_name(brief(a), selection.tone(a)) for a in [*harmed[: _MOST_ACTORS - 1], last]]
+    actors = [
+        panels.actor_name(brief(a), selection.tone(a)) for a in [*harmed[: _MOST_ACTORS - 1], last]
+    ]
     return tag(
         "li.finding",
-        tag(
-            "h3",
-            tag(f"span.badge.{colour(finding)}", LABELS[finding.kind]),
-            " ",
-            place(finding.path),
-        ),
+        tag("h3", badge(finding), " ", place(finding.path)),
         tag("p.actors", (tag("bdi", actor) for actor in actors)),
         tag("p", sentence(finding.text)),
         tag(

@@ -1,70 +1,38 @@
-"""The text around the diagram: what a step changed, what went wrong there, and the steps so far."""
+"""The panel that says what a step changed, and what was lost there."""
 
 from collections.abc import Iterator, Sequence
 from xml.etree.ElementTree import Element
 
+from statelab.core.differences import Change, same
 from statelab.core.jsontext import Json
+from statelab.core.timeline import Step
+from statelab.core.values import preview
 from statelab.draw.markup import Child, tag
-from statelab.draw.panels import empty, panel
+from statelab.draw.panels import panel
 from statelab.draw.timing import Span, during
-from statelab.traces.changes import Change
-from statelab.traces.values import preview, same
-from statelab.traces.view.findings import colour, place
-from statelab.traces.view.selection import Moment
-from statelab.traces.view.text import LABELS, sentence
+from statelab.traces.findings import Finding, any_rejected
+from statelab.traces.view.findings import place
+from statelab.traces.view.selection import Selection
 
 _MOST_CHANGES = 12
 _MOST_LOSSES = 4
 _LONGEST_VALUE = 280
 
 
-def banner(moments: Sequence[Moment]) -> Iterator[Element]:
-    for moment in moments:
-        for finding in moment.findings[:1]:
-            more = len(moment.findings) - 1
-            where = tag("span", place(finding.path, 40), f" and {more:,} more" if more else None)
-            name = tag("strong", LABELS[finding.kind])
-            yield _only_at(moment, tag(f"p.verdict.{colour(finding)}", name, " ", where))
-
-
-def change(moments: Sequence[Moment]) -> Element:
-    def at(moment: Moment) -> Element:
-        entries = _rejection(moment) if moment.rejected else _entries(moment)
-        return _only_at(moment, tag("div.changes", entries))
-
-    return panel("Change", map(at, moments))
-
-
-def trace(moments: Sequence[Moment]) -> Element:
-    """The window's steps so far, newest first."""
-    rows = (
-        during(
-            Span(number),
-            tag(
-                f"li.tone-{tone}",
-                tag("span.number", number),
-                tag(
-                    "span",
-                    sentence(step.text),
-                    [(" ", tag(f"span.badge.{colour(f)}", LABELS[f.kind])) for f in findings[:1]],
-                ),
-                data_at=number,
-            ),
+def change(selection: Selection, steps: Sequence[Step]) -> Element:
+    def at(step: Step) -> Element:
+        findings = selection.findings_at(step)
+        entries = (
+            _rejection(step, findings[0]) if any_rejected(findings) else _entries(step, findings)
         )
-        for number, step, tone, _, findings in reversed(moments)
-        if number
-    )
-    return panel("Trace", empty("No steps yet.", until=1), tag("ol.trace", rows), follow=True)
+        return during(Span(step.number, step.number + 1), tag("div.changes", entries))
+
+    return panel("Change", map(at, steps))
 
 
-def _only_at(moment: Moment, element: Element) -> Element:
-    return during(Span(moment.number, moment.number + 1), element)
-
-
-def _entries(moment: Moment) -> Iterator[Element]:
+def _entries(step: Step, findings: Sequence[Finding]) -> Iterator[Element]:
     """Losses first, so that a long list of changes cannot hide one."""
-    step = moment.step
-    losses = [finding for finding in moment.findings if finding.lost is not None][:_MOST_LOSSES]
+    losses = [finding for finding in findings if finding.lost is not None][:_MOST_LOSSES]
     changes = list(step.changes[:_MOST_CHANGES])
     for loss in losses:
         rows = [_row("lost", loss.lost)]
@@ -81,14 +49,14 @@ def _entries(moment: Moment) -> Iterator[Element]:
     if more := sum(len(part[_MOST_CHANGES:]) for part in (step.changes, step.writes)):
         yield tag("p.empty", f"And {more:,} more.")
     if not (losses or step.changes or step.writes):
-        yield tag("p.empty", "This step changes nothing." if moment.number else "No change yet.")
+        yield tag("p.empty", "This step changes nothing." if step.number else "No change yet.")
 
 
-def _rejection(moment: Moment) -> Iterator[Element]:
-    for write in moment.step.writes[:_MOST_CHANGES]:
+def _rejection(step: Step, finding: Finding) -> Iterator[Element]:
+    for write in step.writes[:_MOST_CHANGES]:
         if write.value is not None:
             yield _entry(write.pointer, _row("lost", write.value))
-    whole = tag("dl", _row("sent", moment.findings[0].lost))
+    whole = tag("dl", _row("sent", finding.lost))
     yield tag("div.entry", tag("p", "The whole delta was dropped."), whole)
 
 

@@ -1,50 +1,76 @@
 """A window of a trace's steps, as the player takes it."""
 
-from statelab.draw.markup import tag
-from statelab.draw.scene_data import Frame, Scene
-from statelab.draw.swimlane import Swimlane
-from statelab.traces.view import panels
+from statelab.core.timeline import Step
+from statelab.draw import scene as scenes
+from statelab.draw.diagram import Diagram, Tone
+from statelab.draw.markup import Child, tag
+from statelab.draw.panels import verdict
+from statelab.draw.scene_data import Scene
+from statelab.draw.timeline_view import TimelineView
+from statelab.draw.timing import Span, during, exists
 from statelab.traces.view.diagram import diagram
-from statelab.traces.view.selection import Moment, Selection
+from statelab.traces.view.findings import badge, colour, place
+from statelab.traces.view.panels import change
+from statelab.traces.view.selection import Selection
 from statelab.traces.view.snapshot import snapshot
-from statelab.traces.view.text import markup, sentence
+from statelab.traces.view.text import LABELS, tame
 
 WINDOW = 36
-_SECONDS = 1.5
 
 
 def scene(selection: Selection, position: int) -> Scene:
     """The steps on either side of a position. The markup is tagged with the trace's own numbers."""
     first = max(0, min(position - WINDOW // 2, len(selection.numbers) - WINDOW))
-    moments = selection.moments(first, first + WINDOW)
-    centre = selection.numbers[position]
-    drawn = diagram(selection, moments, centre)
-    details = tag("div.panels", panels.change(moments), snapshot(moments), panels.trace(moments))
-    # Otherwise the browser lays out every step's text once, before the player hides it.
-    for element in details.iter():
-        if (
-            not int(element.get("data-from", 0))
-            <= centre
-            < int(element.get("data-until", centre + 1))
-        ):
-            element.set("hidden", "")
-    return {
-        "layout": "inspection",
-        "banner": markup(panels.banner(moments)),
-        "picture": markup(Swimlane(drawn).figure()),
-        "details": markup(details),
-        "frames": [_frame(moment, len(selection.inspection.steps)) for moment in moments],
-        "window": {"first": first, "lastStep": len(selection.numbers) - 1},
-    }
+    played = scenes.scene(_Window(selection, first, centre=selection.numbers[position]))
+    for part in ("banner", "picture", "details"):
+        played[part] = tame(played[part])
+    return {**played, "window": {"first": first, "lastStep": len(selection.numbers) - 1}}
 
 
-def _frame(moment: Moment, steps: int) -> Frame:
-    # Padded with figure spaces, so that the scrubber keeps its length from window to window.
-    number = str(moment.number).rjust(len(str(steps)), "\u2007")
-    return {
-        "text": sentence(moment.step.text),
-        "tone": moment.tone,
-        "seconds": _SECONDS,
-        "readout": f"{number} / {steps}",
-        "clocks": {"": moment.number},
-    }
+class _Window(TimelineView):
+    step_seconds = 1.5
+
+    def __init__(self, selection: Selection, first: int, centre: int) -> None:
+        super().__init__(selection.timeline(first, first + WINDOW))
+        self._selection = selection
+        self._centre = centre
+
+    def tone(self, actor: str) -> Tone:
+        return self._selection.tone(actor)
+
+    def diagram(self) -> Diagram:
+        return diagram(self._selection, self.timeline.steps, self._centre)
+
+    def layout(self) -> str:
+        return "inspection"
+
+    def banner(self) -> Child:
+        for step in self.timeline.steps:
+            if findings := self._selection.findings_at(step):
+                first, *rest = findings
+                more = f" and {len(rest):,} more" if rest else None
+                shown = verdict(colour(first), LABELS[first.kind], place(first.path, 40), more)
+                yield during(Span(step.number, step.number + 1), shown)
+
+    def details(self) -> Child:
+        steps = self.timeline.steps
+        details = tag("div.panels", change(self._selection, steps), snapshot(steps), self.trace())
+        # Otherwise the browser lays out every step's text once, before the player hides it.
+        for element in details.iter():
+            if not exists(element, self._centre):
+                element.set("hidden", "")
+        return details
+
+    def trace_entry(self, step: Step) -> Child:
+        return step.text, [(" ", badge(f)) for f in self._selection.findings_at(step)[:1]]
+
+    def opening(self) -> str:
+        return "Nothing has happened yet. Press Play, or Next for one step."
+
+    def readout(self, step: int) -> str:
+        total = str(len(self._selection.inspection.steps))
+        # Padded with figure spaces, so that the scrubber keeps its length from window to window.
+        return str(step).rjust(len(total), "\u2007") + f" / {total}"
+
+    def clocks(self, step: int) -> dict[str, int]:
+        return {"": step}

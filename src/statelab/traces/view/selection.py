@@ -2,31 +2,15 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
-from typing import NamedTuple
 
+from statelab.core.differences import Path, pointer
 from statelab.core.errors import StatelabError, quote
 from statelab.core.jsontext import Json
+from statelab.core.timeline import Step, Timeline
 from statelab.draw.diagram import ACTOR_TONES, Tone
-from statelab.traces.changes import Path, pointer
 from statelab.traces.findings import Finding
-from statelab.traces.inspection import Inspection, Step
-
-_OPENING = Step("", "", "Nothing has happened yet. Press Play, or Next for one step.")
-
-
-class Moment(NamedTuple):
-    """A step, with all that is shown of it."""
-
-    number: int
-    step: Step
-    tone: Tone
-    state: Json
-    findings: Sequence[Finding]
-
-    @property
-    def rejected(self) -> bool:
-        """Whether it is a delta that did not apply."""
-        return any(finding.kind == "patch_failed" for finding in self.findings)
+from statelab.traces.inspection import Inspection
+from statelab.traces.view.text import sentence
 
 
 class Selection:
@@ -46,9 +30,9 @@ class Selection:
             self._findings_at.setdefault(finding.step, []).append(finding)
         #: The step at each position.
         self.numbers = [0] + [
-            number
-            for number, step in enumerate(inspection.steps, start=1)
-            if number in self._findings_at or self._touches(step)
+            step.number
+            for step in inspection.steps
+            if step.number in self._findings_at or self._touches(step)
         ]
         agents = (actor for actor in inspection.actors if actor != "user")
         self._tones = {actor: ACTOR_TONES[n % len(ACTOR_TONES)] for n, actor in enumerate(agents)}
@@ -60,20 +44,25 @@ class Selection:
     def tone(self, actor: str) -> Tone:
         return self._tones.get(actor, "plain")
 
-    def moments(self, start: int, stop: int) -> list[Moment]:
-        numbers = self.numbers[start:stop]
-        return list(map(self._moment, numbers, self.inspection.states_at(numbers)))
+    def findings_at(self, step: Step) -> Sequence[Finding]:
+        return self._findings_at.get(step.number, ())
 
-    def _moment(self, number: int, state: Json) -> Moment:
-        step = self.inspection.steps[number - 1] if number else _OPENING
-        if self.keys is not None:
-            step = step._replace(
-                changes=tuple(change for change in step.changes if self._covers(change.path)),
-                writes=tuple(write for write in step.writes if self._covers(write.path)),
-            )
-            if isinstance(state, dict):
-                state = {key: state[key] for key in self.keys if key in state}
-        return Moment(number, step, self.tone(step.actor), state, self._findings_at.get(number, ()))
+    def timeline(self, start: int, stop: int) -> Timeline:
+        """The steps between two positions, each with its snapshot."""
+        numbers = self.numbers[start:stop]
+        steps = list(map(self._shown, numbers, self.inspection.states_at(numbers)))
+        return Timeline(self.inspection.source, {step.actor: step.actor for step in steps}, steps)
+
+    def _shown(self, number: int, state: Json) -> Step:
+        step = self.inspection.steps[number - 1] if number else Step(0)
+        if self.keys is not None and isinstance(state, dict):
+            state = {key: state[key] for key in self.keys if key in state}
+        return step._replace(
+            text=sentence(step.text),
+            snapshot=state,
+            changes=tuple(change for change in step.changes if self._covers(change.path)),
+            writes=tuple(write for write in step.writes if self._covers(write.path)),
+        )
 
     def _covers(self, path: Path) -> bool:
         return self.keys is None or not path or str(path[0]) in self.keys

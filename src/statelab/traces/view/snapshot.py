@@ -6,11 +6,11 @@ from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from statelab.core.jsontext import Json
+from statelab.core.timeline import Step
+from statelab.core.values import preview
 from statelab.draw.markup import tag
 from statelab.draw.panels import panel
 from statelab.draw.timing import Span, during, stretches
-from statelab.traces.values import preview
-from statelab.traces.view.selection import Moment
 
 #: Where a line is in the document: the index of each member on the way to it.
 Place = tuple[float, ...]
@@ -32,35 +32,35 @@ class Line(NamedTuple):
     changed: int | None = None
 
 
-def snapshot(moments: Sequence[Moment]) -> Element:
+def snapshot(steps: Sequence[Step]) -> Element:
     """A line is sent once for as long as it stays the same."""
-    steps = [_Outline(moment).lines for moment in moments]
-    numbers = [moment.number for moment in moments]
+    outlines = [_Outline(step).lines for step in steps]
+    numbers = [step.number for step in steps]
     rows = (
         during(
             Span(numbers[span.start], span.end and numbers[span.end]),
             tag("span.line", line.text, data_changed=line.changed),
         )
-        for place in sorted({place for lines in steps for place in lines})
-        for span, line in stretches(lines.get(place) for lines in steps)
+        for place in sorted({place for lines in outlines for place in lines})
+        for span, line in stretches(lines.get(place) for lines in outlines)
         if line
     )
     return panel("Snapshot", tag("pre.json", rows), follow=True)
 
 
 class _Outline:
-    def __init__(self, moment: Moment) -> None:
+    def __init__(self, step: Step) -> None:
         self.lines: dict[Place, Line] = {}
-        self._number = moment.number
+        self._number = step.number
         changed: Changed = {}
-        for change in moment.step.changes[:_CHANGES_FOLLOWED]:
+        for change in step.changes[:_CHANGES_FOLLOWED]:
             branch = changed
             for part in change.path[:-1] if change.op == "remove" else change.path:
                 branch = branch.setdefault(part, {})
-        if moment.state is None:
+        if step.snapshot is None:
             self.lines[()] = Line("The dump shows no state here.")
         else:
-            self._add((), "", moment.state, "", changed or None, lit=False)
+            self._add((), "", step.snapshot, "", changed or None, lit=False)
 
     def _add(
         self, place: Place, head: str, value: Json, tail: str, changed: Changed | None, *, lit: bool

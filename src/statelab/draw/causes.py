@@ -1,0 +1,112 @@
+"""Draw what follows from the steps' touches: arrows, threads, strike-outs and held bars.
+
+A view gives the lanes and the cards. An actor's lane has the actor's id, and a key's lane has the
+key after a slash. A key such as "plan/title" that has no lane is shown in the lane of "plan".
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
+
+from statelab.core.timeline import Step, Timeline
+from statelab.core.words import humanise, shorten
+from statelab.draw.diagram import Arrow, Bar, Card, Diagram, Lane, Thread, Tone
+from statelab.draw.history import is_within, lost_writes, uses_of, with_writes
+from statelab.draw.timing import Span, stretches
+
+
+def add_causes(drawn: Diagram, timeline: Timeline, tone: Callable[[str], Tone]) -> None:
+    steps = with_writes(timeline.steps)
+    cards = _Cards(drawn)
+    senders: dict[str, Step] = {}
+    for step in steps[1:]:
+        received = [senders[name] for name in step.touches.received if name in senders]
+        drawn.arrows += _arrows(cards, step, received, tone)
+        senders |= dict.fromkeys(step.touches.sent, step)
+        if lane := cards.actor_lane(step):
+            drawn.threads += (Thread(lane, step.number, *use) for use in uses_of(step, steps))
+            if step.touches.refused:
+                cards[lane, step.number] = cards[lane, step.number]._replace(dashed=True)
+    for key in dict.fromkeys(key for step in steps for key in step.touches.erased):
+        for number, lost in lost_writes(key, steps):
+            _strike_out(cards, steps[number], key, lost)
+    drawn.cards = list(cards.values())
+    for name in dict.fromkeys(name for step in steps for name in step.touches.holds):
+        _add_holders(drawn, name, timeline, tone)
+
+
+class _Cards(dict[tuple[str, int], Card]):
+    """A diagram's cards, by lane and step."""
+
+    def __init__(self, drawn: Diagram) -> None:
+        super().__init__(((card.lane, card.step), card) for card in drawn.cards)
+        #: Each lane's place, from the top.
+        self.rows = {lane.id: row for row, lane in enumerate(drawn.lanes)}
+
+    def actor_lane(self, step: Step) -> str | None:
+        """Where the actor's own card is. A view may give it none."""
+        return next((lane for lane in self._lanes_at(step) if not lane.startswith("/")), None)
+
+    def ends(self, step: Step) -> list[str]:
+        """Where an arrow may meet a step: at the actor's card, or else at any of the step's."""
+        own = self.actor_lane(step)
+        return [own] if own else self._lanes_at(step)
+
+    def key_lanes(self, *keys: str) -> list[str]:
+        """From the top."""
+        return [lane for lane in self.rows if any(is_within(f"/{key}", lane) for key in keys)]
+
+    def _lanes_at(self, step: Step) -> list[str]:
+        return [lane for lane in self.rows if (lane, step.number) in self]
+
+
+def _arrows(
+    cards: _Cards, step: Step, received: Sequence[Step], tone: Callable[[str], Tone]
+) -> Iterator[Arrow]:
+    number, rows, own = step.number, cards.rows, cards.actor_lane(step)
+    sources = [(lane, step) for lane in cards.key_lanes(*step.touches.read)]
+    for sender in received:
+        sources += [(lane, sender) for lane in cards.ends(sender)[:1]]
+    for source, origin in sources:
+        targets = [lane for lane in cards.ends(step) if lane != source or origin is not step]
+        if targets:
+            target = min(targets, key=lambda lane: abs(rows[lane] - rows[source]))
+            yield Arrow(number, source, target, tone(origin.actor), number - origin.number)
+    if own:
+        # One arrow leads on to the next, on each side of the actor.
+        written = cards.key_lanes(*step.touches.wrote, *step.touches.erased)
+        above = [lane for lane in reversed(written) if rows[lane] < rows[own]]
+        below = [lane for lane in written if rows[lane] > rows[own]]
+        for ends in (*pairwise([own, *above]), *pairwise([own, *below])):
+            yield Arrow(number, *ends, tone(step.actor))
+
+
+def _strike_out(cards: _Cards, write: Step, key: str, lost: list[Span]) -> None:
+    """On the write's cards: the items that it brought and that are gone, or else the whole."""
+    lanes, gone = cards.key_lanes(key), set()
+    for lane in lanes:
+        made, then = cards.get((lane, write.number)), cards.get((lane, lost[0].start))
+        if made and then:
+            gone |= {c.text for c in made.chips if c.source} - {c.text for c in then.chips}
+    for lane in (*lanes, cards.actor_lane(write)):
+        if lane and (card := cards.get((lane, write.number))):
+            chips = [chip._replace(lost=lost) if chip.text in gone else chip for chip in card.chips]
+            struck = card._replace(chips=chips) if gone and chips else card._replace(lost=lost)
+            cards[lane, write.number] = struck
+
+
+def _add_holders(
+    drawn: Diagram, name: str, timeline: Timeline, tone: Callable[[str], Tone]
+) -> None:
+    """A lane for a lock, below those of the keys, with a bar for as long as each actor holds it."""
+    lane, last = f"#{name}", timeline.steps[-1].number
+    row = max((n for n, other in enumerate(drawn.lanes, 1) if other.id[:1] in "/#"), default=1)
+    added = Lane(lane, shorten(humanise(name), 22), note="held by")
+    drawn.lanes = [*drawn.lanes[:row], added, *drawn.lanes[row:]]
+    for (start, end), holder in stretches(step.touches.holds.get(name) for step in timeline.steps):
+        if holder:
+            who = shorten(timeline.actors.get(holder, holder), 18)
+            drawn.cards.append(Card(lane, start, who, tone=tone(holder)))
+            if start < last:
+                drawn.bars.append(Bar(lane, start, end or last, "", tone=tone(holder)))
+        elif start:
+            drawn.cards.append(Card(lane, start, "nobody", dashed=True))

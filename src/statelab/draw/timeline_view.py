@@ -1,0 +1,106 @@
+"""How a timeline looks. Every other view starts from this one, and overrides what it likes."""
+
+from collections.abc import Mapping
+from itertools import cycle
+from typing import ClassVar
+from xml.etree.ElementTree import Element
+
+from statelab.core.timeline import Step, Timeline
+from statelab.core.words import listing, shorten
+from statelab.draw import panels
+from statelab.draw.causes import add_causes
+from statelab.draw.diagram import ACTOR_TONES, Diagram, Lane, Tone
+from statelab.draw.general import general_cards
+from statelab.draw.markup import Child, tag
+from statelab.draw.swimlane import Swimlane
+from statelab.draw.timing import Span, during
+
+
+class TimelineView:
+    step_seconds: float = 2.5
+    #: Actors not named here take the colours in turn.
+    tones: ClassVar[Mapping[str, Tone]] = {}
+
+    def __init__(self, timeline: Timeline) -> None:
+        self.timeline = timeline
+        self.last_step = timeline.steps[-1].number
+        in_turn = zip(timeline.actors, cycle(ACTOR_TONES))
+        self._tones = {**dict(in_turn), **self.tones}
+
+    def tone(self, actor: str) -> Tone:
+        return self._tones.get(actor, "plain")
+
+    def lane(self, actor: str, note: str = "") -> Lane:
+        return Lane(actor, shorten(self.timeline.actors[actor], 22), self.tone(actor), note)
+
+    def cards(self) -> Diagram:
+        """The diagram's lanes and cards, with nothing between them yet."""
+        actors = (actor for actor in self.timeline.actors if actor not in self.timeline.absent)
+        return general_cards(list(map(self.lane, actors)), self.timeline.steps)
+
+    def diagram(self) -> Diagram:
+        drawn = self.cards()
+        add_causes(drawn, self.timeline, self.tone)
+        return drawn
+
+    def layout(self) -> str:
+        """Views that give one name here have the same slots."""
+        return f"{type(self).__name__} of {self.timeline.subject}"
+
+    def banner(self) -> Child:
+        """What stands beside the sentence."""
+        label, faults, _ = self.timeline.result
+        # Red is for loss. A run that fails loudly, or repeats itself, has lost nothing.
+        is_loss = any(harm and harm.loss for harm in faults)
+        kind = "loss" if is_loss else "warning" if faults else "good"
+        waiting = panels.verdict("waiting", "Verdict", "at the end of the run")
+        ended = panels.verdict(kind, label, self.summary())
+        return during(Span(0, self.last_step), waiting), during(Span(self.last_step), ended)
+
+    def picture(self) -> Child:
+        """What stands between the sentence and the transport."""
+        return Swimlane(self.diagram()).figure()
+
+    def details(self) -> Child:
+        """What stands below the transport."""
+        return tag(
+            "div.panels",
+            panels.snapshot([step.snapshot for step in self.timeline.steps]),
+            self.trace(),
+            panels.metrics(self.timeline.result.metrics, self.last_step),
+        )
+
+    def trace(self) -> Element:
+        """The steps so far, newest first."""
+
+        def row(step: Step) -> Element:
+            cells = tag("span.number", step.number), tag("span", self.trace_entry(step))
+            item = tag(f"li.tone-{self.tone(step.actor)}", cells, data_at=step.number)
+            return during(Span(step.number), item)
+
+        rows = (row(step) for step in reversed(self.timeline.steps) if step.number)
+        waiting = panels.empty("Each step will be listed here.", until=1)
+        return panels.panel("Trace", waiting, tag("ol.trace", rows), follow=True)
+
+    def trace_entry(self, step: Step) -> Child:
+        return step.text
+
+    def opening(self) -> str:
+        """The sentence at step 0."""
+        return "Nothing has happened yet."
+
+    def summary(self) -> str:
+        """A few words beside the verdict."""
+        harms = [str(harm) for harm in self.timeline.result.faults if harm]
+        return listing(harms).capitalize() if harms else ""
+
+    def seconds(self, step: Step) -> float:
+        """How long it takes to reach a step from the one before, at normal speed."""
+        return self.step_seconds
+
+    def readout(self, step: int) -> str:
+        return f"{step} / {self.last_step}"
+
+    def clocks(self, step: int) -> dict[str, int]:
+        """The step to show under each `data-clock`, if the markup does not count frames."""
+        return {}
