@@ -11,9 +11,9 @@ from statelab.site.site import Site
 from tests.authoring.folders import write_folder, write_lab
 
 
-def reworded(tmp_path, lesson, **files):
+def reworded(tmp_path, lesson, root="", **files):
     site = Site(open_course([write_folder(tmp_path / "counter", lesson_md=lesson, **files)]))
-    return site, lab_lesson(site, "counter")
+    return site, lab_lesson(site, "counter", root)
 
 
 def test_a_reworded_lesson_keeps_the_built_in_listings_and_the_small_runtime(tmp_path):
@@ -45,12 +45,32 @@ def test_links_out_of_the_site_and_to_headings_are_left_alone(tmp_path):
     assert re.findall(r'href="(.*?)"', html) == links
 
 
+@pytest.mark.parametrize("form", ["[Go]({})", "Now <A class=x HREF='{}'>go</A>", "<p><a href={}>"])
+def test_relative_links_climb_out_of_the_embed_folder(form, tmp_path):
+    moved = {
+        "glossary.html#draft": "../glossary.html#draft",
+        "./notes.html": ".././notes.html",
+        ".././notes.html": "../.././notes.html",
+        "#workers=3&amp;rounds=1": "../counter.html#workers=3&amp;rounds=1",
+    }
+    kept = ["#a-heading", "https://example.org/", "/syllabus.html", "mailto:a@example.org"]
+    _, html = reworded(tmp_path, " ".join(map(form.format, [*moved, *kept])), root="../")
+    assert re.findall(r'href="(.*?)"', html) == [*moved.values(), *kept]
+
+
+def test_markup_in_code_or_a_comment_is_not_followed(tmp_path):
+    dead = "<a href='gone.html'><img src='gone.png'>"
+    _, html = reworded(tmp_path, f"`{dead}`\n\n<!-- {dead} -->\n\n    {dead}", root="../")
+    assert (html.count("gone.html"), html.count("../")) == (3, 0)
+
+
+@pytest.mark.parametrize("root", ["", "../"])
 @pytest.mark.parametrize(
     "markup", ["![A plan](art/my%20plan.PNG)", "<img alt='A plan' src='art\\my plan.PNG'>"]
 )
-def test_a_lessons_pictures_are_published(markup, tmp_path):
-    site, html = reworded(tmp_path, markup, **{"art__my plan_PNG": b"\x89PNG"})
-    assert site.files[re.search(r'src="(assets/[\w.]+\.png)"', html)[1]] == b"\x89PNG"
+def test_a_lessons_pictures_are_published(markup, root, tmp_path):
+    site, html = reworded(tmp_path, markup, root, **{"art__my plan_PNG": b"\x89PNG"})
+    assert site.files[re.search(rf'src="{root}(assets/[\w.]+\.png)"', html)[1]] == b"\x89PNG"
 
 
 @pytest.mark.parametrize(

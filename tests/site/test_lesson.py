@@ -32,7 +32,7 @@ def test_headings_start_at_h2_and_have_distinct_ids(render):
     page = render("# Café `x`\n## Why?\n## Why\n## Why\n## …")
     found = re.findall(r'<(h\d) id="(.*?)"', page)
     assert found[:2] == [("h2", "café-x"), ("h3", "why")]
-    assert len({name for _, name in found}) == 5
+    assert [name for _, name in found[2:]] == ["why-3", "why-4", "section"]
 
 
 def test_tables_align_without_inline_styles(render):

@@ -1,38 +1,42 @@
 """A lab's lesson, from the last folder that has one, with the pictures that it shows."""
 
-import re
 from collections.abc import Sequence
 from hashlib import sha256
-from html import unescape
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 from statelab.core.errors import StatelabError, quote
 from statelab.course.tables import at
 from statelab.site.lesson import render_lesson
-from statelab.site.lesson_links import check_links
+from statelab.site.lesson_links import check_link
 from statelab.site.site import Site
 
-_SOURCE = re.compile(r"""(<img\b[^>]*?\ssrc=)("[^"]*"|'[^']*'|[^\s>]+)""", re.IGNORECASE)
 _PICTURES = (".avif", ".gif", ".jpeg", ".jpg", ".png", ".svg", ".webp")
 
 
-def lab_lesson(site: Site, lab_id: str) -> str:
+def lab_lesson(site: Site, lab_id: str, root: str = "") -> str:
+    """`root` leads from the page that shows the lesson to the folder of the lab's own page."""
     layers = site.course.layers(lab_id)[::-1]
     written = next((folder for folder in layers if (folder / "lesson.md").exists()), layers[-1])
     lesson = written / "lesson.md"
 
-    def publish(image: re.Match[str]) -> str:
+    def link(address: str) -> str:
+        check_link(site, lab_id, address, lesson)
+        if address.startswith("#"):
+            names_a_run = "=" in address
+            return f"{root}{lab_id}.html{address}" if root and names_a_run else address
+        is_absolute = address.startswith("/") or urlsplit(address).scheme
+        return address if is_absolute else root + address
+
+    def picture(address: str) -> str:
         with at(lesson):
-            return f'{image[1]}"{_add_picture(site, unescape(image[2]), layers)}"'
+            return root + _add_picture(site, address, layers)
 
-    rendered = render_lesson(lesson, *layers)
-    check_links(site, lab_id, rendered, lesson)
-    return _SOURCE.sub(publish, rendered)
+    return render_lesson(lesson, *layers, addresses={"a": link, "img": picture})
 
 
-def _add_picture(site: Site, attribute: str, folders: Sequence[Path]) -> str:
-    address = urlsplit(attribute.strip("\"'"))
+def _add_picture(site: Site, written: str, folders: Sequence[Path]) -> str:
+    address = urlsplit(written)
     if address.scheme or address.netloc:
         raise StatelabError(
             f"The picture {quote(address.geturl())} is not a file beside the lesson, and the site "
@@ -46,7 +50,6 @@ def _add_picture(site: Site, attribute: str, folders: Sequence[Path]) -> str:
                 raise StatelabError(f"{quote(name)} is not a picture. Use PNG, JPEG, SVG or WebP.")
             content = file.read_bytes()
             path = f"assets/picture.{sha256(content).hexdigest()[:10]}{file.suffix.lower()}"
-            # The lab's embed shows the same markup from a folder of its own.
-            site.files[path] = site.files[f"embed/{path}"] = content
+            site.files[path] = content
             return path
     raise StatelabError(f"The lesson's folder has no picture {quote(name)}. Copy it in.")

@@ -11,12 +11,13 @@ import re
 import shlex
 import textwrap
 from collections.abc import Sequence
+from functools import partial
 from html import escape
-from itertools import pairwise
 from pathlib import Path
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
+from mdit_py_plugins.anchors import anchors_plugin
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import TextLexer, get_lexer_by_name
@@ -25,17 +26,19 @@ from pygments.util import ClassNotFound
 from statelab.core.errors import StatelabError, quote, suggest
 from statelab.course.files import read_source
 from statelab.course.tables import at
+from statelab.site.lesson_addresses import Rewriters, rewrite_addresses
 
 _MARK = r"^[ \t]*(?:#|//) *"
 _REGION = re.compile(rf"{_MARK}region +(\S+) *\n(.*?){_MARK}endregion\b", re.MULTILINE | re.DOTALL)
 _MARKER_LINE = re.compile(rf"{_MARK}(?:end)?region\b.*\n?", re.MULTILINE)
 
 
-def render_lesson(path: Path, *inherited: Path) -> str:
+def render_lesson(path: Path, *inherited: Path, addresses: Rewriters | None = None) -> str:
     """A file that is not beside the lesson is looked for in each of the `inherited` folders."""
-    markdown = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+    markdown = _parser()
     tokens = markdown.parse(read_source(path))
-    _place_headings(tokens)
+    _start_headings_at_h2(tokens)
+    rewrite_addresses(tokens, addresses or {})
     for token in tokens:
         if token.type == "fence":
             with at(f"{path}, line {token.map[0] + 1 if token.map else 1}"):
@@ -47,21 +50,32 @@ def render_lesson(path: Path, *inherited: Path) -> str:
     return str(markdown.renderer.render(tokens, markdown.options, {}))
 
 
-def _place_headings(tokens: Sequence[Token]) -> None:
-    """Give each heading an id, and make the highest an h2, since the page has the h1."""
+def heading_ids(path: Path) -> list[str]:
+    tokens = _parser().parse(read_source(path))
+    return [str(token.attrs["id"]) for token in tokens if token.type == "heading_open"]
+
+
+def _parser() -> MarkdownIt:
+    """For one document, since it remembers the ids that it has given."""
+    markdown = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+    return markdown.use(anchors_plugin, max_level=6, slug_func=partial(_new_id, set()))
+
+
+def _new_id(used: set[str], title: str) -> str:
+    """People link to these ids, so a repeated title is numbered here, and not by the plugin."""
+    slug = name = "-".join(re.findall(r"\w+", title.lower())) or "section"
+    while name in used:
+        name = f"{slug}-{len(used) + 1}" if name == slug else f"{name}-2"
+    used.add(name)
+    return name
+
+
+def _start_headings_at_h2(tokens: Sequence[Token]) -> None:
+    """The page has the h1."""
     headings = [token for token in tokens if token.type in ("heading_open", "heading_close")]
     shift = 2 - min((int(heading.tag[1]) for heading in headings), default=2)
     for heading in headings:
         heading.tag = f"h{min(6, int(heading.tag[1]) + shift)}"
-    used: set[str] = set()
-    for token, title in pairwise(tokens):
-        if token.type == "heading_open":
-            words = [c.content for c in title.children or () if c.type in ("text", "code_inline")]
-            slug = name = "-".join(re.findall(r"\w+", "".join(words).lower())) or "section"
-            while name in used:
-                name = f"{slug}-{len(used) + 1}" if name == slug else f"{name}-2"
-            used.add(name)
-            token.attrSet("id", name)
 
 
 def _listing(fence: Token, folders: Sequence[Path]) -> str:

@@ -2,7 +2,6 @@
 
 import re
 from functools import cache
-from html import unescape
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from statelab.core.errors import StatelabError, quote, suggest
@@ -10,20 +9,17 @@ from statelab.core.parsing import read_schedule
 from statelab.core.runner import play, set_up
 from statelab.course import LESSONS
 from statelab.course.tables import at
-from statelab.site.lesson import render_lesson
+from statelab.site.lesson import heading_ids
 from statelab.site.site import Site
 
-_LINK = re.compile(r"""<a\b[^>]*?\shref=("[^"]*"|'[^']*'|[^\s>]+)""", re.IGNORECASE)
 
-
-def check_links(site: Site, lab_id: str, lesson: str, place: object) -> None:
-    for written in _LINK.findall(lesson):
-        address = urlsplit(unescape(written.strip("\"'")))
-        page = address.path or f"{lab_id}.html"
-        # Any other address may lead to a file that the author publishes beside the site.
-        if not (address.scheme or address.netloc) and re.fullmatch(r"[^/]+\.html", page):
-            with at(f"{place}, link {quote(address.geturl())}"):
-                _follow(site, page, address.fragment)
+def check_link(site: Site, lab_id: str, written: str, lesson: object) -> None:
+    address = urlsplit(written)
+    page = address.path or f"{lab_id}.html"
+    # Any other address may lead to a file that the author publishes beside the site.
+    if not (address.scheme or address.netloc) and re.fullmatch(r"[^/]+\.html", page):
+        with at(f"{lesson}, link {quote(written)}"):
+            _follow(site, page, address.fragment)
 
 
 def _follow(site: Site, page: str, fragment: str) -> None:
@@ -54,4 +50,4 @@ def _open_run(site: Site, lab_id: str, fragment: str) -> None:
 
 @cache
 def _terms() -> list[str]:
-    return re.findall(r'<h\d id="(.*?)"', render_lesson(LESSONS / "glossary.md"))
+    return heading_ids(LESSONS / "glossary.md")

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
+from jsonpointer import escape
+
 from statelab.core.jsontext import Json
 from statelab.traces.values import same, starts_with
 
@@ -41,7 +43,7 @@ class Change(NamedTuple):
 
 def pointer(path: Path) -> str:
     """The JSON Pointer (RFC 6901) of a path."""
-    return "".join("/" + str(part).replace("~", "~0").replace("/", "~1") for part in path)
+    return "".join(f"/{escape(str(part))}" for part in path)
 
 
 def diff(before: Json, after: Json, path: Path = ()) -> Iterator[Change]:
