@@ -170,21 +170,21 @@ def test_the_real_statelab_answers_and_refuses_in_the_lean_flavour(page, host):
         }
 
 
-def test_the_lean_flavour_reads_every_encoding_and_refuses_a_bad_byte(running):
-    code = """
-from statelab.core.errors import StatelabError
-from statelab.core.jsontext import read_json
-result = [read_json(bytes.fromhex(saved)) for saved in %r]
-try:
-    read_json('"Lisboa · café"'.encode().replace(b"c", b"\\xff"))
-except StatelabError as error:
-    result.append(str(error))
-"""
-    files = [save('"café"') for save in ENCODINGS.values()]
-    saved = [file.hex() for file in files if isinstance(file, bytes)]
-    *read, refusal = run(running, code % saved)
-    assert read == ["café"] * len(saved)
-    assert refusal.endswith("Save the file as UTF-8.")
+def test_the_lean_flavour_reads_every_encoding_and_refuses_a_bad_byte(page, host):
+    host.publish(LEAN)
+    page.goto(host.url + "index.html")
+    page.evaluate(CREATE, LEAN.describe())
+
+    def opened(file):
+        ask = "file => settle(engine.ask('open', {name: 'a'}, {files: [new Uint8Array(file)]}))"
+        return page.evaluate(ask, list(file))
+
+    text = statelab.run("counter", {"rounds": 1}).to_json()
+    for file in (save(text) for save in ENCODINGS.values()):
+        assert isinstance(file, str) or opened(file)["status"] == "verified"
+    refusal = opened('"Lisboa · café"'.encode().replace(b"c", b"\xff"))
+    assert refusal["name"] == "Refusal"
+    assert refusal["message"].endswith("Save the file as UTF-8.")
 
 
 def test_a_check_that_stops_early_finds_the_same_counterexample_as_cpython(page, host):
