@@ -6,9 +6,6 @@ from typing import Any
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
-#: Folders that live outside the package, where teachers and designers can find them.
-PACKAGED = {"labs": "statelab/course/lessons", "web/templates": "statelab/site/templates"}
-
 
 class BundleHook(BuildHookInterface):  # type: ignore[type-arg]
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
@@ -17,4 +14,13 @@ class BundleHook(BuildHookInterface):  # type: ignore[type-arg]
         # An editable install reads the checkout's own folders.
         if version != "editable":
             build_data["artifacts"].append("/src/statelab/site/assets/")
-            build_data["force_include"].update(PACKAGED)
+            # These live outside the package, where teachers and designers can find them.
+            build_data["force_include"] |= {"web/templates": "statelab/site/templates"} | {
+                f"labs/{path}": f"statelab/authoring/labs/{path}" for path in self._lab_files()
+            }
+
+    def _lab_files(self) -> list[str]:
+        sys.path.insert(0, self.root)
+        from bundler.labs import lab_files
+
+        return list(lab_files())

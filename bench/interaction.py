@@ -8,9 +8,9 @@ from urllib.parse import urlencode
 from playwright.sync_api import Page
 
 from bench.host import Host, Row, cold_page
+from labs.trip.params import MAX_EDITS, MAX_TEXT
+from labs.trip.plan import FIELDS
 from statelab.course import open_course
-from statelab.labs.trip.params import MAX_EDITS, MAX_TEXT
-from statelab.labs.trip.plan import FIELDS
 from statelab.site.build import build_site
 
 #: `measureUserAgentSpecificMemory` exists only in an isolated page.

@@ -31,15 +31,20 @@ UNWANTED = """
 
 
 def trace(
-    stdlib: Compiled, packages: Compiled, statelab: Compiled, extensions: Mapping[str, bytes]
+    stdlib: Compiled,
+    packages: Compiled,
+    statelab: Compiled,
+    labs: Compiled,
+    extensions: Mapping[str, bytes],
 ) -> list[str]:
     """The modules that are loaded once each of statelab's, and all that it names, is imported."""
-    mentioned = {name for names in statelab.imports.values() for name in names}
+    own = {"statelab", *(module.split(".")[0] for module in labs.imports)}
+    mentioned = {name for names in (statelab.imports | labs.imports).values() for name in names}
     job = {
         "archives": ["/job/packages.zip", "/job/statelab.zip"],
         "extensions": {module: f"/job/{module}.so" for module in extensions},
         "modules": sorted(statelab.imports),
-        "mentioned": sorted(name for name in mentioned if name.split(".")[0] != "statelab"),
+        "mentioned": sorted(name for name in mentioned if name.split(".")[0] not in own),
     }
     inputs = {
         "job.json": json.dumps(job).encode(),

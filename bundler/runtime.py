@@ -6,6 +6,7 @@ from typing import TypeVar
 from bundler import notices, prune, wheels
 from bundler.archives import Files, pack, read_folder, unpack
 from bundler.bundle import Bundle
+from bundler.labs import compile_labs
 from bundler.pyodide import GUEST, PYODIDE, Compiled, compile_files, standard_library
 from bundler.scripts import SOURCE, esbuild
 from bundler.tools import PACKAGE
@@ -14,9 +15,9 @@ T = TypeVar("T")
 
 #: Parts of statelab that never run in the worker.
 HOST_ONLY = {"cli", "site", "__main__.py"}
-#: Modules that only the workbench's wheel holds, by their path or their dotted name.
+#: Modules that only the workbench gets, by their path or their dotted name.
 WORKBENCH_ONLY = re.compile(
-    r"statelab.(exercises|labs.\w+.exercise|browser.requests.(exercise|cell))\b"
+    r"(statelab.(exercises|browser.requests.(exercise|cell))|[\w-]+.exercise)\b"
 )
 
 
@@ -24,12 +25,11 @@ def produce(bundle: Bundle) -> None:
     package_files, extensions = _packages(bundle)
     stdlib = standard_library()
     packages = compile_files("packages", package_files, strip=True)
-    archive, imports = compile_statelab()
-    statelab = Compiled(pack(_for_labs(unpack(archive))), _for_labs(imports))
-    loaded = prune.trace(stdlib, packages, statelab, extensions)
+    statelab, labs = _for_lab_pages(compile_statelab()), _for_lab_pages(compile_labs())
+    loaded = prune.trace(stdlib, packages, statelab, labs, extensions)
     kept = prune.reachable(loaded, stdlib.imports | packages.imports)
 
-    own = bundle.add("statelab.zip", statelab.archive)
+    own = [bundle.add("statelab.zip", statelab.archive), bundle.add("labs.zip", labs.archive)]
     common = {
         "worker": bundle.add("worker.js", _worker(bundle)),
         "interpreter": bundle.add("pyodide.js", (PYODIDE / "pyodide.asm.mjs").read_bytes()),
@@ -43,11 +43,14 @@ def produce(bundle: Bundle) -> None:
     # The solid archives are not named .gz, because some hosts would then inflate them on the way.
     bundle.runtimes["lean"] = common | {
         "stdlib": bundle.add("stdlib-lean.bin", prune.prune("stdlib", stdlib, kept)),
-        "archives": [bundle.add("packages-lean.bin", prune.prune("packages", packages, kept)), own],
+        "archives": [
+            bundle.add("packages-lean.bin", prune.prune("packages", packages, kept)),
+            *own,
+        ],
     }
     bundle.runtimes["full"] = common | {
         "stdlib": bundle.add("stdlib-full.zip", stdlib.archive),
-        "archives": [bundle.add("packages-full.zip", packages.archive), own],
+        "archives": [bundle.add("packages-full.zip", packages.archive), *own],
     }
 
 
@@ -58,10 +61,16 @@ def compile_statelab() -> Compiled:
 
 def worker_sources() -> Files:
     """The source of what a lab page's worker has of statelab, by its path on `sys.path`."""
-    return _for_labs(_browser_sources())
+    return _without_workbench(_browser_sources())
 
 
-def _for_labs(modules: dict[str, T]) -> dict[str, T]:
+def _for_lab_pages(compiled: Compiled) -> Compiled:
+    return Compiled(
+        pack(_without_workbench(unpack(compiled.archive))), _without_workbench(compiled.imports)
+    )
+
+
+def _without_workbench(modules: dict[str, T]) -> dict[str, T]:
     return {name: module for name, module in modules.items() if not WORKBENCH_ONLY.match(name)}
 
 

@@ -3,10 +3,10 @@
 import re
 from pathlib import Path
 
+from statelab.authoring.catalog import BUILT_IN
 from statelab.core.params import Setting, settings_of
 from statelab.core.parsing import spell
 from statelab.core.runner import play, set_up
-from statelab.labs import BUILT_IN
 
 REFERENCE = Path(__file__).with_name("reference.md")
 _GENERATED = re.compile(r"(<!-- generated: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)

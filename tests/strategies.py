@@ -2,10 +2,10 @@
 
 from hypothesis import strategies as st
 
+from labs.trip.plan import AGENT_WRITES, FIELDS, SCRIPTED_STEPS
+from statelab.authoring.catalog import BUILT_IN
 from statelab.core.params import settings_of
 from statelab.core.runner import play, set_up
-from statelab.labs import BUILT_IN
-from statelab.labs.trip.plan import AGENT_WRITES, FIELDS, SCRIPTED_STEPS
 
 LAB_IDS = list(BUILT_IN.packages)
 

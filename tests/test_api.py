@@ -3,9 +3,9 @@ import sys
 
 import pytest
 
+from labs.counter.model import Counter
 from statelab import api
 from statelab.core.errors import StatelabError
-from statelab.labs.counter.model import Counter
 
 
 class Mine(Counter):

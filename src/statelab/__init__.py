@@ -10,7 +10,7 @@ _NAMES_IN = {
     "core.errors": ("StatelabError",),
     "core.lab": ("Harm", "Lab", "Move", "Outcome", "Verdict"),
     "core.params": ("Only", "Params", "setting"),
-    "core.replay": ("Replay",),
+    "replays.format": ("Replay",),
 }
 
 if TYPE_CHECKING:

@@ -6,10 +6,10 @@ A page waits for this module, so whatever `run` does not need is imported on fir
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING
 
+from statelab.authoring.catalog import BUILT_IN
 from statelab.core.lab import AnyLab, Lab
 from statelab.core.parsing import read_schedule
 from statelab.core.runner import play, set_up
-from statelab.labs import BUILT_IN
 from statelab.replays.format import Replay, record
 
 if TYPE_CHECKING:

@@ -2,14 +2,14 @@ import sys
 
 import pytest
 
+from statelab.authoring.checks import fresh_pythons
 from statelab.cli import main
-from statelab.site.checks import rehearsal
 
 
 @pytest.fixture
 def one_python(monkeypatch):
     """Quicker, where the order of a set is not the point."""
-    monkeypatch.setattr(rehearsal, "HASH_SEEDS", (1,))
+    monkeypatch.setattr(fresh_pythons, "HASH_SEEDS", (1,))
 
 
 @pytest.fixture

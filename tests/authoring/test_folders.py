@@ -8,7 +8,6 @@ import pytest
 
 from statelab import StatelabError, run
 from statelab.course import open_course
-from statelab.course.added.cargo import contents
 from statelab.course.grading import solutions
 from tests.authoring.folders import (
     EXAMPLE,
@@ -33,8 +32,8 @@ ask = "verdict"
 
 
 def lab_in(folder):
-    (package,) = open_course([folder]).added.values()
-    return package.lab()
+    (package,) = open_course([folder]).catalog.added.values()
+    return package.lab
 
 
 def test_every_command_takes_an_added_lab(statelab, tmp_path):
@@ -92,7 +91,7 @@ def test_files_work_however_they_were_saved(way, tmp_path):
     course = open_course([write_folder(tmp_path, **{n: SAVED[way](t) for n, t in texts.items()})])
     assert run(course.catalog.lab("tiny")).steps[0].text == "Zoë moves."
     assert course.content("tiny").title == "Tiny café"
-    assert contents(course.added["tiny"]) == {"model.py": MODEL.encode()}
+    assert course.catalog.added["tiny"].contents() == {"model.py": MODEL.encode()}
 
 
 @pytest.mark.parametrize(
@@ -128,7 +127,7 @@ def test_only_the_model_and_its_data_are_published(tmp_path):
     files = {"rules_py": "import deeper", "deeper_py": "", "data__prices_json": "[]"}
     private = {"answers_py": "", "test_tiny_py": "", "marks_csv": "", "data___hidden": ""}
     folder = write_lab(tmp_path, ("class State(", "import rules\nclass State("), **files, **private)
-    published = open_course([folder]).added["tiny"].files
+    published = open_course([folder]).catalog.added["tiny"].files
     assert published == ["data/prices.json", "deeper.py", "model.py", "rules.py"]
     assert not list(tmp_path.rglob("__pycache__"))
 

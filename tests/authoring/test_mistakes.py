@@ -3,14 +3,16 @@
 import pytest
 
 from statelab import StatelabError
+from statelab.authoring.catalog import BUILT_IN
+from statelab.authoring.checks.code import check_code
+from statelab.authoring.checks.walk import variations, walk
+from statelab.authoring.declarations import check_declarations
+from statelab.authoring.guard import guarded
 from statelab.course import open_course
-from statelab.course.added.declarations import check_declarations
-from statelab.course.added.guard import guarded
-from statelab.labs import BUILT_IN
-from statelab.site.checks.code import check_code
-from statelab.site.checks.walk import variations, walk
+from statelab.site.manifest import Manifest
 from tests.authoring.folders import blamed_line, write_lab
 
+BROWSER_FILES = Manifest.load().runtimes["full"].python_files()
 STEP = "return State((*state.moved, actor))"
 ENABLED = "return [actor for actor in self.actors if actor not in state.moved]"
 SNAPSHOT = 'return {"moved": state.moved}'
@@ -32,9 +34,9 @@ def stepping(line):
 
 
 def check(folder):
-    (package,) = open_course([folder]).added.values()
-    check_code(package)
-    return walk(package.lab(), variations(package.lab()))
+    (package,) = open_course([folder]).catalog.added.values()
+    check_code(package, BROWSER_FILES)
+    return walk(package.lab, variations(package.lab))
 
 
 # The edits, how the blamed line starts, and what the message says.

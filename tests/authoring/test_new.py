@@ -4,7 +4,8 @@ import sys
 
 import pytest
 
-from statelab.course import LESSONS, open_course
+from statelab.authoring.catalog import LABS_FOLDER
+from statelab.course import open_course
 
 
 @pytest.mark.parametrize(
@@ -59,7 +60,7 @@ def test_a_built_in_name_gives_its_lesson_to_reword(statelab, tmp_path):
     folder = tmp_path / "counter"
     assert "reword the built-in lab counter" in statelab("new", folder)[1]
     lesson, toml = folder / "lesson.md", folder / "lab.toml"
-    assert lesson.read_text("utf-8") == (LESSONS / "counter" / "lesson.md").read_text("utf-8")
+    assert lesson.read_text("utf-8") == (LABS_FOLDER / "counter" / "lesson.md").read_text("utf-8")
     assert open_course([folder]).content("counter") == open_course().content("counter")
     toml.write_text(re.sub(r"(?m)^# (?=\[|\w+ =)", "", toml.read_text("utf-8")), "utf-8")
     assert open_course([folder]).content("counter").challenges[-1].id == "my-first"

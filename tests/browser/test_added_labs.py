@@ -7,10 +7,10 @@ import sys
 import pytest
 from playwright.sync_api import expect
 
+from statelab.authoring.checks.code import COMPILED_IN
 from statelab.cli.new import new
 from statelab.course import open_course
 from statelab.site.build import build_site
-from statelab.site.checks.code import COMPILED_IN
 from tests.authoring.folders import EXAMPLE, write_folder
 from tests.browser.course_page import CoursePage, course_files, element
 from tests.browser.pages import LabPage, accessibility_problems, scrolls_sideways

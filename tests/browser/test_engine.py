@@ -6,8 +6,8 @@ import pytest
 
 import statelab
 from bundler.runtime import worker_sources
+from statelab.authoring.catalog import BUILT_IN
 from statelab.browser import answer
-from statelab.labs import BUILT_IN
 from statelab.site.manifest import Manifest
 from tests.browser.engine_host import PAGE, Host, engine_script
 from tests.course.built_in import CHALLENGES

@@ -8,11 +8,11 @@ import pytest
 from playwright.sync_api import expect
 
 import statelab
+from statelab.authoring.catalog import BUILT_IN
 from statelab.core.explorer import explore
 from statelab.core.runner import set_up
 from statelab.draw.markup import html
 from statelab.draw.outcomes import outcomes
-from statelab.labs import BUILT_IN
 from tests.browser.pages import accessibility_problems, deliver, scrolls_sideways
 from tests.saving import changed
 

@@ -8,9 +8,8 @@ from xml.etree.ElementTree import fromstring
 import pytest
 from playwright.sync_api import expect
 
-from statelab.course import LESSONS
+from statelab.authoring.catalog import BUILT_IN, LABS_FOLDER
 from statelab.course.content import read_content
-from statelab.labs import BUILT_IN
 
 CHANGES = {
     "counter": [
@@ -113,7 +112,7 @@ def test_wrong_values_idle_settings_and_reset(open_lab):
 def test_every_experiment_loads_with_one_click_and_no_python(open_lab, name):
     lab = open_lab(name, python=False, reduced_motion="reduce")
     model = BUILT_IN.lab(name)
-    for number, experiment in enumerate(read_content(LESSONS / name, model).experiments):
+    for number, experiment in enumerate(read_content(LABS_FOLDER / name, model).experiments):
         listed = lab.page.locator(".experiments a").filter(has_text=experiment.question)
         (lab.page.get_by_role("link", name="Then try") if number % 2 else listed).click()
         expect(listed).to_have_attribute("aria-current", "true")

@@ -71,7 +71,7 @@ def test_pruning_follows_imports_but_not_into_unwanted_modules():
 
 def test_the_worker_gets_no_host_code():
     parts = {path.split("/")[1] for path in worker_sources() if path.startswith("statelab/")}
-    assert {"__init__.py", "core", "browser", "labs"} <= parts
+    assert {"__init__.py", "core", "browser", "authoring"} <= parts
     assert not parts & {"cli", "site", "__main__.py", "__pycache__"}
 
 

@@ -9,8 +9,8 @@ from langgraph.errors import InvalidUpdateError
 from pydantic_core import to_json
 
 import statelab
+from labs.researchers.model import Researchers
 from statelab.core.runner import set_up
-from statelab.labs.researchers.model import Researchers
 from statelab.traces import inspect
 from tests.conformance.adk import Session
 from tests.conformance.researchers import (

@@ -3,9 +3,9 @@
 import pytest
 from ag_ui.core import EventType
 
+from labs.trip.agui import agui_events
+from labs.trip.model import Trip
 from statelab.core.runner import set_up
-from statelab.labs.trip.agui import agui_events
-from statelab.labs.trip.model import Trip
 from statelab.traces import inspect
 from tests.conformance.lesson_code import node
 from tests.conformance.schedules import schedules

@@ -1,8 +1,8 @@
 """The trip lab's side of the comparison."""
 
+from labs.trip.agui import agui_events
+from labs.trip.model import Trip
 from statelab.core.runner import play, set_up
-from statelab.labs.trip.agui import agui_events
-from statelab.labs.trip.model import Trip
 
 
 def trip_run(params, schedule=()):

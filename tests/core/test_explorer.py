@@ -11,10 +11,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from statelab import StatelabError
+from statelab.authoring.catalog import BUILT_IN
 from statelab.core.explorer import explore
 from statelab.core.lab import Outcome
 from statelab.core.runner import play, set_up
-from statelab.labs import BUILT_IN
 from tests.strategies import labs
 from tests.toy_labs import toy
 

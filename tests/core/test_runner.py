@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 
 import statelab
 from statelab import StatelabError
+from statelab.authoring.catalog import BUILT_IN
 from statelab.core.runner import play, set_up, valid_prefix
-from statelab.labs import BUILT_IN
 from tests.strategies import LAB_IDS, runs
 
 

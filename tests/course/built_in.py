@@ -3,18 +3,17 @@
 from functools import cache
 from pathlib import Path
 
+from statelab.authoring.catalog import BUILT_IN, LABS_FOLDER
 from statelab.core.explorer import explore
 from statelab.core.parsing import read_schedule
 from statelab.core.runner import play, set_up
-from statelab.course import LESSONS
 from statelab.course.conditions import results
 from statelab.course.content import read_content
-from statelab.labs import BUILT_IN
 
 DOCS = Path(__file__).parents[2] / "docs"
 HAND_IN = Path(__file__).parent / "fixtures" / "hand-in-v1.json"
 LABS = {name: BUILT_IN.lab(name) for name in BUILT_IN.packages}
-CONTENT = {name: read_content(LESSONS / name, lab) for name, lab in LABS.items()}
+CONTENT = {name: read_content(LABS_FOLDER / name, lab) for name, lab in LABS.items()}
 CHALLENGES = {f"{n}/{c.id}": (c, LABS[n]) for n in LABS for c in CONTENT[n].challenges}
 
 

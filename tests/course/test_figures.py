@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from statelab.course import LESSONS
+from statelab.authoring.catalog import LABS_FOLDER
 from statelab.course.grading import solutions
 from tests.course.built_in import CHALLENGES, CONTENT, ends, every, run, share
 
@@ -85,7 +85,7 @@ def trip():
 
 @pytest.mark.parametrize("figures", [researchers, counter, trip])
 def test_a_lesson_states_the_models_figures_and_no_others(figures):
-    source = (LESSONS / figures.__name__ / "lesson.md").read_text("utf-8")
+    source = (LABS_FOLDER / figures.__name__ / "lesson.md").read_text("utf-8")
     unlinked = re.sub(r"\[([^]]*)\]\([^)]*\)", r"\1", re.sub(r"(?s)```.*?```", "", source))
     prose = " ".join(unlinked.split())
     for phrase in figures():

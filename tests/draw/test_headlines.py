@@ -1,10 +1,10 @@
 import pytest
 
+from statelab.authoring.catalog import BUILT_IN
 from statelab.core.explorer import explore
 from statelab.core.lab import Outcome
 from statelab.core.runner import set_up
 from statelab.draw.headlines import headlines, rounded, share, singular
-from statelab.labs import BUILT_IN
 from tests.toy_labs import toy
 
 

@@ -1,8 +1,8 @@
+from statelab.authoring.catalog import BUILT_IN
 from statelab.core.explorer import explore
 from statelab.core.lab import Outcome
 from statelab.core.runner import play, set_up
 from statelab.draw.histogram import MAX_BARS, MAX_VALUES, constant_metrics, histograms
-from statelab.labs import BUILT_IN
 from tests.toy_labs import toy
 
 

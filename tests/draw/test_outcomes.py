@@ -3,6 +3,7 @@
 import json
 from xml.etree.ElementTree import tostring
 
+from statelab.authoring.catalog import BUILT_IN
 from statelab.browser import answer
 from statelab.core.explorer import explore
 from statelab.core.runner import set_up
@@ -10,7 +11,6 @@ from statelab.draw.designs import Row, default_designs, set_up_designs
 from statelab.draw.markup import html
 from statelab.draw.outcomes import outcomes
 from statelab.draw.policy_table import policy_table
-from statelab.labs import BUILT_IN
 
 DESIGNS = [{"title": "<One>", "params": {}}, {"title": "Two", "params": {"retry": False}}]
 

@@ -3,10 +3,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from statelab import StatelabError
+from statelab.authoring.catalog import BUILT_IN
 from statelab.core.explorer import explore
 from statelab.core.runner import play, set_up
 from statelab.draw.designs import Design, Row, default_designs, set_up_designs
-from statelab.labs import BUILT_IN
 from tests.strategies import labs
 from tests.toy_labs import toy
 

@@ -8,11 +8,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from statelab.authoring.catalog import BUILT_IN
 from statelab.core.runner import play, set_up
 from statelab.draw.layout import Layout
 from statelab.draw.scene import lab_scene, standalone_svg
 from statelab.draw.timing import freeze
-from statelab.labs import BUILT_IN
 from tests.strategies import LAB_IDS, runs
 
 any_run = st.sampled_from(LAB_IDS).flatmap(runs)

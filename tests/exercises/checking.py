@@ -2,10 +2,10 @@
 
 import textwrap
 
+from statelab.authoring.catalog import BUILT_IN
 from statelab.exercises import exercise_in
 from statelab.exercises.checker import check
 from statelab.exercises.printing import Output
-from statelab.labs import BUILT_IN
 
 EXERCISES = {lab: exercise_in(package) for lab, package in BUILT_IN.packages.items()}
 

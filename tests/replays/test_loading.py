@@ -5,12 +5,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from labs.trip.params import MAX_EDITS, MAX_TEXT
+from labs.trip.plan import FIELDS
 from statelab.api import compare, explore, load, run
+from statelab.authoring.catalog import BUILT_IN
 from statelab.core.errors import StatelabError
 from statelab.core.jsontext import MAX_BYTES
-from statelab.labs import BUILT_IN
-from statelab.labs.trip.params import MAX_EDITS, MAX_TEXT
-from statelab.labs.trip.plan import FIELDS
 from statelab.replays.format import record, replay_schema
 from statelab.replays.verification import open_replay
 from tests import strategies

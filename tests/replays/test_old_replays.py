@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from statelab.labs import BUILT_IN
+from statelab.authoring.catalog import BUILT_IN
 from statelab.replays.verification import open_replay
 
 FOLDER = Path(__file__).parents[1] / "fixtures" / "replays"

@@ -3,8 +3,8 @@ import json
 import pytest
 
 from statelab.api import load, run
+from statelab.authoring.catalog import BUILT_IN
 from statelab.core.runner import play, set_up
-from statelab.labs import BUILT_IN
 from statelab.replays.format import record
 from statelab.replays.verification import open_replay
 from tests.saving import REWRITES, changed

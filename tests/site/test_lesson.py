@@ -4,13 +4,13 @@ from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
+from statelab.authoring.catalog import LABS_FOLDER
 from statelab.core.errors import StatelabError
-from statelab.course import LESSONS
 from statelab.site.lesson import render_lesson
 from tests.course.built_in import CONTENT, LABS, run
 
-PAGES = {name: render_lesson(LESSONS / name / "lesson.md") for name in LABS}
-PAGES["glossary"] = render_lesson(LESSONS / "glossary.md")
+PAGES = {name: render_lesson(LABS_FOLDER / name / "lesson.md") for name in LABS}
+PAGES["glossary"] = render_lesson(LABS_FOLDER / "glossary.md")
 CODE = "import os\n\ndef f():\n    # region body\n    if a < b:\n        pass\n    # endregion\n"
 
 
@@ -65,8 +65,8 @@ def test_a_fence_includes_a_whole_file_without_its_markers(render):
 
 
 def test_a_reworded_lesson_keeps_the_listings_that_it_inherits(tmp_path):
-    (tmp_path / "lesson.md").write_bytes((LESSONS / "counter" / "lesson.md").read_bytes())
-    assert render_lesson(tmp_path / "lesson.md", LESSONS / "counter") == PAGES["counter"]
+    (tmp_path / "lesson.md").write_bytes((LABS_FOLDER / "counter" / "lesson.md").read_bytes())
+    assert render_lesson(tmp_path / "lesson.md", LABS_FOLDER / "counter") == PAGES["counter"]
 
 
 @pytest.mark.parametrize(

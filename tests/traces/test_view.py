@@ -6,9 +6,9 @@ from xml.etree.ElementTree import fromstring
 import pytest
 
 from statelab import StatelabError
+from statelab.authoring.catalog import BUILT_IN
 from statelab.core.runner import play, set_up
 from statelab.draw.layout import text_width
-from statelab.labs import BUILT_IN
 from statelab.traces import findings, inspect
 from statelab.traces.view import findings as listed
 from statelab.traces.view import overview

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 
+from statelab.authoring.catalog import Catalog
 from statelab.browser.request import Request
 from statelab.core.errors import StatelabError
 from statelab.core.jsontext import JsonObject
@@ -10,7 +11,6 @@ from statelab.core.parsing import read_params, spell, spell_changes
 from statelab.draw.recorded import RecordedView, warning
 from statelab.draw.scene import lab_scene
 from statelab.draw.view import AnyView
-from statelab.labs import Catalog
 from statelab.replays.verification import STATUS_LABELS, Checked, open_replay
 
 

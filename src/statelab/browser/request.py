@@ -1,26 +1,14 @@
 """What a page sends to the worker."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from functools import cache
-from importlib.util import find_spec
+from dataclasses import dataclass
 from typing import Any
 
+from statelab.authoring.catalog import BUILT_IN, Catalog
 from statelab.core.jsontext import Json, JsonObject
 from statelab.core.lab import AnyLab
 from statelab.core.parsing import read_schedule
 from statelab.core.runner import Run, play, set_up
-from statelab.labs import BUILT_IN, Catalog
-
-
-@cache
-def _site_catalog() -> Catalog:
-    """The built-in labs, and any that the site was built with."""
-    if find_spec("statelab_cargo") is None:
-        return BUILT_IN
-    from statelab.course.added.cargo import unload
-
-    return unload(BUILT_IN)
 
 
 @dataclass(frozen=True)
@@ -30,7 +18,7 @@ class Request:
     files: Sequence[bytes]
     #: Tells the page how far a long answer has come.
     report: Callable[[Json], None]
-    catalog: Catalog = field(default_factory=_site_catalog)
+    catalog: Catalog = BUILT_IN
 
     def lab(self) -> AnyLab:
         """The lab that the body's `lab` and `params` name."""

@@ -7,10 +7,10 @@ from typing import Annotated
 
 import typer
 
+from statelab.authoring.mistakes import reporting_mistakes
 from statelab.cli import build, compare, explore, grade, inspect, labs, new, run, serve, verify
 from statelab.cli.terminal import complain, say, use_utf8
 from statelab.core.errors import StatelabError
-from statelab.course.added.blame import blaming
 
 app = typer.Typer(
     help="A teaching lab about shared state in agent systems.",
@@ -51,7 +51,7 @@ def _options(_: Version = False) -> None:
 def run_command() -> None:
     use_utf8()
     try:
-        with blaming():
+        with reporting_mistakes():
             app(prog_name="statelab")
     except StatelabError as error:
         complain(str(error))

@@ -76,7 +76,7 @@ def grade(
 
 def _challenges(course: Course) -> Challenges:
     found: dict[str, tuple[Challenge, type[AnyLab]]] = {}
-    for name in course.folders:
+    for name in course.catalog.packages:
         lab = course.catalog.lab(name)
         found |= {f"{name}/{c.id}": (c, lab) for c in course.content(name).challenges}
     return found

@@ -13,13 +13,13 @@ from typing import Annotated
 
 import typer
 
+from statelab.authoring.declarations import PAGES
+from statelab.authoring.files import read_source
 from statelab.cli.terminal import plain, say
 from statelab.core.errors import StatelabError
 from statelab.core.parsing import match_name
 from statelab.core.words import listing
 from statelab.course import Course, open_course
-from statelab.course.added.declarations import PAGES
-from statelab.course.files import read_source
 from statelab.site.atomic import write_atomically
 
 STARTER = Path(__file__).with_name("starter")
@@ -33,7 +33,7 @@ def new(folder: Folder) -> None:
     """Write a small working lab to start from. Given a built-in lab's name, copy its lesson."""
     folder, course = folder.expanduser(), open_course()
     name = folder.resolve().name
-    if built_in := match_name(name, course.folders):
+    if built_in := match_name(name, course.catalog.packages):
         files = _overlay(course, built_in)
         made = f"which reword the built-in lab {built_in}"
     else:
@@ -49,7 +49,7 @@ def _id_for(name: str, course: Course) -> str:
     letters = unicodedata.normalize("NFKD", name.casefold())
     unaccented = "".join(letter for letter in letters if not unicodedata.combining(letter))
     lab_id = re.sub(r"[^a-z0-9_]+", "-", unaccented)[:50].strip("-_") or "my-lab"
-    return f"{lab_id}-lab" if match_name(lab_id, [*PAGES, *course.folders]) else lab_id
+    return f"{lab_id}-lab" if match_name(lab_id, [*PAGES, *course.catalog.packages]) else lab_id
 
 
 def _title_for(name: str) -> str:
@@ -67,7 +67,7 @@ def _lab(lab_id: str, title: str) -> dict[str, str]:
 def _overlay(course: Course, lab_id: str) -> dict[str, str]:
     return {
         "lab.toml": _fill("overlay.toml", lab_id, course.content(lab_id).title),
-        "lesson.md": read_source(course.folders[lab_id] / "lesson.md"),
+        "lesson.md": read_source(course.catalog.packages[lab_id].folder / "lesson.md"),
     }
 
 

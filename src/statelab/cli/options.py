@@ -5,10 +5,10 @@ from typing import Annotated, Any
 
 import typer
 
+from statelab.authoring.catalog import Catalog
 from statelab.core.errors import StatelabError, quote
 from statelab.core.lab import AnyLab
 from statelab.core.parsing import match_name
-from statelab.labs import Catalog
 
 LabName = Annotated[str, typer.Argument(metavar="LAB", help="A lab's id. See `statelab labs`.")]
 Assignments = Annotated[

@@ -5,11 +5,11 @@ from typing import Annotated
 
 import typer
 
+from statelab.authoring.catalog import Catalog
 from statelab.cli.options import LabFolders
 from statelab.cli.terminal import complain, read_file, say
 from statelab.core.errors import StatelabError
 from statelab.course import open_course
-from statelab.labs import Catalog
 from statelab.replays.verification import STATUS_LABELS, Checked, open_replay
 
 Files = Annotated[

@@ -18,7 +18,7 @@ _PICTURES = (".avif", ".gif", ".jpeg", ".jpg", ".png", ".svg", ".webp")
 
 
 def lab_lesson(site: Site, lab_id: str) -> str:
-    layers = site.course.layers(lab_id)[::-1]
+    layers = site.course.catalog.layers(lab_id)[::-1]
     written = next((folder for folder in layers if (folder / "lesson.md").exists()), layers[-1])
     lesson = written / "lesson.md"
 

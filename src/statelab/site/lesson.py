@@ -22,8 +22,8 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers import TextLexer, get_lexer_by_name
 from pygments.util import ClassNotFound
 
+from statelab.authoring.files import read_source
 from statelab.core.errors import StatelabError, quote, suggest
-from statelab.course.files import read_source
 from statelab.course.tables import at
 
 _MARK = r"^[ \t]*(?:#|//) *"

@@ -5,10 +5,10 @@ from functools import cache
 from html import unescape
 from urllib.parse import parse_qsl, unquote, urlsplit
 
+from statelab.authoring.catalog import LABS_FOLDER
 from statelab.core.errors import StatelabError, quote, suggest
 from statelab.core.parsing import read_schedule
 from statelab.core.runner import play, set_up
-from statelab.course import LESSONS
 from statelab.course.tables import at
 from statelab.site.lesson import render_lesson
 from statelab.site.site import Site
@@ -54,4 +54,4 @@ def _open_run(site: Site, lab_id: str, fragment: str) -> None:
 
 @cache
 def _terms() -> list[str]:
-    return re.findall(r'<h\d id="(.*?)"', render_lesson(LESSONS / "glossary.md"))
+    return re.findall(r'<h\d id="(.*?)"', render_lesson(LABS_FOLDER / "glossary.md"))

@@ -46,14 +46,25 @@ class Runtime(BaseModel, frozen=True):
         core = [self.worker, self.interpreter, self.wasm, self.stdlib]
         return [*core, *self.archives, *self.extensions.values()]
 
-    def with_sources(self, sources: Mapping[str, bytes]) -> Self:
+    def python_files(self) -> list[str]:
+        """The paths of all that can be imported. Only for a runtime whose archives are zips."""
+        archives = [
+            file for file in (self.stdlib, *self.archives) if not file.name.startswith("labs.")
+        ]
+        return [
+            path
+            for file in archives
+            for path in zipfile.ZipFile(io.BytesIO(file.read())).namelist()
+        ]
+
+    def with_sources(self, sources: Mapping[str, bytes], stem: str = "sources") -> Self:
         """This runtime with more to import: files by their path, such as `my_lab/model.py`."""
         buffer = io.BytesIO()
         with zipfile.ZipFile(buffer, "w") as archive:
             for path in sorted(sources):
                 archive.writestr(zipfile.ZipInfo(path), sources[path], zipfile.ZIP_DEFLATED)
         content = buffer.getvalue()
-        name = f"sources.{hashlib.sha256(content).hexdigest()[:10]}.zip"
+        name = f"{stem}.{hashlib.sha256(content).hexdigest()[:10]}.zip"
         added = Download(name=name, size=len(content), content=content)
         return self.model_copy(update={"archives": (*self.archives, added)})
 

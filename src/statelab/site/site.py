@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from statelab.authoring.archives import archive_files
 from statelab.course import Course
-from statelab.course.added.cargo import pack
 from statelab.course.content import Content
 from statelab.site.checks import check_added_labs
 from statelab.site.manifest import Manifest, Runtime
@@ -40,8 +40,10 @@ class Site:
     def __init__(self, course: Course) -> None:
         self.course = course
         self.manifest = Manifest.load()
-        check_added_labs(course)
-        self.contents: dict[str, Content] = {name: course.content(name) for name in course.folders}
+        check_added_labs(course.catalog)
+        self.contents: dict[str, Content] = {
+            name: course.content(name) for name in course.catalog.packages
+        }
         #: Every file of the site, by its path.
         self.files: dict[str, bytes] = {}
         #: The Python that lab pages start.
@@ -58,8 +60,8 @@ class Site:
 
     def _lab_runtime(self) -> Runtime:
         """An added lab may import any standard module, so it needs the whole library."""
-        if self.course.added:
-            return self.manifest.runtimes["full"].with_sources(pack(self.course.added))
+        if added := self.course.catalog.added:
+            return self.manifest.runtimes["full"].with_sources(archive_files(added), "labs")
         return self.manifest.runtimes["lean"]
 
     def add_page(self, path: str, template: str, *, script: str, **context: object) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from statelab.authoring.catalog import Catalog
 from statelab.browser.replays import describe, open_file, view_of
 from statelab.browser.request import Request
 from statelab.core.jsontext import JsonObject
@@ -11,7 +12,6 @@ from statelab.draw.markup import html
 from statelab.draw.scene import scene
 from statelab.draw.swimlane import Swimlane
 from statelab.draw.view import AnyView, View
-from statelab.labs import Catalog
 from statelab.replays.comparison import Comparison
 from statelab.replays.verification import Checked, trusted
 

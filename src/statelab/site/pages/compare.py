@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
+from statelab.authoring.catalog import Catalog
 from statelab.browser.requests.compare import report
 from statelab.core.errors import StatelabError
 from statelab.core.jsontext import JsonObject, write_json
 from statelab.core.params import settings_of
 from statelab.core.runner import play, set_up
-from statelab.labs import Catalog
 from statelab.replays.format import replay_schema
 from statelab.replays.verification import Checked, trusted
 from statelab.site.site import Site

@@ -1,6 +1,6 @@
 """glossary.html"""
 
-from statelab.course import LESSONS
+from statelab.authoring.catalog import LABS_FOLDER
 from statelab.site.lesson import render_lesson
 from statelab.site.site import Site
 
@@ -12,5 +12,5 @@ def add_to(site: Site) -> None:
         script="text",
         title="Glossary · statelab",
         description="The terms that statelab's labs use.",
-        terms=render_lesson(LESSONS / "glossary.md"),
+        terms=render_lesson(LABS_FOLDER / "glossary.md"),
     )

@@ -13,7 +13,7 @@ from statelab.core.runner import Run, play, set_up
 from statelab.course.challenges import Predict
 from statelab.course.content import Content, Experiment
 from statelab.draw.scene import lab_scene
-from statelab.labs import BUILT_IN
+from statelab.exercises import exercise_in
 from statelab.site import tools
 from statelab.site.lab_lesson import lab_lesson
 from statelab.site.links import fragment
@@ -55,7 +55,7 @@ def lab_context(site: Site, name: str) -> dict[str, Any]:
         "experiments": experiments,
         "lesson": lab_lesson(site, name),
         "exports": view.exports,
-        "has_exercise": name in BUILT_IN.packages,
+        "has_exercise": exercise_in(catalog.packages[name]) is not None,
         "scenes": scenes,
         "config": {
             "lab": name,

@@ -8,9 +8,9 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
+from statelab.authoring.catalog import BUILT_IN
 from statelab.exercises import exercise_in
 from statelab.exercises.exercise import Exercise
-from statelab.labs import BUILT_IN
 from statelab.site.manifest import ASSETS
 from statelab.site.site import Site
 

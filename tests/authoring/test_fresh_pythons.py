@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import statelab
-from statelab.site.checks import rehearsal
+from statelab.authoring.checks import fresh_pythons
 from tests.authoring.folders import TOML, blamed_line, write_lab
 
 STEP = "return State((*state.moved, actor))"
@@ -26,7 +26,7 @@ def test_the_order_of_a_set(tmp_path):
 
 @pytest.mark.usefixtures("one_python")
 def test_a_loop_inside_a_method(tmp_path, monkeypatch):
-    monkeypatch.setattr(rehearsal, "PATIENCE", 0.3)
+    monkeypatch.setattr(fresh_pythons, "PATIENCE", 0.3)
     message = refusal(write_lab(tmp_path, (STEP, "while True: actor.upper()")))
     assert "in step: This was still running" in message
     assert blamed_line(message).startswith("while True")

@@ -6,12 +6,12 @@ from inspect import signature
 
 from pydantic import PydanticUserError, ValidationError
 
+from statelab.authoring.mistakes import mistake, reporting_mistakes
 from statelab.core.errors import quote
 from statelab.core.lab import AnyLab, Lab, Verdict
 from statelab.core.params import Params, settings_of
 from statelab.core.parsing import fold
 from statelab.core.words import listing
-from statelab.course.added.blame import blaming, mistake
 
 #: The site's other pages and folders.
 PAGES = ("assets", "compare", "embed", "glossary", "index", "inspect", "workbench")
@@ -119,7 +119,7 @@ def _check_defaults(params: type[Params]) -> None:
     fields = params.model_fields.items()
     defaults = {name: field.get_default(call_default_factory=True) for name, field in fields}
     try:
-        with blaming():
+        with reporting_mistakes():
             params.model_validate(defaults)
             settings = settings_of(params)
     except ValidationError as error:

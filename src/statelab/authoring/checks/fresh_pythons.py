@@ -15,13 +15,13 @@ from itertools import product, starmap
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from statelab.authoring.archives import archive_files
+from statelab.authoring.catalog import Catalog
+from statelab.authoring.checks.walk import Answer
+from statelab.authoring.mistakes import ModelError, mistake
 from statelab.core.jsontext import JsonObject
 from statelab.core.lab import AnyLab
 from statelab.core.words import listing, shorten
-from statelab.course import Course
-from statelab.course.added.blame import ModelError, mistake
-from statelab.course.added.cargo import contents, write_files
-from statelab.site.checks.walk import Answer
 
 #: A set of two names has the same order under two seeds half of the time, so two are too few.
 HASH_SEEDS = (1, 2, 3, 4)
@@ -29,22 +29,25 @@ HASH_SEEDS = (1, 2, 3, 4)
 PATIENCE = 5.0
 
 
-def rehearse(course: Course) -> None:
+def check_runs(catalog: Catalog) -> None:
     with TemporaryDirectory() as scratch, ThreadPoolExecutor() as pool:
-        labs = {}
-        for lab_id, package in course.added.items():
-            write_files(contents(package), Path(scratch, lab_id))
-            labs[lab_id] = {"files": package.files, "layers": list(map(str, course.layers(lab_id)))}
+        for path, content in archive_files(catalog.added).items():
+            Path(scratch, path).parent.mkdir(parents=True, exist_ok=True)
+            Path(scratch, path).write_bytes(content)
+        labs = {
+            lab_id: {"files": package.files, "layers": list(map(str, catalog.layers(lab_id)))}
+            for lab_id, package in catalog.added.items()
+        }
         job = {"scratch": scratch, "labs": labs, "patience": PATIENCE}
         first, *others = pool.map(partial(_answers, job), HASH_SEEDS)
-    for lab_id, other in product(course.added, others):
-        _compare(course.catalog.lab(lab_id), first[lab_id], other[lab_id])
+    for lab_id, other in product(catalog.added, others):
+        _compare(catalog.lab(lab_id), first[lab_id], other[lab_id])
 
 
 def _answers(job: JsonObject, seed: int) -> dict[str, list[Answer]]:
     report = Path(job["scratch"], f"{seed}.json")
     ended = subprocess.run(
-        [sys.executable, "-P", "-m", f"{__package__}.rehearser"],
+        [sys.executable, "-P", "-m", f"{__package__}.walker"],
         input=json.dumps(job | {"report": str(report)}).encode(),
         stdout=subprocess.DEVNULL,
         stderr=subprocess.PIPE,

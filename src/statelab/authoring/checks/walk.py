@@ -7,13 +7,13 @@ from copy import deepcopy
 from functools import partial
 from typing import Any, NamedTuple
 
+from statelab.authoring.mistakes import ModelError, mistake, reporting_mistakes
 from statelab.core.errors import StatelabError, quote
 from statelab.core.lab import AnyLab
 from statelab.core.params import settings_of
 from statelab.core.parsing import spell_changes
 from statelab.core.runner import MAX_STEPS, set_up
 from statelab.core.words import listing, shorten
-from statelab.course.added.blame import ModelError, blaming, mistake
 
 #: The states that are examined in all, shared among the settings.
 BUDGET = 6000
@@ -45,7 +45,7 @@ def walk(
     allowed = {one.params.model_dump_json(): one for one in _set_up_each(lab, settings)}.values()
     walks = [_Walk(one) for one in allowed]
     for done, one in enumerate(walks):
-        with blaming():
+        with reporting_mistakes():
             budget -= one.take(budget // (len(walks) - done))
     return [answer for one in walks for answer in one.answers]
 
@@ -53,7 +53,7 @@ def walk(
 def _set_up_each(lab: type[AnyLab], settings: Iterable[Mapping[str, object]]) -> Iterator[AnyLab]:
     for params in settings:
         try:
-            with blaming():
+            with reporting_mistakes():
                 one = set_up(lab, params)
                 for setting in settings_of(lab.parameters).values():
                     setting.why_idle(one.params)

@@ -6,15 +6,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from inspect import get_annotations
 from pathlib import Path
-from traceback import walk_tb
 from types import FrameType
 
+from statelab.authoring.files import read_source
 from statelab.core.errors import StatelabError
 from statelab.core.words import shorten
-from statelab.course.files import read_source
 
-#: How the name of every added lab's package starts.
-PREFIX = "statelab_added_"
+#: How the name of every lab's package starts.
+PREFIX = "statelab_lab_"
 
 
 class ModelError(StatelabError):
@@ -22,20 +21,22 @@ class ModelError(StatelabError):
 
 
 @contextmanager
-def blaming() -> Iterator[None]:
+def reporting_mistakes() -> Iterator[None]:
     """Turn an exception that came through an author's code into a ModelError."""
     try:
         yield
     except StatelabError:
         raise
     except (Exception, SystemExit) as error:
-        lines = [(frame, line) for frame, line in walk_tb(error.__traceback__) if is_added(frame)]
+        from traceback import walk_tb
+
+        lines = [(frame, line) for frame, line in walk_tb(error.__traceback__) if is_in_lab(frame)]
         if not lines:
             raise
         raise ModelError(f"{place_in(*lines[-1])}: {_cause(error)}") from error
 
 
-def is_added(frame: FrameType) -> bool:
+def is_in_lab(frame: FrameType) -> bool:
     return str(frame.f_globals.get("__name__")).startswith(PREFIX)
 
 

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from statelab.authoring.catalog import BUILT_IN
 from statelab.core.explorer import explore
 from statelab.core.runner import play, set_up
-from statelab.labs import BUILT_IN
 from tests.strategies import runs
 
 LAST_WRITE = {"policy": "last_write_wins"}

@@ -8,9 +8,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from statelab.course.added.blame import ModelError
-from statelab.course.files import read_source
+from statelab.authoring.files import read_source
+from statelab.authoring.mistakes import ModelError
 
+_ENTRIES = ("model.py", "view.py", "exercise.py")
 _NEVER_TRUE = {"TYPE_CHECKING", "typing.TYPE_CHECKING", "__name__ == '__main__'"}
 
 
@@ -24,9 +25,9 @@ class Import(NamedTuple):
 
 
 def lab_files(folder: Path) -> list[str]:
-    """model.py, any view.py, the modules that those import, and all that is in data/."""
+    """model.py, view.py, exercise.py, the modules that those import, and all that is in data/."""
     found: set[str] = set()
-    waiting = [path for path in ("model.py", "view.py") if (folder / path).is_file()]
+    waiting = [path for path in _ENTRIES if (folder / path).is_file()]
     while waiting:
         path = waiting.pop()
         if path not in found:

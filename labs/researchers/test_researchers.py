@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 
 from statelab import StatelabError
+from statelab.authoring.catalog import BUILT_IN
 from statelab.core.explorer import explore
 from statelab.core.runner import play, set_up
-from statelab.labs import BUILT_IN
 from tests.strategies import runs
 
 APPEND_IN_TURN = {"write": "append", "execution": "sequential"}

@@ -8,11 +8,11 @@ import json
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from typing import Any
 
+from statelab.authoring.mistakes import mistake, reporting_mistakes
 from statelab.core.errors import quote, suggest
 from statelab.core.jsontext import JsonObject
 from statelab.core.lab import AnyLab, Harm, Move, Outcome
 from statelab.core.words import listing
-from statelab.course.added.blame import blaming, mistake
 
 
 def guarded(lab: type[AnyLab]) -> type[AnyLab]:
@@ -27,7 +27,9 @@ def guarded(lab: type[AnyLab]) -> type[AnyLab]:
             except _WrongAnswerError as wrong:
                 raise mistake(lab, name, f"{name} {wrong}") from None
             except (Exception, SystemExit):
-                with blaming():  # Entered only now, since the explorer comes here a million times.
+                with (
+                    reporting_mistakes()
+                ):  # Entered only now, since the explorer comes here a million times.
                     raise
 
         return method

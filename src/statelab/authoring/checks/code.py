@@ -2,15 +2,11 @@
 
 import ast
 import re
-from collections.abc import Iterator, Mapping, Set
-from functools import cache
-from io import BytesIO
-from zipfile import ZipFile
+from collections.abc import Iterable, Iterator, Mapping, Set
 
-from statelab.course.added.blame import ModelError
-from statelab.course.added.package import LabPackage
-from statelab.course.added.sources import Import, imports, live_nodes, parse
-from statelab.site.manifest import Manifest
+from statelab.authoring.mistakes import ModelError
+from statelab.authoring.package import LabPackage
+from statelab.authoring.sources import Import, imports, live_nodes, parse
 
 #: Part of Pyodide's interpreter, and so in none of its archives.
 COMPILED_IN = """
@@ -29,25 +25,16 @@ _UNSTEADY = {
 }
 
 
-def check_code(package: LabPackage) -> None:
+def check_code(package: LabPackage, browser_files: Iterable[str]) -> None:
+    """`browser_files` are the paths in the archives of the browser's Python."""
+    available = {*COMPILED_IN, *(_importable(re.split(r"[/.]", path)) for path in browser_files)}
     modules = [path for path in package.files if path.endswith(".py")]
     own = {path.split("/")[0].removesuffix(".py") for path in modules}
     for path in modules:
         tree = parse(package.folder / path)
         outside = [one for one in imports(tree, path) if one.target.split(".")[0] not in own]
-        for line, fault in (*_missing(tree, path, outside), *_unsteady(tree, outside)):
+        for line, fault in (*_missing(tree, path, outside, available), *_unsteady(tree, outside)):
             raise ModelError(f"{package.folder / path}, line {line}: {fault}.")
-
-
-@cache
-def browser_modules() -> Set[str]:
-    """The top-level modules of the Python that a site with added labs runs, and statelab's own."""
-    runtime = Manifest.load().runtimes["full"]
-    names = set(COMPILED_IN)
-    for archive in (runtime.stdlib, *runtime.archives):
-        with ZipFile(BytesIO(archive.read())) as files:
-            names |= {_importable(re.split(r"[/.]", path)) for path in files.namelist()}
-    return names
 
 
 def _importable(parts: list[str]) -> str:
@@ -56,11 +43,13 @@ def _importable(parts: list[str]) -> str:
     return ".".join(parts[: 1 + is_part])
 
 
-def _missing(tree: ast.AST, path: str, outside: list[Import]) -> Iterator[tuple[int, str]]:
+def _missing(
+    tree: ast.AST, path: str, outside: list[Import], available: Set[str]
+) -> Iterator[tuple[int, str]]:
     optional = {one for block in _optional_blocks(tree) for one in imports(block, path)}
     for one in outside:
         module = _importable(one.target.split("."))
-        if module not in browser_modules() and one not in optional:
+        if module not in available and one not in optional:
             yield (
                 one.line,
                 f"The browser's Python has no module {module}. A lab may import statelab, "

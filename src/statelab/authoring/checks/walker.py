@@ -1,21 +1,23 @@
-"""The program that rehearsal.py starts: walk each lab, and write down what it answered."""
+"""The program that fresh_pythons.py starts: walk each lab, and write down what it answered."""
 
 import json
 import os
 import sys
 import time
-from contextlib import chdir
+import tomllib
+from collections.abc import Iterator
+from contextlib import chdir, suppress
 from pathlib import Path
 from threading import Thread, main_thread
 from traceback import walk_stack
 from types import FrameType
 
+from statelab.authoring.checks.walk import Answer, variations, walk
+from statelab.authoring.files import read_source
+from statelab.authoring.mistakes import is_in_lab, place_in, reporting_mistakes
+from statelab.authoring.package import LabPackage
 from statelab.core.errors import StatelabError
 from statelab.core.jsontext import JsonObject
-from statelab.course.added.blame import blaming, is_added, place_in
-from statelab.course.added.package import LabPackage
-from statelab.course.content import read_content
-from statelab.site.checks.walk import Answer, variations, walk
 
 
 def main() -> None:
@@ -23,9 +25,9 @@ def main() -> None:
     report = Path(job["report"])
     Thread(target=_watch, args=(job["patience"], report), daemon=True).start()
     try:
-        with blaming():
+        with reporting_mistakes():
             answers = {
-                lab_id: _rehearse(Path(job["scratch"], lab_id), lab["files"], lab["layers"])
+                lab_id: _walk_copy(Path(job["scratch"], lab_id), lab["files"], lab["layers"])
                 for lab_id, lab in job["labs"].items()
             }
         _write(report, {"answers": answers})
@@ -33,18 +35,21 @@ def main() -> None:
         _write(report, {"mistake": str(error)})
 
 
-def _rehearse(copy: Path, files: list[str], layers: list[str]) -> list[Answer]:
+def _walk_copy(copy: Path, files: list[str], layers: list[str]) -> list[Answer]:
+    settings = [params for layer in layers for params in _settings_in(Path(layer, "lab.toml"))]
     # A file that is named from the working folder would not be found in a browser either.
     with chdir(copy.parent):
-        lab = LabPackage(copy, files, shown_as=Path(layers[0])).lab()
-        answers = walk(lab, variations(lab))
-    # The model goes first, so that lab.toml is not blamed for its mistakes.
-    content = None
-    for layer in layers:
-        content = read_content(Path(layer), lab, content)
-    entries = (*content.experiments, *content.designs, *content.challenges) if content else ()
-    with chdir(copy.parent):
-        return answers + walk(lab, (entry.params for entry in entries))
+        lab = LabPackage(copy, files, shown_as=Path(layers[0])).lab
+        return walk(lab, variations(lab)) + walk(lab, settings)
+
+
+def _settings_in(file: Path) -> Iterator[JsonObject]:
+    """Each entry's `params`. The file itself is checked later, against a model that is sound."""
+    with suppress(StatelabError, tomllib.TOMLDecodeError):
+        for entries in tomllib.loads(read_source(file)).values():
+            for entry in entries if isinstance(entries, list) else ():
+                if isinstance(entry, dict) and isinstance(entry.get("params"), dict):
+                    yield entry["params"]
 
 
 def _watch(patience: float, report: Path) -> None:
@@ -54,7 +59,7 @@ def _watch(patience: float, report: Path) -> None:
     while True:
         time.sleep(0.1)
         running = sys._current_frames()[main_thread().ident or 0]
-        inside = [(frame, line) for frame, line in walk_stack(running) if is_added(frame)]
+        inside = [(frame, line) for frame, line in walk_stack(running) if is_in_lab(frame)]
         if not inside or inside[-1][0] is not call:
             call, since = inside[-1][0] if inside else None, time.process_time()
         elif time.process_time() - since > patience:

@@ -3,9 +3,9 @@ import pytest
 from hypothesis import given
 
 from statelab import StatelabError
+from statelab.authoring.catalog import BUILT_IN
 from statelab.core.explorer import explore
 from statelab.core.runner import play, set_up
-from statelab.labs import BUILT_IN
 from tests.strategies import runs
 
 STRATEGIES = ("last_writer_wins", "ownership", "rebase")

@@ -4,21 +4,23 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
+from statelab.authoring.catalog import Catalog
+from statelab.authoring.mistakes import mistake
+from statelab.authoring.package import LabPackage
+from statelab.authoring.sources import lab_files
 from statelab.core.errors import StatelabError
 from statelab.core.parsing import match_name
 from statelab.core.words import listing
-from statelab.course import Course
-from statelab.course.added.blame import mistake
-from statelab.course.added.package import LabPackage
-from statelab.course.added.sources import lab_files
 
 
-def add_folders(course: Course, typed: Iterable[Path]) -> Course:
+def add_folders(catalog: Catalog, typed: Iterable[Path]) -> Catalog:
     folders = {folder.resolve(): folder for folder in map(_existing, typed)}.values()
     # Models go first, so that an added lab can be reworded whatever the order of the options.
     for folder in sorted(folders, key=lambda folder: not _has_model(folder)):
-        course = _with_lab(course, folder) if _has_model(folder) else _with_overlay(course, folder)
-    return course
+        catalog = (
+            _with_lab(catalog, folder) if _has_model(folder) else _with_overlay(catalog, folder)
+        )
+    return catalog
 
 
 def _existing(typed: Path) -> Path:
@@ -34,34 +36,29 @@ def _has_model(folder: Path) -> bool:
     return (folder / "model.py").is_file()
 
 
-def _with_lab(course: Course, folder: Path) -> Course:
+def _with_lab(catalog: Catalog, folder: Path) -> Catalog:
     package = LabPackage(folder, lab_files(folder))
-    lab = package.lab()
-    if taken := match_name(lab.id, course.folders):
-        fix = "Choose another id."
-        if taken in course.added:
-            raise mistake(lab, "id", f"The lab in {course.folders[taken]} has this id too. {fix}")
-        fix += f" To reword that lab, use a folder named {taken} with no model.py."
-        raise mistake(lab, "id", f"A built-in lab has the id {taken}. {fix}")
-    return replace(
-        course,
-        catalog=course.catalog.with_lab(lab.id, package.name, package.lab),
-        folders={**course.folders, lab.id: folder},
-        added={**course.added, lab.id: package},
-    )
+    lab = package.lab
+    if taken := match_name(lab.id, catalog.added):
+        other = catalog.packages[taken].folder
+        raise mistake(lab, "id", f"The lab in {other} has this id too. Choose another id.")
+    # It takes the place of a built-in lab with its id, so a new built-in lab breaks no folder.
+    replaced = match_name(lab.id, catalog.packages)
+    packages = {lab.id if name == replaced else name: p for name, p in catalog.packages.items()}
+    return replace(catalog, packages=packages | {lab.id: package})
 
 
-def _with_overlay(course: Course, folder: Path) -> Course:
-    lab_id = match_name(folder.resolve().name, course.folders)
+def _with_overlay(catalog: Catalog, folder: Path) -> Catalog:
+    lab_id = match_name(folder.resolve().name, catalog.packages)
     if lab_id is None:
         inside = sorted(str(model.parent) for model in folder.glob("*/model.py"))
         raise StatelabError(
             f"{folder} has no model.py. Did you mean {listing(inside[:3], 'or')}?"
             if inside
             else f"{folder} has no model.py. Add one, or, to reword a lab, name the folder "
-            f"{listing(course.folders, 'or')}."
+            f"{listing(catalog.packages, 'or')}."
         )
     if not any((folder / name).is_file() for name in ("lab.toml", "lesson.md")):
         raise StatelabError(f"{folder} changes nothing in {lab_id}. Add a lesson.md or a lab.toml.")
-    overlays = [*course.overlays.get(lab_id, ()), folder]
-    return replace(course, overlays={**course.overlays, lab_id: overlays})
+    overlays = [*catalog.overlays.get(lab_id, ()), folder]
+    return replace(catalog, overlays={**catalog.overlays, lab_id: overlays})

@@ -2,9 +2,9 @@ import json
 
 import pytest
 
+from labs.trip.agui import agui_events
+from labs.trip.model import Trip
 from statelab.core.runner import play, set_up
-from statelab.labs.trip.agui import agui_events
-from statelab.labs.trip.model import Trip
 from statelab.traces import inspect
 
 EDITS = [

@@ -1,0 +1,44 @@
+"""Labs on their way to a browser: a zip of folders, whose name starts with `labs.`."""
+
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+from types import ModuleType
+from zipfile import ZipFile
+
+from statelab.authoring.package import LabPackage
+
+
+def archive_files(packages: Mapping[str, LabPackage]) -> dict[str, bytes]:
+    """What goes in the zip."""
+    return {
+        f"{lab_id}/{path}": content
+        for lab_id, package in packages.items()
+        for path, content in package.contents().items()
+    }
+
+
+def packed_labs() -> dict[str, LabPackage]:
+    """The labs in the worker's archives. A later archive wins."""
+    labs: dict[str, LabPackage] = {}
+    for archive in (ZipFile(path) for path in sys.path if Path(path).name.startswith("labs.")):
+        for lab_id in dict.fromkeys(path.partition("/")[0] for path in archive.namelist()):
+            labs[lab_id] = _PackedLab(archive, lab_id)
+    return labs
+
+
+class _PackedLab(LabPackage):
+    """On first use it becomes a real folder, from which it can read its data."""
+
+    def __init__(self, archive: ZipFile, lab_id: str) -> None:
+        self._archive = archive
+        self._members = [path for path in archive.namelist() if path.startswith(f"{lab_id}/")]
+        files = [path.partition("/")[2] for path in self._members]
+        # Only the built-in labs are compiled before they are packed.
+        built_in = "model.pyc" in files
+        super().__init__(Path("/labs", lab_id), files, shown_as=Path(lab_id), built_in=built_in)
+
+    def module(self, name: str) -> ModuleType:
+        if not self.folder.exists():
+            self._archive.extractall(self.folder.parent, self._members)
+        return super().module(name)

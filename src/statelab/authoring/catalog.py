@@ -1,0 +1,69 @@
+"""The labs that can be named, and where the built-in ones are found."""
+
+import sys
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from statelab.authoring.archives import packed_labs
+from statelab.authoring.package import LabPackage
+from statelab.core.errors import StatelabError, quote, suggest
+from statelab.core.lab import AnyLab
+from statelab.core.parsing import match_name
+
+if TYPE_CHECKING:  # Running a lab needs no drawing, and should not wait for it.
+    from statelab.draw.view import View
+
+_IN_WHEEL = Path(__file__).with_name("labs")
+#: A checkout has the labs at its root, where authors look.
+LABS_FOLDER = _IN_WHEEL if _IN_WHEEL.is_dir() else Path(__file__).parents[3] / "labs"
+
+
+@dataclass(frozen=True)
+class Catalog:
+    """Labs by id. None is imported until it is asked for."""
+
+    packages: Mapping[str, LabPackage]
+    #: Folders that reword a lab. A later one wins.
+    overlays: Mapping[str, Sequence[Path]] = field(default_factory=dict)
+
+    @property
+    def added(self) -> dict[str, LabPackage]:
+        return {name: package for name, package in self.packages.items() if not package.built_in}
+
+    def layers(self, lab_id: str) -> list[Path]:
+        """A lab's own folder, then each that rewords it."""
+        return [self.packages[lab_id].folder, *self.overlays.get(lab_id, ())]
+
+    def lab(self, typed: str) -> type[AnyLab]:
+        name = match_name(str(typed), self.packages)
+        if name is None:
+            hint = suggest(str(typed), self.packages)
+            raise StatelabError(f"There is no lab {quote(typed)}. {hint}")
+        return self.packages[name].lab
+
+    def view(self, lab_id: str) -> type["View[Any]"]:
+        """The lab's own view, or the general one if it has no view.py."""
+        from statelab.draw.view import View
+
+        return self.packages[lab_id].find("view", View) or View
+
+
+def built_in_labs() -> Catalog:
+    """Those that order.txt names come first. In a browser, all the site's labs are built in."""
+    if sys.platform == "emscripten":
+        return Catalog(packed_labs())
+    found = sorted(model.parent.name for model in LABS_FOLDER.glob("*/model.py"))
+    first = [
+        name for name in (LABS_FOLDER / "order.txt").read_text("utf-8").split() if name in found
+    ]
+    return Catalog({name: _built_in(LABS_FOLDER / name) for name in dict.fromkeys(first + found)})
+
+
+def _built_in(folder: Path) -> LabPackage:
+    files = (file.relative_to(folder).as_posix() for file in folder.rglob("*.py"))
+    return LabPackage(folder, files, built_in=True)
+
+
+BUILT_IN = built_in_labs()

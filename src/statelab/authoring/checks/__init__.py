@@ -1,0 +1,1 @@
+"""What a lab must pass before a site is built with it."""

@@ -1,1 +1,0 @@
-"""Labs that authors add with `--lab`. The command line and the browser load them the same way."""

@@ -1,1 +1,0 @@
-"""Revisions, a crash, and recovery."""

@@ -1,1 +1,0 @@
-"""Parallel branches, one shared state."""
