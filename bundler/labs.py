@@ -1,5 +1,7 @@
 """The built-in labs, compiled, in the archive that statelab.authoring.archives reads."""
 
+import re
+
 from bundler.archives import Files, read_folder
 from bundler.pyodide import Compiled, compile_files
 from bundler.tools import ROOT
@@ -18,11 +20,6 @@ def lab_files() -> Files:
 
 def compile_labs() -> Compiled:
     """Their modules and data. What is in code/ is only shown by a lesson."""
-    sources = {}
-    for path, data in lab_files().items():
-        inside = path.partition("/")[2]
-        if inside.startswith("data/") or (
-            inside.endswith(".py") and not inside.startswith("code/")
-        ):
-            sources[path] = data
+    wanted = re.compile(r"order\.txt|[^/]+/(data/.*|(?!code/).*\.py)")
+    sources = {path: data for path, data in lab_files().items() if wanted.fullmatch(path)}
     return compile_files("labs", sources, strip=False)

@@ -14,7 +14,7 @@ from bundler.pyodide import Compiled, guest_key, run_guest
 #: Imported by name or from compiled code, where no import statement shows it.
 HIDDEN = """
     _pylong _strptime decimal fractions uuid
-    encodings.ascii encodings.latin_1 encodings.utf_8_sig
+    encodings.ascii encodings.cp437 encodings.latin_1 encodings.utf_8_sig
     encodings.utf_16 encodings.utf_16_be encodings.utf_16_le
     encodings.utf_32 encodings.utf_32_be encodings.utf_32_le
     encodings.raw_unicode_escape encodings.unicode_escape

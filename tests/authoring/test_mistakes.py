@@ -59,7 +59,6 @@ MISTAKES = {
     "parameters": ([("= Settings", "= Settings()")], "parameters", "extends statelab.Params"),
     "id": ([('"tiny"', '"../Tiny"')], "id =", "cannot name a page"),
     "id of a page": ([('"tiny"', '"index"')], "id =", "uses the name 'index'"),
-    "id of a lab": ([('"tiny"', '"counter"')], "id =", "a folder named counter with no model.py"),
     "version": ([adding('version = "1.0"')], "version", "whole number"),
     "actor list": ([('{"a": "Zoë", "b": "Bo"}', '["a", "b"]')], "actors", "must be a dict"),
     "actor name": ([('"b": "Bo"', '"b, c": "Bo"')], "actors", "cannot carry the name 'b, c'"),

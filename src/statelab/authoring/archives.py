@@ -18,13 +18,14 @@ def archive_files(packages: Mapping[str, LabPackage]) -> dict[str, bytes]:
     }
 
 
-def packed_labs() -> dict[str, LabPackage]:
-    """The labs in the worker's archives. A later archive wins."""
-    labs: dict[str, LabPackage] = {}
-    for archive in (ZipFile(path) for path in sys.path if Path(path).name.startswith("labs.")):
-        for lab_id in dict.fromkeys(path.partition("/")[0] for path in archive.namelist()):
-            labs[lab_id] = _PackedLab(archive, lab_id)
-    return labs
+def open_archives() -> list[ZipFile]:
+    """The worker's archives of labs. The first has the built-in ones."""
+    return [ZipFile(path) for path in sys.path if Path(path).name.startswith("labs.")]
+
+
+def labs_in(archive: ZipFile) -> dict[str, LabPackage]:
+    ids = dict.fromkeys(path.partition("/")[0] for path in archive.namelist() if "/" in path)
+    return {lab_id: _PackedLab(archive, lab_id) for lab_id in ids}
 
 
 class _PackedLab(LabPackage):

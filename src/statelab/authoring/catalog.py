@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from statelab.authoring.archives import packed_labs
+from statelab.authoring.archives import labs_in, open_archives
 from statelab.authoring.package import LabPackage
 from statelab.core.errors import StatelabError, quote, suggest
 from statelab.core.lab import AnyLab
@@ -51,14 +51,16 @@ class Catalog:
 
 
 def built_in_labs() -> Catalog:
-    """Those that order.txt names come first. In a browser, all the site's labs are built in."""
+    """Those that order.txt names come first. A browser also has the labs that its site added."""
     if sys.platform == "emscripten":
-        return Catalog(packed_labs())
-    found = sorted(model.parent.name for model in LABS_FOLDER.glob("*/model.py"))
-    first = [
-        name for name in (LABS_FOLDER / "order.txt").read_text("utf-8").split() if name in found
-    ]
-    return Catalog({name: _built_in(LABS_FOLDER / name) for name in dict.fromkeys(first + found)})
+        archives = open_archives()
+        order = archives[0].read("order.txt").decode()
+        found = {name: lab for archive in archives for name, lab in labs_in(archive).items()}
+    else:
+        order = (LABS_FOLDER / "order.txt").read_text("utf-8")
+        folders = sorted(model.parent for model in LABS_FOLDER.glob("*/model.py"))
+        found = {folder.name: _built_in(folder) for folder in folders}
+    return Catalog({name: found[name] for name in order.split() if name in found} | found)
 
 
 def _built_in(folder: Path) -> LabPackage:

@@ -2,9 +2,8 @@
 
 from pathlib import Path
 
-from statelab.core.errors import StatelabError
+from statelab.core.errors import StatelabError, at
 from statelab.core.jsontext import decode
-from statelab.course.tables import at
 
 
 def read_source(path: Path) -> str:

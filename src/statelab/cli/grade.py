@@ -12,7 +12,7 @@ import typer
 
 from statelab.cli.options import LabFolders, output_option
 from statelab.cli.terminal import complain, plain, read_file, say, show, table, write_file
-from statelab.core.errors import StatelabError
+from statelab.core.errors import StatelabError, at
 from statelab.core.jsontext import Json
 from statelab.core.lab import AnyLab
 from statelab.core.parsing import spell
@@ -21,7 +21,6 @@ from statelab.course import Course, open_course
 from statelab.course.challenges import Challenge, ChooseSettings, FindSchedule
 from statelab.course.grading import judge, solutions
 from statelab.course.handin import Marker, Marks, read_hand_in
-from statelab.course.tables import at
 
 Files = Annotated[
     list[str] | None,

@@ -1,6 +1,7 @@
 """How statelab refuses input."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 from statelab.core.words import listing, shorten
 
@@ -12,6 +13,15 @@ class StatelabError(ValueError):
         super().__init__(message)
         #: The parameter at fault, if one is, so that a page can show the message beside it.
         self.parameter = parameter
+
+
+@contextmanager
+def at(place: object) -> Iterator[None]:
+    """Say where a refusal arose."""
+    try:
+        yield
+    except StatelabError as error:
+        raise StatelabError(f"{place}: {error}") from None
 
 
 def quote(value: object, limit: int = 60) -> str:

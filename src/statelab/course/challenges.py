@@ -6,14 +6,14 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, TypeAdapter, ValidationError
 
-from statelab.core.errors import StatelabError, quote, suggest
+from statelab.core.errors import StatelabError, at, quote, suggest
 from statelab.core.jsontext import Json, JsonObject
 from statelab.core.lab import AnyLab
 from statelab.core.params import Setting, settings_of
 from statelab.core.runner import Run, play, set_up
 from statelab.core.validation import explain
 from statelab.course.conditions import Conditions, check_conditions, results, unmet
-from statelab.course.tables import Id, Schedule, Table, Text, at
+from statelab.course.tables import Id, Schedule, Table, Text
 
 _WORDING = {"title", "level", "goal", "hints", "explanation", "shown"}
 

@@ -5,11 +5,11 @@ A condition is a value to equal, or a table with `at_least`, `at_most` or both.
 
 from collections.abc import Mapping
 
-from statelab.core.errors import StatelabError, quote, suggest
+from statelab.core.errors import StatelabError, at, quote, suggest
 from statelab.core.jsontext import Json, JsonObject
 from statelab.core.lab import AnyLab, Outcome
 from statelab.core.parsing import spell
-from statelab.course.tables import Table, at
+from statelab.course.tables import Table
 
 Conditions = dict[str, Json]
 

@@ -8,13 +8,13 @@ from typing import Any, TypeVar
 from pydantic import Field
 
 from statelab.authoring.files import read_source
-from statelab.core.errors import StatelabError, quote, suggest
+from statelab.core.errors import StatelabError, at, quote, suggest
 from statelab.core.jsontext import JsonObject
 from statelab.core.lab import AnyLab
 from statelab.core.runner import Run, play, set_up
 from statelab.course.challenges import Challenge, read_challenge
 from statelab.course.conditions import Conditions, check_conditions, results, unmet
-from statelab.course.tables import Id, Schedule, Table, Text, at
+from statelab.course.tables import Id, Schedule, Table, Text
 
 
 class Experiment(Table):

@@ -1,8 +1,7 @@
 """What every table in a lab.toml has in common."""
 
 import re
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from typing import Annotated, Self
 
 from pydantic import (
@@ -54,12 +53,3 @@ class Table(BaseModel):
             if key not in cls.model_fields:
                 raise ValueError(f"There is no key {quote(key)}. {suggest(key, cls.model_fields)}")
         return written
-
-
-@contextmanager
-def at(place: object) -> Iterator[None]:
-    """Say where a refusal arose."""
-    try:
-        yield
-    except StatelabError as error:
-        raise StatelabError(f"{place}: {error}") from None

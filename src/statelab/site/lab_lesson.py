@@ -7,8 +7,7 @@ from html import unescape
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
-from statelab.core.errors import StatelabError, quote
-from statelab.course.tables import at
+from statelab.core.errors import StatelabError, at, quote
 from statelab.site.lesson import render_lesson
 from statelab.site.lesson_links import check_links
 from statelab.site.site import Site

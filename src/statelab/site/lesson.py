@@ -23,8 +23,7 @@ from pygments.lexers import TextLexer, get_lexer_by_name
 from pygments.util import ClassNotFound
 
 from statelab.authoring.files import read_source
-from statelab.core.errors import StatelabError, quote, suggest
-from statelab.course.tables import at
+from statelab.core.errors import StatelabError, at, quote, suggest
 
 _MARK = r"^[ \t]*(?:#|//) *"
 _REGION = re.compile(rf"{_MARK}region +(\S+) *\n(.*?){_MARK}endregion\b", re.MULTILINE | re.DOTALL)

@@ -6,10 +6,9 @@ from html import unescape
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from statelab.authoring.catalog import LABS_FOLDER
-from statelab.core.errors import StatelabError, quote, suggest
+from statelab.core.errors import StatelabError, at, quote, suggest
 from statelab.core.parsing import read_schedule
 from statelab.core.runner import play, set_up
-from statelab.course.tables import at
 from statelab.site.lesson import render_lesson
 from statelab.site.site import Site
 
