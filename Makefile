@@ -16,6 +16,7 @@ lint: .venv/ready web/node_modules/ready
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(BIN)/python -m bundler.typescript
 	$(NODE_BIN)/biome check --error-on-warnings
 	$(NODE_BIN)/tsc --project web
 

@@ -75,7 +75,6 @@ def _runtime(bundle: Bundle) -> dict[str, Any]:
     full = bundle.runtimes["full"]
     own = bundle.files["statelab.zip"]
     return full | {
-        "worker": _script(bundle, "workbench/workbench-worker.ts", "esm"),
         "archives": [
             *(archive for archive in full["archives"] if archive["name"] != own),
             bundle.add("micropip.zip", pack(unpack(micropip.archive) | glue)),

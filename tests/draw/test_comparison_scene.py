@@ -27,8 +27,12 @@ def compared(*texts):
     return ask("compare", {"sources": [{"name": "f"} for _ in texts], "otherName": "New"}, *texts)
 
 
-def opened(text, lab="counter"):
-    return ask("open", {"lab": lab, "name": "f"}, text)
+def opened(text):
+    return ask("open", {"name": "f"}, text)
+
+
+def recorded_scene(text):
+    return ask("scene", {"lab": "counter", "file": opened(text)["file"]})["scene"]
 
 
 def columns(picture, clock):
@@ -66,8 +70,8 @@ def test_any_two_runs_are_drawn_to_their_ends(lab, data):
 
 
 def test_an_altered_file_shows_its_own_values_and_offers_no_choices():
-    answer = opened(changed(LOSSY, "steps.3.state.store.value", 4242))
-    scene = answer["scene"]
+    text = changed(LOSSY, "steps.3.state.store.value", 4242)
+    answer, scene = opened(text), recorded_scene(text)
     assert (answer["run"], answer["step"]) == (None, 4)
     assert "has been altered" in scene["recorded"]
     assert "4242" in scene["details"]
@@ -77,8 +81,8 @@ def test_an_altered_file_shows_its_own_values_and_offers_no_choices():
 
 
 def test_a_file_of_another_lab_gives_the_way_there():
-    answer = opened(LOSSY, lab="trip")
-    assert (answer["lab"], answer["scene"]) == ("counter", None)
+    answer = opened(LOSSY)
+    assert (answer["lab"], answer["file"]) == ("counter", None)
     assert answer["run"] == {"params": {"policy": "last_write_wins"}, "schedule": []}
 
 
@@ -101,7 +105,7 @@ def test_a_file_of_another_lab_gives_the_way_there():
 def test_any_recorded_file_is_drawn_as_text_and_never_as_good(path, value, lab):
     clean = changed(COUNTER, "lab", lab)
     text = changed(clean, path, value)
-    scene, report = opened(text)["scene"], compared(clean, text)
+    scene, report = recorded_scene(text), compared(clean, text)
     assert scene["recorded"]
     assert "verdict good" not in scene["banner"]
     assert len(scene["frames"]) == len(json.loads(text)["steps"]) + 1

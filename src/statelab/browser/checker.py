@@ -3,8 +3,9 @@
 from collections.abc import Callable, Mapping, Sequence
 from math import inf
 from time import monotonic
+from typing import NotRequired, TypedDict
 
-from statelab.browser.request import Request
+from statelab.browser.request import LabBody, Request
 from statelab.core.exploration import Exploration
 from statelab.core.explorer import Progress, explore
 from statelab.core.lab import AnyLab, Outcome
@@ -19,12 +20,29 @@ _REMEMBERED_OUTCOMES = 2000
 _recent: dict[tuple[type[AnyLab], str], Exploration] = {}
 
 
+class CheckBody(LabBody):
+    #: The seconds that the check may take. If they run out, the result is null.
+    patience: NotRequired[float]
+
+
+class CheckProgress(TypedDict):
+    text: str
+    fraction: float
+
+
+class FoundSoFar(TypedDict):
+    markup: str
+
+
+CheckReport = CheckProgress | FoundSoFar
+
+
 class OutOfPatienceError(Exception):
     """The check belongs in a worker of its own."""
 
 
 class Checker:
-    def __init__(self, request: Request) -> None:
+    def __init__(self, request: Request[CheckBody, CheckProgress]) -> None:
         self._report = request.report
         self._reported = -inf
         self._deadline = monotonic() + request.body.get("patience", inf)

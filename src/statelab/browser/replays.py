@@ -1,18 +1,27 @@
 """What the requests that open and compare replays have in common."""
 
 from contextlib import suppress
+from typing import TypedDict
 
-from statelab.browser.request import Request
 from statelab.core.errors import StatelabError
 from statelab.core.jsontext import JsonObject
 from statelab.core.params import Params
 from statelab.core.parsing import read_params, spell, spell_changes
 from statelab.draw.recorded import RecordedView, warning
-from statelab.draw.scene import lab_scene
-from statelab.draw.scene_data import LabScene
+from statelab.draw.scene import lab_scene, run_name
+from statelab.draw.scene_data import LabScene, RunName
 from statelab.draw.view import AnyView
 from statelab.labs import Catalog
 from statelab.replays.verification import STATUS_LABELS, Checked, open_replay
+
+
+class Opened(TypedDict):
+    #: Null if this site has no such lab.
+    lab: str | None
+    status: str
+    #: A file that verified has a run. Any other has a warning.
+    run: RunName | None
+    warning: str | None
 
 
 def open_file(name: str, data: bytes, catalog: Catalog) -> Checked:
@@ -29,29 +38,28 @@ def view_of(checked: Checked, catalog: Catalog) -> AnyView:
     return view(checked.run) if checked.run else RecordedView(checked, view.tones)
 
 
-def describe(checked: Checked) -> JsonObject:
-    """`Opened` in web/src/compare/types.ts."""
+def describe(checked: Checked) -> Opened:
     run = checked.run
     return {
-        "lab": checked.lab and checked.lab.id,
+        "lab": checked.lab.id if checked.lab else None,
         "status": STATUS_LABELS[checked.status],
-        "run": run and {"params": spell_changes(run.lab.params), "schedule": list(run.chosen)},
+        "run": run_name(run) if run else None,
         "warning": None if run else warning(checked),
     }
 
 
-def recorded_scene(request: Request) -> LabScene:
-    """The scene of the body's `file`, on the page of the body's `lab`."""
-    checked = open_replay(request.body["file"], request.catalog)
-    scene = lab_scene(view_of(checked, request.catalog))
+def recorded_scene(file: str, lab: str, catalog: Catalog) -> LabScene:
+    """The scene of a replay's text, on a lab's page."""
+    checked = open_replay(file, catalog)
+    scene = lab_scene(view_of(checked, catalog))
     if checked.run:
         return scene
-    model = request.catalog.lab(request.body["lab"]).parameters
+    model = catalog.lab(lab).parameters
     params = _usable(checked.replay.params if checked.lab else {}, model)
     return {
         **scene,
         "frames": [{**frame, "choices": []} for frame in scene["frames"]],
-        "run": {"params": spell_changes(params), "schedule": [], "file": request.body["file"]},
+        "run": {"params": spell_changes(params), "schedule": [], "file": file},
         "values": {name: spell(value) for name, value in params.model_dump(mode="json").items()},
         "replay": checked.replay.to_json(),
         "recorded": warning(checked),

@@ -1,10 +1,13 @@
 """A whole run as the player takes it."""
 
+from typing import Any
+
 from statelab.core.params import settings_of
 from statelab.core.parsing import spell, spell_changes
+from statelab.core.runner import Run
 from statelab.core.words import counted
 from statelab.draw.markup import Child, html, tag
-from statelab.draw.scene_data import Choice, LabFrame, LabScene, Scene
+from statelab.draw.scene_data import Choice, LabFrame, LabScene, RunName, Scene
 from statelab.draw.still import svg_file
 from statelab.draw.swimlane import Swimlane
 from statelab.draw.timing import Span, during
@@ -46,7 +49,7 @@ def lab_scene(view: AnyView) -> LabScene:
     return {
         **played,
         "frames": frames,
-        "run": {"params": spell_changes(params), "schedule": list(run.chosen)},
+        "run": run_name(run),
         "values": {name: spell(value) for name, value in params.model_dump(mode="json").items()},
         "idle": {name: why for name, why in idle.items() if why},
         "decided": dict(view.decided_by_schedule()),
@@ -55,6 +58,10 @@ def lab_scene(view: AnyView) -> LabScene:
         "replay": record(run).to_json(),
         "recorded": None,
     }
+
+
+def run_name(run: Run[Any]) -> RunName:
+    return {"params": spell_changes(run.lab.params), "schedule": list(run.chosen)}
 
 
 def standalone_svg(view: AnyView, step: int) -> str:

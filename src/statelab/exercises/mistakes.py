@@ -1,13 +1,19 @@
 """What went wrong in a learner's code, and on which line."""
 
 from types import TracebackType
+from typing import TypedDict
 
-from statelab.core.jsontext import JsonObject
 from statelab.core.words import shorten
 
 #: The file name of a learner's code, by which its frames are told from statelab's.
 FILE = "<your code>"
 _MAX_MESSAGE = 500
+
+
+class MistakeData(TypedDict):
+    message: str
+    line: int | None
+    call: str | None
 
 
 class Mistake(BaseException):
@@ -20,7 +26,7 @@ class Mistake(BaseException):
         #: The call that went wrong, as Python.
         self.call = call
 
-    def to_data(self) -> JsonObject:
+    def to_data(self) -> MistakeData:
         return {"message": self.message, "line": self.line, "call": self.call}
 
 

@@ -1,19 +1,20 @@
 /** What PyScript's worker loads as its `interpreter` on a course page: Pyodide, with statelab. */
 
 import type { PyodideAPI } from "pyodide";
-import { startWithWheel, type WheelRuntime } from "../workbench/install";
+import type { Runtime } from "../engine/protocol";
+import { startPython } from "../engine/python";
 import { Printer } from "./printer";
 
 export { version } from "pyodide";
 
 /** Filled in by bundler/workbench.py. */
-declare const RUNTIME: Omit<WheelRuntime, "base">;
+declare const RUNTIME: Omit<Runtime, "base">;
 
 /** Sends on a last line that has no newline. */
 const FLUSH = "import os, sys; sys.stdout.flush(); os.fsync(1)";
 
 export async function loadPyodide(io: { stdout(text: string): void }): Promise<PyodideAPI> {
-  const pyodide = await startWithWheel({ ...RUNTIME, base: import.meta.url }, () => {});
+  const pyodide = await startPython({ ...RUNTIME, base: import.meta.url }, () => {});
   const printer = new Printer(io.stdout);
   // The editor takes standard error for markup. Standard output stays text, so all goes there.
   const batched = (line: string) => printer.print(line);

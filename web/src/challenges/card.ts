@@ -1,11 +1,12 @@
 /** One challenge's card: its hints, its answer, and what Python made of that. */
 
 import type { Checker } from "../explore/checker";
+import type { ChallengeData, Judged } from "../generated";
 import type { LabPage } from "../lab/page";
 import { find, findAll, origin, setAvailable } from "../ui/dom";
 import { tell, warn } from "../ui/notices";
+import type { Answer } from "./progress";
 import type { Rules } from "./rules";
-import type { Answer, Challenge, Judgement } from "./types";
 
 export class Card {
   readonly id: string;
@@ -16,12 +17,12 @@ export class Card {
 
   constructor(
     readonly element: HTMLElement,
-    readonly challenge: Challenge,
+    readonly challenge: ChallengeData,
     private readonly page: LabPage,
     private readonly rules: Rules,
     private readonly checker: Checker,
   ) {
-    this.id = challenge.definition.id;
+    this.id = challenge.id;
     this.result = this.part(".result");
     // Not a form, which a sandboxed frame may refuse to submit.
     element.onkeydown = (event) => {
@@ -46,9 +47,9 @@ export class Card {
 
   /** Loads the run that the challenge starts from. */
   async begin(): Promise<void> {
-    const { start, definition } = this.challenge;
+    const { start, shown } = this.challenge;
     this.reset();
-    await this.page.session.open(start, definition.shown ?? 0);
+    await this.page.session.open(start, shown);
   }
 
   reset(): void {
@@ -59,13 +60,13 @@ export class Card {
   /** A prediction that was solved stays revealed, when its page is opened past what it shows. */
   resume(step: number): void {
     const { solution, challenge } = this;
-    if (typeof solution !== "string" || step <= (challenge.definition.shown ?? 0)) return;
+    if (typeof solution !== "string" || step <= challenge.shown) return;
     this.fill(solution);
     this.rules.reveal(step);
   }
 
   private get answer(): Answer {
-    const { kind, free = [] } = this.challenge.definition;
+    const { kind, free } = this.challenge;
     const { schedule, values } = this.page.session.scene;
     if (kind === "schedule") return schedule;
     if (kind === "settings") return Object.fromEntries(free.map((n) => [n, values[n] ?? ""]));
@@ -96,7 +97,7 @@ export class Card {
     if (answer === "") throw new Error("Make a prediction first.");
     this.checked = JSON.stringify(answer);
     const request = { lab: config.lab, challenge: definition, answer };
-    const judgement = await this.checker.ask<Judgement>("judge", request, signal, (report) => {
+    const judgement = await this.checker.ask("judge", request, signal, (report) => {
       if ("text" in report) this.part("[data-progress]").textContent = `${report.text}…`;
     });
     const { solved } = judgement;
@@ -106,9 +107,9 @@ export class Card {
     this.announce(judgement);
   }
 
-  private announce({ solved, text, counterexample }: Judgement): void {
+  private announce({ solved, text, counterexample }: Judged): void {
     const { session, player } = this.page;
-    const { kind } = this.challenge.definition;
+    const { kind } = this.challenge;
     const sentence = `${solved ? "Solved." : "Not yet."} ${text}`;
     this.say(sentence, solved ? "solved" : "missed");
     const evidence = this.part("[data-evidence]");
@@ -132,7 +133,7 @@ export class Card {
     this.dropStaleResult();
     const { run } = session.scene;
     const isChosen = run.schedule.length > 0 || takeOver.hasChosen;
-    const isOwn = this.challenge.definition.kind === "schedule" && isChosen;
+    const isOwn = this.challenge.kind === "schedule" && isChosen;
     const ended = player.step === player.lastStep;
     if (isOwn && ended && this.checked === undefined && this.rules.allow(run)) this.check();
   }

@@ -2,14 +2,11 @@
 
 import { Refusal } from "../engine";
 import type { Checker } from "../explore/checker";
+import type { ChallengeData, HandInData } from "../generated";
 import type { LabPage } from "../lab/page";
 import type { GivenFile } from "../ui/files";
 import { tell, warn } from "../ui/notices";
 import { type Entry, keyOf, type Progress } from "./progress";
-import type { Answer, Challenge, Judgement } from "./types";
-
-/** By "lab/challenge". */
-type Answers = Record<string, Answer>;
 
 /** The value of `ui.answers`, with which an embed takes its answers to the full page. */
 export function answersOption({ answers }: Progress): string | undefined {
@@ -36,7 +33,7 @@ export class Merger {
     const { engine } = this.page;
     if (engine.status !== "ready") tell("Python is starting, and will then load your answers.");
     const read = ({ name, bytes }: GivenFile) =>
-      engine.ask<{ name: string; answers: Answers }>("hand_in", { name }, { files: [bytes] });
+      engine.ask("hand_in", { name }, { files: [bytes] });
     const handIns = await Promise.all(files.map(read));
     await this.inTurn(async () => {
       const results: Result[] = [];
@@ -63,7 +60,7 @@ export class Merger {
     this.judgeOnceReady();
   }
 
-  private add(answers: Answers): void {
+  private add(answers: HandInData["answers"]): void {
     for (const [key, answer] of Object.entries(answers)) {
       const [, lab, challenge] = /^([\w-]+)\/([\w-]+)$/.exec(key) ?? [];
       if (!lab || !challenge) continue;
@@ -99,26 +96,26 @@ export class Merger {
     return results;
   }
 
-  private async solves({ lab, answer }: Entry, { definition }: Challenge): Promise<boolean> {
+  private async solves({ lab, answer }: Entry, { definition }: ChallengeData): Promise<boolean> {
     const request = { lab, challenge: definition, answer };
     const { signal } = new AbortController();
     try {
-      return (await this.checker.ask<Judgement>("judge", request, signal, () => {})).solved;
+      return (await this.checker.ask("judge", request, signal, () => {})).solved;
     } catch (error) {
       if (error instanceof Refusal) return false;
       throw error;
     }
   }
 
-  private async challenges(): Promise<Map<string, Challenge>> {
+  private async challenges(): Promise<Map<string, ChallengeData>> {
     const url = `${this.page.isEmbed ? "../" : ""}challenges.json`;
-    const byLab: Record<string, Challenge[]> = await fetch(url, { cache: "no-cache" })
+    const byLab: Record<string, ChallengeData[]> = await fetch(url, { cache: "no-cache" })
       .then((response) => response.json())
       .catch(() => {
         throw new Error("Your answers are kept, but cannot be checked now. Reload to try again.");
       });
     const pairs = Object.entries(byLab).flatMap(([lab, all]) =>
-      all.map((one) => [keyOf({ lab, challenge: one.definition.id }), one] as const),
+      all.map((one) => [keyOf({ lab, challenge: one.id }), one] as const),
     );
     return new Map(pairs);
   }

@@ -5,9 +5,12 @@
  * a solution has another key than a miss: no write depends on an earlier read.
  */
 
+import type { Body } from "../engine";
 import { Signal } from "../ui/signal";
-import { Store } from "./storage";
-import type { Answer } from "./types";
+import { parseObject, Store } from "../ui/storage";
+
+/** A prediction, a schedule, or the free settings. */
+export type Answer = Body<"judge">["answer"];
 
 /** An answer that came from elsewhere is "unjudged" until this site has judged it. */
 export type Standing = "solved" | "missed" | "unjudged";
@@ -94,7 +97,7 @@ export class Progress {
     const old = readVersion1(texts.get(VERSION_1));
     const byKey = new Map(old.entries.map((entry) => [storageKey(entry), entry]));
     for (const [key, text] of texts) {
-      const entry = { ...parse(text), standing: key.split("/")[2] };
+      const entry = { ...parseObject(text), standing: key.split("/")[2] };
       if (isEntry(entry) && key === storageKey(entry)) byKey.set(key, entry);
     }
     const order = ["solved", "missed", "unjudged"];
@@ -116,21 +119,13 @@ function storageKey(entry: Pick<Entry, "lab" | "challenge" | "standing">): strin
 }
 
 function readVersion1(text = ""): { name: string; entries: Entry[] } {
-  const { name, entries } = parse(text);
+  const { name, entries } = parseObject(text);
   const all: ({ solved?: unknown } | null)[] = Array.isArray(entries) ? entries : [];
   const read = all.map((entry) => ({ ...entry, standing: entry?.solved ? "solved" : "missed" }));
   return {
     name: typeof name === "string" ? name : "",
     entries: (read as object[]).filter(isEntry),
   };
-}
-
-function parse(text: string): Record<string, unknown> {
-  try {
-    return { ...JSON.parse(text) };
-  } catch {
-    return {};
-  }
 }
 
 function isEntry(entry: object): entry is Entry {

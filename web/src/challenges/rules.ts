@@ -1,35 +1,35 @@
 /** Holds the page to its open challenge. This is a courtesy: the grading does not rely on it. */
 
+import type { ChallengeData } from "../generated";
 import type { LabPage } from "../lab/page";
-import { type Run, sameRun } from "../lab/types";
+import { type Run, sameRun } from "../lab/run";
 import { findAll } from "../ui/dom";
-import type { Challenge } from "./types";
 
 export class Rules {
   private isRevealed = false;
 
   constructor(
     private readonly page: LabPage,
-    private readonly challenges: Challenge[],
+    private readonly challenges: ChallengeData[],
   ) {
-    page.player.limit = () => (this.isHidingTheEnd ? this.challenge?.definition.shown : undefined);
+    page.player.limit = () => (this.isHidingTheEnd ? this.challenge?.shown : undefined);
     page.session.loaded.on(() => this.lockForm());
   }
 
-  get challenge(): Challenge | undefined {
+  get challenge(): ChallengeData | undefined {
     const id = this.page.state.options.challenge?.trim().toLowerCase();
-    return this.challenges.find(({ definition }) => definition.id === id);
+    return this.challenges.find((challenge) => challenge.id === id);
   }
 
   get isHidingTheEnd(): boolean {
-    return this.challenge?.definition.kind === "predict" && !this.isRevealed;
+    return this.challenge?.kind === "predict" && !this.isRevealed;
   }
 
   /** With no challenge, the page is free again. */
   impose(): void {
     const { root, settings, tabs, takeOver, player } = this.page;
     const { challenge } = this;
-    const { kind, free = [] } = challenge?.definition ?? {};
+    const { kind, free = [] } = challenge ?? {};
     this.setRevealed(false);
     if (this.isHidingTheEnd) player.seek(player.step);
     const fixed = challenge ? settings.names.filter((name) => !free.includes(name)) : undefined;
@@ -47,12 +47,10 @@ export class Rules {
   /** Whether a run keeps all that the challenge fixes. */
   allow(run: Run): boolean {
     if (!this.challenge) return true;
-    const { start, definition } = this.challenge;
-    if (definition.kind === "predict" || run.file !== undefined) return sameRun(run, start);
+    const { start, kind, free } = this.challenge;
+    if (kind === "predict" || run.file !== undefined) return sameRun(run, start);
     const names = Object.keys({ ...run.params, ...start.params });
-    return names.every(
-      (name) => definition.free?.includes(name) || run.params[name] === start.params[name],
-    );
+    return names.every((name) => free.includes(name) || run.params[name] === start.params[name]);
   }
 
   /** Shows the rest of a run that has been predicted. */

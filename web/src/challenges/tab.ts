@@ -1,9 +1,10 @@
 /** The Challenges tab: the list, and the one challenge that is open. */
 
 import { Checker } from "../explore/checker";
+import type { ChallengeData } from "../generated";
 import type { LabPage } from "../lab/page";
+import { DEFAULT_RUN } from "../lab/run";
 import type { State } from "../lab/state";
-import { DEFAULT_RUN } from "../lab/types";
 import { find, findAll, readData } from "../ui/dom";
 import { offer, warn } from "../ui/notices";
 import { Card } from "./card";
@@ -11,13 +12,12 @@ import { mountHandIn } from "./hand-in";
 import { Merger } from "./merging";
 import { tally } from "./progress";
 import { Rules } from "./rules";
-import type { Challenge } from "./types";
 import "./challenges.css";
 
 export function mountChallenges(page: LabPage): void {
   const merger = new Merger(page, page.progress, new Checker(page.engine));
   if (page.config.starts.length === 0) return;
-  new ChallengesTab(page, readData<Challenge[]>("challenge-data"));
+  new ChallengesTab(page, readData<ChallengeData[]>("challenge-data"));
   mountHandIn(find(page.root, "#challenges-panel"), page.progress, merger);
 }
 
@@ -29,14 +29,14 @@ class ChallengesTab {
 
   constructor(
     private readonly page: LabPage,
-    challenges: Challenge[],
+    challenges: ChallengeData[],
   ) {
     const { root, state, tabs, player, progress, engine } = page;
     const checker = new Checker(engine);
     this.list = find(root, ".challenge-list");
     this.rules = new Rules(page, challenges);
     this.cards = challenges.map((challenge) => {
-      const element = find(root, `[data-challenge="${challenge.definition.id}"]`);
+      const element = find(root, `[data-challenge="${challenge.id}"]`);
       return new Card(element, challenge, page, this.rules, checker);
     });
     this.cards.forEach((card, index) => {
@@ -62,9 +62,9 @@ class ChallengesTab {
   /** Opens a card, or the list, at the reader's wish. */
   private go(card: Card | undefined): void {
     if (card) {
-      const { start, definition } = card.challenge;
+      const { start, shown } = card.challenge;
       const options = { challenge: card.id, tab: "challenges" };
-      this.page.state.visit({ run: start, step: definition.shown ?? 0, options });
+      this.page.state.visit({ run: start, step: shown, options });
     } else this.leave("challenges");
     find(card?.element ?? this.list, "h2").focus();
   }

@@ -1,15 +1,15 @@
 /** The Compare tab: the page's baseline, and the page's run beside it. */
 
 import { EngineFailure } from "../engine";
+import type { LabScene } from "../generated";
 import { FILE, readLink, writeLink } from "../lab/link";
 import type { LabPage } from "../lab/page";
+import type { Run } from "../lab/run";
 import type { PageState, State } from "../lab/state";
-import type { LabScene, Run } from "../lab/types";
 import { find } from "../ui/dom";
 import { fromText } from "../ui/files";
 import { offer, warn } from "../ui/notices";
-import { Board } from "./board";
-import type { Source } from "./types";
+import { Board, type Source } from "./board";
 
 /** What `ui.baseline` says for the lab's default run. For any other it holds that run's link. */
 const DEFAULT = "default";

@@ -1,11 +1,15 @@
 /** Where a comparison is shown: its headline, any warnings, and a player of its own. */
 
-import type { Engine } from "../engine";
+import type { Body, Engine } from "../engine";
+import type { Compared, RunSource } from "../generated";
 import { Player } from "../player/player";
 import { find, make, origin } from "../ui/dom";
+import type { GivenFile } from "../ui/files";
 import { Signal } from "../ui/signal";
-import type { Report, Source } from "./types";
 import "./board.css";
+
+/** One side of a comparison: a file, or a run of the page's lab. */
+export type Source = GivenFile | RunSource;
 
 /** A row of a comparison, and the step that the second run has reached by then. */
 interface Position {
@@ -17,7 +21,7 @@ export class Board {
   readonly moved = new Signal<Position>();
   /** What the second run is called. Python also names its clock so. */
   readonly otherName: string;
-  private report?: Report;
+  private report?: Compared;
   private player?: Player;
 
   /** `root` is the markup of board.html. */
@@ -33,12 +37,17 @@ export class Board {
   }
 
   /** `lab` is the lab of any source that is a run. */
-  ask(sources: Source[], lab?: string): Promise<Report> {
-    return askAbout(this.engine, sources, { lab, otherName: this.otherName });
+  ask(sources: Source[], lab?: string): Promise<Compared> {
+    const { named, files } = separateFiles(sources);
+    return this.engine.ask(
+      "compare",
+      { sources: named, lab, otherName: this.otherName },
+      { files },
+    );
   }
 
   /** Unless told, it opens at the end, where the picture shows what came of the change. */
-  show(report: Report, names: string[], at?: Position): void {
+  show(report: Compared, names: string[], at?: Position): void {
     this.report = report;
     this.root.hidden = false;
     find(this.root, ".headline").innerHTML = report.headline;
@@ -87,9 +96,18 @@ export class Board {
   }
 }
 
-/** Sends a `compare` request, with any source that is a file beside it. */
-export function askAbout<Result>(engine: Engine, sources: Source[], body: object): Promise<Result> {
+export function askForSvg(
+  engine: Engine,
+  sources: Source[],
+  body: Omit<Body<"compare_svg">, "sources">,
+): Promise<string> {
+  const { named, files } = separateFiles(sources);
+  return engine.ask("compare_svg", { ...body, sources: named }, { files });
+}
+
+/** A request's body only names a file. Its bytes travel beside the body. */
+function separateFiles(sources: Source[]) {
   const files = sources.flatMap((source) => ("bytes" in source ? [source.bytes] : []));
   const named = sources.map((source) => ("bytes" in source ? { name: source.name } : source));
-  return engine.ask("compare", { ...body, sources: named }, { files });
+  return { named, files };
 }

@@ -5,36 +5,40 @@
  * page, works where storage is blocked, and puts nothing in the history.
  */
 
+import type { Opened } from "../generated";
 import { writeLink } from "../lab/link";
-import type { Opened, ReplayFile } from "./types";
+import type { GivenFile } from "../ui/files";
 
-const MARK = "statelab.files:";
+const PREFIX = "statelab.files:";
 
-interface Parcel {
+type Destination = Pick<Opened, "lab" | "run">;
+
+interface FilesInTransit {
   /** The window's own name, which a host page may rely on. */
   was: string;
   /** Each byte is one character. */
   files: { name: string; bytes: string }[];
 }
 
-export function labLink({ lab, run }: Opened): string {
+export function labLink({ lab, run }: Destination): string {
   const fragment = run && writeLink({ run, step: 0, options: {} });
   return `${lab}.html${fragment ? `#${fragment}` : ""}`;
 }
 
 /** `last` describes the last of the files. */
-export function goToLab(last: Opened, files: ReplayFile[]): void {
+export function goToLab(last: Destination, files: GivenFile[]): void {
   if (!last.run || files.length > 1) {
     const packed = files.map(({ name, bytes }) => ({ name, bytes: pack(bytes) }));
-    window.name = MARK + JSON.stringify({ was: window.name, files: packed } satisfies Parcel);
+    window.name =
+      PREFIX + JSON.stringify({ was: window.name, files: packed } satisfies FilesInTransit);
   }
   location.assign(labLink(last));
 }
 
 /** The files that the page before this one sent, if it sent any. */
-export function takeHandover(): ReplayFile[] {
-  if (!window.name.startsWith(MARK)) return [];
-  const { was, files }: Parcel = JSON.parse(window.name.slice(MARK.length));
+export function takeHandover(): GivenFile[] {
+  if (!window.name.startsWith(PREFIX)) return [];
+  const { was, files }: FilesInTransit = JSON.parse(window.name.slice(PREFIX.length));
   window.name = was;
   return files.map(({ name, bytes }) => ({ name, bytes: unpack(bytes) }));
 }

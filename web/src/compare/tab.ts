@@ -1,44 +1,35 @@
 /** Replay files on a lab page: opening them, and comparing runs with a baseline. */
 
+import type { OpenedReplay } from "../generated";
 import type { LabPage } from "../lab/page";
-import { DEFAULT_RUN, type Run } from "../lab/types";
+import { DEFAULT_RUN, type Run } from "../lab/run";
 import { find } from "../ui/dom";
-import { onDropOrPaste, onPick } from "../ui/files";
+import { type GivenFile, onDropOrPaste, onPick } from "../ui/files";
 import { offer, tell, warn } from "../ui/notices";
 import { Baseline, withBaseline } from "./baseline";
 import { goToLab, takeHandover } from "./handover";
-import type { Opened, ReplayFile } from "./types";
 import "./tab.css";
-
-/** What browser/requests/open.py says of a file. */
-interface Answer extends Opened {
-  /** The text of a replay that can only be shown as recorded. */
-  file: string | null;
-  /** Where an altered replay first differs. */
-  step: number;
-  lastStep: number;
-  isHandIn?: true;
-}
 
 export function mountCompare(page: LabPage): void {
   const { root, config, engine, state, isEmbed } = page;
   new Baseline(page);
   let openings = 0;
 
-  const ask = ({ name, bytes }: ReplayFile) => {
+  const ask = ({ name, bytes }: GivenFile) => {
     if (engine.status !== "ready") tell(`Python is starting, and will then open ${name}.`);
-    return engine.ask<Answer>("open", { name }, { files: [bytes] });
+    return engine.ask("open", { name }, { files: [bytes] });
   };
-  const belongsHere = ({ lab }: Answer) => lab === null || lab === config.lab;
+  const belongsHere = ({ lab }: OpenedReplay) => lab === null || lab === config.lab;
 
   /** Of two files, the first becomes the baseline. Nothing changes unless both can be used. */
-  const open = async (files: ReplayFile[]) => {
+  const open = async (files: GivenFile[]) => {
     if (files.length === 0) return;
     const opening = ++openings;
     const answers = await Promise.all(files.map(ask));
-    const [first, last] = [answers[0], answers.at(-1)];
-    if (opening !== openings || !first || !last) return;
-    if (first.isHandIn || last.isHandIn) return page.handInsGiven.emit(files);
+    if (opening !== openings) return;
+    const replays = answers.filter((answer) => "status" in answer);
+    const [first, last] = [replays[0], replays.at(-1)];
+    if (!first || !last || replays.length < files.length) return page.handInsGiven.emit(files);
     if (isEmbed && isFixed(page)) throw new Error(`This page fixes the run. ${USE_FULL_PAGE}`);
     if (first.lab !== last.lab) throw differentLabs(first.lab, last.lab);
     if (isEmbed && last.lab !== config.lab) {
@@ -55,14 +46,14 @@ export function mountCompare(page: LabPage): void {
     });
     await page.session.settled();
     if (opening !== openings) return;
-    const opened = answers.map(({ status }, index) => `${files[index]?.name} (${status})`);
+    const opened = replays.map(({ status }, index) => `${files[index]?.name} (${status})`);
     offer(`Opened ${opened.join(" and ")} in place of your run.`, "Undo", undo);
   };
 
-  const openBaseline = async ([file]: ReplayFile[]) => {
+  const openBaseline = async ([file]: GivenFile[]) => {
     if (!file) return;
     const answer = await ask(file);
-    if (answer.isHandIn) throw new Error(`${file.name} is a hand-in. Choose a replay file.`);
+    if ("isHandIn" in answer) throw new Error(`${file.name} is a hand-in. Choose a replay file.`);
     if (answer.lab !== config.lab) throw differentLabs(answer.lab, config.lab);
     state.visit({ ...withBaseline(runOf(answer)), step: page.player.lastStep });
   };
@@ -84,7 +75,7 @@ function isFixed({ state, settings }: LabPage): boolean {
   return state.options.challenge !== undefined || settings.isLockedBy("embed");
 }
 
-function runOf({ run, file }: Answer): Run {
+function runOf({ run, file }: OpenedReplay): Run {
   return run ?? { ...DEFAULT_RUN, file: file ?? undefined };
 }
 

@@ -2,13 +2,12 @@
 
 import { FILE, writeLink } from "../lab/link";
 import type { LabPage } from "../lab/page";
-import { DEFAULT_RUN } from "../lab/types";
-import { find, findAll, make } from "../ui/dom";
+import { DEFAULT_RUN } from "../lab/run";
+import { find, findAll, fromTemplate, make } from "../ui/dom";
 import { copy } from "../ui/save";
 import { tallestHeight } from "./measure";
 import { post } from "./protocol";
 import { addressOf, type Embed, elementSnippet, frameSnippet, PERMISSIONS } from "./snippets";
-import { stamp } from "./stamp";
 import "./dialog.css";
 
 /** A plain frame's height where the preview cannot be measured. */
@@ -31,7 +30,7 @@ export function mountEmbedButton(page: LabPage): void {
 }
 
 class Embedder {
-  private readonly dialog = stamp<HTMLDialogElement>("embed-dialog");
+  private readonly dialog = fromTemplate<HTMLDialogElement>("embed-dialog");
   private readonly status = find(this.dialog, "[role=status]");
   private readonly fromHere = find<HTMLInputElement>(this.dialog, "[data-from-here] input");
   private preview?: HTMLIFrameElement;

@@ -1,15 +1,14 @@
 /** An embed starts no Python until it is touched. A run that needs Python waits under a cover. */
 
 import type { LabPage } from "../lab/page";
-import { find, origin } from "../ui/dom";
-import { stamp } from "./stamp";
+import { find, fromTemplate, origin } from "../ui/dom";
 
 /** Returns the function that a touch calls. */
 export function holdUntilTouched({ root, engine, session, state, player }: LabPage): () => void {
   // From a file this fails at once, and so tells the reader how to get the rest.
   if (location.protocol === "file:") engine.start();
 
-  const cover = stamp("cover");
+  const cover = fromTemplate("cover");
   const release = engine.hold();
   const update = () => {
     const isComparing = state.tab === "compare" && state.options.baseline !== undefined;

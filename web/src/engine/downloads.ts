@@ -1,7 +1,8 @@
 /** Fetches a runtime's files, all at once, and counts the bytes as they come. */
 
+import type { Download } from "../generated";
 import { EngineFailure } from "./errors";
-import type { Download, Runtime } from "./protocol";
+import type { Runtime } from "./protocol";
 import { reasons, whyScriptFailed } from "./reasons";
 
 export class Downloads {

@@ -3,12 +3,13 @@
 import { Connection } from "./connection";
 import { EngineFailure, PythonError, Refusal, Stopped } from "./errors";
 import type { Answer, FromWorker, Question, Runtime } from "./protocol";
+import type { Body, Kind, Report, Result } from "./requests";
 
-export type Status = "idle" | "loading" | "ready" | "failed";
+type Status = "idle" | "loading" | "ready" | "failed";
 
-export interface AskOptions<Report = unknown> {
+interface AskOptions<K extends Kind> {
   files?: Uint8Array[];
-  onProgress?: (report: Report) => void;
+  onProgress?: (report: Report<K>) => void;
 }
 
 interface Pending {
@@ -59,15 +60,14 @@ export class Engine extends EventTarget {
   }
 
   /** Answers come in the order asked. A failed engine rejects until it is started again. */
-  ask<Result, Report = unknown>(
-    kind: string,
-    request: unknown,
-    { files = [], onProgress }: AskOptions<Report> = {},
-  ): Promise<Result> {
+  ask<K extends Kind>(
+    kind: K,
+    body: Body<K>,
+    { files = [], onProgress }: AskOptions<K> = {},
+  ): Promise<Result<K>> {
     return new Promise((resolve, reject) => {
       if (this.failure) throw new EngineFailure(this.failure);
-      const json = JSON.stringify(request ?? null);
-      const question: Question = { type: "ask", kind, request: json, files };
+      const question: Question = { type: "ask", kind, request: JSON.stringify(body), files };
       this.pending.push({ question, onProgress, resolve, reject });
       if (this.status === "ready") this.connection?.send(question);
       else this.start();

@@ -1,3 +1,4 @@
-export { type AskOptions, Engine, type Status } from "./engine";
+export { Engine } from "./engine";
 export { EngineFailure, PythonError, Refusal, Stopped } from "./errors";
 export type { Runtime } from "./protocol";
+export type { Body, Kind, Report, Result } from "./requests";

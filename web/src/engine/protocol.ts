@@ -1,23 +1,12 @@
 /** What the page and the worker say to each other. */
 
-export interface Download {
-  name: string;
-  /** In bytes, before any compression by the host. */
-  size: number;
-}
+import type { Download, Runtime as RuntimeFiles } from "../generated";
 
-/** `Runtime.describe()` of statelab.site.manifest, and where its files are. */
-export interface Runtime {
+export interface Runtime extends RuntimeFiles {
   /** The URL of the assets folder, or of any file in it, such as `document.currentScript.src`. */
   base: string;
-  worker: Download;
-  interpreter: Download;
-  wasm: Download;
-  stdlib: Download;
-  /** Zips for `sys.path`. */
-  archives: Download[];
-  /** Compiled modules, by the name that imports them. */
-  extensions: Record<string, Download>;
+  /** The workbench's runtime has no statelab among its archives, and installs it from this. */
+  wheel?: Download;
   /** Asked before the engine says that it is ready, so that the first real answer is quick. */
   warm?: { kind: string; request: unknown };
 }

@@ -7,27 +7,30 @@ import { EngineFailure } from "./errors";
 import type { Runtime } from "./protocol";
 import { reasons } from "./reasons";
 
-export type Ask = (
-  kind: string,
-  request: string,
-  files: Uint8Array[],
-  report: (json: string) => void,
-) => string;
-
 type Options = NonNullable<Parameters<typeof loadPyodide>[0]>;
 
 const EMPTY_WASM = Uint8Array.of(0, 0x61, 0x73, 0x6d, 1, 0, 0, 0);
 const FOLDER = "/lib";
 
+/** An interpreter that can import all that the runtime holds. */
 export async function startPython(
   runtime: Runtime,
   onProgress: (fraction: number) => void,
-): Promise<Ask> {
-  return (await startPyodide(runtime, onProgress)).pyimport("statelab_worker").ask;
+): Promise<PyodideAPI> {
+  if (!runtime.wheel) return startWithArchives(runtime, onProgress);
+  // Fetched first because it is small, and because Pyodide borrows `fetch` while it starts.
+  const [wheel, pyodide] = await Promise.all([
+    new Downloads(runtime, () => {}).bytes(runtime.wheel),
+    startWithArchives(runtime, onProgress),
+  ]);
+  const path = `/tmp/${runtime.wheel.name}`;
+  pyodide.FS.writeFile(path, wheel);
+  // Its dependencies are there already, and micropip must never look for them elsewhere.
+  await pyodide.pyimport("micropip").install.callKwargs(`emfs:${path}`, { deps: false });
+  return pyodide;
 }
 
-/** An interpreter that can import all that the runtime holds. */
-export async function startPyodide(
+async function startWithArchives(
   runtime: Runtime,
   onProgress: (fraction: number) => void,
 ): Promise<PyodideAPI> {

@@ -1,6 +1,6 @@
 /** Why Python is not running, in words for the reader. */
 
-import type { Download } from "./protocol";
+import type { Download } from "../generated";
 
 export const reasons = {
   fromDisk:

@@ -2,10 +2,15 @@
 
 import { EngineFailure } from "./errors";
 import type { Answer, FromWorker, Question, Runtime, ToWorker } from "./protocol";
-import { type Ask, startPython } from "./python";
+import { startPython } from "./python";
 import { reasons } from "./reasons";
 
-let ask: Ask;
+let ask: (
+  kind: string,
+  request: string,
+  files: Uint8Array[],
+  report: (json: string) => void,
+) => string | Promise<string>;
 
 function post(message: FromWorker): void {
   self.postMessage(message);
@@ -20,10 +25,16 @@ function lastLine(error: unknown): string {
 async function start(runtime: Runtime): Promise<void> {
   try {
     post({ type: "downloaded", fraction: 0 });
-    ask = await startPython(runtime, (fraction) => post({ type: "downloaded", fraction }));
+    const pyodide = await startPython(runtime, (fraction) =>
+      post({ type: "downloaded", fraction }),
+    );
+    const python = pyodide.pyimport("statelab_worker").ask;
+    // Where the browser can suspend WebAssembly, a workbench cell can use `await` and `asyncio.run`.
+    const canSuspend = runtime.wheel && "Suspending" in WebAssembly;
+    ask = canSuspend ? (...question) => python.callPromising(...question) : python;
     if (runtime.warm) {
       const { kind, request } = runtime.warm;
-      const answer: Answer = JSON.parse(ask(kind, JSON.stringify(request), [], () => {}));
+      const answer: Answer = JSON.parse(await ask(kind, JSON.stringify(request), [], () => {}));
       if ("error" in answer) throw new Error(answer.error.traceback);
     }
     post({ type: "ready" });
@@ -34,9 +45,9 @@ async function start(runtime: Runtime): Promise<void> {
   }
 }
 
-function answer({ kind, request, files }: Question): void {
+async function answer({ kind, request, files }: Question): Promise<void> {
   try {
-    const json = ask(kind, request, files, (json) => post({ type: "report", json }));
+    const json = await ask(kind, request, files, (json) => post({ type: "report", json }));
     post({ type: "answer", json });
   } catch (error) {
     // Python's exceptions come back as answers, so this is the interpreter itself giving way.

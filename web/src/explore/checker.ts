@@ -1,6 +1,6 @@
 /** Asks Python for a check, without ever keeping the page's own engine busy for long. */
 
-import { type Engine, Stopped } from "../engine";
+import { type Body, type Engine, type Kind, type Report, type Result, Stopped } from "../engine";
 import { newEngine } from "../ui/python";
 
 /** How long the page's engine may work on a check before it is handed to a spare. */
@@ -8,8 +8,10 @@ const PATIENCE_SECONDS = 0.5;
 /** A worker's memory never shrinks, so the spare is kept only while more checks are likely. */
 const KEEP_SPARE_MS = 20_000;
 
-/** What Python sends while it works: how far it has come, or markup for what it has found so far. */
-export type Report = { text: string; fraction: number } | { markup: string };
+/** The kinds of request that take `patience`. Their result is null only when that runs out. */
+type Check = { [K in Kind]: "patience" extends keyof Body<K> ? K : never }[Kind];
+
+export type CheckReport = Report<Check>;
 
 export class Checker {
   private readonly spare = newEngine();
@@ -17,21 +19,18 @@ export class Checker {
 
   constructor(private readonly engine: Engine) {}
 
-  /**
-   * `kind` is a request that answers null when its `patience` runs out, and at no other time.
-   * Rejects with `Stopped` once `signal` is aborted.
-   */
-  async ask<Result>(
-    kind: string,
-    request: object,
+  /** Rejects with `Stopped` once `signal` is aborted. */
+  async ask<K extends Check>(
+    kind: K,
+    request: Body<K>,
     signal: AbortSignal,
-    onProgress: (report: Report) => void,
-  ): Promise<Result> {
+    onProgress: (report: CheckReport) => void,
+  ): Promise<NonNullable<Result<K>>> {
     if (this.spare.status !== "ready") {
       this.engine.start();
       // Held back until the check proves long, so that a quick answer makes nothing jump.
-      let draft: Report | undefined;
-      const quick = await this.engine.ask<Result | null, Report>(
+      let draft: CheckReport | undefined;
+      const quick = await this.engine.ask(
         kind,
         { ...request, patience: PATIENCE_SECONDS },
         {
@@ -50,9 +49,9 @@ export class Checker {
     signal.addEventListener("abort", stop);
     try {
       this.spare.start();
-      const result = await this.spare.ask<Result, Report>(kind, request, { onProgress });
+      const result = await this.spare.ask(kind, request, { onProgress });
       this.retirement = setTimeout(stop, KEEP_SPARE_MS);
-      return result;
+      return result as NonNullable<Result<K>>;
     } catch (error) {
       // After an abort the spare may be working for someone else already.
       if (!signal.aborted) stop();

@@ -1,9 +1,9 @@
 /** The chart or the table: Python's markup for some settings, or word of why there is none yet. */
 
-import type { Run } from "../lab/types";
+import type { Run } from "../lab/run";
 import { find } from "../ui/dom";
 import { Signal } from "../ui/signal";
-import type { Report } from "./checker";
+import type { CheckReport } from "./checker";
 
 type Params = Run["params"];
 
@@ -31,7 +31,7 @@ export class Section {
 
   constructor(
     readonly root: HTMLElement,
-    readonly kind: string,
+    readonly kind: "explore" | "policy_table",
     private readonly ignored: string[],
   ) {
     this.result = find(root, ".result");
@@ -72,7 +72,7 @@ export class Section {
     this.enter("queued", "This is checked next.");
   }
 
-  progress(report: Report): void {
+  progress(report: CheckReport): void {
     if ("markup" in report) {
       this.draw(report.markup);
       return;

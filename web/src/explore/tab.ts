@@ -1,7 +1,7 @@
 /** The Every schedule tab. It follows the settings, but starts a check only while it is on show. */
 
+import type { ExploreData } from "../generated";
 import type { LabPage } from "../lab/page";
-import type { Run } from "../lab/types";
 import { find, findAll, origin, readData } from "../ui/dom";
 import { dismiss, tell } from "../ui/notices";
 import { mountChart } from "./chart";
@@ -12,19 +12,10 @@ import "./explore.css";
 import "./chart.css";
 import "./table.css";
 
-/** What site/tools/explore.py puts in the page. */
-interface Prepared {
-  designs: unknown[];
-  /** The settings that the designs decide, and so the table does not follow. */
-  decided: string[];
-  /** Markup for the settings that the page is likely to open with, by kind of request. */
-  prebuilt: { params: Run["params"]; markup: Record<string, string | undefined> }[];
-}
-
 export function mountExplore(page: LabPage): void {
   const { config, engine, session, tabs } = page;
   const root = find(page.root, "#explore-panel");
-  const { designs, decided, prebuilt } = readData<Prepared>("explore-data");
+  const { designs, decided, prebuilt } = readData<ExploreData>("explore-data");
   const checker = new Checker(engine);
 
   const chart = new Section(find(root, "[data-section=chart]"), "explore", []);
@@ -92,7 +83,7 @@ export function mountExplore(page: LabPage): void {
     try {
       for (const section of unfinished()) {
         const request = { lab: config.lab, params, designs };
-        const markup = await checker.ask<string>(section.kind, request, signal, (report) => {
+        const markup = await checker.ask(section.kind, request, signal, (report) => {
           for (const other of unfinished()) if (other !== section) other.queue();
           section.progress(report);
           if (section === chart && "markup" in report) announceHeadlines();

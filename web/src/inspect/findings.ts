@@ -1,10 +1,10 @@
 /** The list of findings. It shows a page of them, and keeps up with the player. */
 
+import type { FindingsPage, Overview } from "../generated";
 import type { Player } from "../player/player";
 import { find, findAll, origin, setAvailable } from "../ui/dom";
 import { warn } from "../ui/notices";
 import type { Trace } from "./trace";
-import type { FindingsPage, Overview } from "./types";
 
 export class Findings {
   private trace?: Trace;
@@ -66,7 +66,7 @@ export class Findings {
     const turn = ++this.turn;
     await this.asking;
     if (turn !== this.turn) return;
-    this.asking = this.trace?.ask<FindingsPage>("findings", { index }).then((page) => {
+    this.asking = this.trace?.ask("trace.findings", { index }).then((page) => {
       if (turn === this.turn) this.show(page);
     }, warn);
   }

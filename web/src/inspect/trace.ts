@@ -1,13 +1,15 @@
 /** An open trace. The worker keeps what it made of the file, and is asked for a little at a time. */
 
-import type { Engine } from "../engine";
+import type { Body, Engine, Kind, Result } from "../engine";
 import type { GivenFile } from "../ui/files";
-import type { Filter, NotATrace, Overview } from "./types";
+
+/** The kinds of request about a trace that is open. */
+type Part = Exclude<Extract<Kind, `trace.${string}`>, "trace.open">;
 
 let traces = 0;
 
 export class Trace {
-  filter: Filter = { search: "", kind: "" };
+  filter = { search: "", kind: "" };
   private readonly id = ++traces;
 
   constructor(
@@ -15,18 +17,20 @@ export class Trace {
     readonly file: GivenFile,
   ) {}
 
-  open(): Promise<Overview | NotATrace> {
-    return this.send({ want: "overview" }, [this.file.bytes]);
+  open(): Promise<Result<"trace.open">> {
+    return this.engine.ask("trace.open", { id: this.id }, { files: [this.file.bytes] });
   }
 
-  async ask<Result>(want: string, details: object = {}): Promise<Result> {
-    const question = { want, ...this.filter, ...details };
-    // The worker has not seen a sample, and one that was restarted has forgotten everything.
-    const answer = await this.send<Result | null>(question);
-    return answer ?? this.send(question, [this.file.bytes]);
-  }
-
-  private send<Result>(question: object, files: Uint8Array[] = []): Promise<Result> {
-    return this.engine.ask("trace", { id: this.id, ...question }, { files });
+  async ask<K extends Part>(
+    kind: K,
+    details: Omit<Body<K>, "id" | "search" | "kind">,
+    filter = this.filter,
+  ): Promise<NonNullable<Result<K>>> {
+    const body = { id: this.id, ...filter, ...details } as Body<K>;
+    const result =
+      (await this.engine.ask(kind, body)) ??
+      // The worker has not seen a sample, and one that was restarted has forgotten everything.
+      (await this.engine.ask(kind, body, { files: [this.file.bytes] }));
+    return result as NonNullable<Result<K>>;
   }
 }

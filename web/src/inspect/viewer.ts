@@ -1,18 +1,18 @@
 /** The trace on screen: its name, its filter, its findings and notes, and the player. */
 
+import type { Overview } from "../generated";
 import { Player } from "../player/player";
 import { find, make, setProblem } from "../ui/dom";
 import { warn } from "../ui/notices";
 import { save } from "../ui/save";
 import { Findings } from "./findings";
-import { Reel } from "./reel";
 import type { Trace } from "./trace";
-import type { Overview } from "./types";
+import { WindowLoader } from "./window-loader";
 
 const TYPING_PAUSE_MS = 250;
 
 export class Viewer {
-  readonly reel: Reel;
+  readonly windows: WindowLoader;
   private trace?: Trace;
   private turn = 0;
   private typing?: number;
@@ -23,7 +23,7 @@ export class Viewer {
 
   constructor(private readonly root: HTMLElement) {
     this.player = new Player(find(root, ".player"));
-    this.reel = new Reel(this.player);
+    this.windows = new WindowLoader(this.player);
     this.findings = new Findings(find(root, ".findings"), this.player);
     this.search = find(root, "[name=key]");
     this.kind = find(root, "[name=kind]");
@@ -32,8 +32,9 @@ export class Viewer {
       this.typing = setTimeout(() => this.filter(), TYPING_PAUSE_MS);
     };
     this.kind.onchange = () => this.filter();
-    find(root, "[data-save=report]").onclick = () => this.save("report", "findings");
-    find(root, "[data-save=state]").onclick = () => this.save("state", `step-${this.reel.step}`);
+    find(root, "[data-save=report]").onclick = () => this.save("trace.report", "findings");
+    find(root, "[data-save=state]").onclick = () =>
+      this.save("trace.state", `step-${this.windows.step}`);
   }
 
   open(trace: Trace, overview: Overview): void {
@@ -60,7 +61,7 @@ export class Viewer {
     this.report("");
     find(this.root, ".showing").textContent = overview.showing;
     this.player.pause();
-    this.reel.load(trace, overview.scene, overview.position);
+    this.windows.load(trace, overview.scene, overview.position);
     this.findings.load(trace, overview);
   }
 
@@ -70,7 +71,7 @@ export class Viewer {
     if (!trace) return;
     const filter = { search: this.search.value, kind: this.kind.value };
     try {
-      const overview = await trace.ask<Overview>("overview", { ...filter, step: this.reel.step });
+      const overview = await trace.ask("trace.overview", { step: this.windows.step }, filter);
       if (turn !== this.turn) return;
       trace.filter = filter;
       this.show(trace, overview);
@@ -85,9 +86,9 @@ export class Viewer {
     setProblem(this.search, find(this.root, ".problem"), problem);
   }
 
-  private async save(want: string, suffix: string): Promise<void> {
+  private async save(kind: "trace.report" | "trace.state", suffix: string): Promise<void> {
     const { trace } = this;
-    const text = await trace?.ask<string>(want, { step: this.reel.step }).catch(warn);
+    const text = await trace?.ask(kind, { step: this.windows.step }).catch(warn);
     if (trace && text) save(`${trace.file.name.replace(/\.\w+$/, "")}-${suffix}.json`, text);
   }
 }

@@ -1,11 +1,12 @@
 /** Keeps the page's state in the address bar and the history, and opens what is found there. */
 
+import type { LabConfig } from "../generated";
 import { findAll } from "../ui/dom";
 import { tell } from "../ui/notices";
 import { carriedPreferences, type Preferences } from "../ui/preferences";
 import { FILE, type Link, readLink, writeLink } from "./link";
+import { DEFAULT_RUN, sameRun } from "./run";
 import type { PageState, State } from "./state";
-import { DEFAULT_RUN, type LabConfig, sameRun } from "./types";
 
 /** History changes are slow and rationed, so a burst of steps is written at its start and end. */
 const REST_MS = 150;

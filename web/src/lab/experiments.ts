@@ -3,7 +3,7 @@
 import { find, findAll, origin, prefersStillness } from "../ui/dom";
 import { readLink, tabOf } from "./link";
 import type { LabPage } from "./page";
-import { sameRun } from "./types";
+import { sameRun } from "./run";
 
 export function mountExperiments({ root, config, session, player, state, address }: LabPage): void {
   const prompts = findAll(root, "[data-experiment]");

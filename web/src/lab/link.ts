@@ -1,6 +1,6 @@
 /** A fragment such as `#policy=last_write_wins&schedule=a,b&step=3&ui.theme=dark`. */
 
-import type { Run } from "./types";
+import type { Run } from "./run";
 
 /** A page's options, without their `ui.`. */
 export type Options = Record<string, string | undefined>;

@@ -1,32 +1,17 @@
-/** Puts a lab page together. Each tool is a function that is handed the `LabPage`. */
+/** The parts of a lab page, as each of its tools is handed them. mount.ts makes them. */
 
-import { Progress } from "../challenges/progress";
-import { mountChallenges } from "../challenges/tab";
-import { mountCompare } from "../compare/tab";
-import { mountEmbedButton } from "../embedding/button";
+import type { Progress } from "../challenges/progress";
 import type { Engine } from "../engine";
-import { mountExplore } from "../explore/tab";
-import { Player } from "../player/player";
-import { find, readData } from "../ui/dom";
+import type { LabConfig } from "../generated";
+import type { Player } from "../player/player";
 import type { GivenFile } from "../ui/files";
-import { newEngine, reportOn } from "../ui/python";
-import { Signal } from "../ui/signal";
-import { Tabs } from "../ui/tabs";
-import { Address } from "./address";
-import { mountExpand } from "./expand";
-import { mountExperiments } from "./experiments";
-import { mountInView } from "./in-view";
-import { ReaderForm } from "./reader-form";
-import { Session } from "./session";
-import { Settings } from "./settings";
-import { mountShare } from "./share";
-import { PageState } from "./state";
-import { TakeOver } from "./take-over";
-import type { LabConfig } from "./types";
-import "./lab.css";
-import "./settings.css";
-import "./document.css";
-import "./print.css";
+import type { Signal } from "../ui/signal";
+import type { Tabs } from "../ui/tabs";
+import type { Address } from "./address";
+import type { Session } from "./session";
+import type { Settings } from "./settings";
+import type { PageState } from "./state";
+import type { TakeOver } from "./take-over";
 
 export interface LabPage {
   root: HTMLElement;
@@ -43,76 +28,4 @@ export interface LabPage {
   progress: Progress;
   /** Files that were dropped or pasted on the page have turned out to be hand-ins. */
   handInsGiven: Signal<GivenFile[]>;
-}
-
-/** The caller starts the engine if it wants to, and then calls `address.start()`. */
-export function mountLab({ isEmbed }: { isEmbed: boolean }): LabPage {
-  const root = find(document, "[data-lab]");
-  const config = readData<LabConfig>("lab-config");
-  const engine = newEngine({ kind: "warm", request: { lab: config.lab } });
-  const player = new Player(find(root, "#stage .player"));
-  const session = new Session(config, engine, player);
-  const state = new PageState(config, session, player, isEmbed);
-  const page: LabPage = {
-    root,
-    config,
-    isEmbed,
-    engine,
-    player,
-    session,
-    state,
-    address: new Address(config, state),
-    settings: new Settings(find(root, "form.settings"), config, session, state),
-    takeOver: new TakeOver(session, player, () => engine.status === "idle" && engine.start()),
-    tabs: new Tabs(find(root, "[role=tablist]")),
-    progress: new Progress(),
-    handInsGiven: new Signal(),
-  };
-  if (config.editsParam) new ReaderForm(page);
-  reportOn(engine, root);
-  reflect(page);
-  mountExpand(root);
-  mountInView(page);
-  mountShare(page);
-  mountExperiments(page);
-  mountCompare(page);
-  mountExplore(page);
-  mountChallenges(page);
-  mountEmbedButton(page);
-  // Last, since an open challenge has its own way to leave for another tab.
-  followTabs(page);
-  return page;
-}
-
-function followTabs({ state, tabs }: LabPage): void {
-  tabs.picked.on((tab) => state.set({ tab }));
-  state.changed.on(() => tabs.names.includes(state.tab) && tabs.select(state.tab));
-  state.opened.on(() => {
-    const { tab } = state;
-    if (tabs.names.includes(tab)) return;
-    state.set({ tab: "run", challenge: undefined });
-    state.fail(`This page has no tab “${tab.slice(0, 40)}”. It has ${tabs.names.join(", ")}.`);
-  });
-}
-
-/** Keeps the root's attributes true, for style sheets, tests and host pages. */
-function reflect({ root, engine, player, session }: LabPage): void {
-  const recorded = find(root, ".recorded");
-  const update = () => {
-    // "ready" promises that the run which the reader asked for while waiting is on screen.
-    const catchingUp = engine.status === "ready" && session.waiting;
-    if (!catchingUp) root.dataset.engine = engine.status;
-    root.dataset.step = String(player.step);
-    root.dataset.verdict = session.scene.verdict;
-    root.classList.toggle("waiting", session.waiting);
-    player.root.ariaBusy = String(session.waiting && engine.status !== "failed");
-    recorded.hidden = !session.scene.recorded;
-    if (recorded.textContent !== session.scene.recorded) {
-      recorded.textContent = session.scene.recorded ?? "";
-    }
-  };
-  engine.addEventListener("change", update);
-  session.waited.on(update);
-  player.moved.on(update);
-  update();
 }

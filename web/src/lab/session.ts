@@ -1,11 +1,12 @@
 /** The run on screen, and the way to the next one. A newer request replaces an older one. */
 
 import { type Engine, EngineFailure, Refusal } from "../engine";
+import type { FormInput, LabConfig, LabScene, SceneResult } from "../generated";
 import type { Player } from "../player/player";
 import { prefersStillness, readData } from "../ui/dom";
 import { tell, warn } from "../ui/notices";
 import { Signal } from "../ui/signal";
-import { type Input, type LabConfig, type LabScene, type Run, sameRun } from "./types";
+import { type Run, sameRun } from "./run";
 
 /** Where a new run opens: at a step, at the same place as the last run, or at 0 and playing. */
 export type Landing = number | "stay" | "play";
@@ -13,21 +14,14 @@ export type Landing = number | "stay" | "play";
 interface Request {
   run: Run;
   landing: Landing;
-  inputs: Input[];
+  inputs: FormInput[];
   /** The reader changed the run, so the chosen schedule may be cut to fit. */
   adapt: boolean;
 }
 
-interface Answer {
-  scene: LabScene;
-  /** Why inputs were refused, by field. */
-  refused: Record<string, string>;
-  notice: string | null;
-}
-
 export class Session {
   /** A new scene is on screen. */
-  readonly loaded = new Signal<Answer>();
+  readonly loaded = new Signal<SceneResult>();
   /** A run has been asked for, has arrived, or has been refused. */
   readonly waited = new Signal();
   /** A setting's value was refused. */
@@ -63,12 +57,12 @@ export class Session {
   }
 
   /** What the reader has done in the view's form, and Python has not yet made part of the run. */
-  get inputs(): Input[] {
+  get inputs(): FormInput[] {
     return this.request?.inputs ?? [];
   }
 
   /** Shows exactly this run. False if a newer request replaced it; throws if it is refused. */
-  open(run: Run, landing: Landing = 0, inputs: Input[] = []): Promise<boolean> {
+  open(run: Run, landing: Landing = 0, inputs: FormInput[] = []): Promise<boolean> {
     return this.submit({ run: this.tidy(run), landing, inputs, adapt: inputs.length > 0 });
   }
 
@@ -83,7 +77,7 @@ export class Session {
     return this.submit({ run, landing, inputs, adapt: true });
   }
 
-  input(input: Input): Promise<boolean> {
+  input(input: FormInput): Promise<boolean> {
     const last = this.inputs.at(-1);
     const repeats = (["mark", "action", "field"] as const).every((k) => last?.[k] === input[k]);
     const inputs = repeats
@@ -140,7 +134,7 @@ export class Session {
     if (this.request !== request) return false;
     const { run, inputs, adapt } = request;
     const body = { lab: this.config.lab, ...run, inputs, adapt };
-    const answer = await this.engine.ask<Answer>("scene", body);
+    const answer = await this.engine.ask("scene", body);
     if (this.request !== request) return false;
     this.land(request, answer);
     return true;
@@ -161,7 +155,7 @@ export class Session {
     return false;
   }
 
-  private land({ landing, inputs }: Request, answer: Answer): void {
+  private land({ landing, inputs }: Request, answer: SceneResult): void {
     const step = landing === "stay" ? this.samePlace(answer.scene, inputs) : landing;
     this.scene = answer.scene;
     this.request = undefined;
@@ -174,7 +168,7 @@ export class Session {
   }
 
   /** The step of `next` that matches the one on screen, after any moves just made there. */
-  private samePlace(next: LabScene, inputs: Input[]): number {
+  private samePlace(next: LabScene, inputs: FormInput[]): number {
     const mark = this.scene.frames[this.player.step]?.mark;
     const marks = next.frames.map((frame) => frame.mark);
     const last = marks.lastIndexOf(mark ?? 0);

@@ -1,9 +1,9 @@
 /** The settings form. The build writes its controls; Python judges its values. */
 
+import type { LabConfig } from "../generated";
 import { find, findAll, origin, setProblem } from "../ui/dom";
 import type { Session } from "./session";
 import type { PageState } from "./state";
-import type { LabConfig } from "./types";
 
 /** Long enough to type the rest of a number. */
 const TYPING_PAUSE_MS = 350;

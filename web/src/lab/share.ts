@@ -1,14 +1,14 @@
 /** Export, and the Share menu. */
 
 import { compared } from "../compare/baseline";
-import { askAbout } from "../compare/board";
+import { askForSvg } from "../compare/board";
+import type { LabScene } from "../generated";
 import { find, findAll } from "../ui/dom";
 import { Menu } from "../ui/menu";
 import { tell, warn } from "../ui/notices";
 import { copy, save, showText } from "../ui/save";
 import { FILE } from "./link";
 import type { LabPage } from "./page";
-import type { LabScene } from "./types";
 
 export function mountShare(page: LabPage): void {
   const { root, config, session, player, state, address, engine } = page;
@@ -52,7 +52,7 @@ export function mountShare(page: LabPage): void {
   );
   find(menu, "[data-print]").onclick = () => requestAnimationFrame(() => print());
   for (const button of findAll<HTMLButtonElement>(menu, "[data-format]")) {
-    const { format, suffix } = button.dataset;
+    const { format = "", suffix } = button.dataset;
     session.loaded.on(({ scene }) => {
       button.disabled = scene.recorded !== null;
     });
@@ -60,8 +60,8 @@ export function mountShare(page: LabPage): void {
       const { lab } = config;
       const pair = format === "svg" && compared(state, scene);
       const text = pair
-        ? askAbout<string>(engine, pair, { lab, otherName: "This run", svgOfRow: state.row ?? 0 })
-        : engine.ask<string>("export", { lab, ...scene.run, format, step: player.step });
+        ? askForSvg(engine, pair, { lab, otherName: "This run", row: state.row ?? 0 })
+        : engine.ask("export", { lab, ...scene.run, format, step: player.step });
       save(`${name}${pair ? "-comparison" : ""}${suffix}`, await text);
     });
   }

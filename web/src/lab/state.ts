@@ -3,18 +3,19 @@
  * what is here. So a link, a reload, Back and Undo are all one operation: `open`.
  */
 
+import type { FormInput, LabConfig } from "../generated";
 import type { Player } from "../player/player";
 import { dismiss, offer, tell, warn } from "../ui/notices";
 import { prefer, preferences, preferred } from "../ui/preferences";
 import { Signal } from "../ui/signal";
 import { type Link, type Options, tabOf } from "./link";
+import { DEFAULT_RUN, type Run } from "./run";
 import type { Landing, Session } from "./session";
-import { DEFAULT_RUN, type Input, type LabConfig, type Run } from "./types";
 
 /** A link, and the parts of a page that no link can carry. */
 export interface State extends Link {
   /** Typing that is still waiting for Python. */
-  inputs?: Input[];
+  inputs?: FormInput[];
   /** The text of a baseline that is shown as its file recorded it. */
   baselineFile?: string;
   /** The position in a comparison, whose rows may outnumber the run's steps. */

@@ -1,12 +1,12 @@
 /** The reader as scheduler: at any step, they pick who moves next. */
 
+import type { Choice } from "../generated";
 import { uncover } from "../player/framing";
 import { isPlainKey, isTyping } from "../player/keys";
 import type { Player } from "../player/player";
 import { find, findAll, make, setAvailable } from "../ui/dom";
 import { warn } from "../ui/notices";
 import type { Session } from "./session";
-import type { Choice } from "./types";
 
 export class TakeOver {
   private readonly toggle: HTMLElement;

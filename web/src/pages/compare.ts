@@ -3,16 +3,16 @@
 import "../styles/site.css";
 import { Board } from "../compare/board";
 import { goToLab, labLink } from "../compare/handover";
-import type { Opened, ReplayFile, Report } from "../compare/types";
+import type { Compared, ComparisonExample, Opened } from "../generated";
 import { find, findAll, origin, readData } from "../ui/dom";
-import { fromText, onDropOrPaste, onPick } from "../ui/files";
+import { fromText, type GivenFile, onDropOrPaste, onPick } from "../ui/files";
 import { dismiss, warn } from "../ui/notices";
 import { followPreferences } from "../ui/preferences";
 import { newEngine, reportOn } from "../ui/python";
 import "../compare/page.css";
 
 /** The baseline, then the other run. */
-type Files = (ReplayFile | undefined)[];
+type Files = (GivenFile | undefined)[];
 
 followPreferences();
 const root = find(document, "main");
@@ -23,7 +23,7 @@ let files: Files = [undefined, undefined];
 let turn: Promise<unknown> = Promise.resolve();
 
 /** Changes go one at a time, each from what the last left. A refused one changes nothing. */
-function change(next: () => Files, known?: Report): Promise<void> {
+function change(next: () => Files, known?: Compared): Promise<void> {
   const done = turn.then(async () => {
     const wanted = next();
     const present = wanted.filter((file) => file !== undefined);
@@ -38,7 +38,7 @@ function change(next: () => Files, known?: Report): Promise<void> {
   return done;
 }
 
-function show(next: Files, report: Report | undefined): void {
+function show(next: Files, report: Compared | undefined): void {
   files = next;
   dismiss();
   const sides = [...(report?.sides ?? [])];
@@ -52,7 +52,7 @@ function show(next: Files, report: Report | undefined): void {
   else board.hide();
 }
 
-function fill(slot: HTMLElement, file?: ReplayFile, opened?: Opened): void {
+function fill(slot: HTMLElement, file?: GivenFile, opened?: Opened): void {
   slot.classList.toggle("filled", file !== undefined);
   if (!file || !opened) return;
   find(slot, ".name").textContent = file.name;
@@ -70,12 +70,12 @@ function fill(slot: HTMLElement, file?: ReplayFile, opened?: Opened): void {
       };
 }
 
-function put(index: number, file: ReplayFile | undefined): Files {
+function put(index: number, file: GivenFile | undefined): Files {
   return files.map((held, place) => (place === index ? file : held));
 }
 
 /** Two files fill both places. One goes where it was put, or else where there is room. */
-function receive(arrived: ReplayFile[], event: Event): Promise<void> {
+function receive(arrived: GivenFile[], event: Event): Promise<void> {
   const slot = event.type === "paste" ? null : origin(event, ".slot");
   const place = () => (slot ? slots.indexOf(slot) : files[0] ? 1 : 0);
   return change(() => (arrived.length > 1 ? arrived : put(place(), arrived[0])));
@@ -94,7 +94,7 @@ slots.forEach((slot, index) => {
 onDropOrPaste(receive, "Drop a replay file to open it, or two to compare them");
 find(root, "[data-swap]").onclick = () => change(() => [files[1], files[0]]).catch(warn);
 find(root, "[data-example]").onclick = async () => {
-  const example = readData<{ files: { name: string; text: string }[]; report: Report }>("example");
+  const example = readData<ComparisonExample>("example");
   await change(() => example.files.map(({ name, text }) => fromText(name, text)), example.report);
   find(root, "[data-control=play]").focus({ preventScroll: true });
 };

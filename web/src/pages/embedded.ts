@@ -7,7 +7,7 @@ import { Host } from "../embedding/host";
 import { mountLinks } from "../embedding/links";
 import { Options } from "../embedding/options";
 import { followWhatIsSeen } from "../embedding/seen";
-import { mountLab } from "../lab/page";
+import { mountLab } from "../lab/mount";
 import "../embedding/frame.css";
 
 const page = mountLab({ isEmbed: true });

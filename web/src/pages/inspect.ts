@@ -2,8 +2,8 @@
 
 import "../styles/site.css";
 import { goToLab } from "../compare/handover";
+import type { InspectedSample, Overview } from "../generated";
 import { Trace } from "../inspect/trace";
-import type { Overview, Sample } from "../inspect/types";
 import { Viewer } from "../inspect/viewer";
 import { find, findAll, make, readData } from "../ui/dom";
 import { fromText, type GivenFile, onDropOrPaste, onPick } from "../ui/files";
@@ -50,7 +50,7 @@ function pointToItsPage({ file }: Trace, lab: string | null): void {
   if (lab) {
     link.onclick = (click) => {
       click.preventDefault();
-      goToLab({ lab, run: null, status: "", warning: null }, [file]);
+      goToLab({ lab, run: null }, [file]);
     };
   }
   refuse(
@@ -64,7 +64,7 @@ async function open(trace: Trace): Promise<void> {
   try {
     const opened = await trace.open();
     if (awaited !== trace) return;
-    if ("replay" in opened) pointToItsPage(trace, opened.replay.lab);
+    if ("replayOf" in opened) pointToItsPage(trace, opened.replayOf);
     else show(trace, opened);
   } catch (error) {
     if (awaited !== trace) return;
@@ -94,13 +94,13 @@ for (const button of findAll(root, "[data-choose]")) button.onclick = () => pick
 find(root, "[data-paste]").onclick = paste;
 findAll(root, ".samples button").forEach((button, index) => {
   button.onclick = () => {
-    const sample = readData<Sample[]>("samples")[index];
+    const sample = readData<InspectedSample[]>("samples")[index];
     if (sample) show(new Trace(engine, fromText(sample.name, sample.text)), sample.overview);
   };
 });
 reportOn(engine, root);
 find(root, ".engine-failure button").addEventListener("click", () => {
   if (awaited) open(awaited);
-  else viewer.reel.keepUp();
+  else viewer.windows.keepUp();
 });
 engine.start();

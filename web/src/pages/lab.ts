@@ -1,5 +1,5 @@
 import "../styles/site.css";
-import { mountLab } from "../lab/page";
+import { mountLab } from "../lab/mount";
 
 const page = mountLab({ isEmbed: false });
 page.engine.start();

@@ -2,7 +2,6 @@
 
 import { origin } from "../ui/dom";
 import { uncover } from "./framing";
-import type { Player } from "./player";
 
 const TYPING = "input:not([type=range], [type=checkbox], [type=radio]), textarea, select, dialog";
 const TAKES_SPACE = "button, summary, [type=checkbox], [type=radio]";
@@ -15,7 +14,15 @@ document.addEventListener("focusin", (event) => {
   focusedByKeyboard = origin(event, ":focus-visible") !== null;
 });
 
-export function driveWithKeys(player: Player): void {
+interface Drivable {
+  root: HTMLElement;
+  step: number;
+  lastStep: number;
+  toggle(): void;
+  seek(step: number): void;
+}
+
+export function driveWithKeys(player: Drivable): void {
   document.addEventListener("keydown", (event) => {
     const action = actionFor(event, player);
     if (!action || !isOnScreen(player.root)) return;
@@ -34,7 +41,7 @@ export function isPlainKey(event: KeyboardEvent): boolean {
   return !(event.defaultPrevented || event.altKey || event.ctrlKey || event.metaKey);
 }
 
-function actionFor(event: KeyboardEvent, player: Player): (() => void) | undefined {
+function actionFor(event: KeyboardEvent, player: Drivable): (() => void) | undefined {
   // A shadow root hides what has the focus, and that may be an editor.
   const hidden = event.composedPath()[0] !== event.target;
   if (!isPlainKey(event) || isTyping(event) || hidden) return undefined;

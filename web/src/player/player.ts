@@ -1,10 +1,10 @@
 /** Plays a scene. It owns time and the transport, and knows nothing of any lab. */
 
+import type { Frame, Scene } from "../generated";
 import { find, prefersStillness, setAvailable } from "../ui/dom";
 import { prefer, preferences, preferred } from "../ui/preferences";
 import { Signal } from "../ui/signal";
 import { driveWithKeys } from "./keys";
-import type { Frame, Scene } from "./scene";
 import { Stage } from "./stage";
 import "./player.css";
 import "./diagram.css";

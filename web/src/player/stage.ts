@@ -1,9 +1,9 @@
 /** Shows a scene's markup as it stands at one step. draw/timing.py explains the tags. */
 
+import type { Frame, Scene } from "../generated";
 import { find, findAll, origin, prefersStillness } from "../ui/dom";
 import { fit, follow, uncover } from "./framing";
 import { printInRows } from "./print";
-import type { Frame, Scene } from "./scene";
 
 const PARTS = ["banner", "picture", "details"] as const;
 

@@ -35,6 +35,12 @@ export function make<Tag extends keyof HTMLElementTagNameMap>(
   return element;
 }
 
+/** A copy of the element in a `<template>`. */
+export function fromTemplate<Made extends HTMLElement = HTMLElement>(id: string): Made {
+  const { content } = find<HTMLTemplateElement>(document, `#${id}`);
+  return document.importNode(find<Made>(content, "*"), true);
+}
+
 /** What the build put in a `<script type="application/json">`. */
 export function readData<Data>(id: string): Data {
   return JSON.parse(find(document, `script#${id}`).textContent ?? "");

@@ -1,13 +1,14 @@
 /** The page's Python, and what the reader is told about it. */
 
-import { Engine, type Runtime } from "../engine";
+import { type Body, Engine, type Runtime } from "../engine";
 import { find, readData } from "./dom";
 
 // Only while the script first runs does the document say where it came from.
 const base = (document.currentScript as HTMLScriptElement).src;
 
 /** A new engine. It starts when it is told to, or when it is first asked something. */
-export function newEngine(warm?: Runtime["warm"]): Engine {
+export function newEngine(prepare?: Body<"warm">): Engine {
+  const warm = prepare && { kind: "warm", request: prepare };
   return new Engine({ ...readData<Runtime>("runtime"), base, warm });
 }
 

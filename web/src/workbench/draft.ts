@@ -2,16 +2,20 @@
 
 import { find, setAvailable } from "../ui/dom";
 import { save } from "../ui/save";
+import { parseObject, Store } from "../ui/storage";
 import type { Editor } from "./editor";
-import { type Saved, Shelf } from "./storage";
+
+const PREFIX = "statelab.workbench.v1.";
 
 export class Draft {
-  private readonly shelf: Shelf;
+  private readonly store = new Store(PREFIX);
+  private readonly name: string;
   private readonly starter: string;
   private readonly reset: HTMLElement;
   private readonly restore: HTMLElement;
+  /** What the last reset replaced. */
   private replaced?: string;
-  private adopting = false;
+  private loading = false;
   /** Whether leaving the page would lose work. */
   private atRisk = false;
 
@@ -21,13 +25,15 @@ export class Draft {
     private readonly editor: Editor,
     { name, file }: { name: string; file: string },
   ) {
-    this.shelf = new Shelf(name);
+    this.name = name;
     this.starter = editor.code;
     this.reset = find(root, "[data-reset]");
     this.restore = find(root, "[data-restore]");
-    this.adopt(this.shelf.read() ?? { code: this.starter });
-    this.shelf.onChangeElsewhere((saved) => this.adopt(saved));
-    editor.changed.on(() => this.adopting || this.keep());
+    this.load();
+    this.showButtons();
+    // Without this, a tab left open would overwrite what was written in another.
+    addEventListener("storage", ({ key }) => key === PREFIX + name && this.load());
+    editor.changed.on(() => this.loading || this.keep());
 
     this.reset.onclick = () => editor.code !== this.starter && this.exchangeFor(this.starter);
     this.restore.onclick = () => {
@@ -48,17 +54,19 @@ export class Draft {
     this.keep();
   }
 
-  private adopt({ code, replaced }: Saved): void {
-    this.adopting = true;
+  private load(): void {
+    const { code, replaced } = parseObject(this.store.read().get(this.name));
+    if (typeof code !== "string") return;
+    this.loading = true;
     this.editor.code = code;
-    this.adopting = false;
-    this.replaced = replaced;
+    this.loading = false;
+    this.replaced = typeof replaced === "string" ? replaced : undefined;
     this.showButtons();
   }
 
   private keep(): void {
     const { code } = this.editor;
-    const kept = this.shelf.write({ code, replaced: this.replaced });
+    const kept = this.store.write(this.name, JSON.stringify({ code, replaced: this.replaced }));
     this.atRisk = !kept && code !== this.starter;
     find(this.root, "[data-unsaved]").hidden = kept;
     this.showButtons();

@@ -1,6 +1,7 @@
 /** The editor lives in a shadow root, which the site's colours reach but its style sheet does not. */
 
-import type { Untyped } from "./pyscript";
+// biome-ignore lint/suspicious/noExplicitAny: PyScript bundles CodeMirror without its types
+export type Untyped = any;
 
 /** By the names of CodeMirror's highlighting tags. These match the listings in prose.css. */
 const COLOURS: Record<string, string> = {

@@ -1,9 +1,9 @@
 /** A run that the learner's function got wrong, in the ordinary player. */
 
+import type { ShownRun } from "../generated";
 import { Player } from "../player/player";
 import { find, findAll } from "../ui/dom";
 import { save } from "../ui/save";
-import type { ShownRun } from "./result";
 
 export class FailingRun {
   private readonly player: Player;

@@ -5,7 +5,7 @@ import { tell } from "../ui/notices";
 import { followPreferences } from "../ui/preferences";
 import { newEngine, reportOn } from "../ui/python";
 import { Tabs } from "../ui/tabs";
-import { Desk } from "./desk";
+import { CodePanel } from "./code-panel";
 import { FailingRun } from "./failing-run";
 import { Runner } from "./runner";
 import "../lab/document.css";
@@ -17,24 +17,24 @@ const LAB = "lab-";
 export function mountWorkbench(): void {
   followPreferences();
   const root = find(document, ".workbench");
-  const engine = newEngine();
+  const engine = newEngine({ kind: "exercise" });
   const runner = new Runner(engine);
   const failing = new FailingRun(find(root, ".failing"));
   const tabs = new Tabs(find(root, "[role=tablist]"));
-  const desks = new Map<string, Desk>();
-  const showRun = () => failing.show(desks.get(tabs.current)?.result?.run);
+  const codePanels = new Map<string, CodePanel>();
+  const showRun = () => failing.show(codePanels.get(tabs.current)?.result?.run);
 
   for (const panel of findAll(root, "[role=tabpanel]")) {
     const lab = panel.dataset.exercise;
-    const desk = new Desk(find(panel, ".desk"), lab, runner, () => failing.visit());
-    desk.finished.on(() => !panel.hidden && showRun());
-    desks.set(lab ? LAB + lab : CELL, desk);
+    const codePanel = new CodePanel(find(panel, ".code-panel"), lab, runner, () => failing.visit());
+    codePanel.finished.on(() => !panel.hidden && showRun());
+    codePanels.set(lab ? LAB + lab : CELL, codePanel);
   }
 
   const follow = () => {
     const options = new URLSearchParams(location.hash.slice(1));
     const lab = options.get("lab")?.trim().toLowerCase();
-    if (lab && desks.has(LAB + lab)) tabs.select(LAB + lab);
+    if (lab && codePanels.has(LAB + lab)) tabs.select(LAB + lab);
     else if (lab) tell(`There is no exercise for “${lab.slice(0, 60)}”. Choose one of the tabs.`);
     else if (options.has(CELL)) tabs.select(CELL);
   };

@@ -7,7 +7,7 @@
 
 import { find, readData } from "../ui/dom";
 import { keepCaretOnScroll } from "./caret";
-import { lookOfTheSite } from "./editor-look";
+import { lookOfTheSite, type Untyped } from "./editor-look";
 
 export interface CodeField {
   read(): string;
@@ -25,9 +25,6 @@ interface Hooks {
 
 /** Fills the editor, and gives it the focus if there is a caret to put back. */
 type TakeOver = (code: string, caret?: number) => CodeField;
-
-// biome-ignore lint/suspicious/noExplicitAny: PyScript bundles CodeMirror without its types
-export type Untyped = any;
 
 let loading: Promise<Untyped> | undefined;
 

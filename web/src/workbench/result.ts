@@ -1,32 +1,11 @@
-/** What a run of the learner's code came to. statelab/browser/requests/exercise.py writes it. */
+/** What a run of the learner's code came to. */
 
-import type { Scene } from "../player/scene";
+import type { CellResult, ExerciseResult } from "../generated";
 import { make } from "../ui/dom";
 
-export interface Mistake {
-  message: string;
-  line?: number | null;
-  /** The call that went wrong, as Python. */
-  call?: string | null;
-}
-
-export interface ShownRun {
-  scene: Scene;
-  /** At each step, the text of each control in the view's own form. */
-  fields: Record<string, string>[];
-  /** Where the first wrong answer is given. */
-  step: number;
-  setting: string;
-  replay: string;
-  file: string;
-}
-
-export interface Result {
-  status: "running" | "held" | "failed" | "mistake" | "done" | "stopped";
-  headline: string;
-  trials?: { label: string; result: string; tone?: string }[];
-  mistake?: Mistake;
-  run?: ShownRun;
+/** Python's result, or the page's word of why there is none. */
+export interface Result extends Omit<ExerciseResult, "status"> {
+  status: (ExerciseResult | CellResult)["status"] | "running" | "stopped";
 }
 
 export interface Actions {

@@ -4,8 +4,9 @@ import { type Engine, Stopped } from "../engine";
 import type { Result } from "./result";
 
 export interface Job {
-  kind: string;
-  request: unknown;
+  code: string;
+  /** The lab whose exercise it answers. The free cell has none. */
+  lab?: string;
   /** How long it may run once Python is ready. */
   seconds: number;
   print(text: string): void;
@@ -36,13 +37,14 @@ export class Runner {
     this.engine.addEventListener("change", watch);
     watch();
     try {
-      return await this.engine.ask<Result, string>(job.kind, job.request, {
-        onProgress: job.print,
-      });
+      const { code, lab, print: onProgress } = job;
+      return await (lab
+        ? this.engine.ask("exercise", { lab, code }, { onProgress })
+        : this.engine.ask("cell", { code }, { onProgress }));
     } catch (error) {
       if (overdue) return tooSlow(job.seconds);
       if (error instanceof Stopped) return { status: "stopped", headline: "Stopped." };
-      const mistake = { message: (error as Error).message };
+      const mistake = { message: (error as Error).message, line: null, call: null };
       return { status: "mistake", headline: "Your code could not be run.", mistake };
     } finally {
       clearTimeout(timer);
@@ -62,5 +64,6 @@ export class Runner {
 
 function tooSlow(seconds: number): Result {
   const message = "Look for a loop that never ends, or a wait that nothing will interrupt.";
-  return { status: "stopped", headline: `Stopped after ${seconds} seconds.`, mistake: { message } };
+  const mistake = { message, line: null, call: null };
+  return { status: "stopped", headline: `Stopped after ${seconds} seconds.`, mistake };
 }

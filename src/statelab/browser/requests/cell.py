@@ -1,13 +1,24 @@
-"""Run the free cell's `code`."""
+"""Run the free cell's code. What it prints goes in reports."""
+
+from typing import Literal, NotRequired, TypedDict
 
 from statelab.browser.request import Request
-from statelab.core.jsontext import JsonObject
 from statelab.exercises.cell import run_cell
-from statelab.exercises.mistakes import Mistake
+from statelab.exercises.mistakes import Mistake, MistakeData
 from statelab.exercises.printing import Output
 
 
-def answer(request: Request) -> JsonObject:
+class Body(TypedDict):
+    code: str
+
+
+class CellResult(TypedDict):
+    status: Literal["done", "mistake"]
+    headline: str
+    mistake: NotRequired[MistakeData]
+
+
+def answer(request: Request[Body, str]) -> CellResult:
     try:
         run_cell(request.body["code"], Output(request.report))
     except Mistake as mistake:

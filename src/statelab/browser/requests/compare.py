@@ -1,15 +1,16 @@
 """Show two runs together, or one that is waiting for its partner."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from typing import NotRequired, TypedDict, final
 
-from statelab.browser.replays import describe, open_file, view_of
+from statelab.browser.replays import Opened, describe, open_file, view_of
 from statelab.browser.request import Request
-from statelab.core.jsontext import JsonObject
+from statelab.core.parsing import read_schedule
+from statelab.core.runner import play, set_up
 from statelab.draw.comparison import ComparisonView
 from statelab.draw.markup import html
 from statelab.draw.scene import scene
-from statelab.draw.scene_data import Scene
+from statelab.draw.scene_data import RunName, Scene
 from statelab.draw.swimlane import Swimlane
 from statelab.draw.view import AnyView, View
 from statelab.labs import Catalog
@@ -17,31 +18,59 @@ from statelab.replays.comparison import Comparison
 from statelab.replays.verification import Checked, trusted
 
 
-def answer(request: Request) -> JsonObject | str:
-    """Each of the body's `sources` names a run, or else stands for the next file."""
+@final
+class RunSource(TypedDict):
+    run: RunName
+
+
+@final
+class FileSource(TypedDict):
+    """Stands for the next of the request's files."""
+
+    name: str
+
+
+class Body(TypedDict):
+    sources: list[RunSource | FileSource]
+    #: The lab of any source that is a run.
+    lab: NotRequired[str]
+    otherName: str
+
+
+class Compared(TypedDict):
+    sides: list[Opened]
+    #: Markup for what changed. Empty while there is only one side.
+    headline: str
+    same: bool
+    scene: Scene
+
+
+def answer(request: Request[Body, None]) -> Compared:
+    return compared(open_sides(request), request.catalog, request.body["otherName"])
+
+
+def open_sides(request: Request[Body, None]) -> list[Checked]:
+    def played(run: RunName) -> Checked:
+        lab = set_up(request.catalog.lab(request.body["lab"]), run["params"])
+        return trusted(play(lab, read_schedule(run["schedule"])))
+
     files = iter(request.files)
-    sides = [
-        trusted(replace(request, body={"lab": request.body["lab"], **source["run"]}).run())
+    return [
+        played(source["run"])
         if "run" in source
         else open_file(source["name"], next(files), request.catalog)
         for source in request.body["sources"]
     ]
-    if "svgOfRow" in request.body:
-        views = [view_of(side, request.catalog) for side in sides]
-        view = ComparisonView(Comparison(*sides), views, request.body["otherName"])
-        return view.svg(min(request.body["svgOfRow"], len(view.rows)))
-    return report(sides, request.catalog, request.body["otherName"])
 
 
-def report(sides: Sequence[Checked], catalog: Catalog, other_name: str) -> JsonObject:
-    """`Report` in web/src/compare/types.ts."""
+def compared(sides: Sequence[Checked], catalog: Catalog, other_name: str) -> Compared:
     views = [view_of(side, catalog) for side in sides]
-    described = {"sides": [describe(side) for side in sides]}
+    opened = [describe(side) for side in sides]
     if len(sides) == 1:
-        return described | {"headline": "", "same": False, "scene": _alone(views[0])}
-    comparison = Comparison(*sides)
-    view = ComparisonView(comparison, views, other_name)
-    return described | {"headline": view.headline(), "same": comparison.same, "scene": view.scene()}
+        return {"sides": opened, "headline": "", "same": False, "scene": _alone(views[0])}
+    view = ComparisonView(Comparison(*sides), views, other_name)
+    same = view.comparison.same
+    return {"sides": opened, "headline": view.headline(), "same": same, "scene": view.scene()}
 
 
 def _alone(view: AnyView) -> Scene:

@@ -1,19 +1,50 @@
-"""Check a learner's `code` against a lab's exercise."""
+"""Check a learner's code against a lab's exercise. What it prints goes in reports."""
+
+from typing import Literal, NotRequired, TypedDict
 
 from statelab.browser.request import Request
 from statelab.core.errors import StatelabError
-from statelab.core.jsontext import JsonObject
 from statelab.core.words import counted
 from statelab.draw.scene import scene
+from statelab.draw.scene_data import Scene
 from statelab.exercises import exercise_in
 from statelab.exercises.checker import Report, Tally, check
-from statelab.exercises.mistakes import Mistake
+from statelab.exercises.mistakes import Mistake, MistakeData
 from statelab.exercises.printing import Output
 from statelab.replays.format import record
 
 
-def answer(request: Request) -> JsonObject:
-    """web/src/workbench/result.ts declares the same shape. What is printed goes in reports."""
+class Body(TypedDict):
+    lab: str
+    code: str
+
+
+class TrialRow(TypedDict):
+    label: str
+    result: str
+    tone: NotRequired[str]
+
+
+class ShownRun(TypedDict):
+    scene: Scene
+    #: At each step, the text of each control in the view's own form.
+    fields: list[dict[str, str]]
+    #: Where the first wrong answer is given.
+    step: int
+    setting: str
+    replay: str
+    file: str
+
+
+class ExerciseResult(TypedDict):
+    status: Literal["held", "failed", "mistake"]
+    headline: str
+    trials: NotRequired[list[TrialRow]]
+    mistake: NotRequired[MistakeData]
+    run: NotRequired[ShownRun]
+
+
+def answer(request: Request[Body, str]) -> ExerciseResult:
     lab = request.catalog.lab(request.body["lab"]).id
     exercise = exercise_in(request.catalog.packages[lab])
     if exercise is None:
@@ -23,16 +54,13 @@ def answer(request: Request) -> JsonObject:
     except Mistake as mistake:
         headline = "Your function could not be checked."
         return {"status": "mistake", "headline": headline, "mistake": mistake.to_data()}
-    untried = exercise.trials[len(report.tallies) :]
-    rows = [
-        *map(_row, report.tallies),
-        *({"label": t.label, "result": "not tried"} for t in untried),
-    ]
-    result = {"headline": _headline(report), "trials": rows}
+    rows = [_row(tally) for tally in report.tallies]
+    rows += [{"label": t.label, "result": "not tried"} for t in exercise.trials[len(rows) :]]
+    result: ExerciseResult = {"status": "held", "headline": _headline(report), "trials": rows}
     if (run := report.failure) is None:
-        return {"status": "held", **result}
+        return result
     view = request.catalog.view(lab)(run)
-    shown = {
+    shown: ShownRun = {
         "scene": scene(view),
         "fields": [view.fields(step) for step in range(view.last_step + 1)],
         "step": run.turning_point,
@@ -40,7 +68,7 @@ def answer(request: Request) -> JsonObject:
         "replay": record(run).to_json(),
         "file": f"{lab}-{report.name}.json",
     }
-    return {"status": "failed", **result, "mistake": run.mistake.to_data(), "run": shown}
+    return {**result, "status": "failed", "mistake": run.mistake.to_data(), "run": shown}
 
 
 def _headline(report: Report) -> str:
@@ -51,7 +79,7 @@ def _headline(report: Report) -> str:
     return f"{report.name} failed in {failing:,} of {counted(schedules, 'schedule')}."
 
 
-def _row(tally: Tally) -> JsonObject:
+def _row(tally: Tally) -> TrialRow:
     trial, schedules, failing = tally
     tone, result = ("warning", f"failed in {failing:,} of") if failing else ("good", "held in all")
     return {"label": trial.label, "result": f"{result} {schedules:,}", "tone": tone}

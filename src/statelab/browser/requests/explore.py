@@ -1,17 +1,17 @@
-"""Check every schedule, and chart the outcomes. The answer is null if `patience` runs out.
+"""Check every schedule, and chart the outcomes.
 
 A long check reports the markup of its failing runs as soon as it has any.
 """
 
 from collections.abc import Mapping, Sequence
 
-from statelab.browser.checker import Checker, OutOfPatienceError
+from statelab.browser.checker import CheckBody, Checker, CheckReport, OutOfPatienceError
 from statelab.browser.request import Request
 from statelab.draw.markup import html
 from statelab.draw.outcomes import failing_runs, outcomes
 
 
-def answer(request: Request) -> str | None:
+def answer(request: Request[CheckBody, CheckReport]) -> str | None:
     lab = request.lab()
 
     def show(failing: Mapping[str, Sequence[str]]) -> None:

@@ -1,15 +1,32 @@
 """Say what a file that was given to a lab page is. The `scene` request then draws it."""
 
 from contextlib import suppress
+from typing import Literal, TypedDict
 
-from statelab.browser.replays import describe, open_file
+from statelab.browser.replays import Opened, describe, open_file
 from statelab.browser.request import Request
 from statelab.core.errors import StatelabError
-from statelab.core.jsontext import JsonObject
 from statelab.course.handin import read_hand_in
 
 
-def answer(request: Request) -> JsonObject:
+class Body(TypedDict):
+    #: The name of the request's one file.
+    name: str
+
+
+class OpenedReplay(Opened):
+    #: The text of a replay that can only be shown as recorded.
+    file: str | None
+    #: Where an altered replay first differs.
+    step: int
+    lastStep: int
+
+
+class NotAReplay(TypedDict):
+    isHandIn: Literal[True]
+
+
+def answer(request: Request[Body, None]) -> OpenedReplay | NotAReplay:
     try:
         checked = open_file(request.body["name"], request.files[0], request.catalog)
     except StatelabError:
@@ -17,7 +34,8 @@ def answer(request: Request) -> JsonObject:
             read_hand_in(request.files[0])
             return {"isHandIn": True}
         raise
-    return describe(checked) | {
+    return {
+        **describe(checked),
         "file": None if checked.run else checked.replay.to_json(),
         "step": checked.step or 0,
         "lastStep": len(checked.replay.steps),

@@ -1,13 +1,25 @@
-"""Check each of `designs`, and draw their table. The answer is null if `patience` runs out."""
+"""Check each design, and draw their table."""
 
-from statelab.browser.checker import Checker, OutOfPatienceError
+from collections.abc import Mapping
+from typing import TypedDict
+
+from statelab.browser.checker import CheckBody, Checker, CheckReport, OutOfPatienceError
 from statelab.browser.request import Request
 from statelab.draw.designs import Design, Row, set_up_designs
 from statelab.draw.markup import html
 from statelab.draw.policy_table import policy_table
 
 
-def answer(request: Request) -> str | None:
+class DesignData(TypedDict):
+    title: str
+    params: Mapping[str, object]
+
+
+class Body(CheckBody):
+    designs: list[DesignData]
+
+
+def answer(request: Request[Body, CheckReport]) -> str | None:
     lab, checker = request.lab(), Checker(request)
     designs = [Design(**design) for design in request.body["designs"]]
     rows: list[Row] = []

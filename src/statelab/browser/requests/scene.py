@@ -1,23 +1,50 @@
 """Compute a run, and all that its page shows."""
 
 from collections.abc import Iterable
+from typing import NotRequired, TypedDict
 
-from statelab.browser.request import Request
+from statelab.browser.request import Request, RunBody
 from statelab.core.errors import StatelabError
-from statelab.core.jsontext import JsonObject
 from statelab.core.lab import AnyLab
 from statelab.core.parsing import read_schedule
 from statelab.core.runner import play, valid_prefix
 from statelab.core.words import counted
 from statelab.draw.scene import lab_scene
+from statelab.draw.scene_data import LabScene
 from statelab.draw.view import Input
 
 
-def answer(request: Request) -> JsonObject:
+class FormInput(TypedDict):
+    """An `Input`, as the page sends it."""
+
+    mark: int
+    action: str
+    field: str
+    value: str
+    continues: bool
+
+
+class Body(RunBody):
+    #: The text of a replay, to be shown as recorded in place of the run.
+    file: NotRequired[str]
+    inputs: NotRequired[list[FormInput]]
+    #: The reader changed the run, so the chosen schedule may be cut to fit.
+    adapt: NotRequired[bool]
+
+
+class SceneResult(TypedDict):
+    scene: LabScene
+    #: Why inputs were refused, by field.
+    refused: dict[str, str]
+    notice: str | None
+
+
+def answer(request: Request[Body, None]) -> SceneResult:
     if "file" in request.body:
         from statelab.browser.replays import recorded_scene  # Few pages ever open a file.
 
-        return {"scene": recorded_scene(request), "refused": {}, "notice": None}
+        scene = recorded_scene(request.body["file"], request.body["lab"], request.catalog)
+        return {"scene": scene, "refused": {}, "notice": None}
     lab = request.lab()
     view = request.catalog.view(lab.id)
 

@@ -1,8 +1,18 @@
-"""Import a lab and its view, so that "ready" means that the next run can be computed at once."""
+"""Import what a page will need first, so that "ready" means that it can be answered at once."""
+
+from importlib import import_module
+from typing import NotRequired, TypedDict
 
 from statelab.browser.request import Request
-from statelab.browser.requests import scene  # noqa: F401
 
 
-def answer(request: Request) -> None:
-    request.catalog.view(request.body["lab"])
+class Body(TypedDict):
+    #: A kind of request.
+    kind: str
+    lab: NotRequired[str]
+
+
+def answer(request: Request[Body, None]) -> None:
+    import_module(f"{__package__}.{request.body['kind']}")
+    if "lab" in request.body:
+        request.catalog.view(request.body["lab"])

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from typing import TypedDict
 
-from statelab.browser.requests.compare import report
+from statelab.browser.requests.compare import Compared, compared
 from statelab.core.errors import StatelabError
-from statelab.core.jsontext import JsonObject, write_json
+from statelab.core.jsontext import write_json
 from statelab.core.params import settings_of
 from statelab.core.runner import play, set_up
 from statelab.labs import Catalog
@@ -14,6 +15,16 @@ from statelab.replays.verification import Checked, trusted
 from statelab.site.site import Site
 
 OTHER_NAME = "Other run"
+
+
+class ExampleFile(TypedDict):
+    name: str
+    text: str
+
+
+class ComparisonExample(TypedDict):
+    files: list[ExampleFile]
+    report: Compared
 
 
 def add_to(site: Site) -> None:
@@ -29,18 +40,18 @@ def add_to(site: Site) -> None:
     )
 
 
-def _example(catalog: Catalog) -> JsonObject:
+def _example(catalog: Catalog) -> ComparisonExample:
     """A comparison that needs no Python: if there is one, a policy that spoils a sound run."""
 
     def faulty(side: Checked) -> bool:
         return bool(side.lab and side.lab.verdicts[side.replay.outcome.verdict].fault)
 
     pair = max(_pairs(catalog), key=lambda pair: faulty(pair[1]) - faulty(pair[0]))
-    files = [
+    files: list[ExampleFile] = [
         {"name": name, "text": side.replay.to_json()}
         for name, side in zip(("example-1.json", "example-2.json"), pair, strict=True)
     ]
-    return {"files": files, "report": report(pair, catalog, OTHER_NAME)}
+    return {"files": files, "report": compared(pair, catalog, OTHER_NAME)}
 
 
 def _pairs(catalog: Catalog) -> Iterator[tuple[Checked, Checked]]:

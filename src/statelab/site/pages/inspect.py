@@ -1,13 +1,22 @@
 """inspect.html, with samples that show before Python arrives."""
 
-from statelab.core.jsontext import MAX_BYTES, JsonObject
+from typing import TypedDict
+
+from statelab.core.jsontext import MAX_BYTES
 from statelab.site.lesson import render_lesson
 from statelab.site.site import TEMPLATES, Site
 from statelab.traces import inspect
 from statelab.traces.inspection import FRAMEWORKS
 from statelab.traces.samples import FOLDER, SAMPLES, Sample
 from statelab.traces.view import overview
+from statelab.traces.view.overview_data import Overview
 from statelab.traces.view.selection import Selection
+
+
+class InspectedSample(TypedDict):
+    name: str
+    text: str
+    overview: Overview
 
 
 def add_to(site: Site) -> None:
@@ -25,6 +34,6 @@ def add_to(site: Site) -> None:
     )
 
 
-def _prebuilt(sample: Sample) -> JsonObject:
+def _prebuilt(sample: Sample) -> InspectedSample:
     text = (FOLDER / sample.file).read_text(encoding="utf-8")
     return {"name": sample.file, "text": text, "overview": overview(Selection(inspect(text)))}

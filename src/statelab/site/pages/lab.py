@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from importlib import import_module
 from pkgutil import iter_modules
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple, TypedDict
 
 from statelab.core.errors import StatelabError
 from statelab.core.lab import AnyLab
@@ -12,12 +12,30 @@ from statelab.core.params import Setting, settings_of
 from statelab.core.runner import Run, play, set_up
 from statelab.course.challenges import Predict
 from statelab.course.content import Content, Experiment
-from statelab.draw.scene import lab_scene
+from statelab.draw.scene import lab_scene, run_name
+from statelab.draw.scene_data import RunName
 from statelab.labs import BUILT_IN
 from statelab.site import tools
 from statelab.site.lab_lesson import lab_lesson
 from statelab.site.links import fragment
 from statelab.site.site import Site
+
+
+class ChallengeStart(TypedDict):
+    challenge: str
+    run: RunName
+    step: int
+
+
+class LabConfig(TypedDict):
+    lab: str
+    onChange: Literal["play", "wait", "stay"]
+    defaults: dict[str, str]
+    #: The runs that the build rendered into the page, the default first.
+    prebuilt: list[RunName]
+    starts: list[ChallengeStart]
+    #: The parameter that holds the reader's own moves, if the view has a form.
+    editsParam: str | None
 
 
 class Form(NamedTuple):
@@ -41,7 +59,21 @@ def lab_context(site: Site, name: str) -> dict[str, Any]:
     lab, view = catalog.lab(name), catalog.view(name)
     runs = {fragment(run): run for run in _prebuilt_runs(lab, content)}
     scenes = [lab_scene(view(run)) for run in runs.values()]
-    named = {link: scene["run"] for link, scene in zip(runs, scenes, strict=True)}
+    config: LabConfig = {
+        "lab": name,
+        "onChange": view.on_change,
+        "defaults": scenes[0]["values"],
+        "prebuilt": [scene["run"] for scene in scenes],
+        "starts": [
+            {
+                "challenge": challenge.id,
+                "run": run_name(challenge.start(lab)),
+                "step": challenge.shown if isinstance(challenge, Predict) else 0,
+            }
+            for challenge in content.challenges
+        ],
+        "editsParam": view.reader.parameter if view.reader else None,
+    }
     experiments: dict[str | None, list[tuple[Experiment, str]]] = {}
     for experiment in content.experiments:
         link = fragment(experiment.run(lab), experiment=experiment.id)
@@ -57,21 +89,7 @@ def lab_context(site: Site, name: str) -> dict[str, Any]:
         "exports": view.exports,
         "has_exercise": name in BUILT_IN.packages,
         "scenes": scenes,
-        "config": {
-            "lab": name,
-            "onChange": view.on_change,
-            "defaults": scenes[0]["values"],
-            "prebuilt": list(named.values()),
-            "starts": [
-                {
-                    "challenge": challenge.id,
-                    "run": named[fragment(challenge.start(lab))],
-                    "step": challenge.shown if isinstance(challenge, Predict) else 0,
-                }
-                for challenge in content.challenges
-            ],
-            "editsParam": view.reader.parameter if view.reader else None,
-        },
+        "config": config,
         "tools": {
             tool.name: import_module(f"{tools.__name__}.{tool.name}").prepare(site, name)
             for tool in iter_modules(tools.__path__)

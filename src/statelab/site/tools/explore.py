@@ -1,7 +1,9 @@
 """The Every schedule tab, already answered for the settings that a lab's page opens with."""
 
+from typing import TypedDict
+
+from statelab.browser.requests.policy_table import DesignData
 from statelab.core.explorer import explore
-from statelab.core.jsontext import JsonObject
 from statelab.core.lab import AnyLab
 from statelab.core.parsing import spell_changes
 from statelab.core.runner import set_up
@@ -16,20 +18,33 @@ from statelab.site.site import Site
 _MAX_STATES = 20_000
 
 
-def prepare(site: Site, lab_id: str) -> JsonObject:
+class PrebuiltCheck(TypedDict):
+    params: dict[str, str]
+    #: By kind of request.
+    markup: dict[str, str]
+
+
+class ExploreData(TypedDict):
+    designs: list[DesignData]
+    #: The settings that the designs decide, and so the table does not follow.
+    decided: list[str]
+    prebuilt: list[PrebuiltCheck]
+
+
+def prepare(site: Site, lab_id: str) -> ExploreData:
     lab, content = site.course.catalog.lab(lab_id), site.contents[lab_id]
     written = [Design(design.title, design.params) for design in content.designs]
     designs = (written or default_designs(lab)) if fault_names(lab) else []
     openings = [{}, *(one.params for one in content.experiments if one.id == content.opening)]
     labs = {one.params.model_dump_json(): one for one in (set_up(lab, p) for p in openings)}
     return {
-        "designs": [design._asdict() for design in designs],
+        "designs": [{"title": one.title, "params": one.params} for one in designs],
         "decided": decided_by(designs, lab),
         "prebuilt": [_answers(one, designs) for one in labs.values()],
     }
 
 
-def _answers(lab: AnyLab, designs: list[Design]) -> JsonObject:
+def _answers(lab: AnyLab, designs: list[Design]) -> PrebuiltCheck:
     markup = {}
     found = explore(lab, max_states=_MAX_STATES)
     if found.complete:

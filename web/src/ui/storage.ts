@@ -26,7 +26,8 @@ export class Store {
     return texts;
   }
 
-  write(key: string, text: string | null): void {
+  /** False if storage refused it. */
+  write(key: string, text: string | null): boolean {
     try {
       if (text === null) localStorage.removeItem(this.prefix + key);
       else localStorage.setItem(this.prefix + key, text);
@@ -35,5 +36,15 @@ export class Store {
       this.isKept = false;
       this.unsaved.set(key, text);
     }
+    return !this.unsaved.has(key);
+  }
+}
+
+/** The fields of a stored JSON object. A text that is damaged has none. */
+export function parseObject(text = ""): Record<string, unknown> {
+  try {
+    return { ...JSON.parse(text) };
+  } catch {
+    return {};
   }
 }

@@ -1,14 +1,14 @@
 /** Feeds the player one window of a trace after another. */
 
+import type { Scene } from "../generated";
 import type { Player } from "../player/player";
-import type { Scene } from "../player/scene";
 import { warn } from "../ui/notices";
 import type { Trace } from "./trace";
 
 /** The next window is sent for when the player is this near an edge, so that play never stalls. */
 const MARGIN = 8;
 
-export class Reel {
+export class WindowLoader {
   private current?: { trace: Trace; scene: Scene };
   private asking = false;
 
@@ -37,7 +37,7 @@ export class Reel {
     ];
     if (!current || this.asking || reach.every((step) => player.holds(step))) return;
     this.asking = true;
-    const scene = await current.trace.ask<Scene>("scene", { position: player.step }).catch(warn);
+    const scene = await current.trace.ask("trace.scene", { position: player.step }).catch(warn);
     this.asking = false;
     if (this.current !== current) this.keepUp();
     else if (scene) this.load(current.trace, scene, player.step);

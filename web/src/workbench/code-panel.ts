@@ -10,7 +10,7 @@ import type { Runner } from "./runner";
 /** A check takes a moment. The free cell may have a long exploration to do. */
 const SECONDS = { exercise: 10, cell: 60 };
 
-export class Desk {
+export class CodePanel {
   readonly finished = new Signal();
   result?: Result;
 
@@ -42,7 +42,6 @@ export class Desk {
     if (this.running) return;
     const printed = find(this.root, ".printed");
     const output = find(printed, "pre");
-    const kind = this.lab ? "exercise" : "cell";
     const text = new Text();
     printed.hidden = true;
     output.replaceChildren(text);
@@ -51,9 +50,9 @@ export class Desk {
     this.setRunning(true);
 
     this.result = await this.runner.run({
-      kind,
-      request: { lab: this.lab, code: this.ran },
-      seconds: SECONDS[kind],
+      code: this.ran,
+      lab: this.lab,
+      seconds: this.lab ? SECONDS.exercise : SECONDS.cell,
       print: (more) => {
         printed.hidden = false;
         text.appendData(more);

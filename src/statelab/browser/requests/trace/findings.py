@@ -1,0 +1,15 @@
+"""The page of a trace's findings that holds the one with an index."""
+
+from statelab.browser.request import Request
+from statelab.browser.requests.trace import TraceBody, select
+from statelab.traces.view import findings
+from statelab.traces.view.overview_data import FindingsPage
+
+
+class Body(TraceBody):
+    index: int
+
+
+def answer(request: Request[Body, None]) -> FindingsPage | None:
+    selection = select(request)
+    return findings.page(selection, request.body["index"]) if selection else None
