@@ -112,8 +112,8 @@ export class TakeOver {
 
   private show(): void {
     const { frames, recorded } = this.session.scene;
-    this.toggle.hidden = recorded !== undefined;
-    if (recorded !== undefined) this.setOpen(false);
+    this.toggle.hidden = recorded !== null;
+    if (recorded !== null) this.setOpen(false);
     if (!this.isOpen) return;
 
     const choices = frames[this.player.step]?.choices ?? [];
