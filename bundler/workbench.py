@@ -76,7 +76,6 @@ def _runtime(bundle: Bundle) -> dict[str, Any]:
     full = bundle.runtimes["full"]
     own = bundle.files["statelab.zip"], bundle.files["labs.zip"]
     return full | {
-        "worker": _script(bundle, "workbench/workbench-worker.ts", "esm"),
         "archives": [
             *(archive for archive in full["archives"] if archive["name"] not in own),
             bundle.add("labs.workbench.zip", compile_labs().archive),

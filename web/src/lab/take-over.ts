@@ -1,12 +1,12 @@
 /** The reader as scheduler: at any step, they pick who moves next. */
 
+import type { Choice } from "../generated";
 import { uncover } from "../player/framing";
 import { isPlainKey, isTyping } from "../player/keys";
 import type { Player } from "../player/player";
 import { find, findAll, make, setAvailable } from "../ui/dom";
 import { warn } from "../ui/notices";
 import type { Session } from "./session";
-import type { Choice } from "./types";
 
 export class TakeOver {
   private readonly toggle: HTMLElement;
@@ -112,8 +112,8 @@ export class TakeOver {
 
   private show(): void {
     const { frames, recorded } = this.session.scene;
-    this.toggle.hidden = recorded !== undefined;
-    if (recorded !== undefined) this.setOpen(false);
+    this.toggle.hidden = recorded !== null;
+    if (recorded !== null) this.setOpen(false);
     if (!this.isOpen) return;
 
     const choices = frames[this.player.step]?.choices ?? [];
