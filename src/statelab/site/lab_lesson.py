@@ -5,8 +5,7 @@ from hashlib import sha256
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
-from statelab.core.errors import StatelabError, quote
-from statelab.course.tables import at
+from statelab.core.errors import StatelabError, at, quote
 from statelab.site.lesson import render_lesson
 from statelab.site.lesson_links import check_link
 from statelab.site.site import Site
@@ -16,7 +15,7 @@ _PICTURES = (".avif", ".gif", ".jpeg", ".jpg", ".png", ".svg", ".webp")
 
 def lab_lesson(site: Site, lab_id: str, root: str = "") -> str:
     """`root` leads from the page that shows the lesson to the folder of the lab's own page."""
-    layers = site.course.layers(lab_id)[::-1]
+    layers = site.course.catalog.layers(lab_id)[::-1]
     written = next((folder for folder in layers if (folder / "lesson.md").exists()), layers[-1])
     lesson = written / "lesson.md"
 

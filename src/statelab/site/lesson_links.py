@@ -4,11 +4,10 @@ import re
 from functools import cache
 from urllib.parse import parse_qsl, unquote, urlsplit
 
-from statelab.core.errors import StatelabError, quote, suggest
+from statelab.authoring.catalog import LABS_FOLDER
+from statelab.core.errors import StatelabError, at, quote, suggest
 from statelab.core.parsing import read_schedule
 from statelab.core.runner import play, set_up
-from statelab.course import LESSONS
-from statelab.course.tables import at
 from statelab.site.lesson import heading_ids
 from statelab.site.site import Site
 
@@ -50,4 +49,4 @@ def _open_run(site: Site, lab_id: str, fragment: str) -> None:
 
 @cache
 def _terms() -> list[str]:
-    return heading_ids(LESSONS / "glossary.md")
+    return heading_ids(LABS_FOLDER / "glossary.md")

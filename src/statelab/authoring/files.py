@@ -1,0 +1,19 @@
+"""Reading a teacher's file, however their editor saved it."""
+
+from pathlib import Path
+
+from statelab.core.errors import StatelabError, at
+from statelab.core.jsontext import decode
+
+
+def read_source(path: Path) -> str:
+    """The text of a lesson, a lab.toml or a listing, with plain newlines."""
+    try:
+        data = path.read_bytes()
+    except OSError as error:
+        raise StatelabError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
+    with at(path):
+        text = decode(data)
+    if "\0" in text:
+        raise StatelabError(f"{path} is not plain text. Save it as UTF-8.")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
