@@ -1,10 +1,9 @@
 """The diagram that a lab gets with no view of its own."""
 
 from statelab.core.runner import play, set_up
-from statelab.core.timeline import Step
+from statelab.core.timeline import Step, Timeline
 from statelab.course import open_course
-from statelab.draw.diagram import Lane
-from statelab.draw.general import general_diagram
+from statelab.draw.timeline_view import TimelineView
 from statelab.draw.view import View
 from tests.authoring.folders import EXAMPLE
 
@@ -16,8 +15,8 @@ def diagram_of(**params):
 
 
 def written(*snapshots):
-    steps = [Step(n, "a", None, None, "write", "") for n in range(1, len(snapshots))]
-    return general_diagram([Lane("a", "A", "blue")], steps, snapshots)
+    steps = [Step(n, "a", "write", "", snapshot) for n, snapshot in enumerate(snapshots)]
+    return TimelineView(Timeline("test", {"a": "A"}, steps)).diagram()
 
 
 def test_the_actors_stand_around_the_state_even_where_it_never_changes():

@@ -6,6 +6,7 @@ import pytest
 
 from statelab import StatelabError
 from statelab.traces import inspect
+from statelab.traces.changes import pointer
 from statelab.traces.framing import split
 from tests.traces.dumps import RECORDED, delta, inspected, op, recorded, snapshot
 
@@ -25,7 +26,7 @@ def test_any_step_can_be_visited_in_any_order(growing):
 
 
 def test_a_step_holds_its_changes_and_no_copy_of_the_state(growing):
-    changes = [(c.op, c.pointer, c.before, c.after) for c in growing.steps[100].changes]
+    changes = [(c.op, pointer(c.path), c.before, c.after) for c in growing.steps[100].changes]
     assert changes == [("add", "/list/99", None, 99), ("replace", "/last", 98, 99)]
     assert growing.state_at(201)["fixed"] is growing.state_at(1)["fixed"]
 

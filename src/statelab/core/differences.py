@@ -19,10 +19,6 @@ class Change(NamedTuple):
     after: Json = None
 
     @property
-    def pointer(self) -> str:
-        return pointer(self.path)
-
-    @property
     def inverse(self) -> "Change":
         if self.op == "replace":
             return Change("replace", self.path, self.after, self.before)
@@ -38,11 +34,6 @@ class Change(NamedTuple):
             parent.insert(int(key), self.after)
         else:
             parent[key] = self.after
-
-
-def pointer(path: Path) -> str:
-    """The JSON Pointer (RFC 6901) of a path."""
-    return "".join("/" + str(part).replace("~", "~0").replace("/", "~1") for part in path)
 
 
 def diff(before: Json, after: Json, path: Path = (), *, by_item: bool = False) -> Iterator[Change]:
@@ -99,13 +90,9 @@ def differences(
     """The innermost values that differ. Without `extra_keys`, only the keys of `left` count."""
     for op, path, one, other in diff(left, right, (field,) if field else (), by_item=True):
         if extra_keys or op != "add" or isinstance(path[-1], int):
+            dotted = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in path)
             yield Pair(
-                dotted(path).removeprefix("."),
+                dotted.removeprefix("."),
                 ABSENT if op == "add" else one,
                 ABSENT if op == "remove" else other,
             )
-
-
-def dotted(path: Path) -> str:
-    """Such as `.log[1].delta`."""
-    return "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in path)

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
-from statelab.core.differences import Change, Path, pointer
+from statelab.core.differences import Change, Path
 from statelab.core.jsontext import Json
 from statelab.core.lab import Harm, Touches
 
@@ -13,10 +13,6 @@ class Write(NamedTuple):
 
     path: Path
     value: Json
-
-    @property
-    def pointer(self) -> str:
-        return pointer(self.path)
 
 
 class Step(NamedTuple):

@@ -87,8 +87,8 @@ def _strike_out(cards: _Cards, write: Step, key: str, lost: list[Span]) -> None:
         made, then = cards.get((lane, write.number)), cards.get((lane, lost[0].start))
         if made and then:
             gone |= {c.text for c in made.chips if c.source} - {c.text for c in then.chips}
-    for lane in (*lanes, cards.actor_lane(write)):
-        if lane and (card := cards.get((lane, write.number))):
+    for lane in filter(None, (*lanes, cards.actor_lane(write))):
+        if card := cards.get((lane, write.number)):
             chips = [chip._replace(lost=lost) if chip.text in gone else chip for chip in card.chips]
             struck = card._replace(chips=chips) if gone and chips else card._replace(lost=lost)
             cards[lane, write.number] = struck

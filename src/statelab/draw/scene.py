@@ -1,12 +1,15 @@
 """A whole run as the player takes it."""
 
+from typing import Any
+
 from statelab.core.params import Params, settings_of
 from statelab.core.parsing import spell, spell_changes
+from statelab.core.runner import Run
 from statelab.core.timeline import Step
 from statelab.core.words import counted
 from statelab.draw.form import FormView
 from statelab.draw.markup import html
-from statelab.draw.scene_data import Choice, Frame, LabScene, Scene
+from statelab.draw.scene_data import Choice, Frame, LabScene, RunName, Scene
 from statelab.draw.still import svg_file
 from statelab.draw.swimlane import Swimlane
 from statelab.draw.timeline_view import TimelineView
@@ -49,7 +52,7 @@ def lab_scene(view: AnyView) -> LabScene:
     """A scene, with all else that a lab page needs to know about the run."""
     run, params = view.run, view.lab.params
     played = replay_scene(view, record(run), params)
-    played["run"]["schedule"] = list(run.chosen)
+    played["run"] = run_name(run)
     settings = settings_of(view.lab.parameters).values()
     played["idle"] = {s.name: why for s in settings if (why := s.why_idle(params))}
     played["decided"] = dict(view.decided_by_schedule())
@@ -64,6 +67,10 @@ def lab_scene(view: AnyView) -> LabScene:
             }
             shown = fields
     return played
+
+
+def run_name(run: Run[Any]) -> RunName:
+    return {"params": spell_changes(run.lab.params), "schedule": list(run.chosen)}
 
 
 def standalone_svg(view: AnyView, step: int) -> str:

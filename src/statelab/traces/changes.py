@@ -2,9 +2,16 @@
 
 from collections.abc import Iterable, Iterator
 
-from statelab.core.differences import Change, diff
+from jsonpointer import escape
+
+from statelab.core.differences import Change, Path, diff
 from statelab.core.jsontext import Json
 from statelab.core.values import ABSENT
+
+
+def pointer(path: Path) -> str:
+    """The JSON Pointer (RFC 6901) of a path."""
+    return "".join(f"/{escape(str(part))}" for part in path)
 
 
 def update(before: Json, members: Json) -> Iterator[Change]:

@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-from statelab.core.differences import Path, pointer
+from statelab.core.differences import Path
 from statelab.core.jsontext import Json, JsonObject
 from statelab.core.values import preview
 from statelab.core.words import counted
+from statelab.traces.changes import pointer
 from statelab.traces.values import brief, some
 
 Kind = Literal["overwritten", "dropped", "duplicated", "patch_failed"]

@@ -1,11 +1,12 @@
 /** The run on screen, and the way to the next one. A newer request replaces an older one. */
 
 import { type Engine, EngineFailure, Refusal } from "../engine";
+import type { FormInput, LabConfig, LabScene, SceneResult } from "../generated";
 import type { Player } from "../player/player";
 import { prefersStillness, readData } from "../ui/dom";
 import { tell, warn } from "../ui/notices";
 import { Signal } from "../ui/signal";
-import { type Input, type LabConfig, type LabScene, type Run, sameRun } from "./types";
+import { type Run, sameRun } from "./run";
 
 /** Where a new run opens: at a step, at the same place as the last run, or at 0 and playing. */
 export type Landing = number | "stay" | "play";
@@ -13,21 +14,14 @@ export type Landing = number | "stay" | "play";
 interface Request {
   run: Run;
   landing: Landing;
-  inputs: Input[];
+  inputs: FormInput[];
   /** The reader changed the run, so the chosen schedule may be cut to fit. */
   adapt: boolean;
 }
 
-interface Answer {
-  scene: LabScene;
-  /** Why inputs were refused, by field. */
-  refused: Record<string, string>;
-  notice: string | null;
-}
-
 export class Session {
   /** A new scene is on screen. */
-  readonly loaded = new Signal<Answer>();
+  readonly loaded = new Signal<SceneResult>();
   /** A run has been asked for, has arrived, or has been refused. */
   readonly waited = new Signal();
   /** A setting's value was refused. */
@@ -63,12 +57,12 @@ export class Session {
   }
 
   /** What the reader has done in the view's form, and Python has not yet made part of the run. */
-  get inputs(): Input[] {
+  get inputs(): FormInput[] {
     return this.request?.inputs ?? [];
   }
 
   /** Shows exactly this run. False if a newer request replaced it; throws if it is refused. */
-  open(run: Run, landing: Landing = 0, inputs: Input[] = []): Promise<boolean> {
+  open(run: Run, landing: Landing = 0, inputs: FormInput[] = []): Promise<boolean> {
     const request = { run: this.tidy(run), landing, inputs: [], adapt: false };
     if (inputs.length === 0) return this.submit(request);
     // The typing shows in the run that it was typed into, if that can be had without Python.
@@ -92,7 +86,7 @@ export class Session {
     return this.submit({ run, landing, inputs, adapt: true });
   }
 
-  input(input: Input): Promise<boolean> {
+  input(input: FormInput): Promise<boolean> {
     const last = this.inputs.at(-1);
     const repeats = (["mark", "action", "field"] as const).every((k) => last?.[k] === input[k]);
     const inputs = repeats
@@ -149,7 +143,7 @@ export class Session {
     if (this.request !== request) return false;
     const { run, inputs, adapt } = request;
     const body = { lab: this.config.lab, ...run, inputs, adapt };
-    const answer = await this.engine.ask<Answer>("scene", body);
+    const answer = await this.engine.ask("scene", body);
     if (this.request !== request) return false;
     this.land(request, answer);
     return true;
@@ -170,7 +164,7 @@ export class Session {
     return false;
   }
 
-  private land({ landing, inputs }: Request, answer: Answer): void {
+  private land({ landing, inputs }: Request, answer: SceneResult): void {
     const place = landing === "stay" ? this.samePlace(answer.scene) : landing;
     const step = place === "play" ? 0 : afterInputs(answer.scene, place, inputs);
     this.scene = answer.scene;
@@ -205,7 +199,7 @@ export class Session {
 }
 
 /** A step, or the last of the moves that the reader has just made there. */
-function afterInputs({ frames }: LabScene, step: number, inputs: Input[]): number {
+function afterInputs({ frames }: LabScene, step: number, inputs: FormInput[]): number {
   const made = inputs.find(({ mark }) => mark === frames[step]?.mark);
   return made ? frames.map(({ mark }) => mark).lastIndexOf(made.mark) : step;
 }

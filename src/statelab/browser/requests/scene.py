@@ -1,39 +1,69 @@
 """Compute a run, and all that its page shows."""
 
 from collections.abc import Iterable
+from typing import NotRequired, TypedDict
 
-from statelab.browser.request import Request
+from statelab.browser.request import Request, RunBody
 from statelab.core.errors import StatelabError
-from statelab.core.jsontext import JsonObject
 from statelab.core.lab import AnyLab
 from statelab.core.parsing import read_schedule
 from statelab.core.runner import play, valid_prefix
 from statelab.core.words import counted
+from statelab.draw.form import FormView, Input
 from statelab.draw.scene import lab_scene
-from statelab.draw.view import Input
+from statelab.draw.scene_data import LabScene
 
 
-def answer(request: Request) -> JsonObject:
+class FormInput(TypedDict):
+    """An `Input`, as the page sends it."""
+
+    mark: int
+    action: str
+    field: str
+    value: str
+    continues: bool
+
+
+class Body(RunBody):
+    #: The text of a replay, to be shown as recorded in place of the run.
+    file: NotRequired[str]
+    inputs: NotRequired[list[FormInput]]
+    #: The reader changed the run, so the chosen schedule may be cut to fit.
+    adapt: NotRequired[bool]
+
+
+class SceneResult(TypedDict):
+    scene: LabScene
+    #: Why inputs were refused, by field.
+    refused: dict[str, str]
+    notice: str | None
+
+
+def answer(request: Request[Body, None]) -> SceneResult:
     if "file" in request.body:
         from statelab.browser.replays import recorded_scene  # Few pages ever open a file.
 
-        return {"scene": recorded_scene(request), "refused": {}, "notice": None}
+        scene = recorded_scene(request.body["file"], request.body["lab"], request.catalog)
+        return {"scene": scene, "refused": {}, "notice": None}
     lab = request.lab()
     view = request.catalog.view(lab.id)
 
     refused: dict[str, str] = {}
-    for done in (Input(**item) for item in request.body.get("inputs", ())):
-        if done.continues:  # Even if the text is now refused: 12 is not what "12x" meant.
-            lab = type(lab)(view.absorb(lab.params, done._replace(action="withdraw")))
-        try:
-            lab = type(lab)(view.absorb(lab.params, done))
-            refused.pop(done.field, None)
-        except StatelabError as error:
-            refused[done.field] = str(error)
+    reader = None
+    if issubclass(view, FormView):
+        reader = view.reader.actor
+        for done in (Input(**item) for item in request.body.get("inputs", ())):
+            if done.continues:  # Even if the text is now refused: 12 is not what "12x" meant.
+                lab = type(lab)(view.absorb(lab.params, done._replace(action="withdraw")))
+            try:
+                lab = type(lab)(view.absorb(lab.params, done))
+                refused.pop(done.field, None)
+            except StatelabError as error:
+                refused[done.field] = str(error)
 
     schedule, notice = read_schedule(request.body.get("schedule")), None
     if request.body.get("adapt"):
-        wanted = _around_reader(lab, schedule, view.reader.actor if view.reader else None)
+        wanted = _around_reader(lab, schedule, reader)
         schedule = valid_prefix(lab, wanted)
         if len(schedule) < len(wanted):
             notice = (

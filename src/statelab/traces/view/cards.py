@@ -4,13 +4,14 @@ from collections.abc import Sequence
 
 from jsonpointer import resolve_pointer
 
-from statelab.core.differences import Change, pointer
+from statelab.core.differences import Change
 from statelab.core.jsontext import Json
 from statelab.core.timeline import Step
 from statelab.core.values import preview
 from statelab.core.words import counted, shorten
 from statelab.draw.diagram import Card, Chip, Tone
 from statelab.draw.timing import Span
+from statelab.traces.changes import pointer
 from statelab.traces.findings import Finding, any_rejected
 from statelab.traces.view.text import fitted
 
@@ -22,13 +23,13 @@ _MOST_ITEMS, _LONGEST_ITEM = 8, 5
 
 
 def state_card(step: Step, findings: Sequence[Finding], tone: Tone) -> Card | None:
-    places = [*map(_place, step.changes)] or [write.pointer for write in step.writes]
+    places = [*map(_place, step.changes)] or [pointer(write.path) for write in step.writes]
     loss = next((f for f in findings if f.kind in ("overwritten", "dropped")), None)
     if loss:
         path, chips = loss.path, _kept_and_lost(step, loss, tone)
     elif step.changes:
         path = findings[0].path if findings else places[0]
-        gone = step.changes[0].op == "remove" and step.changes[0].pointer == path
+        gone = step.changes[0].op == "remove" and pointer(step.changes[0].path) == path
         value = resolve_pointer(step.snapshot, path, None)
         chips = [Chip("removed", tone, dashed=True)] if gone else _chips(value, tone)
     elif step.writes:

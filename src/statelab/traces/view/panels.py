@@ -10,6 +10,7 @@ from statelab.core.values import preview
 from statelab.draw.markup import Child, tag
 from statelab.draw.panels import panel
 from statelab.draw.timing import Span, during
+from statelab.traces.changes import pointer
 from statelab.traces.findings import Finding, any_rejected
 from statelab.traces.view.findings import place
 from statelab.traces.view.selection import Selection
@@ -36,16 +37,16 @@ def _entries(step: Step, findings: Sequence[Finding]) -> Iterator[Element]:
     changes = list(step.changes[:_MOST_CHANGES])
     for loss in losses:
         rows = [_row("lost", loss.lost)]
-        if cause := next((c for c in changes if c.pointer == loss.path), None):
+        if cause := next((c for c in changes if pointer(c.path) == loss.path), None):
             changes.remove(cause)
             if cause.op == "replace" and not same(cause.before, loss.lost):
                 rows.insert(0, _row("was", cause.before))
             rows.append(_row("now", cause.after))
         yield _entry(loss.path, rows)
     for made in changes:
-        yield _entry(made.pointer, _rows(made))
+        yield _entry(pointer(made.path), _rows(made))
     for write in step.writes[:_MOST_CHANGES]:
-        yield _entry(write.pointer, _row("sent", write.value))
+        yield _entry(pointer(write.path), _row("sent", write.value))
     if more := sum(len(part[_MOST_CHANGES:]) for part in (step.changes, step.writes)):
         yield tag("p.empty", f"And {more:,} more.")
     if not (losses or step.changes or step.writes):
@@ -55,7 +56,7 @@ def _entries(step: Step, findings: Sequence[Finding]) -> Iterator[Element]:
 def _rejection(step: Step, finding: Finding) -> Iterator[Element]:
     for write in step.writes[:_MOST_CHANGES]:
         if write.value is not None:
-            yield _entry(write.pointer, _row("lost", write.value))
+            yield _entry(pointer(write.path), _row("lost", write.value))
     whole = tag("dl", _row("sent", finding.lost))
     yield tag("div.entry", tag("p", "The whole delta was dropped."), whole)
 

@@ -1,5 +1,7 @@
 """A window of a trace's steps, as the player takes it."""
 
+from collections.abc import Iterator
+
 from statelab.core.timeline import Step
 from statelab.draw import scene as scenes
 from statelab.draw.diagram import Diagram, Tone
@@ -44,7 +46,7 @@ class _Window(TimelineView):
     def layout(self) -> str:
         return "inspection"
 
-    def banner(self) -> Child:
+    def banner(self) -> Iterator[Child]:
         for step in self.timeline.steps:
             if findings := self._selection.findings_at(step):
                 first, *rest = findings

@@ -3,11 +3,12 @@
 from bisect import bisect_right
 from collections.abc import Sequence
 
-from statelab.core.differences import Path, pointer
+from statelab.core.differences import Path
 from statelab.core.errors import StatelabError, quote
 from statelab.core.jsontext import Json
 from statelab.core.timeline import Step, Timeline
 from statelab.draw.diagram import ACTOR_TONES, Tone
+from statelab.traces.changes import pointer
 from statelab.traces.findings import Finding
 from statelab.traces.inspection import Inspection
 from statelab.traces.view.text import sentence

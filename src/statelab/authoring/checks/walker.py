@@ -1,0 +1,76 @@
+"""The program that fresh_pythons.py starts: walk each lab, and write down what it answered."""
+
+import json
+import os
+import sys
+import time
+import tomllib
+from collections.abc import Iterator
+from contextlib import chdir, suppress
+from pathlib import Path
+from threading import Thread, main_thread
+from traceback import walk_stack
+from types import FrameType
+
+from statelab.authoring.checks.walk import Answer, variations, walk
+from statelab.authoring.files import read_source
+from statelab.authoring.mistakes import is_in_lab, place_in, reporting_mistakes
+from statelab.authoring.package import LabPackage
+from statelab.core.errors import StatelabError
+from statelab.core.jsontext import JsonObject
+
+
+def main() -> None:
+    job = json.load(sys.stdin)
+    report = Path(job["report"])
+    Thread(target=_watch, args=(job["patience"], report), daemon=True).start()
+    try:
+        with reporting_mistakes():
+            answers = {
+                lab_id: _walk_copy(Path(job["scratch"], lab_id), lab["files"], lab["layers"])
+                for lab_id, lab in job["labs"].items()
+            }
+        _write(report, {"answers": answers})
+    except StatelabError as error:
+        _write(report, {"mistake": str(error)})
+
+
+def _walk_copy(copy: Path, files: list[str], layers: list[str]) -> list[Answer]:
+    settings = [params for layer in layers for params in _settings_in(Path(layer, "lab.toml"))]
+    # A file that is named from the working folder would not be found in a browser either.
+    with chdir(copy.parent):
+        lab = LabPackage(copy, files, shown_as=Path(layers[0])).lab
+        return walk(lab, variations(lab)) + walk(lab, settings)
+
+
+def _settings_in(file: Path) -> Iterator[JsonObject]:
+    """Each entry's `params`. The file itself is checked later, against a model that is sound."""
+    with suppress(StatelabError, tomllib.TOMLDecodeError):
+        for entries in tomllib.loads(read_source(file)).values():
+            for entry in entries if isinstance(entries, list) else ():
+                if isinstance(entry, dict) and isinstance(entry.get("params"), dict):
+                    yield entry["params"]
+
+
+def _watch(patience: float, report: Path) -> None:
+    """End the process if one call into the lab is still running after `patience`."""
+    call: FrameType | None = None
+    since = time.process_time()
+    while True:
+        time.sleep(0.1)
+        running = sys._current_frames()[main_thread().ident or 0]
+        inside = [(frame, line) for frame, line in walk_stack(running) if is_in_lab(frame)]
+        if not inside or inside[-1][0] is not call:
+            call, since = inside[-1][0] if inside else None, time.process_time()
+        elif time.process_time() - since > patience:
+            cause = f"This was still running after {patience:g} seconds. Make its loop end."
+            _write(report, {"mistake": f"{place_in(*inside[0])}: {cause}"})
+            os._exit(0)
+
+
+def _write(report: Path, found: JsonObject) -> None:
+    report.write_text(json.dumps(found), encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()
