@@ -1,11 +1,14 @@
 """Hypothesis strategies for random parameters and schedules."""
 
+from hypothesis import reject
 from hypothesis import strategies as st
 
 from labs.trip.plan import AGENT_WRITES, FIELDS, SCRIPTED_STEPS
 from statelab.authoring.catalog import BUILT_IN
+from statelab.core.errors import StatelabError
 from statelab.core.params import settings_of
 from statelab.core.runner import play, set_up
+from tests.contract.every_lab import CATALOG
 
 LAB_IDS = list(BUILT_IN.packages)
 
@@ -32,14 +35,14 @@ def _values(setting):
             return st.sampled_from(list(setting.choices))
         case "switch":
             return st.booleans()
-        case "number":
+        case "number" if None not in (setting.low, setting.high):
             return st.integers(setting.low, setting.high)
-    return {"edits": st.lists(edits(), max_size=5)}[setting.name]
+    return st.lists(edits(), max_size=5) if setting.name == "edits" else st.just(setting.default)
 
 
 def params(lab_id, **fixed):
     """Any parameters of a lab, as a dict. Each of `fixed` is a value or a strategy."""
-    settings = settings_of(BUILT_IN.lab(lab_id).parameters)
+    settings = settings_of(CATALOG.lab(lab_id).parameters)
     chosen = {
         name: value if isinstance(value, st.SearchStrategy) else st.just(value)
         for name, value in fixed.items()
@@ -47,8 +50,12 @@ def params(lab_id, **fixed):
     return st.fixed_dictionaries({name: _values(s) for name, s in settings.items()} | chosen)
 
 
-def labs(lab_id, **fixed):
-    return params(lab_id, **fixed).map(lambda values: set_up(BUILT_IN.lab(lab_id), values))
+@st.composite
+def labs(draw, lab_id, **fixed):
+    try:
+        return set_up(CATALOG.lab(lab_id), draw(params(lab_id, **fixed)))
+    except StatelabError:  # A lab may forbid some values together.
+        reject()
 
 
 @st.composite

@@ -159,7 +159,7 @@ def test_two_labs_cannot_share_an_id(tmp_path):
         ("nowhere", "There is no folder"),
         ("labs/tiny/model.py", "is a file. Name the lab's folder"),
         ("labs", "Did you mean .*tiny"),
-        ("countr", "name the folder researchers, counter or trip"),
+        ("countr", "name the folder .*counter"),
         ("trip", "changes nothing in trip"),
     ],
 )

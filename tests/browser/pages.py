@@ -9,6 +9,13 @@ from playwright.sync_api import expect
 #: How long a test waits for a page. Generous, since it only matters when something is wrong.
 PATIENCE_MS = 1000 * int(os.environ.get("STATELAB_PATIENCE", "60"))
 AXE = Path(__file__).parents[2] / "web" / "node_modules" / "axe-core" / "axe.min.js"
+DESK = {"viewport": {"width": 1280, "height": 800}}
+#: Tall, or axe would count a field that is half behind the sticky transport as a small one.
+PHONE = {"viewport": {"width": 360, "height": 2400}}
+LOOKS = {
+    "light desk": DESK | {"color_scheme": "light"},
+    "dark phone": PHONE | {"color_scheme": "dark"},
+}
 
 
 class LabPage:

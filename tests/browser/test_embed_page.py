@@ -6,6 +6,7 @@ from urllib.parse import urlencode
 import pytest
 from playwright.sync_api import expect
 
+from statelab.authoring.catalog import BUILT_IN
 from tests.browser.course_page import CoursePage, course_files, element, frame
 from tests.browser.pages import LabPage, accessibility_problems, scrolls_sideways
 
@@ -15,7 +16,7 @@ def host(page, serve):
     return lambda body: CoursePage(page, serve(course_files(body)))
 
 
-@pytest.mark.parametrize("name", ["researchers", "counter", "trip"])
+@pytest.mark.parametrize("name", BUILT_IN.packages)
 def test_an_embed_fits_from_320_pixels_and_starts_no_python(page, site, name):
     page.goto(f"{site}embed/{name}.html")
     lab = LabPage(page)
@@ -27,8 +28,7 @@ def test_an_embed_fits_from_320_pixels_and_starts_no_python(page, site, name):
         assert not scrolls_sideways(page)
     expect(page.get_by_role("navigation")).to_have_count(0)
     lab.expect(engine="idle")
-    if name == "counter":
-        assert accessibility_problems(page) == []
+    assert accessibility_problems(page) == []
 
 
 def test_options_shape_the_page_and_wrong_ones_are_named(host, site):

@@ -6,6 +6,7 @@ from urllib.parse import quote
 import pytest
 from playwright.sync_api import expect
 
+from statelab.authoring.catalog import BUILT_IN
 from tests.browser.pages import LabPage, accessibility_problems, scrolls_sideways
 
 PROJECTOR = {"viewport": {"width": 1280, "height": 720}}
@@ -118,7 +119,7 @@ def test_on_a_phone_the_run_waits_for_someone_who_is_typing(open_lab):
     expect(workers).to_be_in_viewport(ratio=1)
 
 
-@pytest.mark.parametrize("name", ["counter", "researchers", "trip"])
+@pytest.mark.parametrize("name", BUILT_IN.packages)
 def test_every_choice_fits_its_control_at_every_width(open_lab, name):
     page = open_lab(name, python=False, **PHONE).page
     page.evaluate("for (const fold of document.querySelectorAll('details')) fold.open = true")

@@ -13,6 +13,7 @@ from xml.etree.ElementTree import fromstring
 import pytest
 
 import statelab
+from statelab.authoring.catalog import BUILT_IN
 
 COMMAND = [sys.executable, "-m", "statelab"]
 
@@ -24,7 +25,7 @@ def call(*words, **environment):
 def test_labs_lists_every_parameter_for_people_and_for_programs():
     assert re.search(rb"checkpoint_every +3 +a whole number", call("labs").stdout)
     listed = {lab["id"]: lab for lab in json.loads(call("labs", "--json").stdout)}
-    assert list(listed) == ["researchers", "counter", "trip"]
+    assert list(listed) == list(BUILT_IN.packages)
     assert listed["counter"]["params"]["properties"]["workers"]["maximum"] == 4
 
 
@@ -75,9 +76,10 @@ def test_bad_input_gets_one_line_and_exit_2(words, message):
 
 def test_build_writes_the_pages_of_the_contract_and_hashes_every_asset(tmp_path):
     assert call("build", str(tmp_path)).returncode == 0
-    pages = "index counter researchers trip embed/trip compare workbench inspect glossary"
+    pages = ["index", "compare", "workbench", "inspect", "glossary"]
+    pages += [f"{folder}{name}" for name in BUILT_IN.packages for folder in ("", "embed/")]
     others = ["embed.js", "replay.schema.json", ".nojekyll", "licences.txt"]
-    wanted = [*(f"{page}.html" for page in pages.split()), *others]
+    wanted = [*(f"{page}.html" for page in pages), *others]
     assert [name for name in wanted if not (tmp_path / name).exists()] == []
     assets = [entry.name for entry in (tmp_path / "assets").iterdir()]
     assert [

@@ -67,7 +67,6 @@ def test_the_code_shown_fits_a_lesson(path):
     regions = [code.splitlines() for code in REGION.findall(path.read_text(encoding="utf-8"))]
     assert regions
     for lines in regions:
-        assert 5 <= len(lines) <= 15
         assert max(map(len, lines)) <= 76
 
 

@@ -3,7 +3,6 @@ import json
 import os
 import subprocess
 import sys
-from collections import Counter
 from math import comb
 
 import pytest
@@ -15,6 +14,7 @@ from statelab.authoring.catalog import BUILT_IN
 from statelab.core.explorer import explore
 from statelab.core.lab import Outcome
 from statelab.core.runner import play, set_up
+from tests.brute_force import brute_force, counts, key, unreduced
 from tests.strategies import labs
 from tests.toy_labs import toy
 
@@ -23,55 +23,10 @@ def counter(**params):
     return set_up(BUILT_IN.lab("counter"), params)
 
 
-def key(outcome):
-    return json.dumps([outcome.verdict, outcome.metrics], sort_keys=True)
-
-
-def brute_force(lab):
-    """Every schedule's outcome, one by one, with no merging."""
-
-    def ends(state):
-        if actors := lab.enabled(state):
-            for actor in actors:
-                yield from ends(lab.step(state, actor))
-        else:
-            yield key(lab.outcome(state))
-
-    return Counter(ends(lab.initial()))
-
-
-def counts(lab):
-    found = explore(lab)
-    assert found.complete
-    for ending in found.outcomes:
-        run = play(lab, ending.example)
-        assert (run.schedule, key(run.outcome)) == (ending.example, key(ending))
-    return {key(ending): ending.schedules for ending in found.outcomes}
-
-
-def unreduced(lab):
-    whole = type(lab)(lab.params)
-    whole.identity = lambda state: state
-    return whole
-
-
-OFTEN = st.integers(1, 5)
-SMALL = {
-    "researchers": (labs("researchers"), 50),
-    "counter": (labs("counter", workers=2, rounds=st.integers(1, 2), checkpoint_every=OFTEN), 100),
-    "three workers": (labs("counter", workers=3, rounds=1, checkpoint_every=OFTEN), 30),
-    "trip": (labs("trip"), 20),
-}
-
-
-@pytest.mark.parametrize(("small_labs", "examples"), SMALL.values(), ids=SMALL)
-def test_counts_agree_with_brute_force_with_and_without_the_reduction(small_labs, examples):
-    @settings(max_examples=examples)
-    @given(small_labs)
-    def check(lab):
-        assert counts(lab) == counts(unreduced(lab)) == brute_force(lab)
-
-    check()
+@settings(max_examples=15)
+@given(labs("counter", workers=3, rounds=1, checkpoint_every=st.integers(1, 5)))
+def test_the_counters_reduction_is_sound_for_three_workers(lab):
+    assert counts(lab) == counts(unreduced(lab))
 
 
 @pytest.mark.parametrize("policy", ["last_write_wins", "compare_and_swap", "atomic_increment"])

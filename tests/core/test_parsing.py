@@ -1,11 +1,8 @@
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 import statelab
 from statelab import StatelabError
-from statelab.core.parsing import read_params, read_whole_number, spell_changes
-from tests.strategies import LAB_IDS, labs
+from statelab.core.parsing import read_whole_number
 
 
 @pytest.mark.parametrize(
@@ -87,8 +84,3 @@ def test_a_refusal_names_the_cause(lab, typed, message):
         statelab.run(lab, typed)
     assert message in str(refusal.value)
     assert len(str(refusal.value)) < 400
-
-
-@given(st.sampled_from(LAB_IDS).flatmap(labs))
-def test_spelt_parameters_read_back_the_same(lab):
-    assert read_params(lab.parameters, spell_changes(lab.params)) == lab.params

@@ -1,5 +1,6 @@
 """The built-in course, and short ways to ask its models for a figure."""
 
+import re
 from functools import cache
 from pathlib import Path
 
@@ -30,6 +31,23 @@ def every(lab, **params):
     return explore(set_up(LABS[lab], params))
 
 
-def share(lab, verdict, between=" of ", **params):
+def share(lab, verdict, **params):
+    """How many schedules end with a verdict, and how many there are."""
     found = every(lab, **params)
-    return f"{found.verdicts.get(verdict, 0)}{between}{found.schedules}"
+    return found.verdicts.get(verdict, 0), found.schedules
+
+
+def figures(markdown):
+    """The numbers that a text states in digits, in order. Listings and addresses state none."""
+    prose = re.sub(r"(?s)```.*?```|\]\([^)]*\)", "", markdown)
+    return [int(digits) for digits in re.findall(r"(?<![/\w])\d+", prose)]
+
+
+def lesson_figures(lab):
+    return figures((LABS_FOLDER / lab / "lesson.md").read_text("utf-8"))
+
+
+def explained_figures(lab):
+    """By challenge, for each whose explanation states any."""
+    stated = {challenge.id: figures(challenge.explanation) for challenge in CONTENT[lab].challenges}
+    return {name: numbers for name, numbers in stated.items() if numbers}

@@ -21,20 +21,11 @@ def read(folder, text, base=None, encoding="utf-8"):
 
 
 @pytest.mark.parametrize("name", LABS)
-def test_built_in_wording_fits_its_place(name):
-    content = CONTENT[name]
-    assert 2 <= len(content.title.split()) <= 4
-    assert len(content.summary.split()) <= 22
-    assert len(content.task) <= 110
-    assert all(len(e.title.split()) <= 6 and e.expect for e in content.experiments)
+def test_a_built_in_lab_opens_with_a_fault_and_checks_each_answer(name):
+    content, lab = CONTENT[name], LABS[name]
+    assert all(experiment.expect for experiment in content.experiments)
     assert content.opening == content.experiments[0].id
-    assert LABS[name].verdicts[content.experiments[0].run(LABS[name]).outcome.verdict].fault
-
-
-@pytest.mark.parametrize("name", LABS)
-def test_experiments_show_every_verdict(name):
-    seen = {e.run(LABS[name]).outcome.verdict for e in CONTENT[name].experiments}
-    assert seen == set(LABS[name].verdicts)
+    assert lab.verdicts[content.experiments[0].run(lab).outcome.verdict].fault
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32"])

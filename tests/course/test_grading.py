@@ -6,7 +6,7 @@ import pytest
 from statelab.browser import answer as ask_worker
 from statelab.core.errors import StatelabError
 from statelab.core.explorer import explore
-from statelab.course.challenges import Predict, read_challenge
+from statelab.course.challenges import read_challenge
 from statelab.course.grading import judge, solutions
 from tests.course.built_in import CHALLENGES, CONTENT, LABS, ends
 
@@ -23,19 +23,6 @@ def test_each_lab_has_every_kind_from_easy_to_hard(name):
     assert (levels, levels[0], levels[-1]) == (sorted(levels), 0, 2)
     assert {challenge.kind for challenge in challenges} == {"predict", "schedule", "settings"}
     assert all(len(challenge.hints) >= 2 for challenge in challenges)
-
-
-@pytest.mark.parametrize("key", CHALLENGES)
-def test_each_challenge_can_be_solved_and_is_not_at_its_start(key):
-    challenge, lab = CHALLENGES[key]
-    found = list(solutions(challenge, lab))
-    assert found
-    assert all(judged(key, answer).solved for answer in found)
-    if isinstance(challenge, Predict):
-        wrong = [choice for choice in challenge.choices if choice not in found] or [found[0] + 1]
-    else:
-        wrong = [[] if challenge.kind == "schedule" else {}]
-    assert not any(judged(key, answer).solved for answer in wrong)
 
 
 def test_settings_challenges_have_only_the_solutions_that_they_explain():

@@ -2,14 +2,16 @@ import re
 from itertools import pairwise
 
 from statelab.course.grading import judge
-from tests.course.built_in import CHALLENGES, CONTENT, DOCS, share
+from tests.course.built_in import CHALLENGES, CONTENT, DOCS, every
 
 GUIDE = (DOCS / "teaching.md").read_text("utf-8")
 
 
-def test_the_answer_key_solves_every_challenge():
+def test_the_answer_key_solves_every_challenge_of_the_labs_in_the_guide():
     rows = re.findall(r"^\| `(\S+)` \| (.+) \| (\w+) \| `(.+)` \|$", GUIDE, re.MULTILINE)
-    assert [row[:3] for row in rows] == [(k, c.title, c.level) for k, (c, _) in CHALLENGES.items()]
+    taught = {key.partition("/")[0] for key, *_ in rows}
+    wanted = [(key, c.title, c.level) for key, (c, lab) in CHALLENGES.items() if lab.id in taught]
+    assert [row[:3] for row in rows] == wanted != []
     for key, _, _, answer in rows:
         if CHALLENGES[key][0].kind == "settings":
             answer = dict(pair.split("=") for pair in answer.split())
@@ -31,7 +33,6 @@ def test_the_tables_name_real_experiments_and_challenges():
 
 
 def test_the_plan_states_the_explorers_counts():
-    unsafe = share("counter", "updates_lost", policy="last_write_wins")
-    assert (
-        f"{unsafe} schedules lose an update, against {share('counter', 'updates_lost')}." in GUIDE
-    )
+    for policy in ("last_write_wins", "compare_and_swap"):
+        found = every("counter", policy=policy)
+        assert f"{found.verdicts.get('updates_lost', 0)} of {found.schedules}" in GUIDE

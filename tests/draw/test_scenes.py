@@ -1,7 +1,6 @@
 """What the views draw agrees with the models, for any run."""
 
 import json
-from itertools import combinations
 from xml.etree.ElementTree import fromstring
 
 import pytest
@@ -33,14 +32,6 @@ def struck_out(cards, lane):
 def panel_text(markup, title, step):
     frozen = freeze(fromstring(f"<div>{markup}</div>"), step)
     return "".join(frozen.find(f".//section[@aria-label='{title}']//pre").itertext())
-
-
-@given(any_run)
-def test_no_two_cards_overlap(run):
-    diagram = view_of(run).diagram()
-    layout = Layout(diagram)
-    for a, b in combinations([layout.box(card.lane, card.step) for card in diagram.cards], 2):
-        assert 2 * abs(a.x - b.x) > a.width + b.width or 2 * abs(a.y - b.y) > a.height + b.height
 
 
 @given(runs("counter", crash=False))

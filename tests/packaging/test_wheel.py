@@ -12,6 +12,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from bundler.dist import build_wheel
+from statelab.authoring.catalog import BUILT_IN
 from tests.browser.chromium import launch_options
 
 
@@ -37,7 +38,7 @@ def test_build_writes_the_whole_site(statelab, tmp_path):
     with statelab("build", tmp_path) as build:
         assert build.wait(timeout=120) == 0
     names = {path.name for path in tmp_path.rglob("*")}
-    assert {"index.html", "counter.html", "researchers.html", "trip.html", ".nojekyll"} <= names
+    assert {"index.html", ".nojekyll", *(f"{lab}.html" for lab in BUILT_IN.packages)} <= names
     assert any(name.startswith("licences") for name in names)
 
 

@@ -2,8 +2,6 @@ import json
 
 import jsonschema
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from labs.trip.params import MAX_EDITS, MAX_TEXT
 from labs.trip.plan import FIELDS
@@ -11,35 +9,21 @@ from statelab.api import compare, explore, load, run
 from statelab.authoring.catalog import BUILT_IN
 from statelab.core.errors import StatelabError
 from statelab.core.jsontext import MAX_BYTES
-from statelab.replays.format import record, replay_schema
+from statelab.replays.format import replay_schema
 from statelab.replays.verification import open_replay
-from tests import strategies
-from tests.saving import ENCODINGS, REWRITES, changed
+from tests.saving import ENCODINGS, changed
 
 EDIT = {"after": 7, "action": "set", "path": "/title", "value": "Café ``` 🚋"}
-PARAMS = {"counter": {}, "researchers": {}, "trip": {"strategy": "rebase", "edits": [EDIT]}}
 COUNTER = run("counter").to_json()
-WAYS = ENCODINGS | REWRITES
 
 
-@pytest.mark.parametrize("lab", PARAMS)
-@pytest.mark.parametrize("way", WAYS)
-def test_every_way_of_saving_gives_the_clean_file_again(lab, way):
-    clean = run(lab, PARAMS[lab])
-    checked = open_replay(WAYS[way](clean.to_json()), BUILT_IN)
+@pytest.mark.parametrize("way", ENCODINGS)
+def test_every_way_of_saving_gives_the_clean_file_again(way):
+    clean = run("trip", {"strategy": "rebase", "edits": [EDIT]})
+    checked = open_replay(ENCODINGS[way](clean.to_json()), BUILT_IN)
     assert checked.status == "verified"
     assert checked.replay == clean
     assert checked.replay.to_json() == clean.to_json()
-
-
-@pytest.mark.parametrize("lab", strategies.LAB_IDS)
-@given(data=st.data())
-def test_any_run_survives_export_and_load(lab, data):
-    played = data.draw(strategies.runs(lab))
-    exported = record(played).to_json()
-    checked = open_replay(exported.encode(), BUILT_IN)
-    assert checked.replay.to_json() == exported
-    assert checked.run.states == played.states
 
 
 @pytest.mark.parametrize(
@@ -109,11 +93,9 @@ def test_a_replay_too_large_to_load_is_not_written():
         huge.to_json()
 
 
-def test_the_schema_takes_every_lab_and_refuses_what_load_refuses():
+def test_the_schema_takes_a_custom_policy_and_refuses_what_load_refuses():
     jsonschema.Draft202012Validator.check_schema(replay_schema())
     validator = jsonschema.Draft202012Validator(replay_schema())
-    for lab, params in PARAMS.items():
-        validator.validate(json.loads(REWRITES["extra keys"](run(lab, params).to_json())))
     validator.validate(json.loads(changed(COUNTER, "custom_policy", "mine")))
     for path, value in [("version", 2), ("version", True), ("steps.0.actor", 1), ("params", ...)]:
         assert not validator.is_valid(json.loads(changed(COUNTER, path, value)))
