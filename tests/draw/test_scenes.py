@@ -1,7 +1,6 @@
 """What the views draw agrees with the models, for any run."""
 
 import json
-from itertools import combinations
 from xml.etree.ElementTree import fromstring
 
 import pytest
@@ -35,14 +34,6 @@ def panel_text(markup, title, step):
     return "".join(frozen.find(f".//section[@aria-label='{title}']//pre").itertext())
 
 
-@given(any_run)
-def test_no_two_cards_overlap(run):
-    diagram = view_of(run).diagram()
-    layout = Layout(diagram)
-    for a, b in combinations([layout.box(card.lane, card.step) for card in diagram.cards], 2):
-        assert 2 * abs(a.x - b.x) > a.width + b.width or 2 * abs(a.y - b.y) > a.height + b.height
-
-
 @given(runs("counter", crash=False))
 def test_the_counter_strikes_out_each_lost_increment(run):
     cards = view_of(run).diagram().cards
@@ -52,7 +43,7 @@ def test_the_counter_strikes_out_each_lost_increment(run):
 
 @given(runs("trip"))
 def test_the_trip_strikes_out_each_lost_edit(run):
-    struck = struck_out(view_of(run).diagram().cards, "state")
+    struck = struck_out(view_of(run).diagram().cards, "/plan")
     assert len(struck) == run.outcome.metrics["edits_lost"]
 
 

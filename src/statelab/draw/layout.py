@@ -19,6 +19,7 @@ _NARROWEST_CARD = 42
 _WIDEST_SPREAD = 36
 _BAR_LENGTH = 130
 _DETOUR = 14
+_ASIDE = 12
 
 # In hundredths of an em, for the widest of the usual system fonts. Whole numbers, because Python
 # versions sum floats differently, and a picture should be the same file everywhere.
@@ -101,17 +102,16 @@ class Layout:
         """An arrow's corners. It turns only on the edges of lanes and columns, where no card is."""
         start, end = self.box(arrow.source, arrow.start), self.box(arrow.target, arrow.step)
         source, target = self.lanes[arrow.source], self.lanes[arrow.target]
-        leaves, turns = (
-            (start.bottom, source.bottom) if end.y > start.y else (start.top, source.top)
-        )
-        arrives, nears = (end.bottom, target.bottom) if end.y < start.y else (end.top, target.top)
-        corners = []
-        if self._is_blocked(arrow):
-            edge = self.columns[arrow.step].left + 2
-            corners = [(start.x, turns), (edge, turns), (edge, nears), (end.x, nears)]
-        elif arrow.delay:
-            corners = [(start.x, turns), (end.x, turns)]
-        return [(start.x, leaves), *corners, (end.x, arrives)]
+        leaves = (start.bottom, source.bottom) if end.y > start.y else (start.top, source.top)
+        arrives = (target.bottom, end.bottom) if end.y < start.y else (target.top, end.top)
+        is_blocked = self._is_blocked(arrow)
+        if not (is_blocked or arrow.delay):
+            return [(start.x, leaves[0]), (end.x, arrives[1])]
+        # The middle of a card's edge is kept for straight arrows.
+        out, into = start.x + (_ASIDE if arrow.delay else -_ASIDE), end.x - _ASIDE
+        side = self.columns[arrow.step].left + 2 if is_blocked else into
+        between = [(side, leaves[1]), (side, arrives[0])]
+        return [*((out, y) for y in leaves), *between, *((into, y) for y in arrives)]
 
     def _is_blocked(self, arrow: Arrow) -> bool:
         """Whether a card stands between its two lanes, in the column where it arrives."""
