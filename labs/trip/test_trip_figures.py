@@ -11,7 +11,7 @@ def test_the_lesson():
     rebased = ends("trip", strategy="rebase")
     assert lesson_figures("trip") == [
         ends("trip")["edits_lost"],
-        *(s.number for s in run("trip").steps if s.after.edits_lost > s.before.edits_lost),
+        *(s.number for s in run("trip").steps if s.touches.erased),
         rebased["writes_rejected"],
         *figures(rebased["sail_note"]),
         *losing("last_writer_wins"),

@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 
 import statelab
 from statelab import Move
-from statelab.authoring.catalog import BUILT_IN
 from statelab.core.runner import play, set_up
 from statelab.core.timeline import Step, Timeline
 from statelab.draw.diagram import Thread
@@ -17,10 +16,11 @@ from statelab.draw.scene import lab_scene
 from statelab.draw.timeline_view import TimelineView
 from statelab.draw.timing import Span
 from statelab.draw.view import View
-from tests.strategies import LAB_IDS, runs
+from tests.contract.every_lab import CATALOG, EVERY_LAB
+from tests.strategies import runs
 
 ACTORS = {"a": "Ann", "b": "Bo", "c": "Cy"}
-COUNTER = BUILT_IN.lab("counter")
+COUNTER = CATALOG.lab("counter")
 
 
 def story(*moves):
@@ -88,6 +88,10 @@ def test_only_the_part_that_was_read_can_go_stale():
     assert [card.step for card in drawn.cards if card.dashed] == [5]
 
 
+def test_an_entry_with_a_slash_in_its_name_keeps_its_own_lane():
+    assert [arrow.target for arrow in story(("a", {"x/p": 1}, {})).arrows] == ["/x/p"]
+
+
 def test_of_a_list_only_the_items_that_are_gone_are_struck_out():
     drawn = story(("a", {"x": ["p", "q"]}, {}), ("b", {"x": ["q"]}, {"wrote": "x", "erased": "x"}))
     (card,) = (card for card in drawn.cards if card[:2] == ("/x", 1))
@@ -143,11 +147,11 @@ def assert_arrows_are_clear(diagram):
             ]
 
 
-@pytest.mark.parametrize("lab", LAB_IDS)
+@pytest.mark.parametrize("lab", EVERY_LAB)
 @given(data=st.data())
 def test_no_arrow_passes_through_a_card_in_a_lab(lab, data):
     run = data.draw(runs(lab))
-    assert_arrows_are_clear(BUILT_IN.view(lab)(run).diagram())
+    assert_arrows_are_clear(CATALOG.view(lab)(run).diagram())
     assert_arrows_are_clear(View(run).diagram())
 
 

@@ -41,10 +41,11 @@ class _Cards(dict[tuple[str, int], Card]):
         super().__init__(((card.lane, card.step), card) for card in drawn.cards)
         #: Each lane's place, from the top.
         self.rows = {lane.id: row for row, lane in enumerate(drawn.lanes)}
+        self._key_lanes = [lane for lane in self.rows if lane.startswith("/")]
 
     def actor_lane(self, step: Step) -> str | None:
         """Where the actor's own card is. A view may give it none."""
-        return next((lane for lane in self._lanes_at(step) if not lane.startswith("/")), None)
+        return next((lane for lane in self._lanes_at(step) if lane not in self._key_lanes), None)
 
     def ends(self, step: Step) -> list[str]:
         """Where an arrow may meet a step: at the actor's card, or else at any of the step's."""
@@ -52,8 +53,11 @@ class _Cards(dict[tuple[str, int], Card]):
         return [own] if own else self._lanes_at(step)
 
     def key_lanes(self, *keys: str) -> list[str]:
-        """From the top."""
-        return [lane for lane in self.rows if any(is_within(f"/{key}", lane) for key in keys)]
+        """From the top. Of the lanes that a key is within, the narrowest shows it."""
+        fitting = ([lane for lane in self._key_lanes if is_within(f"/{key}", lane)] for key in keys)
+        return sorted(
+            {max(lanes, key=len) for lanes in fitting if lanes}, key=self.rows.__getitem__
+        )
 
     def _lanes_at(self, step: Step) -> list[str]:
         return [lane for lane in self.rows if (lane, step.number) in self]
