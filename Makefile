@@ -2,14 +2,21 @@ PYTHON ?= python3
 BIN := .venv/bin
 NODE_BIN := web/node_modules/.bin
 
-.PHONY: serve test lint format docs assets conformance browsers walk bench dist
+.PHONY: serve test test-web lint format docs assets conformance browsers walk bench dist
 
 serve: assets
 	$(BIN)/statelab serve
 
-test: lint assets
+test: lint test-web assets
 	$(BIN)/python -m tests.browser.chromium
 	$(BIN)/pytest -n 2 --dist loadfile
+
+# The TypeScript's own tests, which need no browser.
+test-web: web/node_modules/ready
+	rm -rf .cache/test-web
+	$(NODE_BIN)/esbuild web/tests/*.test.js --bundle --platform=node --log-level=warning \
+		--sourcemap=inline --outdir=.cache/test-web --out-extension:.js=.cjs
+	node --enable-source-maps --test --test-reporter=dot .cache/test-web/*.cjs
 
 lint: .venv/ready web/node_modules/ready
 	$(BIN)/ruff check

@@ -112,3 +112,11 @@ def test_any_recorded_file_is_drawn_as_text_and_never_as_good(path, value, lab):
     for drawn in (scene, report["scene"], compared(text)["scene"], compared(text, text)["scene"]):
         markup = report["headline"] + drawn["banner"] + drawn["picture"] + drawn["details"]
         assert "<img" not in markup
+
+
+def test_a_row_of_a_comparison_is_saved_as_a_picture():
+    sources = [{"run": {"params": {}, "schedule": []}}, {"name": "f"}]
+    body = {"lab": "counter", "sources": sources, "otherName": "New"}
+    first, last, beyond = (ask("compare_svg", body | {"row": row}, LOSSY) for row in (1, 15, 99))
+    assert "New: policy=last_write_wins" in "".join(fromstring(last).itertext())
+    assert first != last == beyond

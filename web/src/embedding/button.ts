@@ -1,5 +1,6 @@
 /** The Embed button: a few choices, a live preview, and both snippets for the run on screen. */
 
+import { waitingInputs } from "../lab/inputs";
 import { FILE, writeLink } from "../lab/link";
 import type { LabPage } from "../lab/page";
 import { DEFAULT_RUN } from "../lab/run";
@@ -25,7 +26,8 @@ export function mountEmbedButton(page: LabPage): void {
   page.state.changed.on(() => {
     const { run, options } = page.state.current;
     const comparesFile = page.state.tab === "compare" && options.baseline === FILE;
-    button.disabled = run.file !== undefined || comparesFile || page.session.inputs.length > 0;
+    button.disabled =
+      run.file !== undefined || comparesFile || waitingInputs(page.session).length > 0;
   });
 }
 

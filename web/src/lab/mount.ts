@@ -12,6 +12,7 @@ import { newEngine, reportOn } from "../ui/python";
 import { Signal } from "../ui/signal";
 import { Tabs } from "../ui/tabs";
 import { Address } from "./address";
+import { PlayerDisplay } from "./display";
 import { mountExpand } from "./expand";
 import { mountExperiments } from "./experiments";
 import { mountInView } from "./in-view";
@@ -33,7 +34,7 @@ export function mountLab({ isEmbed }: { isEmbed: boolean }): LabPage {
   const config = readData<LabConfig>("lab-config");
   const engine = newEngine({ kind: "scene", lab: config.lab });
   const player = new Player(find(root, "#stage .player"));
-  const session = new Session(config, engine, player);
+  const session = new Session(config, engine, new PlayerDisplay(player));
   const state = new PageState(config, session, player, isEmbed);
   const page: LabPage = {
     root,

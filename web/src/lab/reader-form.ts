@@ -2,6 +2,7 @@
 
 import { find, findAll, make, origin, setProblem } from "../ui/dom";
 import { offer } from "../ui/notices";
+import { sendInput, waitingInputs } from "./inputs";
 import type { LabPage } from "./page";
 
 /** This long after a keystroke, the reader has stopped typing. */
@@ -62,7 +63,7 @@ export class ReaderForm {
     }
     if (!this.composing) {
       const continues = this.burst.isInRun;
-      this.page.session.input({ mark, action: "set", field, value: control.value, continues });
+      sendInput(this.page.session, { mark, action: "set", field, value: control.value, continues });
       this.wrong.delete(field);
     }
     this.show();
@@ -87,7 +88,7 @@ export class ReaderForm {
 
   private send(action: string, field: string): void {
     const before = this.page.state.current;
-    this.page.session.input({ mark: this.mark, action, field, value: "", continues: false });
+    sendInput(this.page.session, { mark: this.mark, action, field, value: "", continues: false });
     if (action === "undo")
       offer("That edit is undone.", "Redo", () => this.page.state.replace(before));
   }
@@ -98,7 +99,7 @@ export class ReaderForm {
     const name = config.editsParam ?? "";
     const edits = state.home.params[name] ?? config.defaults[name] ?? "";
     this.wrong.clear();
-    session.change({ [name]: edits }, before.run.schedule, []);
+    session.change({ [name]: edits }, before.run.schedule, null);
     offer("Your edits are cleared.", "Undo", () => state.replace(before));
   }
 
@@ -113,7 +114,7 @@ export class ReaderForm {
       const isTyping = focused && (this.composing || this.typing !== undefined);
       if (!focused && this.wrong.get(field)?.step !== player.step) this.wrong.delete(field);
       const wrong = this.wrong.get(field);
-      const sent = session.inputs.filter(
+      const sent = waitingInputs(session).filter(
         (input) => input.action === "set" && input.field === field,
       );
       control.closest("[data-fields]")?.toggleAttribute("hidden", values[field] === undefined);
@@ -122,7 +123,7 @@ export class ReaderForm {
       if (!isTyping && !wrong) replaceText(control, sent.at(-1)?.value ?? values[field] ?? "");
       isMending ||= isTyping || (focused && wrong !== undefined);
     }
-    const isAnswerDue = session.inputs.length > 0 && engine.status !== "failed";
+    const isAnswerDue = waitingInputs(session).length > 0 && engine.status !== "failed";
     player.hold(isMending || isAnswerDue);
     const reason = isMending ? "while you type" : "for Python to take in your edit";
     const waits = player.playing && (isMending || isAnswerDue);

@@ -1,20 +1,31 @@
 /** The run on screen, and the way to the next one. A newer request replaces an older one. */
 
-import { type Engine, EngineFailure, Refusal } from "../engine";
-import type { FormInput, LabConfig, LabScene, SceneResult } from "../generated";
-import type { Player } from "../player/player";
-import { prefersStillness, readData } from "../ui/dom";
-import { tell, warn } from "../ui/notices";
+import { type Body, type Engine, EngineFailure, Refusal } from "../engine";
+import type { LabConfig, LabScene, SceneResult } from "../generated";
 import { Signal } from "../ui/signal";
 import { type Run, sameRun } from "./run";
 
 /** Where a new run opens: at a step, at the same place as the last run, or at 0 and playing. */
 export type Landing = number | "stay" | "play";
 
+/** What Python is still to work into a run. It goes with every change until it has been. */
+export type Extras = Omit<Body<"scene">, keyof Run | "lab" | "adapt">;
+
+/** Where a session's runs are shown. */
+export interface Display {
+  /** At first, that of the default run. */
+  readonly scene: LabScene;
+  readonly step: number;
+  /** The scene of one of the runs that the build put in the page. */
+  prebuilt(index: number): LabScene;
+  show(result: SceneResult, landing: Landing, extras: Extras | null): void;
+  warn(error: unknown): void;
+}
+
 interface Request {
   run: Run;
   landing: Landing;
-  inputs: FormInput[];
+  extras: Extras | null;
   /** The reader changed the run, so the chosen schedule may be cut to fit. */
   adapt: boolean;
 }
@@ -26,7 +37,6 @@ export class Session {
   readonly waited = new Signal();
   /** A setting's value was refused. */
   readonly refused = new Signal<Refusal>();
-  scene: LabScene;
 
   private request?: Request;
   private turn: Promise<unknown> = Promise.resolve();
@@ -34,10 +44,11 @@ export class Session {
   constructor(
     private readonly config: LabConfig,
     private readonly engine: Engine,
-    private readonly player: Player,
-  ) {
-    this.scene = readData("scene-0");
-    player.show(this.scene);
+    private readonly display: Display,
+  ) {}
+
+  get scene(): LabScene {
+    return this.display.scene;
   }
 
   /** Whether the reader has asked for a run that is not on screen yet. */
@@ -53,24 +64,23 @@ export class Session {
   /** The step at which that run is, or will open. */
   get wantedStep(): number {
     const landing = this.request?.landing ?? "stay";
-    return landing === "stay" ? this.player.step : landing === "play" ? 0 : landing;
+    return landing === "stay" ? this.display.step : landing === "play" ? 0 : landing;
   }
 
-  /** What the reader has done in the view's form, and Python has not yet made part of the run. */
-  get inputs(): FormInput[] {
-    return this.request?.inputs ?? [];
+  get extras(): Extras | null {
+    return this.request?.extras ?? null;
   }
 
   /** Shows exactly this run. False if a newer request replaced it; throws if it is refused. */
-  open(run: Run, landing: Landing = 0, inputs: FormInput[] = []): Promise<boolean> {
-    const request = { run: this.tidy(run), landing, inputs: [], adapt: false };
-    if (inputs.length === 0) return this.submit(request);
-    // The typing shows in the run that it was typed into, if that can be had without Python.
+  open(run: Run, landing: Landing = 0, extras: Extras | null = null): Promise<boolean> {
+    const request = { run: this.tidy(run), landing, extras: null, adapt: false };
+    if (!extras) return this.submit(request);
+    // The run without its extras shows meanwhile, if that can be had without Python.
     this.submit(request);
     return this.submit({
       ...request,
       landing: this.waiting ? landing : "stay",
-      inputs,
+      extras,
       adapt: true,
     });
   }
@@ -79,20 +89,16 @@ export class Session {
   change(
     params: Run["params"],
     schedule = this.wanted.schedule,
-    inputs = this.inputs,
+    extras = this.extras,
   ): Promise<boolean> {
     const run = this.tidy({ params: { ...this.wanted.params, ...params }, schedule });
     const landing = this.config.onChange === "wait" ? 0 : this.config.onChange;
-    return this.submit({ run, landing, inputs, adapt: true });
+    return this.submit({ run, landing, extras, adapt: true });
   }
 
-  input(input: FormInput): Promise<boolean> {
-    const last = this.inputs.at(-1);
-    const repeats = (["mark", "action", "field"] as const).every((k) => last?.[k] === input[k]);
-    const inputs = repeats
-      ? [...this.inputs.slice(0, -1), { ...input, continues: last?.continues ?? false }]
-      : [...this.inputs, input];
-    return this.submit({ run: this.wanted, landing: "stay", inputs, adapt: true });
+  /** Asks for the wanted run with these extras, in place of any that are waiting. */
+  amend(extras: Extras): Promise<boolean> {
+    return this.submit({ run: this.wanted, landing: "stay", extras, adapt: true });
   }
 
   /** Gives up the run that has not arrived. */
@@ -113,7 +119,7 @@ export class Session {
   }
 
   private async submit(request: Request): Promise<boolean> {
-    const scene = request.inputs.length === 0 && this.known(request.run);
+    const scene = !request.extras && this.known(request.run);
     if (scene) {
       this.land(request, { scene, refused: {}, notice: null });
       return true;
@@ -136,16 +142,16 @@ export class Session {
   private known(run: Run): LabScene | undefined {
     if (sameRun(run, this.scene.run)) return this.scene;
     const index = this.config.prebuilt.findIndex((built) => sameRun(built, run));
-    return index < 0 ? undefined : readData(`scene-${index}`);
+    return index < 0 ? undefined : this.display.prebuilt(index);
   }
 
   private async ask(request: Request): Promise<boolean> {
     if (this.request !== request) return false;
-    const { run, inputs, adapt } = request;
-    const body = { lab: this.config.lab, ...run, inputs, adapt };
-    const answer = await this.engine.ask("scene", body);
+    const { run, extras, adapt } = request;
+    const body = { lab: this.config.lab, ...run, ...extras, adapt };
+    const result = await this.engine.ask("scene", body);
     if (this.request !== request) return false;
-    this.land(request, answer);
+    this.land(request, result);
     return true;
   }
 
@@ -154,37 +160,21 @@ export class Session {
     // Other changes may have been waiting along with the wrong one. They still count.
     const good = name ? { [name]: this.scene.values[name] ?? "" } : {};
     const run = this.tidy({ ...request.run, params: { ...request.run.params, ...good } });
-    const hasOthers = request.inputs.length > 0 || !sameRun(run, this.scene.run);
+    const hasOthers = request.extras || !sameRun(run, this.scene.run);
     if (hasOthers && !sameRun(run, request.run)) await this.submit({ ...request, run });
     else this.withdraw();
 
     if (!request.adapt) throw error;
     if (name) this.refused.emit(error as Refusal);
-    else warn(error);
+    else this.display.warn(error);
     return false;
   }
 
-  private land({ landing, inputs }: Request, answer: SceneResult): void {
-    const place = landing === "stay" ? this.samePlace(answer.scene) : landing;
-    const step = place === "play" ? 0 : afterInputs(answer.scene, place, inputs);
-    this.scene = answer.scene;
+  private land({ landing, extras }: Request, result: SceneResult): void {
     this.request = undefined;
-    if (landing !== "stay") this.player.pause();
-    this.player.show(this.scene, step);
-    if (landing === "play" && !prefersStillness()) this.player.play();
-    if (answer.notice) tell(answer.notice);
-    this.loaded.emit(answer);
+    this.display.show(result, landing, extras);
+    this.loaded.emit(result);
     this.waited.emit();
-  }
-
-  /** The step of `next` that matches the one on screen. */
-  private samePlace(next: LabScene): number {
-    const mark = this.scene.frames[this.player.step]?.mark;
-    const marks = next.frames.map((frame) => frame.mark);
-    const last = marks.lastIndexOf(mark ?? 0);
-    if (last < 0) return this.player.step;
-    const offset = this.player.step - this.scene.frames.findIndex((frame) => frame.mark === mark);
-    return Math.min(marks.indexOf(mark ?? 0) + offset, last);
   }
 
   private setRequest(request: Request | undefined): void {
@@ -196,10 +186,4 @@ export class Session {
     const changed = Object.entries(run.params).filter(([k, v]) => v !== this.config.defaults[k]);
     return { ...run, params: Object.fromEntries(changed) };
   }
-}
-
-/** A step, or the last of the moves that the reader has just made there. */
-function afterInputs({ frames }: LabScene, step: number, inputs: FormInput[]): number {
-  const made = inputs.find(({ mark }) => mark === frames[step]?.mark);
-  return made ? frames.map(({ mark }) => mark).lastIndexOf(made.mark) : step;
 }

@@ -8,6 +8,7 @@ import type { Player } from "../player/player";
 import { dismiss, offer, tell, warn } from "../ui/notices";
 import { prefer, preferences, preferred } from "../ui/preferences";
 import { Signal } from "../ui/signal";
+import { asExtras, waitingInputs } from "./inputs";
 import { type Link, type Options, tabOf } from "./link";
 import { DEFAULT_RUN, type Run } from "./run";
 import type { Landing, Session } from "./session";
@@ -52,7 +53,8 @@ export class PageState {
 
   get current(): State {
     const { options, baselineFile, row, given } = this;
-    const { wanted: run, wantedStep: step, inputs } = this.session;
+    const { wanted: run, wantedStep: step } = this.session;
+    const inputs = waitingInputs(this.session);
     return { run, step, options, inputs, baselineFile, row, given };
   }
 
@@ -105,7 +107,7 @@ export class PageState {
     this.baselineFile = state.baselineFile;
     this.row = state.row;
     this.given = given;
-    const opening = this.session.open(run, landing ?? step, inputs);
+    const opening = this.session.open(run, landing ?? step, asExtras(inputs));
     prefer(this.options);
     this.changed.emit();
     this.opened.emit(state);

@@ -1,0 +1,35 @@
+/** Shows a session's runs in the player, each at the step where it should open. */
+
+import type { LabScene, SceneResult } from "../generated";
+import type { Player } from "../player/player";
+import { prefersStillness, readData } from "../ui/dom";
+import { tell, warn } from "../ui/notices";
+import { afterInputs, samePlace } from "./inputs";
+import type { Display, Extras, Landing } from "./session";
+
+export class PlayerDisplay implements Display {
+  readonly warn = warn;
+  scene = this.prebuilt(0);
+
+  constructor(private readonly player: Player) {
+    player.show(this.scene);
+  }
+
+  get step(): number {
+    return this.player.step;
+  }
+
+  prebuilt(index: number): LabScene {
+    return readData(`scene-${index}`);
+  }
+
+  show({ scene, notice }: SceneResult, landing: Landing, extras: Extras | null): void {
+    const place = landing === "stay" ? samePlace(this.scene, this.step, scene) : landing;
+    const step = place === "play" ? 0 : afterInputs(scene, place, extras?.inputs ?? []);
+    this.scene = scene;
+    if (landing !== "stay") this.player.pause();
+    this.player.show(scene, step);
+    if (landing === "play" && !prefersStillness()) this.player.play();
+    if (notice) tell(notice);
+  }
+}

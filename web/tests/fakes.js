@@ -1,0 +1,74 @@
+/** A session whose Python answers only when a test says so. */
+
+import { EngineFailure } from "../src/engine";
+import { Session } from "../src/lab/session";
+
+const DEFAULTS = { policy: "safe", workers: "2", rounds: "2" };
+
+export const run = (params = {}, schedule = []) => ({ params, schedule });
+export const BUILT_IN = run({ policy: "lossy" });
+
+/** Lets every promise that can settle do so. */
+export const tick = () => new Promise(setImmediate);
+
+function sceneOf({ params, schedule }) {
+  return { run: { params, schedule }, values: { ...DEFAULTS, ...params } };
+}
+
+class FakeEngine extends EventTarget {
+  failure = null;
+  /** The body of every request so far. */
+  asked = [];
+  #open = [];
+
+  ask(_kind, body) {
+    if (this.failure) return Promise.reject(new EngineFailure(this.failure));
+    this.asked.push(body);
+    return new Promise((resolve, reject) => this.#open.push({ body, resolve, reject }));
+  }
+
+  /** Answers the oldest open request with the run that it names, or with an error. */
+  async answer(error) {
+    await tick();
+    const { body, resolve, reject } = this.#open.shift();
+    if (error) reject(error);
+    else resolve({ scene: sceneOf(body), refused: {}, notice: null });
+    await tick();
+  }
+
+  async fail(reason) {
+    await tick();
+    for (const { reject } of this.#open.splice(0)) reject(new EngineFailure(reason));
+    await this.#change(reason);
+  }
+
+  restart() {
+    return this.#change(null);
+  }
+
+  #change(failure) {
+    this.failure = failure;
+    this.dispatchEvent(new Event("change"));
+    return tick();
+  }
+}
+
+/** `shown`, `refused` and `warned` record all that the reader has seen. */
+export function newSession() {
+  const config = { lab: "toy", onChange: "play", defaults: DEFAULTS, prebuilt: [run(), BUILT_IN] };
+  const [shown, refused, warned] = [[], [], []];
+  const display = {
+    scene: sceneOf(run()),
+    step: 3,
+    prebuilt: (index) => sceneOf(config.prebuilt[index]),
+    show({ scene }, landing) {
+      this.scene = scene;
+      shown.push([scene.run.params, landing]);
+    },
+    warn: (error) => warned.push(error.message),
+  };
+  const engine = new FakeEngine();
+  const session = new Session(config, engine, display);
+  session.refused.on(({ parameter }) => refused.push(parameter));
+  return { session, engine, shown, refused, warned };
+}
