@@ -41,7 +41,7 @@ def trace(
     own = {"statelab", *(module.split(".")[0] for module in labs.imports)}
     mentioned = {name for names in (statelab.imports | labs.imports).values() for name in names}
     job = {
-        "archives": ["/job/packages.zip", "/job/statelab.zip"],
+        "archives": ["/job/packages.zip", "/job/statelab.zip", "/job/labs.zip"],
         "extensions": {module: f"/job/{module}.so" for module in extensions},
         "modules": sorted(statelab.imports),
         "mentioned": sorted(name for name in mentioned if name.split(".")[0] not in own),
@@ -51,6 +51,7 @@ def trace(
         "stdlib.zip": stdlib.archive,
         "packages.zip": packages.archive,
         "statelab.zip": statelab.archive,
+        "labs.zip": labs.archive,
         **{f"{module}.so": data for module, data in extensions.items()},
     }
     loaded = cached(
