@@ -3,7 +3,7 @@
 import type { Checker } from "../explore/checker";
 import type { ChallengeData, Judged } from "../generated";
 import type { LabPage } from "../lab/page";
-import { find, findAll, origin, setAvailable } from "../ui/dom";
+import { closestTarget, find, findAll, setAvailable } from "../ui/dom";
 import { tell, warn } from "../ui/notices";
 import type { Answer } from "./progress";
 import type { Rules } from "./rules";
@@ -26,14 +26,14 @@ export class Card {
     this.result = this.part(".result");
     // Not a form, which a sandboxed frame may refuse to submit.
     element.onkeydown = (event) => {
-      if (event.key === "Enter" && origin(event, "input")) this.check();
+      if (event.key === "Enter" && closestTarget(event, "input")) this.check();
     };
     element.onclick = (click) => {
-      if (origin(click, "[data-check]")) this.check();
-      if (origin(click, "[data-cancel]")) this.cancel();
-      if (origin(click, "[data-hint]")) this.hint();
-      if (origin(click, "[data-again]")) this.begin().catch(warn);
-      if (origin(click, "[data-recall]")) this.recall().catch(warn);
+      if (closestTarget(click, "[data-check]")) this.check();
+      if (closestTarget(click, "[data-cancel]")) this.cancel();
+      if (closestTarget(click, "[data-hint]")) this.hint();
+      if (closestTarget(click, "[data-again]")) this.begin().catch(warn);
+      if (closestTarget(click, "[data-recall]")) this.recall().catch(warn);
     };
     element.oninput = () => this.dropStaleResult();
     page.settings.form.addEventListener("input", () => this.dropStaleResult());

@@ -4,10 +4,14 @@ import { find, findAll, setAvailable, setProblem } from "../ui/dom";
 import { onPick } from "../ui/files";
 import { offer, tell } from "../ui/notices";
 import { save, showText } from "../ui/save";
-import type { Merger } from "./merging";
+import type { AnswerImporter } from "./answer-importer";
 import type { Progress } from "./progress";
 
-export function mountHandIn(panel: HTMLElement, progress: Progress, merger: Merger): void {
+export function mountHandIn(
+  panel: HTMLElement,
+  progress: Progress,
+  importer: AnswerImporter,
+): void {
   const section = find(panel, ".hand-in");
   const name = find<HTMLInputElement>(section, "[type=text]");
   const picker = find<HTMLInputElement>(section, "[type=file]");
@@ -22,7 +26,7 @@ export function mountHandIn(panel: HTMLElement, progress: Progress, merger: Merg
   find(section, "[data-download]").onclick = deliver(save);
   find(section, "[data-copy]").onclick = deliver(copyOrShow);
   find(section, "[data-load]").onclick = () => picker.click();
-  onPick(picker, (files) => merger.load(files), Number.POSITIVE_INFINITY);
+  onPick(picker, (files) => importer.load(files), Number.POSITIVE_INFINITY);
   name.oninput = () => {
     complain("");
     progress.rename(name.value);

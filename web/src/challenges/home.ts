@@ -1,7 +1,7 @@
 /** On the home page, each lab's card says how many of its challenges are solved. */
 
 import { find, findAll } from "../ui/dom";
-import { Progress, tally } from "./progress";
+import { Progress, solvedText } from "./progress";
 import "./home.css";
 
 export function showProgress(): void {
@@ -18,7 +18,7 @@ export function showProgress(): void {
       });
       for (const pip of pips) pip.classList.toggle("solved", !open.includes(pip));
       const solved = pips.length - open.length;
-      count.textContent = solved > 0 ? tally(solved, pips.length) : untouched;
+      count.textContent = solved > 0 ? solvedText(solved, pips.length) : untouched;
       link.hash = `ui.challenge=${(open[0] ?? pips[0])?.dataset.challenge}`;
     };
     progress.changed.on(show);

@@ -133,6 +133,6 @@ function isEntry(entry: object): entry is Entry {
   return typeof lab === "string" && typeof challenge === "string" && answer !== undefined;
 }
 
-export function tally(solved: number, all: number): string {
+export function solvedText(solved: number, all: number): string {
   return `${solved} of ${all} challenge${all === 1 ? "" : "s"} solved`;
 }

@@ -7,18 +7,18 @@ import { DEFAULT_RUN } from "../lab/run";
 import type { State } from "../lab/state";
 import { find, findAll, readData } from "../ui/dom";
 import { offer, warn } from "../ui/notices";
+import { AnswerImporter } from "./answer-importer";
 import { Card } from "./card";
 import { mountHandIn } from "./hand-in";
-import { Merger } from "./merging";
-import { tally } from "./progress";
+import { solvedText } from "./progress";
 import { Rules } from "./rules";
 import "./challenges.css";
 
 export function mountChallenges(page: LabPage): void {
-  const merger = new Merger(page, page.progress, new Checker(page.engine));
+  const importer = new AnswerImporter(page, page.progress, new Checker(page.engine));
   if (page.config.starts.length === 0) return;
   new ChallengesTab(page, readData<ChallengeData[]>("challenge-data"));
-  mountHandIn(find(page.root, "#challenges-panel"), page.progress, merger);
+  mountHandIn(find(page.root, "#challenges-panel"), page.progress, importer);
 }
 
 class ChallengesTab {
@@ -100,7 +100,7 @@ class ChallengesTab {
 
   private showProgress(): void {
     const solved = this.cards.filter((card) => card.solution !== undefined);
-    find(this.list, "[data-count]").textContent = tally(solved.length, this.cards.length);
+    find(this.list, "[data-count]").textContent = solvedText(solved.length, this.cards.length);
     for (const card of this.cards) {
       const marks = findAll(card.element, ".badge, [data-recall]");
       for (const mark of [...marks, find(this.linkTo(card), ".badge")]) {

@@ -9,7 +9,7 @@ import type { PageState, State } from "../lab/state";
 import { find } from "../ui/dom";
 import { fromText } from "../ui/files";
 import { offer, warn } from "../ui/notices";
-import { Board, type Source } from "./board";
+import { ComparisonBoard, type Source } from "./board";
 
 /** What `ui.baseline` says for the lab's default run. For any other it holds that run's link. */
 const DEFAULT = "default";
@@ -33,7 +33,7 @@ export function compared(state: PageState, scene: LabScene): Source[] | undefine
 
 export class Baseline {
   private readonly panel: HTMLElement;
-  private readonly board: Board;
+  private readonly board: ComparisonBoard;
   /** What is on the board, or on its way there. */
   private asked?: { scene: LabScene; baseline?: string; file?: string };
   private isDrawn = false;
@@ -44,7 +44,7 @@ export class Baseline {
   constructor(private readonly page: LabPage) {
     const { root, engine, session, player, state } = page;
     this.panel = find(root, "#compare-panel");
-    this.board = new Board(find(this.panel, ".board"), engine);
+    this.board = new ComparisonBoard(find(this.panel, ".board"), engine);
     const capture = find(this.panel, "[data-capture]");
     capture.onclick = () =>
       session.arrived().then(({ run }) => state.visit(withBaseline(run)), warn);

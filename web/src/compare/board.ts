@@ -3,7 +3,7 @@
 import type { Body, Engine } from "../engine";
 import type { Compared, RunSource } from "../generated";
 import { Player } from "../player/player";
-import { find, make, origin } from "../ui/dom";
+import { closestTarget, find, make } from "../ui/dom";
 import type { GivenFile } from "../ui/files";
 import { Signal } from "../ui/signal";
 import "./board.css";
@@ -17,7 +17,7 @@ interface Position {
   row?: number;
 }
 
-export class Board {
+export class ComparisonBoard {
   readonly moved = new Signal<Position>();
   /** What the second run is called. Python also names its clock so. */
   readonly otherName: string;
@@ -31,7 +31,7 @@ export class Board {
   ) {
     this.otherName = root.dataset.otherName ?? "";
     find(root, ".headline").onclick = (click) => {
-      const row = origin(click, "[data-row]")?.dataset.row;
+      const row = closestTarget(click, "[data-row]")?.dataset.row;
       if (row) this.player?.seek(Number(row));
     };
   }

@@ -1,7 +1,7 @@
 /** An embed starts no Python until it is touched. A run that needs Python waits under a cover. */
 
 import type { LabPage } from "../lab/page";
-import { find, fromTemplate, origin } from "../ui/dom";
+import { closestTarget, find, fromTemplate } from "../ui/dom";
 
 /** Returns the function that a touch calls. */
 export function holdUntilTouched({ root, engine, session, state, player }: LabPage): () => void {
@@ -25,7 +25,7 @@ export function holdUntilTouched({ root, engine, session, state, player }: LabPa
   update();
 
   // Not pointerdown or keydown: a reader who scrolls or tabs past an embed has not touched it.
-  const touched = (event: Event) => origin(event, "[data-full-page]") || release();
+  const touched = (event: Event) => closestTarget(event, "[data-full-page]") || release();
   for (const type of ["click", "input", "drop", "paste"])
     addEventListener(type, touched, { capture: true });
   return release;

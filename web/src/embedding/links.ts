@@ -1,9 +1,9 @@
 /** No link takes the frame away from its lab, or adds to the host's history. */
 
-import { answersOption } from "../challenges/merging";
+import { answersOption } from "../challenges/answer-importer";
 import { writeLink } from "../lab/link";
 import type { LabPage } from "../lab/page";
-import { find, findAll, origin } from "../ui/dom";
+import { closestTarget, find, findAll } from "../ui/dom";
 import { tell } from "../ui/notices";
 import { showText } from "../ui/save";
 
@@ -14,13 +14,13 @@ export function mountLinks(page: LabPage): void {
 
   // First, since the page would otherwise open the run in place of the one that is fixed.
   find(document, ".lesson").addEventListener("click", (click) => {
-    const link = origin<HTMLAnchorElement>(click, "a[href]");
+    const link = closestTarget<HTMLAnchorElement>(click, "a[href]");
     if (!link?.hash.includes("=")) return;
     link.target = document.documentElement.dataset.settings === "show" ? "" : "_blank";
   });
   // Last, for the links that nothing else has dealt with.
   addEventListener("click", (click) => {
-    const link = origin<HTMLAnchorElement>(click, "a[href]:not([download])");
+    const link = closestTarget<HTMLAnchorElement>(click, "a[href]:not([download])");
     if (!link || click.ctrlKey || click.metaKey || click.shiftKey) return;
     const inPlace = click.defaultPrevented;
     click.preventDefault();

@@ -2,7 +2,7 @@
 
 import type { ExploreData } from "../generated";
 import type { LabPage } from "../lab/page";
-import { find, findAll, origin, readData } from "../ui/dom";
+import { closestTarget, find, findAll, readData } from "../ui/dom";
 import { dismiss, tell } from "../ui/notices";
 import { mountChart } from "./chart";
 import { Checker } from "./checker";
@@ -110,7 +110,7 @@ export function mountExplore(page: LabPage): void {
   tabs.changed.on(follow);
   session.waited.on(follow);
   root.addEventListener("click", (click) => {
-    const button = origin(click, "[data-schedule], [data-chart]");
+    const button = closestTarget(click, "[data-schedule], [data-chart]");
     if (button) openRun(page, button, chart);
   });
 }

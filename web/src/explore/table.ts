@@ -1,7 +1,7 @@
 /** Opens the evidence that draw/policy_table.py put under each row, and marks the reader's row. */
 
 import type { Session } from "../lab/session";
-import { find, findAll, origin } from "../ui/dom";
+import { closestTarget, find, findAll } from "../ui/dom";
 import { keyOf, type Section } from "./section";
 
 export function mountTable({ root, drawn }: Section, session: Session): void {
@@ -24,7 +24,7 @@ export function mountTable({ root, drawn }: Section, session: Session): void {
     root.querySelector<HTMLElement>(`[aria-controls=${evidence}]`);
 
   root.addEventListener("click", (click) => {
-    const evidence = origin(click, ".cell")?.getAttribute("aria-controls");
+    const evidence = closestTarget(click, ".cell")?.getAttribute("aria-controls");
     if (!evidence) return;
     open = evidence === open ? null : evidence;
     update();
@@ -36,8 +36,8 @@ export function mountTable({ root, drawn }: Section, session: Session): void {
     update();
   });
   document.addEventListener("focusin", (event) => {
-    const cell = origin(event, ".cell")?.getAttribute("aria-controls");
-    focused = cell ?? origin(event, ".evidence")?.id ?? null;
+    const cell = closestTarget(event, ".cell")?.getAttribute("aria-controls");
+    focused = cell ?? closestTarget(event, ".evidence")?.id ?? null;
   });
   drawn.on(() => {
     update();

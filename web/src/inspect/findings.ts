@@ -2,7 +2,7 @@
 
 import type { FindingsPage, Overview } from "../generated";
 import type { Player } from "../player/player";
-import { find, findAll, origin, setAvailable } from "../ui/dom";
+import { closestTarget, find, findAll, setAvailable } from "../ui/dom";
 import { warn } from "../ui/notices";
 import type { Trace } from "./trace";
 
@@ -21,7 +21,7 @@ export class Findings {
   ) {
     this.list = find(root, ".listed");
     this.list.onclick = (click) => {
-      const finding = origin(click, "button") && origin(click, ".finding");
+      const finding = closestTarget(click, "button") && closestTarget(click, ".finding");
       if (finding) this.goTo(Number(finding.dataset.position));
     };
     this.button("earlier").onclick = () => this.goTo(this.earlier);

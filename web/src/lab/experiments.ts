@@ -1,6 +1,6 @@
 /** Guided experiments, and the lesson's links to runs of this lab. */
 
-import { find, findAll, origin, prefersStillness } from "../ui/dom";
+import { closestTarget, find, findAll, prefersStillness } from "../ui/dom";
 import { readLink, tabOf } from "./link";
 import type { LabPage } from "./page";
 import { sameRun } from "./run";
@@ -22,7 +22,7 @@ export function mountExperiments({ root, config, session, player, state, address
   });
 
   document.addEventListener("click", (click) => {
-    const link = origin<HTMLAnchorElement>(click, "a[href*='#']");
+    const link = closestTarget<HTMLAnchorElement>(click, "a[href*='#']");
     const here = link?.pathname.split("/").pop() === location.pathname.split("/").pop();
     const plain = !(click.ctrlKey || click.metaKey || click.shiftKey || click.defaultPrevented);
     if (!link?.hash.includes("=") || !here || !plain || link.target) return;

@@ -1,6 +1,6 @@
 /** Where the settings stand above the picture, a changed setting must not play out of sight. */
 
-import { find, origin } from "../ui/dom";
+import { closestTarget, find } from "../ui/dom";
 import type { LabPage } from "./page";
 
 export function mountInView({ root, player, session, settings: { form } }: LabPage): void {
@@ -9,7 +9,7 @@ export function mountInView({ root, player, session, settings: { form } }: LabPa
   let changed = false;
   for (const type of ["input", "click"]) {
     const note = (event: Event) => {
-      changed ||= origin(event, "input, button") !== null;
+      changed ||= closestTarget(event, "input, button") !== null;
     };
     form.addEventListener(type, note, true);
   }

@@ -8,7 +8,7 @@ import { mountExplore } from "../explore/tab";
 import type { LabConfig } from "../generated";
 import { Player } from "../player/player";
 import { find, readData } from "../ui/dom";
-import { newEngine, reportOn } from "../ui/python";
+import { newEngine, showEngineStatus } from "../ui/python";
 import { Signal } from "../ui/signal";
 import { Tabs } from "../ui/tabs";
 import { Address } from "./address";
@@ -52,8 +52,8 @@ export function mountLab({ isEmbed }: { isEmbed: boolean }): LabPage {
     handInsGiven: new Signal(),
   };
   if (config.editsParam) new ReaderForm(page);
-  reportOn(engine, root);
-  reflect(page);
+  showEngineStatus(engine, root);
+  keepAttributesCurrent(page);
   mountExpand(root);
   mountInView(page);
   mountShare(page);
@@ -79,7 +79,7 @@ function followTabs({ state, tabs }: LabPage): void {
 }
 
 /** Keeps the root's attributes true, for style sheets, tests and host pages. */
-function reflect({ root, engine, player, session }: LabPage): void {
+function keepAttributesCurrent({ root, engine, player, session }: LabPage): void {
   const recorded = find(root, ".recorded");
   const update = () => {
     // "ready" promises that the run which the reader asked for while waiting is on screen.

@@ -1,6 +1,6 @@
 /** A view's own form, in which the reader makes moves. Playback waits while they type. */
 
-import { find, findAll, make, origin, setProblem } from "../ui/dom";
+import { closestTarget, find, findAll, make, setProblem } from "../ui/dom";
 import { offer } from "../ui/notices";
 import { sendInput, waitingInputs } from "./inputs";
 import type { LabPage } from "./page";
@@ -22,7 +22,10 @@ export class ReaderForm {
     root.addEventListener("input", (event) => this.typed(event));
     root.addEventListener("compositionstart", (event) => this.composed(event, true));
     root.addEventListener("compositionend", (event) => this.composed(event, false));
-    root.addEventListener("focusout", (event) => origin(event, "[data-field]") && this.endBurst());
+    root.addEventListener(
+      "focusout",
+      (event) => closestTarget(event, "[data-field]") && this.endBurst(),
+    );
     root.addEventListener("click", (event) => this.clicked(event));
     state.opened.on(() => {
       this.wrong.clear();
@@ -50,7 +53,7 @@ export class ReaderForm {
   }
 
   private typed(event: Event): void {
-    const control = origin<HTMLInputElement>(event, "[data-field]");
+    const control = closestTarget<HTMLInputElement>(event, "[data-field]");
     if (!control) return;
     const [field, { mark }] = [control.dataset.field ?? "", this];
     clearTimeout(this.typing);
@@ -76,7 +79,7 @@ export class ReaderForm {
   }
 
   private clicked(click: MouseEvent): void {
-    const { action, target, clear } = origin(click, "button")?.dataset ?? {};
+    const { action, target, clear } = closestTarget(click, "button")?.dataset ?? {};
     if (clear === undefined && !(action && target)) return;
     // These buttons vanish, so the focus needs somewhere to go.
     find(this.page.player.root, "[data-control=play]").focus({ preventScroll: true });

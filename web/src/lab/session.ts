@@ -73,7 +73,7 @@ export class Session {
 
   /** Shows exactly this run. False if a newer request replaced it; throws if it is refused. */
   open(run: Run, landing: Landing = 0, extras: Extras | null = null): Promise<boolean> {
-    const request = { run: this.tidy(run), landing, extras: null, adapt: false };
+    const request = { run: this.withoutDefaults(run), landing, extras: null, adapt: false };
     if (!extras) return this.submit(request);
     // The run without its extras shows meanwhile, if that can be had without Python.
     this.submit(request);
@@ -91,7 +91,7 @@ export class Session {
     schedule = this.wanted.schedule,
     extras = this.extras,
   ): Promise<boolean> {
-    const run = this.tidy({ params: { ...this.wanted.params, ...params }, schedule });
+    const run = this.withoutDefaults({ params: { ...this.wanted.params, ...params }, schedule });
     const landing = this.config.onChange === "wait" ? 0 : this.config.onChange;
     return this.submit({ run, landing, extras, adapt: true });
   }
@@ -159,7 +159,10 @@ export class Session {
     const name = request.adapt && error instanceof Refusal ? error.parameter : null;
     // Other changes may have been waiting along with the wrong one. They still count.
     const good = name ? { [name]: this.scene.values[name] ?? "" } : {};
-    const run = this.tidy({ ...request.run, params: { ...request.run.params, ...good } });
+    const run = this.withoutDefaults({
+      ...request.run,
+      params: { ...request.run.params, ...good },
+    });
     const hasOthers = request.extras || !sameRun(run, this.scene.run);
     if (hasOthers && !sameRun(run, request.run)) await this.submit({ ...request, run });
     else this.withdraw();
@@ -182,7 +185,7 @@ export class Session {
     this.waited.emit();
   }
 
-  private tidy(run: Run): Run {
+  private withoutDefaults(run: Run): Run {
     const changed = Object.entries(run.params).filter(([k, v]) => v !== this.config.defaults[k]);
     return { ...run, params: Object.fromEntries(changed) };
   }

@@ -1,7 +1,7 @@
 /** The settings form. The build writes its controls; Python judges its values. */
 
 import type { LabConfig } from "../generated";
-import { find, findAll, origin, setProblem } from "../ui/dom";
+import { closestTarget, find, findAll, setProblem } from "../ui/dom";
 import type { Session } from "./session";
 import type { PageState } from "./state";
 
@@ -35,7 +35,7 @@ export class Settings {
       clearTimeout(this.typing);
       this.typing = undefined;
       // An empty field is on its way to a value. It is judged only when the reader leaves it.
-      if (origin<HTMLInputElement>(event, TYPED)?.value) {
+      if (closestTarget<HTMLInputElement>(event, TYPED)?.value) {
         this.typing = setTimeout(() => this.send(event), TYPING_PAUSE_MS);
       }
     };

@@ -69,7 +69,7 @@ export class PageState {
 
   /** Changes some options in place. `undefined` removes one. */
   set(changes: Options): void {
-    const options = tidy({ ...this.options, ...changes });
+    const options = withoutImplied({ ...this.options, ...changes });
     if (JSON.stringify(options) === JSON.stringify(this.options)) return;
     this.options = options;
     prefer(options);
@@ -103,7 +103,7 @@ export class PageState {
     const { run, step, inputs, given = run } = state;
     const givenBefore = this.given;
     dismiss();
-    this.options = tidy(state.options);
+    this.options = withoutImplied(state.options);
     this.baselineFile = state.baselineFile;
     this.row = state.row;
     this.given = given;
@@ -141,7 +141,7 @@ export class PageState {
 }
 
 /** Without empty options, or a tab that the other options imply. */
-function tidy({ tab, ...others }: Options): Options {
+function withoutImplied({ tab, ...others }: Options): Options {
   const isImplied = tabOf({ tab, ...others }) === tabOf(others);
   const all = { ...others, tab: isImplied ? undefined : tab?.trim().toLowerCase() };
   return Object.fromEntries(Object.entries(all).filter(([, value]) => value !== undefined));

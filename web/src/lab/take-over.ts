@@ -1,9 +1,9 @@
 /** The reader as scheduler: at any step, they pick who moves next. */
 
 import type { Choice } from "../generated";
-import { uncover } from "../player/framing";
 import { isPlainKey, isTyping } from "../player/keys";
 import type { Player } from "../player/player";
+import { scrollClearOfTransport } from "../player/viewport";
 import { find, findAll, make, setAvailable } from "../ui/dom";
 import { warn } from "../ui/notices";
 import type { Session } from "./session";
@@ -13,7 +13,7 @@ export class TakeOver {
   private readonly panel: HTMLElement;
   private readonly list: HTMLElement;
   /** Where each choice was made from. */
-  private trail: { schedule: string[]; step: number }[] = [];
+  private undoStack: { schedule: string[]; step: number }[] = [];
   private choosing: Promise<unknown> = Promise.resolve();
   private following = false;
 
@@ -28,7 +28,7 @@ export class TakeOver {
     this.list = find(this.panel, ".choices");
     this.toggle.onclick = () => {
       this.setOpen(!this.isOpen);
-      uncover(this.player.root);
+      scrollClearOfTransport(this.player.root);
     };
     find(this.panel, "[data-undo]").onclick = () => this.inTurn(() => this.undo());
     find(this.panel, "[data-rest]").onclick = () => this.inTurn(() => this.letTheRestRun());
@@ -36,7 +36,7 @@ export class TakeOver {
     player.moved.on(() => this.show());
     session.loaded.on(() => {
       // A run that came from anywhere else has no choices to undo.
-      if (!this.following) this.trail = [];
+      if (!this.following) this.undoStack = [];
       this.show();
     });
   }
@@ -47,7 +47,7 @@ export class TakeOver {
 
   /** Whether the reader has chosen any step of the run on screen. */
   get hasChosen(): boolean {
-    return this.trail.length > 0;
+    return this.undoStack.length > 0;
   }
 
   setOpen(open: boolean): void {
@@ -73,13 +73,13 @@ export class TakeOver {
     if (!frames[step]?.choices.some((choice) => choice.actor === actor)) return;
     const branch = [...schedule.slice(0, step), actor];
     if (schedule[step] !== actor && !(await this.follow(branch, step))) return;
-    this.trail.push({ schedule: run.schedule, step });
+    this.undoStack.push({ schedule: run.schedule, step });
     this.player.seek(step + 1);
-    uncover(this.player.root);
+    scrollClearOfTransport(this.player.root);
   }
 
   private async undo(): Promise<void> {
-    const last = this.trail.pop();
+    const last = this.undoStack.pop();
     if (last) await this.follow(last.schedule, last.step);
     this.show();
   }
@@ -124,7 +124,7 @@ export class TakeOver {
     if (focused >= 0) (buttons[focused] ?? buttons[0] ?? undo).focus({ preventScroll: true });
     find(this.panel, "h2").textContent =
       choices.length > 0 ? "Who moves next?" : "The run is over.";
-    setAvailable(undo, this.trail.length > 0);
+    setAvailable(undo, this.undoStack.length > 0);
     setAvailable(find(this.panel, "[data-rest]"), choices.length > 0);
   }
 

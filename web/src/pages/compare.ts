@@ -1,14 +1,14 @@
 /** compare.html: two places for files, and the board that shows what they hold. */
 
 import "../styles/site.css";
-import { Board } from "../compare/board";
+import { ComparisonBoard } from "../compare/board";
 import { goToLab, labLink } from "../compare/handover";
 import type { Compared, ComparisonExample, Opened } from "../generated";
-import { find, findAll, origin, readData } from "../ui/dom";
+import { closestTarget, find, findAll, readData } from "../ui/dom";
 import { fromText, type GivenFile, onDropOrPaste, onPick } from "../ui/files";
 import { dismiss, warn } from "../ui/notices";
 import { followPreferences } from "../ui/preferences";
-import { newEngine, reportOn } from "../ui/python";
+import { newEngine, showEngineStatus } from "../ui/python";
 import "../compare/page.css";
 
 /** The baseline, then the other run. */
@@ -17,7 +17,7 @@ type Files = (GivenFile | undefined)[];
 followPreferences();
 const root = find(document, "main");
 const engine = newEngine();
-const board = new Board(find(root, ".board"), engine);
+const board = new ComparisonBoard(find(root, ".board"), engine);
 const slots = findAll(root, ".slot");
 let files: Files = [undefined, undefined];
 let turn: Promise<unknown> = Promise.resolve();
@@ -76,7 +76,7 @@ function put(index: number, file: GivenFile | undefined): Files {
 
 /** Two files fill both places. One goes where it was put, or else where there is room. */
 function receive(arrived: GivenFile[], event: Event): Promise<void> {
-  const slot = event.type === "paste" ? null : origin(event, ".slot");
+  const slot = event.type === "paste" ? null : closestTarget(event, ".slot");
   const place = () => (slot ? slots.indexOf(slot) : files[0] ? 1 : 0);
   return change(() => (arrived.length > 1 ? arrived : put(place(), arrived[0])));
 }
@@ -98,5 +98,5 @@ find(root, "[data-example]").onclick = async () => {
   await change(() => example.files.map(({ name, text }) => fromText(name, text)), example.report);
   find(root, "[data-control=play]").focus({ preventScroll: true });
 };
-reportOn(engine, root);
+showEngineStatus(engine, root);
 engine.start();

@@ -9,7 +9,7 @@ import { find, findAll, make, readData } from "../ui/dom";
 import { fromText, type GivenFile, onDropOrPaste, onPick } from "../ui/files";
 import { dismiss, tell } from "../ui/notices";
 import { followPreferences } from "../ui/preferences";
-import { newEngine, reportOn } from "../ui/python";
+import { newEngine, showEngineStatus } from "../ui/python";
 import "../inspect/page.css";
 import "../inspect/viewer.css";
 
@@ -98,7 +98,7 @@ findAll(root, ".samples button").forEach((button, index) => {
     if (sample) show(new Trace(engine, fromText(sample.name, sample.text)), sample.overview);
   };
 });
-reportOn(engine, root);
+showEngineStatus(engine, root);
 find(root, ".engine-failure button").addEventListener("click", () => {
   if (awaited) open(awaited);
   else viewer.windows.keepUp();

@@ -1,7 +1,7 @@
 /** The keys that drive a player, except where they already mean something else. */
 
-import { origin } from "../ui/dom";
-import { uncover } from "./framing";
+import { closestTarget } from "../ui/dom";
+import { scrollClearOfTransport } from "./viewport";
 
 const TYPING = "input:not([type=range], [type=checkbox], [type=radio]), textarea, select, dialog";
 const TAKES_SPACE = "button, summary, [type=checkbox], [type=radio]";
@@ -11,7 +11,7 @@ const TAKES_ARROWS = "[type=radio], [type=range], [role=tab], .lanes.scrolls, pr
 let focusedByKeyboard = false;
 // Asked now, because any key press makes the focus visible.
 document.addEventListener("focusin", (event) => {
-  focusedByKeyboard = origin(event, ":focus-visible") !== null;
+  focusedByKeyboard = closestTarget(event, ":focus-visible") !== null;
 });
 
 interface Drivable {
@@ -28,13 +28,13 @@ export function driveWithKeys(player: Drivable): void {
     if (!action || !isOnScreen(player.root)) return;
     event.preventDefault();
     action();
-    uncover(player.root);
+    scrollClearOfTransport(player.root);
   });
 }
 
 export function isTyping(event: KeyboardEvent): boolean {
   const editing = event.target instanceof HTMLElement && event.target.isContentEditable;
-  return editing || origin(event, TYPING) !== null;
+  return editing || closestTarget(event, TYPING) !== null;
 }
 
 export function isPlainKey(event: KeyboardEvent): boolean {
@@ -46,7 +46,9 @@ function actionFor(event: KeyboardEvent, player: Drivable): (() => void) | undef
   const hidden = event.composedPath()[0] !== event.target;
   if (!isPlainKey(event) || isTyping(event) || hidden) return undefined;
   if (event.key === " ") {
-    return focusedByKeyboard && origin(event, TAKES_SPACE) ? undefined : () => player.toggle();
+    return focusedByKeyboard && closestTarget(event, TAKES_SPACE)
+      ? undefined
+      : () => player.toggle();
   }
 
   const { step, lastStep } = player;
@@ -55,7 +57,7 @@ function actionFor(event: KeyboardEvent, player: Drivable): (() => void) | undef
   const arrows = { ArrowLeft: step - 1, ArrowRight: step + 1, Home: 0, End: lastStep };
   const targets: Record<string, number | undefined> = {
     ...pages,
-    ...(origin(event, TAKES_ARROWS) ? {} : arrows),
+    ...(closestTarget(event, TAKES_ARROWS) ? {} : arrows),
   };
   const target = targets[event.key];
   return target === undefined ? undefined : () => player.seek(target);

@@ -1,9 +1,9 @@
 /** Shows a scene's markup as it stands at one step. draw/timing.py explains the tags. */
 
 import type { Frame, Scene } from "../generated";
-import { find, findAll, origin, prefersStillness } from "../ui/dom";
-import { fit, follow, uncover } from "./framing";
+import { closestTarget, find, findAll, prefersStillness } from "../ui/dom";
 import { printInRows } from "./print";
+import { fit, follow, scrollClearOfTransport } from "./viewport";
 
 const PARTS = ["banner", "picture", "details"] as const;
 
@@ -26,7 +26,7 @@ export class Stage {
   constructor(private readonly root: HTMLElement) {
     printInRows(root);
     root.addEventListener("click", (click) => {
-      if (origin(click, "[data-control], .scrubber")) uncover(root);
+      if (closestTarget(click, "[data-control], .scrubber")) scrollClearOfTransport(root);
     });
     // The window's height, and all that stands above the picture, decide how tall it may be.
     const refit = () => requestAnimationFrame(() => this.fit(true));
@@ -79,7 +79,7 @@ export class Stage {
 
   /** The frame that a click asks for, if it asks for one. */
   frameAt(click: Event, frames: Frame[]): number | undefined {
-    const element = origin(click, "[data-at]");
+    const element = closestTarget(click, "[data-at]");
     if (!element || getSelection()?.toString()) return undefined;
     const { clock, at } = read(element);
     const index = frames.findIndex((frame, step) => (frame.clocks?.[clock] ?? step) === at);

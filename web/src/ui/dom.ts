@@ -17,7 +17,7 @@ export function findAll<Found extends Element = HTMLElement>(
 }
 
 /** The nearest match at or above an event's target. */
-export function origin<Found extends Element = HTMLElement>(
+export function closestTarget<Found extends Element = HTMLElement>(
   event: Event,
   selector: string,
 ): Found | null {

@@ -1,6 +1,6 @@
 /** The ways that files arrive: picked, dropped or pasted. Python does the decoding. */
 
-import { origin } from "./dom";
+import { closestTarget } from "./dom";
 import { warn } from "./notices";
 import "./files.css";
 
@@ -45,7 +45,7 @@ export function onDropOrPaste(receive: Receiver, invitation: string): void {
   });
   document.addEventListener("paste", (event) => {
     const typing = "input:not([type=range], [type=radio], [type=checkbox], [type=file]), textarea";
-    if (!event.clipboardData || origin(event, typing)) return;
+    if (!event.clipboardData || closestTarget(event, typing)) return;
     const files = [...event.clipboardData.files];
     const text = event.clipboardData.getData("text/plain");
     deliver(files.length || !text ? files : [new File([text], "the pasted text")], event, receive);

@@ -1,6 +1,6 @@
 /** A button that opens a menu. Safari 16 has no popovers. */
 
-import { origin } from "./dom";
+import { closestTarget } from "./dom";
 import { Signal } from "./signal";
 
 export class Menu {
@@ -12,7 +12,7 @@ export class Menu {
   ) {
     button.onclick = () => this.setOpen(button.ariaExpanded !== "true");
     // Capturing closes it first, so that a dialog opened from it returns the focus to the button.
-    menu.addEventListener("click", (click) => origin(click, "button") && this.leave(), true);
+    menu.addEventListener("click", (click) => closestTarget(click, "button") && this.leave(), true);
     for (const type of ["pointerdown", "focusin"]) {
       document.addEventListener(type, ({ target }) => {
         if (![button, menu].some((part) => part.contains(target as Node))) this.setOpen(false);

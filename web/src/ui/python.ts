@@ -13,7 +13,7 @@ export function newEngine(prepare?: Body<"warm">): Engine {
 }
 
 /** Keeps the `engine_status` and `engine_failure` macros' markup in step with an engine. */
-export function reportOn(engine: Engine, within: HTMLElement): void {
+export function showEngineStatus(engine: Engine, within: HTMLElement): void {
   const status = find(within, ".engine-status");
   const failure = find(within, ".engine-failure");
   find(failure, "button").onclick = () => engine.start();

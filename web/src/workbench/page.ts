@@ -3,7 +3,7 @@
 import { find, findAll } from "../ui/dom";
 import { tell } from "../ui/notices";
 import { followPreferences } from "../ui/preferences";
-import { newEngine, reportOn } from "../ui/python";
+import { newEngine, showEngineStatus } from "../ui/python";
 import { Tabs } from "../ui/tabs";
 import { CodePanel } from "./code-panel";
 import { FailingRun } from "./failing-run";
@@ -45,7 +45,7 @@ export function mountWorkbench(): void {
     showRun();
   });
 
-  reportOn(engine, root);
+  showEngineStatus(engine, root);
   engine.start();
 }
 

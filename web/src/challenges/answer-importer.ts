@@ -14,7 +14,7 @@ export function answersOption({ answers }: Progress): string | undefined {
   return pairs.length > 0 ? JSON.stringify(Object.fromEntries(pairs)) : undefined;
 }
 
-export class Merger {
+export class AnswerImporter {
   private turn: Promise<unknown> = Promise.resolve();
 
   constructor(

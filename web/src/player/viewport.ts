@@ -52,7 +52,7 @@ function spareHeight(lanes: HTMLElement): number {
 }
 
 /** Scrolls the picture out from behind the transport, which sticks to the window's foot. */
-export function uncover(player: HTMLElement): void {
+export function scrollClearOfTransport(player: HTMLElement): void {
   const screen = find(player, ".screen").getBoundingClientRect();
   const top = Math.min(screen.bottom - innerHeight, screen.top);
   if (top > 1) scrollBy({ top, behavior: prefersStillness() ? "instant" : "smooth" });
