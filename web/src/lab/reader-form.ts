@@ -1,7 +1,8 @@
 /** A view's own form, in which the reader makes moves. Playback waits while they type. */
 
-import { find, findAll, make, origin, setProblem } from "../ui/dom";
+import { closestTarget, find, findAll, make, setProblem } from "../ui/dom";
 import { offer } from "../ui/notices";
+import { sendInput, waitingInputs } from "./inputs";
 import type { LabPage } from "./page";
 
 /** This long after a keystroke, the reader has stopped typing. */
@@ -21,7 +22,10 @@ export class ReaderForm {
     root.addEventListener("input", (event) => this.typed(event));
     root.addEventListener("compositionstart", (event) => this.composed(event, true));
     root.addEventListener("compositionend", (event) => this.composed(event, false));
-    root.addEventListener("focusout", (event) => origin(event, "[data-field]") && this.endBurst());
+    root.addEventListener(
+      "focusout",
+      (event) => closestTarget(event, "[data-field]") && this.endBurst(),
+    );
     root.addEventListener("click", (event) => this.clicked(event));
     state.opened.on(() => {
       this.wrong.clear();
@@ -49,7 +53,7 @@ export class ReaderForm {
   }
 
   private typed(event: Event): void {
-    const control = origin<HTMLInputElement>(event, "[data-field]");
+    const control = closestTarget<HTMLInputElement>(event, "[data-field]");
     if (!control) return;
     const [field, { mark }] = [control.dataset.field ?? "", this];
     clearTimeout(this.typing);
@@ -62,7 +66,7 @@ export class ReaderForm {
     }
     if (!this.composing) {
       const continues = this.burst.isInRun;
-      this.page.session.input({ mark, action: "set", field, value: control.value, continues });
+      sendInput(this.page.session, { mark, action: "set", field, value: control.value, continues });
       this.wrong.delete(field);
     }
     this.show();
@@ -75,7 +79,7 @@ export class ReaderForm {
   }
 
   private clicked(click: MouseEvent): void {
-    const { action, target, clear } = origin(click, "button")?.dataset ?? {};
+    const { action, target, clear } = closestTarget(click, "button")?.dataset ?? {};
     if (clear === undefined && !(action && target)) return;
     // These buttons vanish, so the focus needs somewhere to go.
     find(this.page.player.root, "[data-control=play]").focus({ preventScroll: true });
@@ -87,7 +91,7 @@ export class ReaderForm {
 
   private send(action: string, field: string): void {
     const before = this.page.state.current;
-    this.page.session.input({ mark: this.mark, action, field, value: "", continues: false });
+    sendInput(this.page.session, { mark: this.mark, action, field, value: "", continues: false });
     if (action === "undo")
       offer("That edit is undone.", "Redo", () => this.page.state.replace(before));
   }
@@ -98,7 +102,7 @@ export class ReaderForm {
     const name = config.editsParam ?? "";
     const edits = state.home.params[name] ?? config.defaults[name] ?? "";
     this.wrong.clear();
-    session.change({ [name]: edits }, before.run.schedule, []);
+    session.change({ [name]: edits }, before.run.schedule, null);
     offer("Your edits are cleared.", "Undo", () => state.replace(before));
   }
 
@@ -113,7 +117,7 @@ export class ReaderForm {
       const isTyping = focused && (this.composing || this.typing !== undefined);
       if (!focused && this.wrong.get(field)?.step !== player.step) this.wrong.delete(field);
       const wrong = this.wrong.get(field);
-      const sent = session.inputs.filter(
+      const sent = waitingInputs(session).filter(
         (input) => input.action === "set" && input.field === field,
       );
       control.closest("[data-fields]")?.toggleAttribute("hidden", values[field] === undefined);
@@ -122,7 +126,7 @@ export class ReaderForm {
       if (!isTyping && !wrong) replaceText(control, sent.at(-1)?.value ?? values[field] ?? "");
       isMending ||= isTyping || (focused && wrong !== undefined);
     }
-    const isAnswerDue = session.inputs.length > 0 && engine.status !== "failed";
+    const isAnswerDue = waitingInputs(session).length > 0 && engine.status !== "failed";
     player.hold(isMending || isAnswerDue);
     const reason = isMending ? "while you type" : "for Python to take in your edit";
     const waits = player.playing && (isMending || isAnswerDue);

@@ -8,6 +8,7 @@ import type { Player } from "../player/player";
 import { dismiss, offer, tell, warn } from "../ui/notices";
 import { prefer, preferences, preferred } from "../ui/preferences";
 import { Signal } from "../ui/signal";
+import { asExtras, waitingInputs } from "./inputs";
 import { type Link, type Options, tabOf } from "./link";
 import { DEFAULT_RUN, type Run } from "./run";
 import type { Landing, Session } from "./session";
@@ -52,7 +53,8 @@ export class PageState {
 
   get current(): State {
     const { options, baselineFile, row, given } = this;
-    const { wanted: run, wantedStep: step, inputs } = this.session;
+    const { wanted: run, wantedStep: step } = this.session;
+    const inputs = waitingInputs(this.session);
     return { run, step, options, inputs, baselineFile, row, given };
   }
 
@@ -67,7 +69,7 @@ export class PageState {
 
   /** Changes some options in place. `undefined` removes one. */
   set(changes: Options): void {
-    const options = tidy({ ...this.options, ...changes });
+    const options = withoutImplied({ ...this.options, ...changes });
     if (JSON.stringify(options) === JSON.stringify(this.options)) return;
     this.options = options;
     prefer(options);
@@ -101,11 +103,11 @@ export class PageState {
     const { run, step, inputs, given = run } = state;
     const givenBefore = this.given;
     dismiss();
-    this.options = tidy(state.options);
+    this.options = withoutImplied(state.options);
     this.baselineFile = state.baselineFile;
     this.row = state.row;
     this.given = given;
-    const opening = this.session.open(run, landing ?? step, inputs);
+    const opening = this.session.open(run, landing ?? step, asExtras(inputs));
     prefer(this.options);
     this.changed.emit();
     this.opened.emit(state);
@@ -139,7 +141,7 @@ export class PageState {
 }
 
 /** Without empty options, or a tab that the other options imply. */
-function tidy({ tab, ...others }: Options): Options {
+function withoutImplied({ tab, ...others }: Options): Options {
   const isImplied = tabOf({ tab, ...others }) === tabOf(others);
   const all = { ...others, tab: isImplied ? undefined : tab?.trim().toLowerCase() };
   return Object.fromEntries(Object.entries(all).filter(([, value]) => value !== undefined));
