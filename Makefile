@@ -1,15 +1,20 @@
 PYTHON ?= python3
 BIN := .venv/bin
 NODE_BIN := web/node_modules/.bin
+# Many tests start a Python, which takes most of a second if it has to compile every module again.
+PYTEST := PYTHONDONTWRITEBYTECODE= PYTHONPYCACHEPREFIX="$(CURDIR)/.cache/bytecode" $(BIN)/pytest
 
-.PHONY: serve test test-web lint format docs assets conformance browsers walk bench dist
+.PHONY: serve quick test test-web lint format docs assets conformance browsers walk bench dist
 
 serve: assets
 	$(BIN)/statelab serve
 
+quick: lint test-web assets
+	$(PYTEST) -n 2 --dist loadfile --ignore tests/browser -m "not browser"
+
 test: lint test-web assets
 	$(BIN)/python -m tests.browser.chromium
-	$(BIN)/pytest -n 2 --dist loadfile
+	$(PYTEST) -n 2 --dist loadfile
 
 # The TypeScript's own tests, which need no browser.
 test-web: web/node_modules/ready

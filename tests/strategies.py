@@ -37,6 +37,8 @@ def _values(setting):
             return st.booleans()
         case "number" if None not in (setting.low, setting.high):
             return st.integers(setting.low, setting.high)
+        case "decimal" if None not in (setting.low, setting.high):
+            return st.floats(setting.low, setting.high)
     return st.lists(edits(), max_size=5) if setting.name == "edits" else st.just(setting.default)
 
 

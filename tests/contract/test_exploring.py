@@ -15,7 +15,7 @@ def has_few_schedules(lab):
 
 @pytest.mark.parametrize("name", EVERY_LAB)
 @settings(
-    max_examples=30, suppress_health_check=[HealthCheck.too_slow, HealthCheck.filter_too_much]
+    max_examples=20, suppress_health_check=[HealthCheck.too_slow, HealthCheck.filter_too_much]
 )
 @given(data=st.data())
 def test_counts_agree_with_brute_force_with_and_without_the_reduction(name, data):

@@ -42,6 +42,7 @@ def test_build_writes_the_whole_site(statelab, tmp_path):
     assert any(name.startswith("licences") for name in names)
 
 
+@pytest.mark.browser
 def test_serve_gives_a_lab_that_python_computes(statelab):
     with statelab("serve", "--no-open", "--port", "0") as server, ThreadPoolExecutor() as thread:
         try:
