@@ -4,7 +4,7 @@ import re
 from typing import TypeVar
 
 from bundler import notices, prune, wheels
-from bundler.archives import Files, pack, read_folder, unpack
+from bundler.archives import Files, pack, unpack
 from bundler.bundle import Bundle
 from bundler.labs import compile_labs
 from bundler.pyodide import GUEST, PYODIDE, Compiled, compile_files, standard_library
@@ -14,7 +14,7 @@ from bundler.tools import PACKAGE
 T = TypeVar("T")
 
 #: Parts of statelab that never run in the worker.
-HOST_ONLY = {"cli", "site", "__main__.py"}
+HOST_ONLY = ("cli/", "site/", "authoring/checks/", "__main__.py")
 #: Modules that only the workbench gets, by their path or their dotted name.
 WORKBENCH_ONLY = re.compile(
     r"(statelab.(exercises|browser.requests.(exercise|cell))|[\w-]+.exercise)\b"
@@ -76,13 +76,11 @@ def _without_workbench(modules: dict[str, T]) -> dict[str, T]:
 
 def _browser_sources() -> Files:
     sources = {"statelab_worker.py": (GUEST / "statelab_worker.py").read_bytes()}
-    for part in PACKAGE.iterdir():
-        if part.name not in HOST_ONLY:
-            files = read_folder(part) if part.is_dir() else {"": part.read_bytes()}
-            for path, data in files.items():
-                name = f"statelab/{part.name}/{path}".rstrip("/")
-                if "/__pycache__/" not in name and "/." not in name:
-                    sources[name] = data
+    for file in PACKAGE.rglob("*"):
+        path = file.relative_to(PACKAGE).as_posix()
+        is_litter = "__pycache__/" in path or "/." in f"/{path}"
+        if file.is_file() and not (is_litter or path.startswith(HOST_ONLY)):
+            sources[f"statelab/{path}"] = file.read_bytes()
     return sources
 
 

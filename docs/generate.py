@@ -1,19 +1,20 @@
-"""Rewrite the generated parts of reference.md from the models."""
+"""Rewrite the generated part of each lab's README.md from its model."""
 
 import re
 from pathlib import Path
 
-from statelab.authoring.catalog import BUILT_IN
+from statelab.authoring.catalog import BUILT_IN, LABS_FOLDER
 from statelab.core.params import Setting, settings_of
 from statelab.core.parsing import spell
 from statelab.core.runner import play, set_up
 
-REFERENCE = Path(__file__).with_name("reference.md")
-_GENERATED = re.compile(r"(<!-- generated: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
+READMES = sorted(LABS_FOLDER.glob("*/README.md"))
+_GENERATED = re.compile(r"(<!-- generated -->\n).*?(<!-- end -->)", re.DOTALL)
 
 
-def regenerate(text: str) -> str:
-    return _GENERATED.sub(lambda part: part[1] + _tables(part[2]) + part[3], text)
+def regenerate(readme: Path) -> str:
+    tables = _tables(readme.parent.name)
+    return _GENERATED.sub(lambda part: part[1] + tables + part[2], readme.read_text("utf-8"))
 
 
 def _tables(name: str) -> str:
@@ -41,4 +42,5 @@ def _row(setting: Setting) -> str:
 
 
 if __name__ == "__main__":
-    REFERENCE.write_text(regenerate(REFERENCE.read_text(encoding="utf-8")), encoding="utf-8")
+    for path in READMES:
+        path.write_text(regenerate(path), encoding="utf-8")

@@ -34,6 +34,8 @@ def _values(setting):
             return st.booleans()
         case "number":
             return st.integers(setting.low, setting.high)
+        case "decimal":
+            return st.floats(setting.low, setting.high, allow_nan=False, allow_infinity=False)
     return {"edits": st.lists(edits(), max_size=5)}[setting.name]
 
 

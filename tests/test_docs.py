@@ -4,16 +4,18 @@ from pathlib import Path
 import pytest
 
 import statelab
-from docs.generate import REFERENCE, regenerate
+from docs.generate import READMES, regenerate
 
 ROOT = Path(__file__).parents[1]
+REFERENCE = ROOT / "docs" / "reference.md"
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
-def test_the_reference_matches_the_models():
-    text = REFERENCE.read_text(encoding="utf-8")
-    assert "`checkpoint_every`" in text
-    assert regenerate(text) == text, "Run `make docs`."
+@pytest.mark.parametrize("readme", READMES, ids=lambda readme: readme.parent.name)
+def test_a_labs_readme_matches_its_model(readme):
+    text = readme.read_text(encoding="utf-8")
+    assert "<!-- generated -->" in text
+    assert regenerate(readme) == text, "Run `make docs`."
 
 
 def test_the_references_example_runs():
@@ -29,7 +31,7 @@ def test_the_inspectors_example_has_its_fault():
     assert [finding.kind for finding in statelab.inspect(example).findings] == ["overwritten"]
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES + READMES, ids=lambda page: page.name)
 def test_every_link_to_a_file_leads_to_one(page):
     prose = re.sub(r"```.*?```|`[^`]*`", "", page.read_text(encoding="utf-8"), flags=re.DOTALL)
     targets = re.findall(r"\]\((?!\w+:|#)([^)#]+)", prose)

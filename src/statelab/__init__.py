@@ -60,7 +60,7 @@ def inspect(data: str | bytes) -> "Inspection":
 
 
 def open_lab(folder: str | PathLike[str]) -> "type[Lab[Any, Any]]":
-    """The lab in a folder, for `run` and `explore`, once it has passed the checks of a build."""
+    """The lab in a folder, once it has passed the checks of a build. It is the `lab` of the others."""
     from statelab.site.checks import open_checked
 
     return open_checked(folder)

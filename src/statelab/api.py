@@ -4,9 +4,9 @@ A page waits for this module, so whatever `run` does not need is imported on fir
 """
 
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
-from statelab.authoring.catalog import BUILT_IN
+from statelab.authoring.catalog import BUILT_IN, Catalog
 from statelab.core.lab import AnyLab, Lab
 from statelab.core.parsing import read_schedule
 from statelab.core.runner import play, set_up
@@ -33,25 +33,54 @@ def explore(lab: str | type[AnyLab], params: Mapping[str, object] | None = None)
     return explorer.explore(_set_up(lab, params))
 
 
-def load(data: str | bytes) -> Replay:
+def load(data: str | bytes, *, lab: type[AnyLab] | None = None) -> Replay:
     """Read a replay file's text or bytes. An altered file is returned as it stands."""
     from statelab.replays.verification import open_replay
 
-    return open_replay(data, BUILT_IN).replay
+    return open_replay(data, _labs(lab)).replay
 
 
-def compare(baseline: Replay | str | bytes, other: Replay | str | bytes, /) -> "Comparison":
-    """Compare two runs of one lab. Each is a replay, or a replay file's text or bytes."""
+def compare(
+    baseline: Replay | str | bytes,
+    other: Replay | str | bytes,
+    /,
+    *,
+    lab: type[AnyLab] | None = None,
+) -> "Comparison":
+    """Compare two runs of one lab. Each is a replay, or a replay file's text or bytes.
+
+    Give `lab` for a lab that is not built in. Without it, its runs are taken as recorded.
+    """
     from statelab.replays.comparison import Comparison
     from statelab.replays.verification import open_replay, verify
 
     one, two = (
-        verify(side, BUILT_IN) if isinstance(side, Replay) else open_replay(side, BUILT_IN)
+        verify(side, _labs(lab)) if isinstance(side, Replay) else open_replay(side, _labs(lab))
         for side in (baseline, other)
     )
     return Comparison(one, two)
 
 
+class _OwnLab(NamedTuple):
+    """A catalog of one."""
+
+    own: type[AnyLab]
+
+    @property
+    def packages(self) -> Mapping[str, object]:
+        return {self.own.id: self.own}
+
+    def lab(self, typed: str) -> type[AnyLab]:
+        return self.own
+
+
+def _labs(lab: str | type[AnyLab] | None) -> Catalog | _OwnLab:
+    return BUILT_IN if lab is None else _OwnLab(_find(lab))
+
+
+def _find(lab: str | type[AnyLab]) -> type[AnyLab]:
+    return lab if isinstance(lab, type) and issubclass(lab, Lab) else BUILT_IN.lab(lab)
+
+
 def _set_up(lab: str | type[AnyLab], params: Mapping[str, object] | None) -> AnyLab:
-    found = lab if isinstance(lab, type) and issubclass(lab, Lab) else BUILT_IN.lab(lab)
-    return set_up(found, params or {})
+    return set_up(_find(lab), params or {})

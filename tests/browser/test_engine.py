@@ -8,7 +8,7 @@ import statelab
 from bundler.runtime import worker_sources
 from statelab.authoring.catalog import BUILT_IN
 from statelab.browser import answer
-from statelab.site.manifest import Manifest
+from statelab.site.manifest import Download, Manifest
 from tests.browser.engine_host import PAGE, Host, engine_script
 from tests.course.built_in import CHALLENGES
 from tests.saving import ENCODINGS
@@ -46,7 +46,9 @@ def running(browser):
 
 
 def open_engine(page, host, path="index.html", runtime=LEAN, **options):
-    runtime = runtime.with_sources({"statelab/__init__.py": b"", "statelab/browser.py": SCRIPTED})
+    runtime = runtime.with_archives(
+        Download.zip_of("sources", {"statelab/__init__.py": b"", "statelab/browser.py": SCRIPTED})
+    )
     host.publish(runtime)
     description = runtime.describe() | options
     description["archives"].reverse()
@@ -201,7 +203,11 @@ def test_a_check_that_stops_early_finds_the_same_counterexample_as_cpython(page,
 
 def test_the_full_flavour_has_the_whole_library_and_added_sources(page, host):
     added = {"my_lab/__init__.py": b"from colorsys import rgb_to_hsv\nimport sqlite3, pydantic"}
-    frame = open_engine(page, host, runtime=Manifest.load().runtimes["full"].with_sources(added))
+    frame = open_engine(
+        page,
+        host,
+        runtime=Manifest.load().runtimes["full"].with_archives(Download.zip_of("sources", added)),
+    )
     assert run(frame, "import my_lab; result = my_lab.rgb_to_hsv(1, 0, 0)") == [0, 1, 1]
 
 

@@ -8,7 +8,7 @@ from bundler import wheels
 from bundler.archives import unpack
 from statelab import StatelabError
 from statelab.site import manifest
-from statelab.site.manifest import Manifest
+from statelab.site.manifest import Download, Manifest
 
 
 def test_a_flavour_lists_its_own_files_and_no_others():
@@ -21,7 +21,8 @@ def test_a_flavour_lists_its_own_files_and_no_others():
 def test_added_sources_are_named_for_their_content():
     full = Manifest.load().runtimes["full"]
     first, again, edited = (
-        full.with_sources({"lab/model.py": text}) for text in (b"1", b"1", b"2")
+        full.with_archives(Download.zip_of("sources", {"lab/model.py": text}))
+        for text in (b"1", b"1", b"2")
     )
     assert first.describe() == again.describe() != edited.describe()
     assert unpack(first.archives[-1].read()) == {"lab/model.py": b"1"}

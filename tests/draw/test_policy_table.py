@@ -6,7 +6,7 @@ from statelab import StatelabError
 from statelab.authoring.catalog import BUILT_IN
 from statelab.core.explorer import explore
 from statelab.core.runner import play, set_up
-from statelab.draw.designs import Design, Row, default_designs, set_up_designs
+from statelab.draw.designs import Row, default_designs, set_up_designs
 from tests.strategies import labs
 from tests.toy_labs import toy
 
@@ -36,19 +36,19 @@ def test_a_lab_with_no_choice_has_no_table():
 
 
 def test_a_fault_is_counted_even_where_another_gives_the_verdict():
-    design = Design("Worst", {"policy": "last_write_wins", "replay": False})
-    assert table(lab_of("counter"), [design]) == {"Worst": [("sometimes", 64), ("always", 70)]}
+    design = {"Worst": {"policy": "last_write_wins", "replay": False}}
+    assert table(lab_of("counter"), design) == {"Worst": [("sometimes", 64), ("always", 70)]}
 
 
 def test_designs_follow_only_the_settings_that_none_of_them_decides():
-    designs = [Design("Retry", {}), Design("No retry", {"Retry": "off"})]
+    designs = {"Retry": {}, "No retry": {"Retry": "off"}}
     rows = set_up_designs(lab_of("counter", retry=False, rounds=1), designs)
     assert [(lab.params.retry, lab.params.rounds) for _, lab in rows] == [(True, 1), (False, 1)]
 
 
 def test_a_design_that_is_refused_is_named():
     with pytest.raises(StatelabError, match=r"“Crowd” cannot be checked\. workers cannot be 9"):
-        set_up_designs(lab_of("counter"), [Design("Crowd", {"workers": 9})])
+        set_up_designs(lab_of("counter"), {"Crowd": {"workers": 9}})
 
 
 def test_a_check_that_stopped_early_never_says_never_or_always():

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from statelab.exercises.mistakes import Mistake
+from statelab.authoring.mistakes import Mistake
 from statelab.exercises.printing import CUT, MAX_CHARACTERS
 from tests.exercises.checking import checked, returning
 

@@ -6,7 +6,7 @@ from inspect import signature
 
 from pydantic import PydanticUserError, ValidationError
 
-from statelab.authoring.mistakes import mistake, reporting_mistakes
+from statelab.authoring.mistakes import mistake_at, reporting_mistakes
 from statelab.core.errors import quote
 from statelab.core.lab import AnyLab, Lab, Verdict
 from statelab.core.params import Params, settings_of
@@ -37,16 +37,16 @@ _EXAMPLES = {
 def check_declarations(lab: type[AnyLab]) -> None:
     for name, example in _EXAMPLES.items():
         if not hasattr(lab, name):
-            raise mistake(lab, name, f"{lab.__name__} has no {name}. Add {name} = {example}.")
+            raise mistake_at(lab, name, f"{lab.__name__} has no {name}. Add {name} = {example}.")
     _check_identity(lab)
     _check_methods(lab)
     for name, kind in (("actors", str), ("verdicts", Verdict)):
         table = getattr(lab, name)
         if not (table and isinstance(table, Mapping) and _all_are(table.values(), kind)):
-            raise mistake(lab, name, f"{name} must be a dict such as {_EXAMPLES[name]}.")
+            raise mistake_at(lab, name, f"{name} must be a dict such as {_EXAMPLES[name]}.")
         _check_names(lab, name, table)
     if not (isinstance(lab.parameters, type) and issubclass(lab.parameters, Params)):
-        raise mistake(lab, "parameters", f"Write parameters = {_EXAMPLES['parameters']}.")
+        raise mistake_at(lab, "parameters", f"Write parameters = {_EXAMPLES['parameters']}.")
     for name in lab.parameters.model_fields:
         _check_parameter(lab.parameters, name)
     _check_defaults(lab.parameters)
@@ -54,13 +54,13 @@ def check_declarations(lab: type[AnyLab]) -> None:
 
 def _check_identity(lab: type[AnyLab]) -> None:
     if not (isinstance(lab.id, str) and re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,59}", lab.id)):
-        raise mistake(
+        raise mistake_at(
             lab, "id", f"The id {quote(lab.id)} cannot name a page. Use a to z, digits, - and _."
         )
     if lab.id in PAGES:
-        raise mistake(lab, "id", f"The site uses the name {quote(lab.id)}. Choose another id.")
+        raise mistake_at(lab, "id", f"The site uses the name {quote(lab.id)}. Choose another id.")
     if type(lab.version) is not int or lab.version < 1:
-        raise mistake(
+        raise mistake_at(
             lab, "version", f"version is a whole number from 1, not {quote(lab.version)}."
         )
 
@@ -68,14 +68,14 @@ def _check_identity(lab: type[AnyLab]) -> None:
 def _check_methods(lab: type[AnyLab]) -> None:
     if missing := sorted(lab.__abstractmethods__):
         wanted = listing(map(_call, missing))
-        raise mistake(lab, "", f"{lab.__name__} is not complete. Add {wanted}.")
+        raise mistake_at(lab, "", f"{lab.__name__} is not complete. Add {wanted}.")
     for name in ("__init__", *sorted(Lab.__abstractmethods__), "choose", "identity", "faults"):
         arguments = list(signature(getattr(Lab, name)).parameters)
         is_unbound = isinstance(vars(lab).get(name), staticmethod | classmethod)
         try:
             signature(getattr(lab, name)).bind(*arguments[is_unbound:])
         except TypeError:
-            raise mistake(lab, name, f"{name} must be a method: def {_call(name)}.") from None
+            raise mistake_at(lab, name, f"{name} must be a method: def {_call(name)}.") from None
 
 
 def _call(method: str) -> str:
@@ -88,14 +88,14 @@ def _check_names(lab: type[AnyLab], member: str, names: Iterable[object]) -> Non
     names = list(names)
     for name in names:
         if not (isinstance(name, str) and re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]*", name)):
-            raise mistake(
+            raise mistake_at(
                 lab,
                 member,
                 f"A link cannot carry the name {quote(name)}. "
                 f"In the keys of {member}, use only letters, digits, - and _.",
             )
     if clash := _clash(map(str, names)):
-        raise mistake(lab, member, clash)
+        raise mistake_at(lab, member, clash)
 
 
 def _check_parameter(params: type[Params], name: str) -> None:
@@ -112,7 +112,7 @@ def _check_parameter(params: type[Params], name: str) -> None:
         fault = f'has no default. Write {name}: TYPE = setting(DEFAULT, "Label")'
     else:
         return
-    raise mistake(params, name, f"The parameter {quote(name)} {fault}.")
+    raise mistake_at(params, name, f"The parameter {quote(name)} {fault}.")
 
 
 def _check_defaults(params: type[Params]) -> None:
@@ -126,13 +126,13 @@ def _check_defaults(params: type[Params]) -> None:
         first = error.errors()[0]
         name = str(next(iter(first["loc"]), ""))
         what = f"The default of {name} is" if name else "The defaults are"
-        raise mistake(params, name, f"{what} not allowed: {first['msg'].rstrip('.')}.") from None
+        raise mistake_at(params, name, f"{what} not allowed: {first['msg'].rstrip('.')}.") from None
     except (TypeError, PydanticUserError) as error:  # Bounds on a text, or an unknown type.
         cause = str(error).partition("\n")[0].rstrip(".")
-        raise mistake(params, "", f"A parameter's type cannot be used: {cause}.") from None
+        raise mistake_at(params, "", f"A parameter's type cannot be used: {cause}.") from None
     for name, setting in settings.items():
         if clash := _clash(setting.choices):
-            raise mistake(params, name, clash)
+            raise mistake_at(params, name, clash)
 
 
 def _clash(names: Iterable[str]) -> str | None:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from statelab.authoring.catalog import Catalog
-from statelab.authoring.mistakes import mistake
+from statelab.authoring.mistakes import mistake_at
 from statelab.authoring.package import LabPackage
 from statelab.authoring.sources import lab_files
 from statelab.core.errors import StatelabError
@@ -41,7 +41,7 @@ def _with_lab(catalog: Catalog, folder: Path) -> Catalog:
     lab = package.lab
     if taken := match_name(lab.id, catalog.added):
         other = catalog.packages[taken].folder
-        raise mistake(lab, "id", f"The lab in {other} has this id too. Choose another id.")
+        raise mistake_at(lab, "id", f"The lab in {other} has this id too. Choose another id.")
     # It takes the place of a built-in lab with its id, so a new built-in lab breaks no folder.
     replaced = match_name(lab.id, catalog.packages)
     packages = {lab.id if name == replaced else name: p for name, p in catalog.packages.items()}

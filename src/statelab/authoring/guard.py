@@ -8,7 +8,7 @@ import json
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from typing import Any
 
-from statelab.authoring.mistakes import mistake, reporting_mistakes
+from statelab.authoring.mistakes import mistake_at, reporting_mistakes
 from statelab.core.errors import quote, suggest
 from statelab.core.jsontext import JsonObject
 from statelab.core.lab import AnyLab, Harm, Move, Outcome, Touches
@@ -25,7 +25,7 @@ def guarded(lab: type[AnyLab]) -> type[AnyLab]:
             try:
                 return check(self, getattr(super(subclass, self), name)(*arguments, **named))
             except _WrongAnswerError as wrong:
-                raise mistake(lab, name, f"{name} {wrong}") from None
+                raise mistake_at(lab, name, f"{name} {wrong}") from None
             except (Exception, SystemExit):
                 with (
                     reporting_mistakes()

@@ -53,7 +53,7 @@ class LabPackage:
 
     @cached_property
     def lab(self) -> type[AnyLab]:
-        lab = self._the_one("model", Lab)
+        lab = self._the_lab()
         if self.built_in:
             return lab
         # A page with a built-in lab starts without these.
@@ -66,7 +66,7 @@ class LabPackage:
 
     def find(self, module: str, base: type) -> Any:
         """The class that extends `base` in one of the lab's modules, if it has that module."""
-        return self._the_one(module, base) if module in self._paths else None
+        return next(iter(self._classes(module, base)), None) if module in self._paths else None
 
     def module(self, name: str) -> ModuleType:
         if self not in sys.meta_path:
@@ -78,20 +78,23 @@ class LabPackage:
         """The lab's files. Its code is the same however it was saved."""
         return {path: _read(self.folder / path) for path in self.files}
 
-    def _the_one(self, name: str, base: type) -> type[Any]:
-        module, kind = self.module(name), base.__name__.lower()
-        classes = dict.fromkeys(value for value in vars(module).values() if isinstance(value, type))
+    def _classes(self, module: str, base: type) -> list[type[Any]]:
+        """The lab's own classes that extend `base`, but not those that are only a parent."""
+        values = vars(self.module(module)).values()
+        classes = dict.fromkeys(value for value in values if isinstance(value, type))
         own = [c for c in classes if issubclass(c, base) and c.__module__.startswith(self.name)]
-        leaves = [cls for cls in own if not any(cls in other.__mro__[1:] for other in own)]
-        if len(leaves) == 1:
-            return leaves[0]
-        names = listing(cls.__name__ for cls in leaves)
-        fault = (
-            f"more than one {kind} ({names}). Give each its own folder"
-            if leaves
-            else f"no {kind}. Write one class that extends {base.__name__}"
+        return [cls for cls in own if not any(cls in other.__mro__[1:] for other in own)]
+
+    def _the_lab(self) -> type[AnyLab]:
+        labs, model = self._classes("model", Lab), self._shown_as / "model.py"
+        if len(labs) == 1:
+            return labs[0]
+        names = listing(lab.__name__ for lab in labs)
+        raise ModelError(
+            f"{model}: It has more than one lab ({names}). Give each its own folder."
+            if labs
+            else f"{model}: It has no lab. Write one class that extends statelab.Lab."
         )
-        raise ModelError(f"{module.__shown_as__}: It has {fault}.")
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
         package, _, module = name.partition(".")

@@ -11,7 +11,6 @@ from typing import NamedTuple
 from statelab.authoring.files import read_source
 from statelab.authoring.mistakes import ModelError
 
-_ENTRIES = ("model.py", "view.py", "exercise.py")
 _NEVER_TRUE = {"TYPE_CHECKING", "typing.TYPE_CHECKING", "__name__ == '__main__'"}
 
 
@@ -27,7 +26,11 @@ class Import(NamedTuple):
 def lab_files(folder: Path) -> list[str]:
     """model.py, view.py, exercise.py, the modules that those import, and all that is in data/."""
     found: set[str] = set()
-    waiting = [path for path in _ENTRIES if (folder / path).is_file()]
+    waiting = [path for path in ("model.py", "view.py") if (folder / path).is_file()]
+    # A teacher's own exercise.py, which may hold answers, is not meant for the workbench.
+    exercise = folder / "exercise.py"
+    if exercise.is_file() and "statelab.exercises" in read_source(exercise):
+        waiting.append(exercise.name)
     while waiting:
         path = waiting.pop()
         if path not in found:

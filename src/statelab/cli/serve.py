@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from statelab.cli.options import LabFolders
-from statelab.cli.terminal import say
+from statelab.cli.terminal import complain, say
 from statelab.course import open_course
 
 Port = Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")]
@@ -16,14 +16,24 @@ Open = Annotated[bool, typer.Option("--open/--no-open", help="Open the site in a
 
 
 def serve(port: Port = 8000, open_browser: Open = True, folders: LabFolders = None) -> None:
-    """Build the site and serve it on this computer."""
+    """Build the site and serve it on this computer. It is built again when a lab's file changes."""
     from statelab.site.build import build_site
+    from statelab.site.live import rebuilds, reloading
     from statelab.site.server import SiteServer
 
     with SiteServer(port) as server, suppress(KeyboardInterrupt):
-        server.files = build_site(open_course(folders))
+        first = build_site(open_course(folders))
+        server.files = reloading(first)
+        Thread(target=server.serve_forever, daemon=True).start()
         say(f"statelab is at {server.url} (Ctrl-C stops it)")
         if open_browser:
             # A text-mode browser would block until it was closed.
             Thread(target=webbrowser.open, args=[server.url], daemon=True).start()
-        server.serve_forever()
+        for site, error in rebuilds(first, folders or ()):
+            before, server.files = server.files, reloading(site, error)
+            if server.files == before:
+                continue
+            if error:
+                complain(error)
+            else:
+                say("Built again.")

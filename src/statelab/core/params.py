@@ -11,7 +11,7 @@ from pydantic.fields import FieldInfo
 from statelab.core.jsontext import Json
 from statelab.core.words import humanise
 
-Kind = Literal["choice", "switch", "number", "text", "structured"]
+Kind = Literal["choice", "switch", "number", "decimal", "text", "structured"]
 
 
 class Params(BaseModel):
@@ -43,7 +43,7 @@ def setting(
     *,
     choices: Mapping[str, str] | None = None,
     meanings: Mapping[str, str] | None = None,
-    between: tuple[int, int] | None = None,
+    between: tuple[float, float] | None = None,
     group: str = "",
     advanced: bool = False,
     only: Only | None = None,
@@ -70,8 +70,8 @@ class Setting:
     help: str
     choices: Mapping[str, str]
     meanings: Mapping[str, str]
-    low: int | None
-    high: int | None
+    low: float | None
+    high: float | None
     group: str
     advanced: bool
     only: Only | None
@@ -79,18 +79,15 @@ class Setting:
     @property
     def accepts(self) -> str:
         """The values that it takes, in words."""
-        match self.kind, self.low, self.high:
-            case "choice", _, _:
-                return ", ".join(self.choices)
-            case "switch", _, _:
-                return "on or off"
-            case "number", int(low), int(high):
-                return f"a whole number from {low} to {high}"
-            case "number", int(low), None:
-                return f"a whole number, {low} or more"
-            case "number", None, int(high):
-                return f"a whole number, {high} or less"
-        return {"number": "a whole number", "text": "text", "structured": "JSON"}[self.kind]
+        number = {"number": "a whole number", "decimal": "a number"}.get(self.kind)
+        if number is None:
+            others = {"switch": "on or off", "text": "text", "structured": "JSON"}
+            return others.get(self.kind) or ", ".join(self.choices)
+        if self.high is None:
+            return number if self.low is None else f"{number}, {self.low} or more"
+        if self.low is None:
+            return f"{number}, {self.high} or less"
+        return f"{number} from {self.low} to {self.high}"
 
     def why_idle(self, params: Params) -> str | None:
         """Why this setting has no effect under `params`, if it has none."""
@@ -126,5 +123,5 @@ def _read(name: str, info: FieldInfo, default: Json) -> Setting:
 def _kind(annotation: object) -> Kind:
     if get_origin(annotation) is Literal and all(isinstance(v, str) for v in get_args(annotation)):
         return "choice"
-    kinds: dict[object, Kind] = {bool: "switch", int: "number", str: "text"}
+    kinds: dict[object, Kind] = {bool: "switch", int: "number", float: "decimal", str: "text"}
     return kinds.get(annotation, "structured")

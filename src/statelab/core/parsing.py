@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Annotated, TypeVar
 
-from pydantic import Field, TypeAdapter, ValidationError
+from pydantic import Field, FiniteFloat, TypeAdapter, ValidationError
 
 from statelab.core.errors import StatelabError, quote, suggest
 from statelab.core.jsontext import Json, parse_json
@@ -17,8 +17,10 @@ T = TypeVar("T")
 
 _SWITCH = TypeAdapter(bool)
 _WHOLE_NUMBER: TypeAdapter[int] = TypeAdapter(Annotated[int, Field(gt=-(10**18), lt=10**18)])
+_DECIMAL: TypeAdapter[float] = TypeAdapter(FiniteFloat)
 # As in 1,200 or 1 200, but not 0,500 or 1,2.
 _IN_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}(?:[,'’\s]\d{3})+(?:\.\d*)?")
+_OUT_OF_RANGE = ("greater_than_equal", "less_than_equal")
 
 
 def fold(word: str) -> str:
@@ -87,6 +89,8 @@ def _read_value(setting: Setting, typed: object) -> object:
             value = _read_as(_SWITCH, typed)
         case "number":
             value = read_whole_number(typed)
+        case "decimal":
+            value = _read_as(_DECIMAL, typed)
         case "structured" if isinstance(typed, str):
             return _read_structured(setting, typed)
         case _:
@@ -126,6 +130,6 @@ def _wrong_value(setting: Setting, typed: object) -> StatelabError:
 def _refusal(error: ValidationError, settings: Mapping[str, Setting]) -> StatelabError:
     first = error.errors()[0]
     setting = settings[str(first["loc"][0])] if first["loc"] else None
-    if setting and setting.kind == "number" and first["type"] != "value_error":
+    if setting and setting.kind in ("number", "decimal") and first["type"] in _OUT_OF_RANGE:
         return _wrong_value(setting, first["input"])
     return StatelabError(explain(error), parameter=setting.name if setting else None)

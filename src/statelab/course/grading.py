@@ -162,5 +162,5 @@ def _may_solve(challenge: ChooseSettings, lab: type[AnyLab], answer: JsonObject)
 
 def _values(setting: Setting) -> Sequence[Any]:
     if setting.low is not None and setting.high is not None:
-        return range(setting.low, setting.high + 1)
+        return range(int(setting.low), int(setting.high) + 1)
     return list(setting.choices) or (True, False)

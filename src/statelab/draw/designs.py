@@ -14,11 +14,8 @@ from statelab.draw.headlines import endings_with, fault_names
 
 #: "Seen" and "unknown" are all that a check which stopped early can say.
 Frequency = Literal["never", "sometimes", "always", "seen", "unknown"]
-
-
-class Design(NamedTuple):
-    title: str
-    params: Mapping[str, object]
+#: The settings of each design, by its title.
+Designs = Mapping[str, Mapping[str, object]]
 
 
 class Cell(NamedTuple):
@@ -58,29 +55,29 @@ class Row:
         return Cell(fault, frequency, count, examples.get(True), examples.get(False))
 
 
-def default_designs(lab: type[AnyLab]) -> list[Design]:
+def default_designs(lab: type[AnyLab]) -> Designs:
     """For a lab that names none: one for each value of its first choice."""
     for name, setting in settings_of(lab.parameters).items():
         if setting.kind == "choice":
-            return [Design(label, {name: value}) for value, label in setting.choices.items()]
-    return []
+            return {label: {name: value} for value, label in setting.choices.items()}
+    return {}
 
 
-def decided_by(designs: Sequence[Design], lab: type[AnyLab]) -> list[str]:
+def decided_by(designs: Designs, lab: type[AnyLab]) -> list[str]:
     """The settings that any design names. The table does not follow the reader's values of them."""
     settings = settings_of(lab.parameters)
-    named = {match_name(name, settings) for design in designs for name in design.params}
+    named = {match_name(name, settings) for params in designs.values() for name in params}
     return [name for name in settings if name in named]
 
 
-def set_up_designs(lab: AnyLab, designs: Sequence[Design]) -> list[tuple[str, AnyLab]]:
+def set_up_designs(lab: AnyLab, designs: Designs) -> list[tuple[str, AnyLab]]:
     """Each design's title and lab, under the settings of `lab` that no design decides.
 
     So the rows share the reader's workload, and each still is what its title says.
     """
     shared = lab.params.model_dump(mode="json", exclude=set(decided_by(designs, type(lab))))
     labs = []
-    for title, params in designs:
+    for title, params in designs.items():
         try:
             labs.append((title, set_up(type(lab), {**shared, **params})))
         except StatelabError as error:

@@ -8,7 +8,7 @@ from statelab.core.lab import AnyLab
 from statelab.core.params import Setting, settings_of
 from statelab.core.parsing import spell_changes
 from statelab.core.words import counted, listing
-from statelab.draw.designs import Cell, Design, Row, decided_by
+from statelab.draw.designs import Cell, Designs, Row, decided_by
 from statelab.draw.headlines import claim, fault_names, one_fails, share, singular, stopped_early
 from statelab.draw.markup import Child, tag
 from statelab.draw.outcomes import breakable, labelled, severity
@@ -17,9 +17,9 @@ from statelab.draw.outcomes import breakable, labelled, severity
 _ROOM = 10**9
 
 
-def policy_table(lab: AnyLab, designs: Sequence[Design], rows: Sequence[Row]) -> Child:
+def policy_table(lab: AnyLab, designs: Designs, rows: Sequence[Row]) -> Child:
     """`rows` holds the designs that have been checked so far."""
-    waiting = [design.title for design in designs[len(rows) :]]
+    waiting = list(designs)[len(rows) :]
     faults = [tag("th", lab.verdicts[name].label, scope="col") for name in fault_names(lab)]
     unchecked = (
         tag(

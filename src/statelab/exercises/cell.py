@@ -5,7 +5,7 @@ import asyncio
 from inspect import CO_COROUTINE
 from typing import Any
 
-from statelab.exercises.mistakes import FILE, explain
+from statelab.authoring.mistakes import LEARNERS_FILE, explain
 from statelab.exercises.printing import Output, printing_to
 
 
@@ -14,7 +14,7 @@ def run_cell(code: str, output: Output) -> None:
     scope = {"__name__": "__main__"}
     with printing_to(output):
         try:
-            script = ast.parse(code, FILE)
+            script = ast.parse(code, LEARNERS_FILE)
             last = script.body[-1] if script.body else None
             if isinstance(last, ast.Expr):
                 script.body.pop()
@@ -29,6 +29,6 @@ def run_cell(code: str, output: Output) -> None:
 
 
 def _evaluate(tree: ast.Module | ast.Expression, mode: str, scope: dict[str, Any]) -> object:
-    code = compile(tree, FILE, mode, ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
+    code = compile(tree, LEARNERS_FILE, mode, ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
     value: Any = eval(code, scope)
     return asyncio.run(value) if code.co_flags & CO_COROUTINE else value

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from statelab.authoring.mistakes import Mistake
 from statelab.core.explorer import explore
 from statelab.core.jsontext import JsonObject
 from statelab.core.lab import AnyLab, Lab, Move, Outcome, Verdict
 from statelab.core.runner import Run, play
 from statelab.exercises.exercise import Exercise, Trial
-from statelab.exercises.mistakes import Mistake
 from statelab.exercises.printing import Output
 from statelab.exercises.submission import Call, Submission
 

@@ -57,7 +57,8 @@ class Exercise(ABC):
     starter: ClassVar[str]
     #: What the learner's code can use without an import.
     names: ClassVar[Mapping[str, object]] = {}
-    built_in: ClassVar[Sequence[Policy]]
+    #: The lab's own policies, whose source is shown as examples.
+    built_in: ClassVar[Sequence[Policy]] = ()
     #: The simplest comes first, because the first that fails is the one shown.
     trials: ClassVar[Sequence[Trial]]
 

@@ -12,9 +12,9 @@ from copy import copy
 from itertools import cycle, islice
 from typing import Any, NamedTuple
 
+from statelab.authoring.mistakes import LEARNERS_FILE, Mistake
 from statelab.core.words import counted, listing
 from statelab.exercises.exercise import Exercise, Fault, Policy
-from statelab.exercises.mistakes import FILE, Mistake
 from statelab.exercises.printing import SILENCE, Output, printing_to
 from statelab.exercises.watch import Watch
 
@@ -43,7 +43,9 @@ class Submission:
         self.faulty: list[Call] = []
         scope = {"__name__": "policy", **exercise.names}
         with printing_to(output):
-            Watch().run(lambda: exec(compile(code, FILE, "exec", dont_inherit=True), scope))
+            Watch().run(
+                lambda: exec(compile(code, LEARNERS_FILE, "exec", dont_inherit=True), scope)
+            )
         self.name, self._function = _find_function(exercise, scope)
         _check_signature(exercise, self.name, self._function)
 
@@ -140,6 +142,6 @@ def _check_signature(exercise: Exercise, name: str, function: Policy) -> None:
 
 def _first_line(function: object) -> int | None:
     """Where a function starts, if it is the learner's own."""
-    if inspect.isfunction(function) and function.__code__.co_filename == FILE:
+    if inspect.isfunction(function) and function.__code__.co_filename == LEARNERS_FILE:
         return function.__code__.co_firstlineno
     return None

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from types import FrameType
 from typing import Any, TypeVar
 
-from statelab.exercises.mistakes import FILE, Mistake, explain
+from statelab.authoring.mistakes import LEARNERS_FILE, Mistake, explain
 
 T = TypeVar("T")
 
@@ -39,7 +39,7 @@ class Watch:
         return result
 
     def _trace(self, frame: FrameType, event: str, _: object) -> Any:
-        if frame.f_code.co_filename != FILE:
+        if frame.f_code.co_filename != LEARNERS_FILE:
             return None
         if self.changed_on is None and self._changed():
             self.changed_on = self.line

@@ -24,6 +24,16 @@ class Download(BaseModel, frozen=True):
     #: Set when the file was made for one site, and so is not among the assets.
     content: bytes | None = Field(default=None, exclude=True, repr=False)
 
+    @classmethod
+    def zip_of(cls, stem: str, files: Mapping[str, bytes]) -> Self:
+        buffer = io.BytesIO()
+        with zipfile.ZipFile(buffer, "w") as archive:
+            for path, content in files.items():
+                archive.writestr(zipfile.ZipInfo(path), content, zipfile.ZIP_DEFLATED)
+        content = buffer.getvalue()
+        name = f"{stem}.{hashlib.sha256(content).hexdigest()[:10]}.zip"
+        return cls(name=name, size=len(content), content=content)
+
     def read(self) -> bytes:
         return (ASSETS / self.name).read_bytes() if self.content is None else self.content
 
@@ -57,16 +67,8 @@ class Runtime(BaseModel, frozen=True):
             for path in zipfile.ZipFile(io.BytesIO(file.read())).namelist()
         ]
 
-    def with_sources(self, sources: Mapping[str, bytes], stem: str = "sources") -> Self:
-        """This runtime with more to import: files by their path, such as `my_lab/model.py`."""
-        buffer = io.BytesIO()
-        with zipfile.ZipFile(buffer, "w") as archive:
-            for path in sorted(sources):
-                archive.writestr(zipfile.ZipInfo(path), sources[path], zipfile.ZIP_DEFLATED)
-        content = buffer.getvalue()
-        name = f"{stem}.{hashlib.sha256(content).hexdigest()[:10]}.zip"
-        added = Download(name=name, size=len(content), content=content)
-        return self.model_copy(update={"archives": (*self.archives, added)})
+    def with_archives(self, *added: Download) -> Self:
+        return self.model_copy(update={"archives": (*self.archives, *added)})
 
 
 class Manifest(BaseModel, frozen=True):

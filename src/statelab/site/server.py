@@ -5,24 +5,13 @@ import sys
 from collections.abc import Mapping
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from pathlib import PurePosixPath
+from mimetypes import MimeTypes
 from urllib.parse import unquote, urlsplit
 
 from statelab.core.errors import StatelabError
 
-# Stated here because Python's own table comes from the system, and on Windows it is often wrong.
-_TYPES = {
-    **{f".{kind}": f"image/{kind}" for kind in ("avif", "gif", "jpeg", "png", "webp")},
-    ".css": "text/css; charset=utf-8",
-    ".html": "text/html; charset=utf-8",
-    ".jpg": "image/jpeg",
-    ".js": "text/javascript; charset=utf-8",
-    ".json": "application/json",
-    ".mjs": "text/javascript; charset=utf-8",
-    ".svg": "image/svg+xml",
-    ".txt": "text/plain; charset=utf-8",
-    ".wasm": "application/wasm",
-}
+# Python's own table. The module's functions also ask the system, which on Windows is often wrong.
+_TYPES = MimeTypes()
 
 
 class SiteServer(ThreadingHTTPServer):
@@ -69,7 +58,8 @@ class _Handler(BaseHTTPRequestHandler):
         if content is None:
             self.send_error(HTTPStatus.NOT_FOUND, explain="The labs are listed at /")
             return b""
-        kind = _TYPES.get(PurePosixPath(path).suffix.lower(), "application/octet-stream")
+        kind = _TYPES.guess_type(path, strict=False)[0] or "application/octet-stream"
+        kind += "; charset=utf-8" if kind.startswith("text/") else ""
         hashed = path.startswith("assets/")
         self.send_response(HTTPStatus.OK)
         self.send_header("Content-Type", kind)

@@ -10,7 +10,7 @@ from statelab.authoring.archives import archive_files
 from statelab.course import Course
 from statelab.course.content import Content
 from statelab.site.checks import check_added_labs
-from statelab.site.manifest import Manifest, Runtime
+from statelab.site.manifest import Download, Manifest, Runtime
 
 _PACKAGED = Path(__file__).parent / "templates"
 TEMPLATES = _PACKAGED if _PACKAGED.is_dir() else Path(__file__).parents[3] / "web" / "templates"
@@ -46,8 +46,13 @@ class Site:
         }
         #: Every file of the site, by its path.
         self.files: dict[str, bytes] = {}
+        added = archive_files(course.catalog.added)
+        #: The archive that each Python of this site needs if any labs were added.
+        self.added_labs = [Download.zip_of("labs", added)] if added else []
+        # An added lab may import any standard module, so it needs the whole library.
+        runtime = self.manifest.runtimes["full" if added else "lean"]
         #: The Python that lab pages start.
-        self.runtime = self.add_runtime(self._lab_runtime())
+        self.runtime = self.add_runtime(runtime.with_archives(*self.added_labs))
         self._templates = Environment(
             loader=FileSystemLoader(TEMPLATES),
             autoescape=True,
@@ -57,12 +62,6 @@ class Site:
         )
         compact = {"separators": (",", ":"), "ensure_ascii": False}
         self._templates.policies["json.dumps_kwargs"] = compact
-
-    def _lab_runtime(self) -> Runtime:
-        """An added lab may import any standard module, so it needs the whole library."""
-        if added := self.course.catalog.added:
-            return self.manifest.runtimes["full"].with_sources(archive_files(added), "labs")
-        return self.manifest.runtimes["lean"]
 
     def add_page(self, path: str, template: str, *, script: str, **context: object) -> None:
         """Render a page whose script and style come from web/src/pages/`script`.ts."""

@@ -1,10 +1,13 @@
 /** cell.js: turns each `<script type="statelab-cell">` of a course page into a PyScript editor. */
 
+import type { Download } from "../generated";
 import { keepCaretOnScroll } from "../workbench/caret";
 
 /** Filled in by bundler/workbench.py. */
 declare const PYSCRIPT: string;
 declare const INTERPRETER: string;
+/** Filled in by statelab/site/pages/workbench.py: the archives of the labs that the site added. */
+declare const ADDED_LABS: Download[];
 
 type EditorScript = HTMLScriptElement & { xworker?: { ready: Promise<unknown> } };
 
@@ -27,7 +30,9 @@ async function mount(): Promise<void> {
   const sheet = new CSSStyleSheet();
   sheet.replaceSync(STYLE);
   document.adoptedStyleSheets = [...document.adoptedStyleSheets, sheet];
-  const config = JSON.stringify({ interpreter: new URL(INTERPRETER, assets) });
+  const interpreter = new URL(INTERPRETER, assets);
+  if (ADDED_LABS.length > 0) interpreter.searchParams.set("added", JSON.stringify(ADDED_LABS));
+  const config = JSON.stringify({ interpreter });
   for (const cell of cells) {
     // One Python serves every cell, and whichever is run first must know where to find it.
     const attributes = { config, env: "statelab", "env-override": "", "data-statelab-cell": "" };

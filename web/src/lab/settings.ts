@@ -17,6 +17,11 @@ export function foldSettings(form: HTMLElement): void {
   find<HTMLDetailsElement>(form, "details").open = beside || form.closest(".few-settings") !== null;
 }
 
+/** A decimal keeps the reader's spelling: "0.0" may be on its way to "0.05". */
+function holds(control: HTMLInputElement, value: string | undefined): boolean {
+  return control.step === "any" ? control.valueAsNumber === Number(value) : control.value === value;
+}
+
 export class Settings {
   private readonly locks = new Map<string, { names: string[]; reason: string }>();
   private typing?: number;
@@ -58,7 +63,7 @@ export class Settings {
   /** The first control whose text is not the run's: it is empty, refused or still being typed. */
   get unaccepted(): HTMLInputElement | undefined {
     const { values } = this.session.scene;
-    return findAll<HTMLInputElement>(this.form, TYPED).find((c) => c.value !== values[c.name]);
+    return findAll<HTMLInputElement>(this.form, TYPED).find((c) => !holds(c, values[c.name]));
   }
 
   /** Fixes some settings on behalf of `owner`, in place of any that it fixed before. */
@@ -115,7 +120,7 @@ export class Settings {
         control.disabled = reason !== undefined;
         if (control.type === "radio") control.checked = control.value === value;
         else if (control.type === "checkbox") control.checked = value === "true";
-        else if (this.typing === undefined && control.value !== value) control.value = value ?? "";
+        else if (this.typing === undefined && !holds(control, value)) control.value = value ?? "";
       }
       for (const meaning of findAll(field, "[data-meaning]")) {
         meaning.hidden = meaning.dataset.meaning !== value;

@@ -18,7 +18,7 @@ from tempfile import TemporaryDirectory
 from statelab.authoring.archives import archive_files
 from statelab.authoring.catalog import Catalog
 from statelab.authoring.checks.walk import Answer
-from statelab.authoring.mistakes import ModelError, mistake
+from statelab.authoring.mistakes import ModelError, mistake_at
 from statelab.core.jsontext import JsonObject
 from statelab.core.lab import AnyLab
 from statelab.core.words import listing, shorten
@@ -68,7 +68,7 @@ def _compare(lab: type[AnyLab], first: Sequence[Answer], second: Sequence[Answer
     for one, other in zip(first, second, strict=False):
         if one != other:
             values = _where_they_part(one.value, other.value)
-            raise mistake(
+            raise mistake_at(
                 lab,
                 one.method,
                 f"{one.method} gave {values[0]} in one Python and {values[1]} in another. "

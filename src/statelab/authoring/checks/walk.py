@@ -7,7 +7,7 @@ from copy import deepcopy
 from functools import partial
 from typing import Any, NamedTuple
 
-from statelab.authoring.mistakes import ModelError, mistake, reporting_mistakes
+from statelab.authoring.mistakes import ModelError, mistake_at, reporting_mistakes
 from statelab.core.errors import StatelabError, quote, suggest
 from statelab.core.lab import AnyLab
 from statelab.core.params import settings_of
@@ -61,7 +61,7 @@ def _set_up_each(lab: type[AnyLab], settings: Iterable[Mapping[str, object]]) ->
             raise
         except StatelabError as refusal:
             if not params:
-                raise mistake(lab, "__init__", f"The defaults are refused: {refusal}") from None
+                raise mistake_at(lab, "__init__", f"The defaults are refused: {refusal}") from None
         else:
             yield one
 
@@ -200,4 +200,4 @@ class _Walk:
         )
 
     def _mistake(self, method: str, text: str) -> ModelError:
-        return mistake(type(self.lab), method, f"{method} {text}")
+        return mistake_at(type(self.lab), method, f"{method} {text}")

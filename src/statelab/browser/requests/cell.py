@@ -2,9 +2,9 @@
 
 from typing import Literal, NotRequired, TypedDict
 
+from statelab.authoring.mistakes import Mistake, MistakeData
 from statelab.browser.request import Request
 from statelab.exercises.cell import run_cell
-from statelab.exercises.mistakes import Mistake, MistakeData
 from statelab.exercises.printing import Output
 
 

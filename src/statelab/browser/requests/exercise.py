@@ -2,6 +2,7 @@
 
 from typing import Literal, NotRequired, TypedDict
 
+from statelab.authoring.mistakes import Mistake, MistakeData
 from statelab.browser.request import Request
 from statelab.core.errors import StatelabError
 from statelab.core.words import counted
@@ -9,7 +10,6 @@ from statelab.draw.scene import scene
 from statelab.draw.scene_data import Scene
 from statelab.exercises import exercise_in
 from statelab.exercises.checker import Report, Tally, check
-from statelab.exercises.mistakes import Mistake, MistakeData
 from statelab.exercises.printing import Output
 from statelab.replays.format import record
 

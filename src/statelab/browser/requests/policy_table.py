@@ -5,7 +5,7 @@ from typing import TypedDict
 
 from statelab.browser.checker import CheckBody, Checker, CheckReport, OutOfPatienceError
 from statelab.browser.request import Request
-from statelab.draw.designs import Design, Row, set_up_designs
+from statelab.draw.designs import Row, set_up_designs
 from statelab.draw.markup import html
 from statelab.draw.policy_table import policy_table
 
@@ -21,7 +21,7 @@ class Body(CheckBody):
 
 def answer(request: Request[Body, CheckReport]) -> str | None:
     lab, checker = request.lab(), Checker(request)
-    designs = [Design(**design) for design in request.body["designs"]]
+    designs = {design["title"]: design["params"] for design in request.body["designs"]}
     rows: list[Row] = []
     for number, (title, design) in enumerate(set_up_designs(lab, designs)):
         if "patience" not in request.body:

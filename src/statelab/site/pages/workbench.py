@@ -8,7 +8,6 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
-from statelab.authoring.catalog import BUILT_IN
 from statelab.exercises import exercise_in
 from statelab.exercises.exercise import Exercise
 from statelab.site.manifest import ASSETS
@@ -19,10 +18,12 @@ def add_to(site: Site) -> None:
     bundled = json.loads(site.manifest.path("workbench.json").read_bytes())
     for name in (*bundled["pyscript"], *bundled["python"]):
         site.files[f"assets/{name}"] = (ASSETS / name).read_bytes()
-    site.files["cell.js"] = site.manifest.path("cell.js").read_bytes()
+    runtime, added = bundled["runtime"], [file.model_dump() for file in site.added_labs]
+    runtime["archives"] += added
+    cell = site.manifest.path("cell.js").read_text("utf-8")
+    site.files["cell.js"] = f"{{const ADDED_LABS={json.dumps(added)};\n{cell}}}".encode()
 
-    # The wheel holds the built-in labs only.
-    labs = BUILT_IN.packages
+    labs = site.course.catalog.packages
     exercises = {lab: found for lab, package in labs.items() if (found := exercise_in(package))}
     site.add_page(
         "workbench.html",
@@ -33,9 +34,9 @@ def add_to(site: Site) -> None:
         exercises=exercises,
         listings={lab: _listing(exercise) for lab, exercise in exercises.items()},
         inline=MarkdownIt("zero").enable("backticks").renderInline,
-        built_in=list(labs),
+        labs=list(labs),
         cell=_first_cell(next(iter(labs))),
-        runtime=bundled["runtime"],
+        runtime=runtime,
         pyscript=bundled["pyscript"],
     )
 

@@ -7,7 +7,7 @@ from statelab.core.explorer import explore
 from statelab.core.lab import AnyLab
 from statelab.core.parsing import spell_changes
 from statelab.core.runner import set_up
-from statelab.draw.designs import Design, Row, decided_by, default_designs, set_up_designs
+from statelab.draw.designs import Designs, Row, decided_by, default_designs, set_up_designs
 from statelab.draw.headlines import fault_names
 from statelab.draw.markup import html
 from statelab.draw.outcomes import outcomes
@@ -33,18 +33,18 @@ class ExploreData(TypedDict):
 
 def prepare(site: Site, lab_id: str) -> ExploreData:
     lab, content = site.course.catalog.lab(lab_id), site.contents[lab_id]
-    written = [Design(design.title, design.params) for design in content.designs]
-    designs = (written or default_designs(lab)) if fault_names(lab) else []
+    written = {design.title: design.params for design in content.designs}
+    designs = (written or default_designs(lab)) if fault_names(lab) else {}
     openings = [{}, *(one.params for one in content.experiments if one.id == content.opening)]
     labs = {one.params.model_dump_json(): one for one in (set_up(lab, p) for p in openings)}
     return {
-        "designs": [{"title": one.title, "params": one.params} for one in designs],
+        "designs": [{"title": title, "params": params} for title, params in designs.items()],
         "decided": decided_by(designs, lab),
         "prebuilt": [_answers(one, designs) for one in labs.values()],
     }
 
 
-def _answers(lab: AnyLab, designs: list[Design]) -> PrebuiltCheck:
+def _answers(lab: AnyLab, designs: Designs) -> PrebuiltCheck:
     markup = {}
     found = explore(lab, max_states=_MAX_STATES)
     if found.complete:
