@@ -6,14 +6,17 @@ import queue
 
 import pytest
 
-from statelab import StatelabError, run
+from statelab import StatelabError, compare, load, run
 from statelab.course import open_course
 from statelab.course.grading import solutions
+from statelab.exercises import exercise_in
 from tests.authoring.folders import (
     EXAMPLE,
+    EXERCISE,
     LESSON,
     MODEL,
     TOML,
+    WITH_RATE,
     blamed_line,
     write_folder,
     write_lab,
@@ -124,7 +127,13 @@ def test_a_sibling_is_blamed_for_its_own_line(tmp_path):
 
 def test_only_the_model_and_its_data_are_published(tmp_path):
     files = {"rules_py": "import deeper", "deeper_py": "", "data__prices_json": "[]"}
-    private = {"answers_py": "", "test_tiny_py": "", "marks_csv": "", "data___hidden": ""}
+    private = {
+        "exercise_py": "",
+        "answers_py": "",
+        "test_tiny_py": "",
+        "marks_csv": "",
+        "data___hidden": "",
+    }
     folder = write_lab(tmp_path, ("class State(", "import rules\nclass State("), **files, **private)
     published = open_course([folder]).catalog.added["tiny"].files
     assert published == ["data/prices.json", "deeper.py", "model.py", "rules.py"]
@@ -200,3 +209,36 @@ def test_an_unknown_lab_may_be_a_forgotten_folder(statelab):
     status, _, err = statelab("run", "tiny")
     assert status == 2
     assert "add --lab DIR" in err
+
+
+def test_an_added_labs_replays_are_verified_and_compared_from_python(tmp_path):
+    lab = lab_in(write_lab(tmp_path))
+    text = run(lab).to_json()
+    altered = text.replace('"first": "a"', '"first": "b"')
+
+    def statuses(**given):
+        found = json.loads(compare(text, altered, **given).to_json())
+        return found["baseline"]["status"], found["other"]["status"]
+
+    assert statuses() == ("unverified", "unverified")
+    assert statuses(lab=lab) == ("verified", "altered")
+    assert load(text, lab=lab) == run(lab)
+
+
+@pytest.mark.parametrize(("typed", "value"), [("0.25", 0.25), (" −.5", -0.5), ("1", 1), (0.1, 0.1)])
+def test_a_float_setting_is_read_as_typed(typed, value, tmp_path):
+    assert run(lab_in(write_lab(tmp_path, WITH_RATE)), {"rate": typed}).params["rate"] == value
+
+
+@pytest.mark.parametrize("typed", ["1.6", "nan", "inf", "half", "0,5", "", True])
+def test_a_wrong_float_is_refused_with_its_range(typed, statelab, tmp_path):
+    folder = write_lab(tmp_path, WITH_RATE)
+    status, _, complaint = statelab("run", "tiny", f"rate={typed}", "--lab", folder)
+    assert status == 2
+    assert complaint.endswith("Use a number from -1 to 1.5.\n")
+
+
+def test_an_exercise_says_what_it_lacks(tmp_path):
+    folder = write_lab(tmp_path, exercise_py=EXERCISE.replace('    hint = "Add."\n', ""))
+    with pytest.raises(StatelabError, match=r"exercise\.py, line \d+: Sum is not .* Add hint\."):
+        exercise_in(open_course([folder]).catalog.packages["tiny"])

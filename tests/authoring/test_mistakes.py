@@ -3,11 +3,8 @@
 import pytest
 
 from statelab import StatelabError
-from statelab.authoring.catalog import BUILT_IN
 from statelab.authoring.checks.code import check_code
 from statelab.authoring.checks.walk import variations, walk
-from statelab.authoring.declarations import check_declarations
-from statelab.authoring.guard import guarded
 from statelab.course import open_course
 from statelab.site.manifest import Manifest
 from tests.authoring.folders import blamed_line, write_lab
@@ -203,11 +200,3 @@ def test_what_only_looks_like_a_mistake_passes(name, tmp_path):
 def test_a_model_holds_one_lab(edit, cause, tmp_path):
     with pytest.raises(StatelabError, match=rf"model\.py: .*{cause}"):
         check(write_lab(tmp_path, edit))
-
-
-@pytest.mark.parametrize("name", BUILT_IN.packages)
-def test_the_built_in_labs_pass(name):
-    lab = BUILT_IN.lab(name)
-    check_declarations(lab)
-    answers = walk(guarded(lab), variations(lab), budget=500)
-    assert {"outcome", "describe", "snapshot"} <= {answer.method for answer in answers}

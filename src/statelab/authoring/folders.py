@@ -58,7 +58,7 @@ def _with_overlay(catalog: Catalog, folder: Path) -> Catalog:
             else f"{folder} has no model.py. Add one, or, to reword a lab, name the folder "
             f"{listing(catalog.packages, 'or')}."
         )
-    if not any((folder / name).is_file() for name in ("lab.toml", "lesson.md")):
+    if not any((folder / name).is_file() for name in ("lab.toml", "lesson.md", "glossary.md")):
         raise StatelabError(f"{folder} changes nothing in {lab_id}. Add a lesson.md or a lab.toml.")
     overlays = [*catalog.overlays.get(lab_id, ()), folder]
     return replace(catalog, overlays={**catalog.overlays, lab_id: overlays})

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from statelab.authoring.catalog import BUILT_IN, Catalog
+from statelab.authoring.catalog import BUILT_IN, LABS_FOLDER, Catalog
 
 if TYPE_CHECKING:
     from statelab.course.content import Content
@@ -25,9 +25,16 @@ class Course:
             content = read_content(overlay, lab, base=content)
         return content
 
+    def glossaries(self) -> list[Path]:
+        """A later file's term wins. A replaced lab's terms stay, since other lessons use them."""
+        folders = [LABS_FOLDER, *(package.folder for package in BUILT_IN.packages.values())]
+        folders += [package.folder for package in self.catalog.added.values()]
+        folders += [overlay for overlays in self.catalog.overlays.values() for overlay in overlays]
+        return [file for folder in folders if (file := folder / "glossary.md").is_file()]
 
-def open_course(added: Sequence[Path] | None = None, built_in: Catalog = BUILT_IN) -> Course:
+
+def open_course(added: Sequence[Path] | None = None) -> Course:
     """The built-in labs, with the folders that `--lab` names."""
     from statelab.authoring.folders import add_folders
 
-    return Course(add_folders(built_in, added or ()))
+    return Course(add_folders(BUILT_IN, added or ()))

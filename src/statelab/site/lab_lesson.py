@@ -29,12 +29,12 @@ def lab_lesson(site: Site, lab_id: str, root: str = "") -> str:
 
     def picture(address: str) -> str:
         with at(lesson):
-            return root + _add_picture(site, address, layers)
+            return root + add_picture(site, address, layers)
 
     return render_lesson(lesson, *layers, addresses={"a": link, "img": picture})
 
 
-def _add_picture(site: Site, written: str, folders: Sequence[Path]) -> str:
+def add_picture(site: Site, written: str, folders: Sequence[Path]) -> str:
     address = urlsplit(written)
     if address.scheme or address.netloc:
         raise StatelabError(

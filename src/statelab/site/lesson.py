@@ -34,8 +34,22 @@ _MARKER_LINE = re.compile(rf"{_MARK}(?:end)?region\b.*\n?", re.MULTILINE)
 
 def render_lesson(path: Path, *inherited: Path, addresses: Rewriters | None = None) -> str:
     """A file that is not beside the lesson is looked for in each of the `inherited` folders."""
-    markdown = _parser()
-    tokens = markdown.parse(read_source(path))
+    return _render(_tokens(path, inherited, addresses))
+
+
+def render_terms(path: Path, addresses: Rewriters | None = None) -> dict[str, str]:
+    """Each top heading of a glossary, with all that is under it, by the heading's id."""
+    terms: dict[str, list[Token]] = {}
+    term: list[Token] = []  # What comes before the first heading is left out.
+    for token in _tokens(path, (), addresses):
+        if (token.type, token.tag, token.level) == ("heading_open", "h2", 0):
+            term = terms[str(token.attrs["id"])] = []
+        term.append(token)
+    return {name: _render(tokens) for name, tokens in terms.items()}
+
+
+def _tokens(path: Path, inherited: Sequence[Path], addresses: Rewriters | None) -> list[Token]:
+    tokens = _parser().parse(read_source(path))
     _start_headings_at_h2(tokens)
     rewrite_addresses(tokens, addresses or {})
     for token in tokens:
@@ -46,12 +60,12 @@ def render_lesson(path: Path, *inherited: Path, addresses: Rewriters | None = No
             token.attrSet("tabindex", "0")  # A narrow screen scrolls it, and so must a keyboard.
         elif alignment := token.attrs.pop("style", None):
             token.attrSet("class", str(alignment).replace("text-align:", "align-"))
+    return tokens
+
+
+def _render(tokens: Sequence[Token]) -> str:
+    markdown = _parser()
     return str(markdown.renderer.render(tokens, markdown.options, {}))
-
-
-def heading_ids(path: Path) -> list[str]:
-    tokens = _parser().parse(read_source(path))
-    return [str(token.attrs["id"]) for token in tokens if token.type == "heading_open"]
 
 
 def _parser() -> MarkdownIt:

@@ -1,20 +1,21 @@
 """Follow a lesson's links into the site, so that a learner never meets a dead one."""
 
 import re
-from functools import cache
+from pathlib import Path
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from statelab.authoring.catalog import LABS_FOLDER
 from statelab.core.errors import StatelabError, at, quote, suggest
 from statelab.core.parsing import read_schedule
 from statelab.core.runner import play, set_up
-from statelab.site.lesson import heading_ids
 from statelab.site.site import Site
 
 
-def check_link(site: Site, lab_id: str, written: str, lesson: object) -> None:
+def check_link(site: Site, lab_id: str, written: str, lesson: Path) -> None:
     address = urlsplit(written)
     page = address.path or f"{lab_id}.html"
+    if address.path and site.added_labs and lesson.is_relative_to(LABS_FOLDER):
+        return  # An added lab may have replaced the one that a built-in lesson links to.
     # Any other address may lead to a file that the author publishes beside the site.
     if not (address.scheme or address.netloc) and re.fullmatch(r"[^/]+\.html", page):
         with at(f"{lesson}, link {quote(written)}"):
@@ -28,8 +29,8 @@ def _follow(site: Site, page: str, fragment: str) -> None:
         hint = f"{suggest(page, pages)} For a page of your own, start the link with ./"
         raise StatelabError(f"The site has no such page. {hint}")
     if name == "glossary" and fragment and "=" not in fragment:
-        if (term := unquote(fragment)) not in _terms():
-            raise StatelabError(f"The glossary has no such term. {suggest(term, _terms())}")
+        if (term := unquote(fragment)) not in site.terms:
+            raise StatelabError(f"The glossary has no such term. {suggest(term, site.terms)}")
     elif name in site.contents and "=" in fragment:
         _open_run(site, name, fragment)
 
@@ -45,8 +46,3 @@ def _open_run(site: Site, lab_id: str, fragment: str) -> None:
     schedule = read_schedule(pairs.pop("schedule", None))
     params = {k: v for k, v in pairs.items() if k != "step" and not k.startswith("ui.")}
     play(set_up(site.course.catalog.lab(lab_id), params), schedule)
-
-
-@cache
-def _terms() -> list[str]:
-    return heading_ids(LABS_FOLDER / "glossary.md")

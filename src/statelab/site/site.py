@@ -10,6 +10,7 @@ from statelab.authoring.archives import archive_files
 from statelab.course import Course
 from statelab.course.content import Content
 from statelab.site.checks import check_added_labs
+from statelab.site.lesson import render_terms
 from statelab.site.manifest import Download, Manifest, Runtime
 
 _PACKAGED = Path(__file__).parent / "templates"
@@ -44,6 +45,8 @@ class Site:
         self.contents: dict[str, Content] = {
             name: course.content(name) for name in course.catalog.packages
         }
+        self.glossaries = course.glossaries()
+        self.terms = sorted({term for file in self.glossaries for term in render_terms(file)})
         #: Every file of the site, by its path.
         self.files: dict[str, bytes] = {}
         added = archive_files(course.catalog.added)
