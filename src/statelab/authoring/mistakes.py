@@ -1,7 +1,7 @@
 """Report what went wrong in a user's code, with the line to look at.
 
-An author's lab gives a `ModelError`, which names the file. A learner's code gives a `Mistake`, whose
-line the editor marks.
+An author's lab gives a `ModelError`, which names the file. A learner's code gives a `Mistake`,
+whose line the editor marks.
 """
 
 import ast

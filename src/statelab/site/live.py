@@ -21,7 +21,7 @@ PATIENCE = 120
 
 
 def reloading(site: Files, error: str | None = None) -> Files:
-    """The site, with pages that load again when it changes, and that show a failed build's error."""
+    """The site, with pages that load again when it changes, and show a failed build's error."""
     pages = {path: content for path, content in site.items() if path.endswith(".html")}
     # A page names its assets by their content, so the pages stand for the whole site.
     build = sha256(b"".join(pages[path] for path in sorted(pages))).hexdigest()
@@ -39,7 +39,7 @@ def rebuilds(site: Files, added: Sequence[Path]) -> Iterator[tuple[Files, str | 
     folders = [folder.expanduser() for folder in added]
     for changes in watch(LABS_FOLDER, *folders):
         code = [Path(path) for _, path in changes if path.endswith(".py")]
-        # The browser has a built-in lab as it was compiled. Once edited, it must go as an added one.
+        # The browser has a built-in lab as it was compiled. An edited one must be added.
         for lab in BUILT_IN.packages.values():
             if lab.folder not in folders and any(lab.folder in path.parents for path in code):
                 folders.append(lab.folder)
