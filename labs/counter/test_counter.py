@@ -144,21 +144,21 @@ def test_when_each_adds_one_the_shortfall_is_the_number_lost(run):
 @given(runs("counter", crash=True, history=True, replay=True, compensate=False))
 def test_replay_restores_the_state_from_before_the_crash(run):
     crash = next(step for step in run.steps if step.action == "crash")
-    assert run.lab.snapshot(run.states[-1]) == run.lab.snapshot(crash.before)
+    assert run.lab.snapshot(run.states[-1]) == run.lab.snapshot(run.before(crash))
     assert {step.actor for step in run.steps[crash.number :]} == {"system"}
 
 
 @given(runs("counter", crash=True, replay=False, checkpoint_every=st.integers(1, 6)))
 def test_without_replay_all_since_the_checkpoint_is_lost(run):
     crash = next(step for step in run.steps if step.action == "crash")
-    since = crash.before.store.revision % run.lab.params.checkpoint_every
+    since = run.before(crash).store.revision % run.lab.params.checkpoint_every
     assert run.outcome.metrics["revisions_lost"] == since
 
 
 @given(runs("counter", history=True))
 def test_the_log_only_grows_and_its_deltas_add_up_to_its_values(run):
     for step in run.steps:
-        assert step.after.log[: len(step.before.log)] == step.before.log
+        assert run.after(step).log[: len(run.before(step).log)] == run.before(step).log
     value = 0
     for revision, event in enumerate(run.states[-1].log, 1):
         value += event.delta

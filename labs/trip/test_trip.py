@@ -72,7 +72,7 @@ def test_the_readers_moves_come_when_due_and_in_list_order():
     moves = (12, "set", TITLE, "Third"), (2, "set", TITLE, "First"), (2, "set", TITLE, "Second")
     run = play(trip("last_writer_wins", *moves))
     assert initials(run) == "aayyaapaapaapay"
-    titles = [step.after.plan.get(TITLE) for step in run.steps if step.actor == "you"]
+    titles = [run.after(step).plan.get(TITLE) for step in run.steps if step.actor == "you"]
     assert titles == ["First", "Second", "Third"]
     with pytest.raises(StatelabError, match="Only you can"):
         play(run.lab, ["agent"] * 3)
@@ -142,8 +142,8 @@ def test_ownership_never_loses_an_edit(run):
     assert run.outcome.verdict == "all_kept"
     for step in run.steps:
         if step.actor == "agent":
-            for path in step.before.edited:
-                assert step.after.plan.get(path) == step.before.plan.get(path)
+            for path in run.before(step).edited:
+                assert run.after(step).plan.get(path) == run.before(step).plan.get(path)
 
 
 @given(runs("trip", strategy="rebase"))
@@ -169,4 +169,6 @@ def test_one_history_folds_under_every_strategy_and_totals_never_fall(run):
         twin = play(lab, run.schedule)
         assert twin.schedule == run.schedule
         for step in twin.steps:
-            assert all(step.after.totals[name] >= n for name, n in step.before.totals.items())
+            assert all(
+                run.after(step).totals[name] >= n for name, n in run.before(step).totals.items()
+            )

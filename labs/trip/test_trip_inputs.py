@@ -71,5 +71,5 @@ def test_typing_claims_its_field_and_an_edit_without_a_claim_does_not():
 def test_the_person_never_changes_a_claimed_field(run):
     for step in run.steps:
         if step.actor == "person":
-            claimed = {e.path for e in run.lab.edits[: step.before.your_moves] if e.claim}
-            assert all(step.after.plan.get(p) == step.before.plan.get(p) for p in claimed)
+            claimed = {e.path for e in run.lab.edits[: run.before(step).your_moves] if e.claim}
+            assert all(run.after(step).plan.get(p) == run.before(step).plan.get(p) for p in claimed)

@@ -39,7 +39,7 @@ def test_the_client_agrees_at_every_step_of_every_schedule(strategy, edits):
     )
     assert len(runs) == 165
     for run, stream, client in zip(runs, streams, followed, strict=True):
-        assert client["states"] == [step.after.plan.document for step in run.steps]
+        assert client["states"] == [run.after(step).plan.document for step in run.steps]
         assert client["dropped"] == run.outcome.metrics["writes_rejected"]
         inspection = inspect(stream)
         assert inspection.final_state == client["final"]

@@ -43,7 +43,7 @@ def test_the_counter_strikes_out_each_lost_increment(run):
 
 @given(runs("trip"))
 def test_the_trip_strikes_out_each_lost_edit(run):
-    struck = struck_out(view_of(run).diagram().cards, "state")
+    struck = struck_out(view_of(run).diagram().cards, "/plan")
     assert len(struck) == run.outcome.metrics["edits_lost"]
 
 

@@ -7,11 +7,11 @@ from statelab.authoring.catalog import Catalog
 from statelab.core.errors import StatelabError
 from statelab.core.jsontext import JsonObject
 from statelab.core.params import Params
-from statelab.core.parsing import read_params, spell, spell_changes
+from statelab.core.parsing import read_params
 from statelab.draw.recorded import RecordedView, warning
-from statelab.draw.scene import lab_scene, run_name
+from statelab.draw.scene import lab_scene, replay_scene, run_name
 from statelab.draw.scene_data import LabScene, RunName
-from statelab.draw.view import AnyView
+from statelab.draw.timeline_view import TimelineView
 from statelab.replays.verification import STATUS_LABELS, Checked, open_replay
 
 
@@ -31,7 +31,7 @@ def open_file(name: str, data: bytes, catalog: Catalog) -> Checked:
         raise StatelabError(f"Cannot open {name}. {error}") from None
 
 
-def view_of(checked: Checked, catalog: Catalog) -> AnyView:
+def view_of(checked: Checked, catalog: Catalog) -> TimelineView:
     if checked.lab is None:
         return RecordedView(checked, {})
     view = catalog.view(checked.lab.id)
@@ -51,19 +51,11 @@ def describe(checked: Checked) -> Opened:
 def recorded_scene(file: str, lab: str, catalog: Catalog) -> LabScene:
     """The scene of a replay's text, on a lab's page."""
     checked = open_replay(file, catalog)
-    scene = lab_scene(view_of(checked, catalog))
     if checked.run:
-        return scene
-    model = catalog.lab(lab).parameters
-    params = _usable(checked.replay.params if checked.lab else {}, model)
-    return {
-        **scene,
-        "frames": [{**frame, "choices": []} for frame in scene["frames"]],
-        "run": {"params": spell_changes(params), "schedule": [], "file": file},
-        "values": {name: spell(value) for name, value in params.model_dump(mode="json").items()},
-        "replay": checked.replay.to_json(),
-        "recorded": warning(checked),
-    }
+        return lab_scene(catalog.view(checked.run.lab.id)(checked.run))
+    params = _usable(checked.replay.params if checked.lab else {}, catalog.lab(lab).parameters)
+    scene = replay_scene(view_of(checked, catalog), checked.replay, params)
+    return {**scene, "run": {**scene["run"], "file": file}, "recorded": warning(checked)}
 
 
 def _usable(recorded: JsonObject, model: type[Params]) -> Params:

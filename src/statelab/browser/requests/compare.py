@@ -12,8 +12,7 @@ from statelab.draw.comparison import ComparisonView
 from statelab.draw.markup import html
 from statelab.draw.scene import scene
 from statelab.draw.scene_data import RunName, Scene
-from statelab.draw.swimlane import Swimlane
-from statelab.draw.view import AnyView, View
+from statelab.draw.timeline_view import TimelineView
 from statelab.replays.comparison import Comparison
 from statelab.replays.verification import Checked, trusted
 
@@ -70,14 +69,14 @@ def compared(sides: Sequence[Checked], catalog: Catalog, other_name: str) -> Com
         return {"sides": opened, "headline": "", "same": False, "scene": _alone(views[0])}
     view = ComparisonView(Comparison(*sides), views, other_name)
     same = view.comparison.same
-    return {"sides": opened, "headline": view.headline(), "same": same, "scene": view.scene()}
+    return {"sides": opened, "headline": view.headline(), "same": same, "scene": scene(view)}
 
 
-def _alone(view: AnyView) -> Scene:
+def _alone(view: TimelineView) -> Scene:
     """Only what every lab has, because a view's own form works only on its lab's page."""
     return {
         **scene(view),
         "layout": "One run",
-        "picture": html(Swimlane(view.diagram()).figure()),
-        "details": html(View.details(view)),
+        "picture": html(TimelineView.picture(view)),
+        "details": html(TimelineView.details(view)),
     }

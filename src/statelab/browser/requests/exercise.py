@@ -6,6 +6,7 @@ from statelab.authoring.mistakes import Mistake, MistakeData
 from statelab.browser.request import Request
 from statelab.core.errors import StatelabError
 from statelab.core.words import counted
+from statelab.draw.form import FormView
 from statelab.draw.scene import scene
 from statelab.draw.scene_data import Scene
 from statelab.exercises import exercise_in
@@ -62,7 +63,9 @@ def answer(request: Request[Body, str]) -> ExerciseResult:
     view = request.catalog.view(lab)(run)
     shown: ShownRun = {
         "scene": scene(view),
-        "fields": [view.fields(step) for step in range(view.last_step + 1)],
+        "fields": [
+            view.fields(n) if isinstance(view, FormView) else {} for n in range(len(run.states))
+        ],
         "step": run.turning_point,
         "setting": report.tallies[-1].trial.label,
         "replay": record(run).to_json(),

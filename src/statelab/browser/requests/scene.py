@@ -9,9 +9,9 @@ from statelab.core.lab import AnyLab
 from statelab.core.parsing import read_schedule
 from statelab.core.runner import play, valid_prefix
 from statelab.core.words import counted
+from statelab.draw.form import FormView, Input
 from statelab.draw.scene import lab_scene
 from statelab.draw.scene_data import LabScene
-from statelab.draw.view import Input
 
 
 class FormInput(TypedDict):
@@ -49,18 +49,21 @@ def answer(request: Request[Body, None]) -> SceneResult:
     view = request.catalog.view(lab.id)
 
     refused: dict[str, str] = {}
-    for done in (Input(**item) for item in request.body.get("inputs", ())):
-        if done.continues:  # Even if the text is now refused: 12 is not what "12x" meant.
-            lab = type(lab)(view.absorb(lab.params, done._replace(action="withdraw")))
-        try:
-            lab = type(lab)(view.absorb(lab.params, done))
-            refused.pop(done.field, None)
-        except StatelabError as error:
-            refused[done.field] = str(error)
+    reader = None
+    if issubclass(view, FormView):
+        reader = view.reader.actor
+        for done in (Input(**item) for item in request.body.get("inputs", ())):
+            if done.continues:  # Even if the text is now refused: 12 is not what "12x" meant.
+                lab = type(lab)(view.absorb(lab.params, done._replace(action="withdraw")))
+            try:
+                lab = type(lab)(view.absorb(lab.params, done))
+                refused.pop(done.field, None)
+            except StatelabError as error:
+                refused[done.field] = str(error)
 
     schedule, notice = read_schedule(request.body.get("schedule")), None
     if request.body.get("adapt"):
-        wanted = _around_reader(lab, schedule, view.reader.actor if view.reader else None)
+        wanted = _around_reader(lab, schedule, reader)
         schedule = valid_prefix(lab, wanted)
         if len(schedule) < len(wanted):
             notice = (

@@ -12,6 +12,7 @@ from statelab.core.params import Setting, settings_of
 from statelab.core.runner import Run, play, set_up
 from statelab.course.challenges import Predict
 from statelab.course.content import Content, Experiment
+from statelab.draw.form import FormView
 from statelab.draw.scene import lab_scene, run_name
 from statelab.draw.scene_data import RunName
 from statelab.exercises import exercise_in
@@ -72,7 +73,7 @@ def lab_context(site: Site, name: str) -> dict[str, Any]:
             }
             for challenge in content.challenges
         ],
-        "editsParam": view.reader.parameter if view.reader else None,
+        "editsParam": view.reader.parameter if issubclass(view, FormView) else None,
     }
     experiments: dict[str | None, list[tuple[Experiment, str]]] = {}
     for experiment in content.experiments:
