@@ -115,10 +115,12 @@ class SentTwice(Lab[EmailParams, State]):
             return Move("crash", "The agent crashes. Its memory is gone, but not what it has sent.")
         if before.position is None:
             sent = f"{after.checkpoint} of {len(self.emails)} sent"
-            return Move("resume", f"The agent restarts, and trusts its checkpoint: {sent}.")
+            text = f"The agent restarts, and trusts its checkpoint: {sent}."
+            return Move("resume", text, read="checkpoint")
         action, email = self.plan[before.position]
         if action == "send" and after.inbox == before.inbox:
-            return Move("resend", f"The mail service knows this key, and drops the second {email}.")
+            text = f"The mail service knows this key, and drops the second {email}."
+            return Move("resend", text, refused="inbox")
         if action == "send" and email in before.inbox:
             return Move("resend", f"The agent sends the {email} again, and another copy arrives.")
         sentences = {

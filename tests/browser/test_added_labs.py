@@ -152,7 +152,6 @@ def test_a_float_setting_keeps_what_is_being_typed(page, added_site):
     field.press_sequentially(".25")
     page.wait_for_url(lambda url: "rate=1.25" in url)
     assert json.loads(lab.export())["params"]["rate"] == 1.25
-    page.screenshot(path="/tmp/loader_float.png")
     field.fill("2")
     expect(page.locator("[data-setting=rate] .problem")).to_contain_text("from -1 to 1.5")
 
@@ -168,7 +167,6 @@ def test_the_workbench_has_the_added_labs_and_their_exercises(page, added_site):
     bench = Bench(page, added_site + link)
     bench.run(None, "number held in all 2 schedules")
     bench.run("def number(done):\n    return done", "That is not next.")
-    page.screenshot(path="/tmp/loader_bench.png")
     bench.choose("Free cell")
     bench.run(ADDED_CODE)
     expect(bench.printed).to_have_text("last-seat 7")

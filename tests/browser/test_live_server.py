@@ -23,7 +23,6 @@ def test_an_edit_reloads_the_page_and_a_broken_one_shows_its_error(page, tmp_pat
             write_lab(tmp_path, ("return State()", "raise ValueError('<b>no</b>')"))
             banner = page.get_by_role("alert").filter(has_text="before your last edit")
             expect(banner).to_contain_text("model.py, line 18, in initial: ValueError: <b>no</b>")
-            page.screenshot(path="/tmp/loader_live.png")
 
             write_lab(tmp_path, ("moves.", "hops."))
             expect(page.locator("#stage")).to_contain_text("Zoë hops.")

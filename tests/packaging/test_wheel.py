@@ -7,6 +7,7 @@ import subprocess
 import sys
 import venv
 from concurrent.futures import ThreadPoolExecutor
+from zipfile import ZipFile
 
 import pytest
 from playwright.sync_api import sync_playwright
@@ -17,13 +18,18 @@ from tests.browser.chromium import launch_options
 
 
 @pytest.fixture(scope="module")
-def statelab(tmp_path_factory):
+def wheel(tmp_path_factory):
+    return build_wheel(tmp_path_factory.mktemp("wheel"))
+
+
+@pytest.fixture(scope="module")
+def statelab(wheel, tmp_path_factory):
     """Starts the installed command."""
     home = tmp_path_factory.mktemp("installed")
     venv.create(home / "env")
     scripts = home / "env" / ("Scripts" if os.name == "nt" else "bin")
     pip = [sys.executable, "-m", "pip", "--python", home / "env"]
-    subprocess.run([*pip, "install", "--quiet", "--no-compile", build_wheel(home)], check=True)
+    subprocess.run([*pip, "install", "--quiet", "--no-compile", wheel], check=True)
     assert not shutil.which("node", path=scripts)
 
     def start(*arguments):
@@ -58,3 +64,10 @@ def expect_verdict(link, verdict):
         page = playwright.chromium.launch(**launch_options()).new_page()
         page.goto(link)
         page.wait_for_selector(f"[data-engine=ready][data-verdict={verdict}]", timeout=60_000)
+
+
+def test_the_labs_folders_come_without_their_tests(wheel):
+    packed = [name for name in ZipFile(wheel).namelist() if "/labs/" in name]
+    names = {name.rpartition("/")[2] for name in packed}
+    assert {"model.py", "lab.toml", "lesson.md", "glossary.md", "order.txt"} <= names
+    assert not [name for name in names if name.startswith("test_") or name.endswith(".pyc")]

@@ -6,7 +6,7 @@
     role: "alert",
   });
   banner.style.cssText =
-    "position: sticky; top: 0; z-index: 99; margin: 0; overflow-wrap: anywhere";
+    "position: sticky; top: 0; z-index: 99; margin: 0; border-radius: 0; overflow-wrap: anywhere";
 
   setInterval(async () => {
     // While the server is stopped, the page goes on as it is.

@@ -27,9 +27,8 @@ def guarded(lab: type[AnyLab]) -> type[AnyLab]:
             except _WrongAnswerError as wrong:
                 raise mistake_at(lab, name, f"{name} {wrong}") from None
             except (Exception, SystemExit):
-                with (
-                    reporting_mistakes()
-                ):  # Entered only now, since the explorer comes here a million times.
+                # Entered only now, since the explorer comes here a million times.
+                with reporting_mistakes():
                     raise
 
         return method
