@@ -20,11 +20,14 @@ CLASHES = """() => {
     const boxed = (selector) => [...svg.querySelectorAll(selector)]
       .map((element) => [element, element.getBoundingClientRect()])
       .filter(([, box]) => box.width > 0);
+    // A long run is a row of tiles, and a thread is drawn whole in each tile that it crosses.
+    const tiles = [...svg.parentElement.children].map((tile) => tile.getBoundingClientRect());
+    const picture = { left: tiles[0].left, right: tiles.at(-1).right };
     const labels = boxed("text");
     const obstacles = [...labels, ...boxed(".card > g > .plate")];
     for (const [label, box] of labels) {
       const card = label.closest(".card");
-      const frame = (card?.querySelector(".plate") ?? svg).getBoundingClientRect();
+      const frame = card?.querySelector(".plate")?.getBoundingClientRect() ?? picture;
       const others = obstacles.filter(([o]) => o !== label && !(card && card.contains(o)));
       if (!holds(frame, box) || others.some(([, other]) => meet(box, other)))
         clashes.push(label.textContent);
