@@ -5,7 +5,7 @@ from xml.etree.ElementTree import Element
 from statelab.core.runner import Run
 from statelab.draw import panels
 from statelab.draw.markup import Child, tag
-from statelab.draw.timing import timeline
+from statelab.draw.timing import over_time
 
 from .params import MAX_TEXT
 from .plan import ACTIVITIES, DINNER, FIELDS
@@ -57,7 +57,7 @@ def _ways_back(run: Run[State]) -> Child:
         return tag("button.quiet", label, type="button", data_action="undo", data_target=index)
 
     clear = tag("button.quiet", "Clear my edits", type="button", data_clear=True)
-    return timeline(map(nearest, range(len(run.states))), undo), clear
+    return over_time(map(nearest, range(len(run.states))), undo), clear
 
 
 def _row(run: Run[State], kind: str, labels: dict[str, str]) -> Element:
@@ -79,7 +79,7 @@ def _row(run: Run[State], kind: str, labels: dict[str, str]) -> Element:
         for path, label in labels.items()
     )
     waiting = (next((p for p in s.pending if p.intent.path in labels), None) for s in run.states)
-    offers = tag("div", timeline(waiting, _offer), data_slot=f"offers {next(iter(labels))}")
+    offers = tag("div", over_time(waiting, _offer), data_slot=f"offers {next(iter(labels))}")
     return tag(f"div.field-row.{kind}", tag("div.fields", fields), offers, data_fields=True)
 
 

@@ -1,7 +1,7 @@
 from xml.etree.ElementTree import fromstring
 
 from statelab.draw.markup import html, tag, xml
-from statelab.draw.timing import Span, freeze, stretches, timeline
+from statelab.draw.timing import Span, freeze, over_time, stretches
 
 
 def test_text_and_attributes_are_escaped():
@@ -20,5 +20,5 @@ def test_stretches_cover_every_step_and_the_last_lasts():
 def test_a_frozen_timeline_holds_the_value_of_its_step():
     values = "aabcc"
     for step, value in enumerate(values):
-        drawn = tag("g", timeline(values, lambda text: tag("text", text)))
+        drawn = tag("g", over_time(values, lambda text: tag("text", text)))
         assert xml(freeze(drawn, step)) == f"<g><text>{value}</text></g>\n"

@@ -15,7 +15,7 @@ from statelab.draw.paired import Half, PairedSwimlane
 from statelab.draw.scene import what_was_chosen
 from statelab.draw.still import svg_file
 from statelab.draw.timeline_view import TimelineView
-from statelab.draw.timing import timeline
+from statelab.draw.timing import over_time
 from statelab.draw.view import View
 from statelab.replays.alignment import Row
 from statelab.replays.comparison import Comparison
@@ -78,7 +78,7 @@ class ComparisonView(TimelineView):
 
     def banner(self) -> Child:
         standings = map(self._standing, range(self.last_step + 1))
-        return timeline(standings, lambda standing: panels.verdict(*standing))
+        return over_time(standings, lambda standing: panels.verdict(*standing))
 
     def picture(self) -> Child:
         return self._swimlane().figure("Both runs")
@@ -137,7 +137,7 @@ class ComparisonView(TimelineView):
         left, right = self.left.view.timeline.steps, self.right.view.timeline.steps
         found = (differences(left[a].snapshot, right[b].snapshot) for a, b in self._reached)
         shown = ([_spelt(p) for p in islice(pairs, _MOST_DIFFERENCES + 1)] for pairs in found)
-        return panels.panel("State that differs at this step", timeline(shown, self._state_table))
+        return panels.panel("State that differs at this step", over_time(shown, self._state_table))
 
     def _state_table(self, found: list[tuple[str, str, str]]) -> Element:
         if not found:

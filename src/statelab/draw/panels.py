@@ -7,7 +7,7 @@ from statelab.core.jsontext import Json, JsonObject
 from statelab.core.values import in_words, inline_json
 from statelab.draw.diagram import Tone
 from statelab.draw.markup import Child, tag
-from statelab.draw.timing import Span, during, stretches, timeline
+from statelab.draw.timing import Span, during, over_time, stretches
 
 
 def panel(title: str, *children: Child, follow: bool = False) -> Element:
@@ -62,7 +62,7 @@ def metrics(rows: Iterable[tuple[str, Json]], last_step: int) -> Element:
 
 def changing(name: str, values: Iterable[Json]) -> Element:
     """An element whose text follows a value through the run."""
-    return tag(name, timeline(values, lambda value: tag("bdi", in_words(value))))
+    return tag(name, over_time(values, lambda value: tag("bdi", in_words(value))))
 
 
 def _lines(state: JsonObject) -> Iterator[tuple[tuple[float, ...], str]]:

@@ -42,7 +42,7 @@ def spans_where(flags: Iterable[bool]) -> list[Span]:
     return [span for span, flag in stretches(flags) if flag]
 
 
-def timeline(values: Iterable[T], draw: Callable[[T], Element | None]) -> list[Element]:
+def over_time(values: Iterable[T], draw: Callable[[T], Element | None]) -> list[Element]:
     """Draw each value once, and show it for as long as it lasts."""
     drawn = ((span, draw(value)) for span, value in stretches(values))
     return [during(span, element) for span, element in drawn if element is not None]

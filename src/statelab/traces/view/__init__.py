@@ -13,7 +13,7 @@ from statelab.traces.view import findings
 from statelab.traces.view.overview_data import Overview
 from statelab.traces.view.scene import scene
 from statelab.traces.view.selection import Selection
-from statelab.traces.view.text import LABELS, markup, tame
+from statelab.traces.view.text import LABELS, markup, without_direction_controls
 
 _KEYS_SUGGESTED = 200
 _LONGEST_KEY = 200
@@ -29,7 +29,7 @@ def overview(selection: Selection, step: int | None = None) -> Overview:
     return {
         "facts": f"{inspection.framework}, {counted(steps, 'step')}, {counted(authors, 'author')}",
         "verdict": markup(findings.verdict(inspection)),
-        "notes": [tame(note) for note in inspection.notes],
+        "notes": [without_direction_controls(note) for note in inspection.notes],
         "keys": _suggested_keys(selection),
         "kinds": {kind: f"{LABELS[kind]} ({count:,})" for kind, count in kinds.items()},
         "showing": _showing(selection),

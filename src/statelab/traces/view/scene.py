@@ -15,7 +15,7 @@ from statelab.traces.view.findings import badge, colour, place
 from statelab.traces.view.panels import change
 from statelab.traces.view.selection import Selection
 from statelab.traces.view.snapshot import snapshot
-from statelab.traces.view.text import LABELS, tame
+from statelab.traces.view.text import LABELS, without_direction_controls
 
 WINDOW = 36
 
@@ -25,7 +25,7 @@ def scene(selection: Selection, position: int) -> Scene:
     first = max(0, min(position - WINDOW // 2, len(selection.numbers) - WINDOW))
     played = scenes.scene(_Window(selection, first, centre=selection.numbers[position]))
     for part in ("banner", "picture", "details"):
-        played[part] = tame(played[part])
+        played[part] = without_direction_controls(played[part])
     return {**played, "window": {"first": first, "lastStep": len(selection.numbers) - 1}}
 
 

@@ -19,16 +19,16 @@ _LONGEST_SENTENCE = 600
 _DIRECTION_CONTROLS = re.compile("[\u202a-\u202e\u2066-\u2069]")
 
 
-def tame(text: str) -> str:
+def without_direction_controls(text: str) -> str:
     return _DIRECTION_CONTROLS.sub("\ufffd", text)
 
 
 def sentence(text: str) -> str:
-    return tame(shorten(text, _LONGEST_SENTENCE))
+    return without_direction_controls(shorten(text, _LONGEST_SENTENCE))
 
 
 def markup(*children: Child) -> str:
-    return tame(html(*children))
+    return without_direction_controls(html(*children))
 
 
 def fitted(text: str, width: int) -> str:
