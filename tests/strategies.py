@@ -37,6 +37,8 @@ def _values(setting):
             return st.booleans()
         case "number" if None not in (setting.low, setting.high):
             return st.integers(setting.low, setting.high)
+        case "decimal":
+            return st.floats(setting.low, setting.high, allow_nan=False, allow_infinity=False)
     return st.lists(edits(), max_size=5) if setting.name == "edits" else st.just(setting.default)
 
 

@@ -1,19 +1,23 @@
 """Labs that were added with --lab have all that a built-in one has."""
 
 import json
+import shutil
 import subprocess
 import sys
 
 import pytest
 from playwright.sync_api import expect
 
+from statelab.authoring.catalog import LABS_FOLDER
 from statelab.authoring.checks.code import COMPILED_IN
 from statelab.cli.new import new
 from statelab.course import open_course
 from statelab.site.build import build_site
-from tests.authoring.folders import EXAMPLE, write_folder
+from tests.authoring.folders import EXAMPLE, EXERCISE, WITH_RATE, write_folder, write_lab
 from tests.browser.course_page import CoursePage, course_files, element
 from tests.browser.pages import LabPage, accessibility_problems, scrolls_sideways
+from tests.browser.test_course_cell import open_course_page
+from tests.browser.workbench_page import Bench
 
 # It imports modules that the smaller runtime leaves out, and those that no archive holds.
 WORDS = f"""
@@ -48,9 +52,19 @@ def scaffold(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def added_site(serve, scaffold):
+def added_files(scaffold):
+    tiny = write_lab(
+        scaffold.parent / "tiny", WITH_RATE, ('"tiny"', '"tiny-2"'), exercise_py=EXERCISE
+    )
     overlay = write_folder(scaffold.parent / "counter", lesson_md="## In our words")
-    return serve(build_site(open_course([EXAMPLE, scaffold, overlay])))
+    trip = shutil.copytree(LABS_FOLDER / "trip", scaffold.parent / "trip")
+    write_folder(trip, model_py=(trip / "model.py").read_text("utf-8") + "\nTrip.version = 7\n")
+    return build_site(open_course([EXAMPLE, scaffold, overlay, tiny, trip]))
+
+
+@pytest.fixture(scope="module")
+def added_site(serve, added_files):
+    return serve(added_files)
 
 
 def printed(folder, *words):
@@ -126,3 +140,41 @@ def test_an_added_lab_can_be_embedded(page, serve, added_site):
     expect(lab.sentence).to_contain_text("Agent A books")
     expect(lab.page.get_by_role("img", name="The seats")).to_have_js_property("naturalWidth", 40)
     lab.expect(engine="idle")
+
+
+def test_a_float_setting_keeps_what_is_being_typed(page, added_site):
+    page.goto(f"{added_site}tiny-2.html#rate=-0.25")
+    lab, field = LabPage(page), page.get_by_label("Rate")
+    lab.expect(engine="ready")
+    expect(field).to_have_value("-0.25")
+    field.fill("1")
+    page.wait_for_url(lambda url: "rate=1.0" in url)
+    field.press_sequentially(".25")
+    page.wait_for_url(lambda url: "rate=1.25" in url)
+    assert json.loads(lab.export())["params"]["rate"] == 1.25
+    field.fill("2")
+    expect(page.locator("[data-setting=rate] .problem")).to_contain_text("from -1 to 1.5")
+
+
+ADDED_CODE = (
+    "import statelab\nprint(statelab.run('last-seat').lab, statelab.run('trip').lab_version)"
+)
+
+
+def test_the_workbench_has_the_added_labs_and_their_exercises(page, added_site):
+    page.goto(f"{added_site}tiny-2.html")
+    link = page.locator("a[href*='workbench.html#']").get_attribute("href")
+    bench = Bench(page, added_site + link)
+    bench.run(None, "number held in all 2 schedules")
+    bench.run("def number(done):\n    return done", "That is not next.")
+    bench.choose("Free cell")
+    bench.run(ADDED_CODE)
+    expect(bench.printed).to_have_text("last-seat 7")
+
+
+def test_a_course_cell_has_the_added_labs(page, serve, added_files):
+    open_course_page(page, serve, added_files)
+    expect(page.get_by_role("status")).to_have_count(2)
+    page.get_by_role("textbox").last.fill(ADDED_CODE)
+    page.get_by_role("button").last.click()
+    expect(page.get_by_role("status").last).to_have_text("last-seat 7")
