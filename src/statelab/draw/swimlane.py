@@ -89,7 +89,8 @@ class Swimlane:
         )
         # Where an actor has several threads at once, a stale one must show.
         threads = (thread for thread in diagram.threads if crosses(thread.start, thread.end))
-        yield from map(self._thread, sorted(threads, key=lambda thread: bool(thread.stale_at)))
+        for thread in sorted(threads, key=lambda thread: bool(thread.stale_at)):
+            yield self._thread(thread, steps)
         # Later cards go on top, so that their chips travel over earlier ones.
         cards = (card for card in diagram.cards if card.step in steps)
         yield from map(self._card, sorted(cards, key=lambda card: card.step))
@@ -109,7 +110,7 @@ class Swimlane:
     def _arrow(self, arrow: Arrow) -> Element:
         return toned(arrow.tone, shapes.arrow(self.layout.route(arrow)), data_at=arrow.step)
 
-    def _thread(self, thread: Thread) -> Element:
+    def _thread(self, thread: Thread, steps: Sequence[int]) -> Element:
         start, end = (self.layout.box(thread.lane, step) for step in (thread.start, thread.end))
         whole, y = shapes.line(start.right, end.left, start.y), start.y
         if thread.stale_at is None:
@@ -117,12 +118,11 @@ class Swimlane:
         x = self.layout.columns[thread.stale_at].x
         fresh, stale = shapes.line(start.right, x, y), shapes.line(x, end.left, y, dashed=True)
         cover = shapes.rect(Box((x + end.left) / 2, y, end.left - x, 3), "paper", fill=shapes.PAPER)
+        word = shapes.note("stale", x, y) if thread.stale_at in steps else None
         return toned(
             self._tones[thread.lane],
             during(Span(0, thread.stale_at), whole),
-            during(
-                Span(thread.stale_at), tag("g", fresh, cover, stale, shapes.note("stale", x, y))
-            ),
+            during(Span(thread.stale_at), tag("g", fresh, cover, stale, word)),
             data_at=thread.start,
         )
 
