@@ -161,6 +161,6 @@ def test_a_large_run_prints_in_legible_rows(open_lab, name):
     assert len(rows) > 3
     assert [step for row in rows for step in row["steps"]] == steps
     assert {row["labels"] for row in rows} == {labels}
-    assert min(row["scale"] for row in rows) > 0.65
+    assert min(row["scale"] for row in rows) > 0.8
     page.evaluate("dispatchEvent(new Event('afterprint'))")
     expect(columns).to_have_count(len(steps))

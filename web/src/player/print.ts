@@ -2,8 +2,9 @@
 
 import { findAll, make } from "../ui/dom";
 
-/** In the diagram's own units, 16 to the em. diagram.css fits a row to the page. */
-const ROW_WIDTH = 960;
+/** In the diagram's own units, 16 to the em. diagram.css fits both widths to the page. */
+const WIDEST_UNCUT = 960;
+const ROW_WIDTH = 800;
 
 export function printInRows(player: HTMLElement): void {
   const remove = () => {
@@ -16,17 +17,18 @@ export function printInRows(player: HTMLElement): void {
   });
 }
 
-/** None, if the diagram fits in one. */
+/** None, if the diagram is legible uncut. */
 function rowsOf(lanes: HTMLElement): HTMLElement[] {
-  const [labels, ...pictures] = findAll<SVGSVGElement>(lanes, "svg");
-  if (!labels) return [];
+  const all = findAll<SVGSVGElement>(lanes, "svg");
+  const [labels, ...pictures] = all;
+  const whole = all.reduce((sum, svg) => sum + svg.viewBox.baseVal.width, 0);
+  if (!labels || whole <= WIDEST_UNCUT) return [];
   const room = ROW_WIDTH - labels.viewBox.baseVal.width;
   const starts = [0];
   for (const { x, width } of findAll<SVGRectElement>(lanes, ".column rect")) {
     const left = x.baseVal.value;
     if (left + width.baseVal.value > Math.max(...starts) + room) starts.push(left);
   }
-  if (starts.length === 1) return [];
   return starts.map((start, row) => {
     const parts = pictures.flatMap((picture) => crop(picture, start, starts[row + 1] ?? Infinity));
     return make("div", { className: "lanes printed-row" }, labels.cloneNode(true), ...parts);
