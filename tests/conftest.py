@@ -1,4 +1,7 @@
+import pytest
 from hypothesis import HealthCheck, settings
+
+pytest.register_assert_rewrite("tests.browser.walker")
 
 # The same examples on every run, and no verdict that depends on how busy the machine is.
 settings.register_profile(

@@ -7,6 +7,8 @@ import sys
 import pytest
 from playwright.sync_api import expect
 
+from statelab.course import open_course
+from statelab.site.build import build_site
 from statelab.site.links import fragment
 from tests.browser.pages import LabPage, accessibility_problems, scrolls_sideways
 from tests.course.built_in import CHALLENGES, LABS
@@ -302,3 +304,32 @@ def test_a_held_prediction_says_why_and_stays_revealed_once_solved(open_lab):
     store(lab.page, json.dumps({"version": 1, "entries": [solved(key)]}))
     lab.page.evaluate("location.hash += '&step=3'")
     lab.expect(step=3)
+
+
+LONG_CHALLENGE = """
+[[challenges]]
+id = "long"
+kind = "settings"
+title = "A long check"
+goal = "Keep every update."
+explanation = "Retrying does."
+params = { workers = 4, rounds = 4 }
+free = ["workers"]
+target = { verdict = "all_kept" }
+"""
+
+
+def test_a_long_check_of_settings_can_be_cancelled(page, serve, tmp_path):
+    (tmp_path / "counter").mkdir()
+    (tmp_path / "counter" / "lab.toml").write_text(LONG_CHALLENGE)
+    site = serve(build_site(open_course([tmp_path / "counter"])))
+    page.goto(f"{site}counter.html#ui.challenge=long")
+    lab = LabPage(page)
+    lab.press("Check my settings")
+    expect(result(lab)).to_contain_text("states so far")
+    with page.workers[-1].expect_event("close"):
+        lab.button("Cancel").dblclick()
+    expect(result(lab)).to_contain_text("You cancelled the check.")
+    lab.set(workers=2)
+    lab.press("Check my settings")
+    expect(result(lab)).to_contain_text("Solved.")

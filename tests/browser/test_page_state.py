@@ -126,7 +126,7 @@ def test_theme_and_speed_carry_between_pages(open_lab):
         page.get_by_role("banner").get_by_role("link", name=link).click()
         expect(page.locator("html")).to_have_css("color-scheme", "dark")
     expect(speed).to_have_value("4")
-    page.wait_for_url("**/trip.html#ui.theme=dark&ui.speed=4")
+    page.wait_for_url("**/trip.html#ui.speed=4&ui.theme=dark")
 
     page.evaluate("location.hash = 'step=1'")
     expect(speed).to_have_value("1")
@@ -183,3 +183,17 @@ def test_a_comparison_is_saved_and_embedded_as_a_comparison(open_lab):
     preview = LabPage(dialog.frame_locator("iframe"))
     expect(preview.page.locator(".board .headline h2")).to_have_text(headline)
     expect(preview.button("Capture baseline")).to_have_count(0)
+
+
+def test_the_other_pages_keep_their_files_through_a_reload(page, site):
+    page.goto(f"{site}compare.html")
+    pick(page, "Choose a file", COUNTER, ALTERED)
+    headline = page.locator(".headline h2").inner_text()
+    page.reload()
+    expect(page.locator(".headline h2")).to_have_text(headline)
+
+    page.goto(f"{site}inspect.html")
+    page.locator(".samples button").last.click()
+    name = page.locator(".viewer .name").inner_text()
+    page.reload()
+    expect(page.locator(".viewer .name")).to_have_text(name)

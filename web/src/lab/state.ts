@@ -137,9 +137,10 @@ export class PageState {
   }
 }
 
-/** Without empty options, or a tab that the other options imply. */
+/** In one order, without empty options or a tab that the other options imply. */
 function tidy({ tab, ...others }: Options): Options {
   const isImplied = tabOf({ tab, ...others }) === tabOf(others);
   const all = { ...others, tab: isImplied ? undefined : tab?.trim().toLowerCase() };
-  return Object.fromEntries(Object.entries(all).filter(([, value]) => value !== undefined));
+  const given = Object.entries(all).filter(([, value]) => value !== undefined);
+  return Object.fromEntries(given.sort());
 }

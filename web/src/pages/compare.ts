@@ -5,7 +5,7 @@ import { Board } from "../compare/board";
 import { goToLab, labLink } from "../compare/handover";
 import type { Opened, ReplayFile, Report } from "../compare/types";
 import { find, findAll, origin, readData } from "../ui/dom";
-import { fromText, onDropOrPaste, onPick } from "../ui/files";
+import { fromText, keepOpen, keptOpen, onDropOrPaste, onPick } from "../ui/files";
 import { dismiss, warn } from "../ui/notices";
 import { followPreferences } from "../ui/preferences";
 import { newEngine, reportOn } from "../ui/python";
@@ -40,6 +40,7 @@ function change(next: () => Files, known?: Report): Promise<void> {
 
 function show(next: Files, report: Report | undefined): void {
   files = next;
+  keepOpen(files);
   dismiss();
   const sides = [...(report?.sides ?? [])];
   slots.forEach((slot, index) => {
@@ -100,3 +101,4 @@ find(root, "[data-example]").onclick = async () => {
 };
 reportOn(engine, root);
 engine.start();
+if (keptOpen().some(Boolean)) change(keptOpen).catch(warn);

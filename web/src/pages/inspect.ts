@@ -6,7 +6,7 @@ import { Trace } from "../inspect/trace";
 import type { Overview, Sample } from "../inspect/types";
 import { Viewer } from "../inspect/viewer";
 import { find, findAll, make, readData } from "../ui/dom";
-import { fromText, type GivenFile, onDropOrPaste, onPick } from "../ui/files";
+import { fromText, type GivenFile, keepOpen, keptOpen, onDropOrPaste, onPick } from "../ui/files";
 import { dismiss, tell } from "../ui/notices";
 import { followPreferences } from "../ui/preferences";
 import { newEngine, reportOn } from "../ui/python";
@@ -32,6 +32,7 @@ function waitFor(trace: Trace | undefined): void {
 function show(trace: Trace, overview: Overview): void {
   waitFor(undefined);
   dismiss();
+  keepOpen([trace.file]);
   root.classList.add("has-trace");
   viewer.open(trace, overview);
   scrollTo(0, 0);
@@ -104,3 +105,5 @@ find(root, ".engine-failure button").addEventListener("click", () => {
   else viewer.reel.keepUp();
 });
 engine.start();
+const [kept] = keptOpen();
+if (kept) open(new Trace(engine, kept));

@@ -18,6 +18,19 @@ export function fromText(name: string, text: string): GivenFile {
   return { name, bytes: new TextEncoder().encode(text.slice(0, ENOUGH_BYTES)) };
 }
 
+/** Keeps the page's open files in its history entry, so that a reload or Back finds them. */
+export function keepOpen(files: (GivenFile | undefined)[]): void {
+  try {
+    history.replaceState({ files }, "");
+  } catch {
+    // Some browsers limit an entry's size. The files are still on the reader's disk.
+  }
+}
+
+export function keptOpen(): (GivenFile | undefined)[] {
+  return history.state?.files ?? [];
+}
+
 export function onPick(input: HTMLInputElement, receive: Receiver, most = 2): void {
   input.onchange = (event) => {
     deliver([...(input.files ?? [])], event, receive, most);
