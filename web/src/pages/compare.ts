@@ -5,7 +5,7 @@ import { ComparisonBoard } from "../compare/board";
 import { goToLab, labLink } from "../compare/handover";
 import type { Compared, ComparisonExample, Opened } from "../generated";
 import { closestTarget, find, findAll, readData } from "../ui/dom";
-import { fromText, type GivenFile, onDropOrPaste, onPick } from "../ui/files";
+import { fromText, type GivenFile, keepOpen, keptOpen, onDropOrPaste, onPick } from "../ui/files";
 import { dismiss, warn } from "../ui/notices";
 import { followPreferences } from "../ui/preferences";
 import { newEngine, showEngineStatus } from "../ui/python";
@@ -40,6 +40,7 @@ function change(next: () => Files, known?: Compared): Promise<void> {
 
 function show(next: Files, report: Compared | undefined): void {
   files = next;
+  keepOpen(files);
   dismiss();
   const sides = [...(report?.sides ?? [])];
   slots.forEach((slot, index) => {
@@ -100,3 +101,4 @@ find(root, "[data-example]").onclick = async () => {
 };
 showEngineStatus(engine, root);
 engine.start();
+if (keptOpen().some(Boolean)) change(keptOpen).catch(warn);
