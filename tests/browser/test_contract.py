@@ -21,7 +21,8 @@ CLASHES = """() => {
       .map((element) => [element, element.getBoundingClientRect()])
       .filter(([, box]) => box.width > 0);
     // A long run is a row of tiles, and a thread is drawn whole in each tile that it crosses.
-    const tiles = [...svg.parentElement.children].map((tile) => tile.getBoundingClientRect());
+    const [names, ...row] = svg.parentElement.children;
+    const tiles = (svg === names ? [names] : row).map((tile) => tile.getBoundingClientRect());
     const picture = { left: tiles[0].left, right: tiles.at(-1).right };
     const labels = boxed("text");
     const obstacles = [...labels, ...boxed(".card > g > .plate")];
