@@ -86,7 +86,7 @@ MISTAKES = {
         for name in names.split()
     },
     "no default": ([(SIZE, "size: int")], "size", "has no default"),
-    "default": ([("setting(1,", "setting(9,")], "size", "default of size is not allowed"),
+    "default": ([("setting(1,", "setting(9,")], "size", "not allowed: size cannot be 9"),
     "choice": ([('setting("calm"', 'setting("clam"')], "mode", "'calm' or 'busy'"),
     "only": ([("between=(1, 3)", 'only=Only(lambda p: p.mood, "")')], "size", "AttributeError"),
     "type": ([("size: int", 'size: "Whole"')], "class Settings", "define `Whole`"),

@@ -43,7 +43,9 @@ def test_a_whole_number_is_read_as_people_type_it(typed):
     assert read_whole_number(typed) == 1200
 
 
-@pytest.mark.parametrize("typed", ["1,2", "0,500", "1234,567", "1.200", "9" * 19, True, [1], None])
+@pytest.mark.parametrize(
+    "typed", ["0-3", "1,2", "0,500", "1234,567", "1.200", "9" * 19, True, [1], None]
+)
 def test_what_may_be_another_number_is_not_guessed(typed):
     assert read_whole_number(typed) is None
 

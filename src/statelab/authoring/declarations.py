@@ -11,6 +11,7 @@ from statelab.core.errors import quote
 from statelab.core.lab import AnyLab, Lab, Verdict
 from statelab.core.params import Params, settings_of
 from statelab.core.parsing import fold
+from statelab.core.validation import explain
 from statelab.core.words import listing
 
 #: The site's other pages and folders.
@@ -123,10 +124,8 @@ def _check_defaults(params: type[Params]) -> None:
             params.model_validate(defaults)
             settings = settings_of(params)
     except ValidationError as error:
-        first = error.errors()[0]
-        name = str(next(iter(first["loc"]), ""))
-        what = f"The default of {name} is" if name else "The defaults are"
-        raise mistake_at(params, name, f"{what} not allowed: {first['msg'].rstrip('.')}.") from None
+        name = str(next(iter(error.errors()[0]["loc"]), ""))
+        raise mistake_at(params, name, f"A default is not allowed: {explain(error)}") from None
     except (TypeError, PydanticUserError) as error:  # Bounds on a text, or an unknown type.
         cause = str(error).partition("\n")[0].rstrip(".")
         raise mistake_at(params, "", f"A parameter's type cannot be used: {cause}.") from None

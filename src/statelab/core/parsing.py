@@ -103,6 +103,8 @@ def _read_value(setting: Setting, typed: object) -> object:
 def _read_as(kind: TypeAdapter[T], typed: object) -> T | None:
     """Pydantic reads it, once it has plain digits and a plain minus sign."""
     text = re.sub(r"\d", lambda digit: str(int(digit[0])), str(typed).strip().replace("−", "-"))
+    if re.search(r"[\d_]-", text):  # Pydantic would read 0-3 as -3.
+        return None
     if _IN_THOUSANDS.fullmatch(text):
         text = re.sub(r"[,'’\s]", "", text)
     try:

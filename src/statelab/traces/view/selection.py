@@ -3,6 +3,8 @@
 from bisect import bisect_right
 from collections.abc import Sequence
 
+from jsonpointer import unescape
+
 from statelab.core.differences import Path
 from statelab.core.errors import StatelabError, quote
 from statelab.core.jsontext import Json
@@ -76,8 +78,7 @@ class Selection:
         )
 
     def _concerns(self, finding: Finding) -> bool:
-        key = finding.path.removeprefix("/").partition("/")[0]
-        if self._covers((key.replace("~1", "/").replace("~0", "~"),)):
+        if self._covers((unescape(finding.path.removeprefix("/").partition("/")[0]),)):
             return True
         # A delta that fails at one key loses what it wrote to the others.
         step = self.inspection.steps[finding.step - 1]
