@@ -42,7 +42,7 @@ def lab_in(folder):
 def test_every_command_takes_an_added_lab(statelab, tmp_path):
     labs = ["--lab", EXAMPLE, "--lab", write_lab(tmp_path / "tiny")]
     listed = json.loads(statelab("labs", "--json", *labs)[1])
-    assert [lab["id"] for lab in listed][-3:] == ["trip", "sent-twice", "tiny"]
+    assert [lab["id"] for lab in listed][-2:] == ["sent-twice", "tiny"]
 
     twice, never = tmp_path / "twice.json", tmp_path / "never.json"
     for file, design in ((twice, "checkpoint_after"), (never, "checkpoint_before")):

@@ -7,7 +7,9 @@ from statelab.exercises import exercise_in
 from statelab.exercises.checker import check
 from statelab.exercises.printing import Output
 
-EXERCISES = {lab: exercise_in(package) for lab, package in BUILT_IN.packages.items()}
+EXERCISES = {
+    lab: found for lab, package in BUILT_IN.packages.items() if (found := exercise_in(package))
+}
 
 
 def checked(lab, code, show=lambda text: None):

@@ -1,12 +1,15 @@
 """Labs on their way to a browser: a zip of folders, whose name starts with `labs.`."""
 
+import marshal
 import sys
 from collections.abc import Mapping
 from pathlib import Path
-from types import ModuleType
+from types import CodeType, ModuleType
 from zipfile import ZipFile
 
 from statelab.authoring.package import LabPackage
+
+_BYTECODE_HEADER = 16
 
 
 def archive_files(packages: Mapping[str, LabPackage]) -> dict[str, bytes]:
@@ -32,14 +35,22 @@ class _PackedLab(LabPackage):
     """On first use it becomes a real folder, from which it can read its data."""
 
     def __init__(self, archive: ZipFile, lab_id: str) -> None:
-        self._archive = archive
-        self._members = [path for path in archive.namelist() if path.startswith(f"{lab_id}/")]
-        files = [path.partition("/")[2] for path in self._members]
+        self._archive, self._id = archive, lab_id
+        inside = (path.partition("/") for path in archive.namelist())
+        files = [path for folder, _, path in inside if folder == lab_id]
         # Only the built-in labs are compiled before they are packed.
         built_in = "model.pyc" in files
         super().__init__(Path("/labs", lab_id), files, shown_as=Path(lab_id), built_in=built_in)
 
     def module(self, name: str) -> ModuleType:
         if not self.folder.exists():
-            self._archive.extractall(self.folder.parent, self._members)
+            self.folder.mkdir(parents=True)
+            wanted = [f"{self._id}/{path}" for path in self.files if not path.endswith(".pyc")]
+            self._archive.extractall(self.folder.parent, wanted)
         return super().module(name)
+
+    def code(self, path: str) -> CodeType:
+        if not self.built_in:
+            return super().code(path)
+        code: CodeType = marshal.loads(self._archive.read(f"{self._id}/{path}")[_BYTECODE_HEADER:])
+        return code

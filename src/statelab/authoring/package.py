@@ -5,7 +5,6 @@ Only the modules that go to the browser can be imported, so what works here work
 """
 
 import builtins
-import marshal
 import sys
 from collections.abc import Iterable
 from functools import cached_property
@@ -23,7 +22,6 @@ from statelab.core.lab import AnyLab, Lab
 from statelab.core.words import listing
 
 _NUMBERS = count(1)
-_BYTECODE_HEADER = 16
 
 
 class LabPackage:
@@ -108,13 +106,16 @@ class LabPackage:
 
     def exec_module(self, module: ModuleType) -> None:
         if path := self._paths.get(module.__name__.partition(".")[2]):
-            shown = str(self._shown_as / path).removesuffix("c")
             vars(module).update(
                 __file__=str((self.folder / path).absolute()),
-                __shown_as__=shown,
+                __shown_as__=str(self._shown_as / path),
                 __builtins__=vars(builtins) | {"__import__": self._import, "print": _print},
             )
-            exec(_code(self.folder / path, shown), vars(module))
+            exec(self.code(path), vars(module))
+
+    def code(self, path: str) -> CodeType:
+        source = read_source(self.folder / path)
+        return compile(source, str(self._shown_as / path), "exec", dont_inherit=True)
 
     def _import(
         self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
@@ -123,13 +124,6 @@ class LabPackage:
         if level == 0 and name.partition(".")[0] in self._siblings:
             globals, level = {"__package__": self.name}, 1
         return __import__(name, globals, locals, fromlist, level)
-
-
-def _code(file: Path, shown: str) -> CodeType:
-    if file.suffix == ".pyc":
-        code: CodeType = marshal.loads(file.read_bytes()[_BYTECODE_HEADER:])
-        return code
-    return compile(read_source(file), shown, "exec", dont_inherit=True)
 
 
 def _read(file: Path) -> bytes:
