@@ -1,7 +1,7 @@
 """Files saved by earlier releases must open in this one.
 
 Never regenerate a fixture. If a lab's rules or snapshot change, raise its version, add files for
-the new version, and leave these as they are. A lab may keep its files in its own folder, in test_replays/.
+the new version, and leave these as they are. A lab may keep its own in its test_replays/.
 """
 
 import hashlib
