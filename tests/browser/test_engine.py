@@ -25,7 +25,7 @@ def answer(kind, request, files, report):
 CREATE = """runtime => {
     window.engine = new statelab.Engine({...runtime, base: document.scripts[0].src});
     window.changes = [];
-    engine.addEventListener("change", () => changes.push([engine.status, engine.progress]));
+    engine.changed.on(() => changes.push([engine.status, engine.progress]));
     window.settle = promise => promise.catch(error => ({...error, message: error.message}));
     window.run = (code, options) => settle(engine.ask("run", code, options));
 }"""

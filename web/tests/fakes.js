@@ -2,6 +2,7 @@
 
 import { EngineFailure } from "../src/engine";
 import { Session } from "../src/lab/session";
+import { Signal } from "../src/ui/signal";
 
 const DEFAULTS = { policy: "safe", workers: "2", rounds: "2" };
 
@@ -15,7 +16,8 @@ function sceneOf({ params, schedule }) {
   return { run: { params, schedule }, values: { ...DEFAULTS, ...params } };
 }
 
-class FakeEngine extends EventTarget {
+class FakeEngine {
+  changed = new Signal();
   failure = null;
   /** The body of every request so far. */
   asked = [];
@@ -48,7 +50,7 @@ class FakeEngine extends EventTarget {
 
   #change(failure) {
     this.failure = failure;
-    this.dispatchEvent(new Event("change"));
+    this.changed.emit();
     return tick();
   }
 }

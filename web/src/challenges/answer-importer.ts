@@ -6,6 +6,7 @@ import type { ChallengeData, HandInData } from "../generated";
 import type { LabPage } from "../lab/page";
 import type { GivenFile } from "../ui/files";
 import { tell, warn } from "../ui/notices";
+import { Queue } from "../ui/queue";
 import { type Entry, keyOf, type Progress } from "./progress";
 
 /** The value of `ui.answers`, with which an embed takes its answers to the full page. */
@@ -15,7 +16,7 @@ export function answersOption({ answers }: Progress): string | undefined {
 }
 
 export class AnswerImporter {
-  private turn: Promise<unknown> = Promise.resolve();
+  private readonly imports = new Queue();
 
   constructor(
     private readonly page: LabPage,
@@ -24,7 +25,7 @@ export class AnswerImporter {
   ) {
     const { engine, state } = page;
     state.opened.on(() => this.takeFromLink());
-    engine.addEventListener("change", () => this.judgeOnceReady());
+    engine.changed.on(() => this.judgeOnceReady());
     page.handInsGiven.on((files) => this.load(files).catch(warn));
   }
 
@@ -35,7 +36,7 @@ export class AnswerImporter {
     const read = ({ name, bytes }: GivenFile) =>
       engine.ask("hand_in", { name }, { files: [bytes] });
     const handIns = await Promise.all(files.map(read));
-    await this.inTurn(async () => {
+    await this.imports.add(async () => {
       const results: Result[] = [];
       for (const { name, answers } of handIns) {
         if (!this.progress.name.trim()) this.progress.rename(name);
@@ -70,15 +71,11 @@ export class AnswerImporter {
 
   private judgeOnceReady(): void {
     if (this.page.engine.status !== "ready") return;
-    this.inTurn(async () => {
-      if (this.progress.unjudged.length > 0) tell(summarise(await this.judgeAll()));
-    }).catch(warn);
-  }
-
-  private inTurn(work: () => Promise<void>): Promise<void> {
-    const done = this.turn.then(work);
-    this.turn = done.catch(() => {});
-    return done;
+    this.imports
+      .add(async () => {
+        if (this.progress.unjudged.length > 0) tell(summarise(await this.judgeAll()));
+      })
+      .catch(warn);
   }
 
   private async judgeAll(): Promise<Result[]> {

@@ -1,7 +1,7 @@
 /** The file that a learner gives their teacher. course/handin.py reads it. */
 
 import { find, findAll, setAvailable, setProblem } from "../ui/dom";
-import { onPick } from "../ui/files";
+import { pickWith } from "../ui/files";
 import { offer, tell } from "../ui/notices";
 import { save, showText } from "../ui/save";
 import type { AnswerImporter } from "./answer-importer";
@@ -14,7 +14,6 @@ export function mountHandIn(
 ): void {
   const section = find(panel, ".hand-in");
   const name = find<HTMLInputElement>(section, "[type=text]");
-  const picker = find<HTMLInputElement>(section, "[type=file]");
   const complain = (message: string) => setProblem(name, find(section, "[role=alert]"), message);
 
   const deliver = (send: (file: string, text: string) => void) => () => {
@@ -25,8 +24,7 @@ export function mountHandIn(
   };
   find(section, "[data-download]").onclick = deliver(save);
   find(section, "[data-copy]").onclick = deliver(copyOrShow);
-  find(section, "[data-load]").onclick = () => picker.click();
-  onPick(picker, (files) => importer.load(files), Number.POSITIVE_INFINITY);
+  pickWith(find(section, "[data-load]"), (files) => importer.load(files), Infinity);
   name.oninput = () => {
     complain("");
     progress.rename(name.value);

@@ -64,7 +64,7 @@ export class Baseline {
     });
     // Not at once: a change may have several parts.
     state.changed.on(() => queueMicrotask(() => this.refresh()));
-    engine.addEventListener("change", () => engine.status === "ready" && this.refresh());
+    engine.changed.on(() => engine.status === "ready" && this.refresh());
   }
 
   private get isShowing(): boolean {

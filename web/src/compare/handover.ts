@@ -20,9 +20,19 @@ interface FilesInTransit {
   files: { name: string; bytes: string }[];
 }
 
-export function labLink({ lab, run }: Destination): string {
+function labLink({ lab, run }: Destination): string {
   const fragment = run && writeLink({ run, step: 0, options: {} });
   return `${lab}.html${fragment ? `#${fragment}` : ""}`;
+}
+
+/** Makes a link open a file in its lab. */
+export function linkToLab(link: HTMLAnchorElement, opened: Destination, file: GivenFile): void {
+  link.href = labLink(opened);
+  link.onclick = (click) => {
+    if (opened.run) return;
+    click.preventDefault();
+    goToLab(opened, [file]);
+  };
 }
 
 /** `last` describes the last of the files. */
@@ -44,14 +54,9 @@ export function takeHandover(): GivenFile[] {
 }
 
 function pack(bytes: Uint8Array): string {
-  let text = "";
-  // In pieces, since a call takes only so many arguments.
-  for (let start = 0; start < bytes.length; start += 8192) {
-    text += String.fromCharCode(...bytes.subarray(start, start + 8192));
-  }
-  return text;
+  return Array.from(bytes, (byte) => String.fromCharCode(byte)).join("");
 }
 
 function unpack(text: string): Uint8Array {
-  return new Uint8Array(text.length).map((_, index) => text.charCodeAt(index));
+  return Uint8Array.from(text, (character) => character.charCodeAt(0));
 }

@@ -4,7 +4,7 @@ import type { OpenedReplay } from "../generated";
 import type { LabPage } from "../lab/page";
 import { DEFAULT_RUN, type Run } from "../lab/run";
 import { find } from "../ui/dom";
-import { type GivenFile, onDropOrPaste, onPick } from "../ui/files";
+import { type GivenFile, onDropOrPaste, pickWith } from "../ui/files";
 import { offer, tell, warn } from "../ui/notices";
 import { Baseline, withBaseline } from "./baseline";
 import { goToLab, takeHandover } from "./handover";
@@ -58,11 +58,8 @@ export function mountCompare(page: LabPage): void {
     state.visit({ ...withBaseline(runOf(answer)), step: page.player.lastStep });
   };
 
-  for (const [name, receive] of Object.entries({ replay: open, baseline: openBaseline })) {
-    const picker = find<HTMLInputElement>(root, `input[data-picker=${name}]`);
-    find(root, `button[data-picker=${name}]`).onclick = () => picker.click();
-    onPick(picker, receive);
-  }
+  pickWith(find(root, "[data-picker=replay]"), open, 2);
+  pickWith(find(root, "[data-picker=baseline]"), openBaseline, 1);
   onDropOrPaste(open, "Drop a replay file to open it, or two to compare them");
   // After the page has followed its link, which would otherwise take the files' place.
   queueMicrotask(async () => open(takeHandover()).catch(warn));

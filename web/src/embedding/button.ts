@@ -5,7 +5,7 @@ import { FILE, writeLink } from "../lab/link";
 import type { LabPage } from "../lab/page";
 import { DEFAULT_RUN } from "../lab/run";
 import { find, findAll, fromTemplate, make } from "../ui/dom";
-import { copy } from "../ui/save";
+import { copyWith } from "../ui/save";
 import { tallestHeight } from "./measure";
 import { post } from "./protocol";
 import { addressOf, type Embed, elementSnippet, frameSnippet, PERMISSIONS } from "./snippets";
@@ -58,10 +58,7 @@ class Embedder {
     for (const snippet of findAll(dialog, "[data-snippet]")) {
       const area = find<HTMLTextAreaElement>(snippet, "textarea");
       area.onfocus = () => area.select();
-      find(snippet, "button").onclick = async () => {
-        const copied = await copy(area);
-        this.status.textContent = copied ? "Copied." : "Selected. Copy it with your keyboard.";
-      };
+      copyWith(find(snippet, "button"), area, this.status);
     }
     addEventListener("message", ({ source, data }) => {
       if (source !== this.preview?.contentWindow) return;

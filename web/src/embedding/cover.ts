@@ -16,12 +16,11 @@ export function holdUntilTouched({ root, engine, session, state, player }: LabPa
     const covered = engine.status === "idle" && (session.waiting || isComparing || !!isChecking);
     const hadFocus = cover.contains(document.activeElement);
     cover.hidden = !covered;
-    if (hadFocus && !covered)
-      find(player.root, "[data-control=play]").focus({ preventScroll: true });
+    if (hadFocus && !covered) player.focus();
   };
   find(root, "#stage").before(cover);
   state.changed.on(update);
-  engine.addEventListener("change", update);
+  engine.changed.on(update);
   update();
 
   // Not pointerdown or keydown: a reader who scrolls or tabs past an embed has not touched it.

@@ -1,9 +1,9 @@
 /** Python in a worker, as a page sees it. */
 
+import { Signal } from "../ui/signal";
 import { Connection } from "./connection";
 import { EngineFailure, PythonError, Refusal, Stopped } from "./errors";
-import type { Answer, FromWorker, Question, Runtime } from "./protocol";
-import type { Body, Kind, Report, Result } from "./requests";
+import type { Answer, Body, FromWorker, Kind, Question, Report, Result, Runtime } from "./protocol";
 
 type Status = "idle" | "loading" | "ready" | "failed";
 
@@ -22,8 +22,9 @@ interface Pending {
 /** How much of `progress` the download makes up. The rest is Python starting. */
 const DOWNLOAD_SHARE = 0.9;
 
-/** Sends a "change" event when `status`, `progress` or `failure` changes. */
-export class Engine extends EventTarget {
+export class Engine {
+  /** `status`, `progress` or `failure` has changed. */
+  readonly changed = new Signal();
   status: Status = "idle";
   /** From 0 to 1. */
   progress = 0;
@@ -35,9 +36,7 @@ export class Engine extends EventTarget {
   private held = false;
   private due = false;
 
-  constructor(private readonly runtime: Runtime) {
-    super();
-  }
+  constructor(private readonly runtime: Runtime) {}
 
   /** Starts Python, or tries again after a failure. Otherwise it does nothing. */
   start(): void {
@@ -122,7 +121,7 @@ export class Engine extends EventTarget {
     this.status = status;
     this.progress = progress;
     this.failure = failure;
-    this.dispatchEvent(new Event("change"));
+    this.changed.emit();
   }
 }
 

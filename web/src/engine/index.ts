@@ -1,4 +1,3 @@
 export { Engine } from "./engine";
 export { EngineFailure, PythonError, Refusal, Stopped } from "./errors";
-export type { Runtime } from "./protocol";
-export type { Body, Kind, Report, Result } from "./requests";
+export type { Body, Kind, Report, Result, Runtime } from "./protocol";

@@ -1,6 +1,12 @@
 /** What the page and the worker say to each other. */
 
-import type { Download, Runtime as RuntimeFiles } from "../generated";
+import type { Download, Requests, Runtime as RuntimeFiles } from "../generated";
+
+/** A kind of request. src/statelab/browser/requests/ declares each, with its three types. */
+export type Kind = keyof Requests;
+export type Body<K extends Kind> = Requests[K]["body"];
+export type Report<K extends Kind> = Requests[K]["report"];
+export type Result<K extends Kind> = Requests[K]["result"];
 
 export interface Runtime extends RuntimeFiles {
   /** The URL of the assets folder, or of any file in it, such as `document.currentScript.src`. */

@@ -1,7 +1,7 @@
 /** The chart or the table: Python's markup for some settings, or word of why there is none yet. */
 
 import type { Run } from "../lab/run";
-import { find } from "../ui/dom";
+import { find, setText } from "../ui/dom";
 import { Signal } from "../ui/signal";
 import type { CheckReport } from "./checker";
 
@@ -26,8 +26,6 @@ export class Section {
   private readonly meter: HTMLProgressElement;
   private readonly known = new Map<string, string>();
   private shown?: string;
-  /** Whether `result` belongs to other settings than the reader's. */
-  private stale = false;
 
   constructor(
     readonly root: HTMLElement,
@@ -56,7 +54,7 @@ export class Section {
     const markup = this.known.get(keyOf(params, this.ignored));
     if (markup === undefined) {
       // What is on show stays for now, faded, so that a quick answer makes nothing jump.
-      this.setStale(true);
+      this.result.inert = true;
       this.meter.value = 0;
       this.enter("busy", "Waiting for Python…");
       return;
@@ -91,16 +89,13 @@ export class Section {
     find(this.root, "h2").focus();
   }
 
+  /** The result is inert while it belongs to other settings than the reader's. */
   private dropStale(): void {
-    if (this.stale) this.draw("");
-  }
-
-  private setStale(stale: boolean): void {
-    this.stale = this.result.inert = stale;
+    if (this.result.inert) this.draw("");
   }
 
   private draw(markup: string): void {
-    this.setStale(false);
+    this.result.inert = false;
     if (markup === this.shown) return;
     this.shown = this.result.innerHTML = markup;
     this.drawn.emit();
@@ -109,8 +104,6 @@ export class Section {
   private enter(state: "done" | "busy" | "queued" | "stopped", message: string): void {
     this.root.dataset.state = state;
     this.message.textContent = message;
-    const label = state === "stopped" ? "Check again" : "Cancel";
-    // Replacing the text under a pointer that is down would lose the click in some browsers.
-    if (this.button.textContent !== label) this.button.textContent = label;
+    setText(this.button, state === "stopped" ? "Check again" : "Cancel");
   }
 }

@@ -49,13 +49,10 @@ export function mountExplore(page: LabPage): void {
   const announce = (text: string) => {
     find(root, "[role=status]").textContent = text;
   };
-
-  const announceHeadlines = () =>
-    announce(
-      findAll(root, ".headline")
-        .map((line) => `${line.textContent}.`)
-        .join(" "),
-    );
+  const announceHeadlines = () => {
+    const headlines = findAll(root, ".headline").map((line) => `${line.textContent}.`);
+    announce(headlines.join(" "));
+  };
 
   function follow(): void {
     const { params } = session.wanted;
@@ -126,7 +123,7 @@ function openRun({ state, player, root }: LabPage, button: HTMLElement, chart: S
     return;
   }
   state.visit({ run, options: { tab: "run" } }, "play");
-  find(player.root, "[data-control=play]").focus({ preventScroll: true });
+  player.focus();
   if (root.getBoundingClientRect().top < 0) root.scrollIntoView();
   const back = () => {
     dismiss();

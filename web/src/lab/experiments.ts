@@ -33,7 +33,7 @@ export function mountExperiments({ root, config, session, player, state, address
     const tab = tabOf(options);
     const plays = config.onChange === "play" && tab === "run" && !/[#&]step=/.test(link.hash);
     state.visit({ run, step, options: { ...options, tab } }, plays ? "play" : undefined);
-    find(player.root, "[data-control=play]").focus({ preventScroll: true });
+    player.focus();
     scrollTo({ top: 0, behavior: prefersStillness() ? "instant" : "smooth" });
   });
 }

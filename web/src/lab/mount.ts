@@ -7,7 +7,7 @@ import { mountEmbedButton } from "../embedding/button";
 import { mountExplore } from "../explore/tab";
 import type { LabConfig } from "../generated";
 import { Player } from "../player/player";
-import { find, readData } from "../ui/dom";
+import { find, readData, setText } from "../ui/dom";
 import { newEngine, showEngineStatus } from "../ui/python";
 import { Signal } from "../ui/signal";
 import { Tabs } from "../ui/tabs";
@@ -90,11 +90,9 @@ function keepAttributesCurrent({ root, engine, player, session }: LabPage): void
     root.classList.toggle("waiting", session.waiting);
     player.root.ariaBusy = String(session.waiting && engine.status !== "failed");
     recorded.hidden = !session.scene.recorded;
-    if (recorded.textContent !== session.scene.recorded) {
-      recorded.textContent = session.scene.recorded ?? "";
-    }
+    setText(recorded, session.scene.recorded ?? "");
   };
-  engine.addEventListener("change", update);
+  engine.changed.on(update);
   session.waited.on(update);
   player.moved.on(update);
   update();

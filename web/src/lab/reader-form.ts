@@ -1,6 +1,6 @@
 /** A view's own form, in which the reader makes moves. Playback waits while they type. */
 
-import { closestTarget, find, findAll, make, setProblem } from "../ui/dom";
+import { closestTarget, findAll, make, setProblem, setText } from "../ui/dom";
 import { offer } from "../ui/notices";
 import { sendInput, waitingInputs } from "./inputs";
 import type { LabPage } from "./page";
@@ -33,7 +33,7 @@ export class ReaderForm {
     });
     state.changed.on(() => this.show());
     player.toggled.on(() => this.show());
-    engine.addEventListener("change", () => this.show());
+    engine.changed.on(() => this.show());
     session.loaded.on(({ refused }) => {
       for (const [field, message] of Object.entries(refused)) {
         this.wrong.set(field, { message, step: player.step });
@@ -82,7 +82,7 @@ export class ReaderForm {
     const { action, target, clear } = closestTarget(click, "button")?.dataset ?? {};
     if (clear === undefined && !(action && target)) return;
     // These buttons vanish, so the focus needs somewhere to go.
-    find(this.page.player.root, "[data-control=play]").focus({ preventScroll: true });
+    this.page.player.focus();
     // A double click's second half would land on the offer that has moved into this one's place.
     if (click.detail > 1 && action !== "undo") return;
     if (!action || !target) this.clear();
@@ -145,10 +145,6 @@ function complain(control: HTMLInputElement, message: string): void {
     row.querySelector<HTMLElement>(".problem") ??
     row.appendChild(make("p", { className: "problem", role: "alert" }));
   if (place.textContent !== message) setProblem(control, place, message);
-}
-
-function setText(element: Element | null, text: string): void {
-  if (element && element.textContent !== text) element.textContent = text;
 }
 
 function replaceText(control: HTMLInputElement, text: string): void {

@@ -2,6 +2,7 @@
 
 import { type Body, type Engine, EngineFailure, Refusal } from "../engine";
 import type { LabConfig, LabScene, SceneResult } from "../generated";
+import { Queue } from "../ui/queue";
 import { Signal } from "../ui/signal";
 import { type Run, sameRun } from "./run";
 
@@ -39,7 +40,8 @@ export class Session {
   readonly refused = new Signal<Refusal>();
 
   private request?: Request;
-  private turn: Promise<unknown> = Promise.resolve();
+  /** One question at a time, so that a burst of requests costs two answers at most. */
+  private readonly questions = new Queue();
 
   constructor(
     private readonly config: LabConfig,
@@ -108,7 +110,11 @@ export class Session {
 
   /** Resolves once Python has answered all that it was asked, or has failed. */
   async settled(): Promise<void> {
-    for (let turn: unknown; this.request && turn !== this.turn; await turn) turn = this.turn;
+    let awaited: unknown;
+    while (this.request && awaited !== this.questions.last) {
+      awaited = this.questions.last;
+      await awaited;
+    }
   }
 
   /** The scene of the wanted run. Whatever judges, saves or sends a run must use this one. */
@@ -127,14 +133,11 @@ export class Session {
     this.setRequest(request);
     for (;;) {
       try {
-        // One question at a time, so that a burst of requests costs two answers at most.
-        const asked = this.turn.then(() => this.ask(request));
-        this.turn = asked.catch(() => {});
-        return await asked;
+        return await this.questions.add(() => this.ask(request));
       } catch (error) {
         if (this.request !== request) return false;
         if (!(error instanceof EngineFailure)) return this.refuse(request, error);
-        await new Promise((retry) => this.engine.addEventListener("change", retry, { once: true }));
+        await new Promise((retry) => this.engine.changed.on(retry));
       }
     }
   }

@@ -4,7 +4,7 @@ import { compared } from "../compare/baseline";
 import { askForSvg } from "../compare/board";
 import type { LabScene } from "../generated";
 import { find, findAll } from "../ui/dom";
-import { Menu } from "../ui/menu";
+import { mountMenu } from "../ui/menu";
 import { tell, warn } from "../ui/notices";
 import { copy, save, showText } from "../ui/save";
 import { waitingInputs } from "./inputs";
@@ -13,7 +13,6 @@ import type { LabPage } from "./page";
 
 export function mountShare(page: LabPage): void {
   const { root, config, session, player, state, address, engine } = page;
-  const share = find(root, "[data-share]");
   const menu = find(root, "#share");
   const link = find<HTMLInputElement>(menu, "input");
   const status = find(menu, "[role=status]");
@@ -34,7 +33,7 @@ export function mountShare(page: LabPage): void {
     save(`${name}.json`, replay),
   );
 
-  new Menu(share, menu).opened.on(async () => {
+  mountMenu(find(root, "[data-share]"), menu, async () => {
     status.textContent = "";
     link.value = "";
     // Only Python can put typing into a link. Any other run has its link before it arrives.

@@ -6,6 +6,7 @@ import type { Player } from "../player/player";
 import { scrollClearOfTransport } from "../player/viewport";
 import { find, findAll, make, setAvailable } from "../ui/dom";
 import { warn } from "../ui/notices";
+import { Queue } from "../ui/queue";
 import type { Session } from "./session";
 
 export class TakeOver {
@@ -14,7 +15,7 @@ export class TakeOver {
   private readonly list: HTMLElement;
   /** Where each choice was made from. */
   private undoStack: { schedule: string[]; step: number }[] = [];
-  private choosing: Promise<unknown> = Promise.resolve();
+  private readonly choices = new Queue();
   private following = false;
 
   constructor(
@@ -61,7 +62,7 @@ export class TakeOver {
 
   /** A quick reader can choose faster than Python answers. Each choice waits for the last. */
   private inTurn(action: () => unknown): void {
-    this.choosing = this.choosing.then(action).catch(warn);
+    this.choices.add(action).catch(warn);
   }
 
   private async choose(actor: string): Promise<void> {

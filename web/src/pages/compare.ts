@@ -2,13 +2,14 @@
 
 import "../styles/site.css";
 import { ComparisonBoard } from "../compare/board";
-import { goToLab, labLink } from "../compare/handover";
+import { linkToLab } from "../compare/handover";
 import type { Compared, ComparisonExample, Opened } from "../generated";
 import { closestTarget, find, findAll, readData } from "../ui/dom";
-import { fromText, type GivenFile, keepOpen, keptOpen, onDropOrPaste, onPick } from "../ui/files";
+import { fromText, type GivenFile, keepOpen, keptOpen, onDropOrPaste, pickWith } from "../ui/files";
 import { dismiss, warn } from "../ui/notices";
 import { followPreferences } from "../ui/preferences";
 import { newEngine, showEngineStatus } from "../ui/python";
+import { Queue } from "../ui/queue";
 import "../compare/page.css";
 
 /** The baseline, then the other run. */
@@ -20,11 +21,11 @@ const engine = newEngine();
 const board = new ComparisonBoard(find(root, ".board"), engine);
 const slots = findAll(root, ".slot");
 let files: Files = [undefined, undefined];
-let turn: Promise<unknown> = Promise.resolve();
+const changes = new Queue();
 
 /** Changes go one at a time, each from what the last left. A refused one changes nothing. */
 function change(next: () => Files, known?: Compared): Promise<void> {
-  const done = turn.then(async () => {
+  return changes.add(async () => {
     const wanted = next();
     const present = wanted.filter((file) => file !== undefined);
     root.ariaBusy = "true";
@@ -34,8 +35,6 @@ function change(next: () => Files, known?: Compared): Promise<void> {
       root.ariaBusy = "false";
     }
   });
-  turn = done.catch(() => {});
-  return done;
 }
 
 function show(next: Files, report: Compared | undefined): void {
@@ -62,13 +61,7 @@ function fill(slot: HTMLElement, file?: GivenFile, opened?: Opened): void {
   badge.className = `badge ${opened.run ? "good" : "warning"}`;
   const link = find<HTMLAnchorElement>(slot, "a");
   link.hidden = opened.lab === null;
-  link.href = labLink(opened);
-  link.onclick = opened.run
-    ? null
-    : (click) => {
-        click.preventDefault();
-        goToLab(opened, [file]);
-      };
+  linkToLab(link, opened, file);
 }
 
 function put(index: number, file: GivenFile | undefined): Files {
@@ -83,10 +76,8 @@ function receive(arrived: GivenFile[], event: Event): Promise<void> {
 }
 
 slots.forEach((slot, index) => {
-  const picker = find<HTMLInputElement>(slot, "input");
   const choose = find(slot, "[data-choose]");
-  onPick(picker, receive);
-  choose.onclick = () => picker.click();
+  pickWith(choose, receive, 2);
   find(slot, "[data-remove]").onclick = () => {
     choose.focus();
     change(() => put(index, undefined)).catch(warn);

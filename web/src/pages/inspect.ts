@@ -1,12 +1,12 @@
 /** inspect.html: the ways that a trace arrives, and what is said when one cannot be opened. */
 
 import "../styles/site.css";
-import { goToLab } from "../compare/handover";
+import { linkToLab } from "../compare/handover";
 import type { InspectedSample, Overview } from "../generated";
 import { Trace } from "../inspect/trace";
 import { Viewer } from "../inspect/viewer";
 import { find, findAll, make, readData } from "../ui/dom";
-import { fromText, type GivenFile, keepOpen, keptOpen, onDropOrPaste, onPick } from "../ui/files";
+import { fromText, type GivenFile, keepOpen, keptOpen, onDropOrPaste, pickWith } from "../ui/files";
 import { dismiss, tell } from "../ui/notices";
 import { followPreferences } from "../ui/preferences";
 import { newEngine, showEngineStatus } from "../ui/python";
@@ -17,7 +17,6 @@ followPreferences();
 const root = find(document, "main");
 const engine = newEngine();
 const viewer = new Viewer(find(root, ".viewer"));
-const picker = find<HTMLInputElement>(root, "[type=file]");
 const refusal = find(root, ".refusal");
 const reading = find(root, ".reading");
 /** The file that is being read. Only the latest may show. */
@@ -47,13 +46,8 @@ function refuse(reason: string, ...ways: HTMLElement[]): void {
 
 function pointToItsPage({ file }: Trace, lab: string | null): void {
   const label = lab ? "Open it in its lab" : "Go to Compare";
-  const link = make("a", { className: "button", href: `${lab ?? "compare"}.html` }, label);
-  if (lab) {
-    link.onclick = (click) => {
-      click.preventDefault();
-      goToLab({ lab, run: null }, [file]);
-    };
-  }
+  const link = make("a", { className: "button", href: "compare.html" }, label);
+  if (lab) linkToLab(link, { lab, run: null }, file);
   refuse(
     `Cannot inspect ${file.name}. It is a statelab replay file, not a framework's trace.`,
     link,
@@ -89,9 +83,8 @@ async function paste(): Promise<void> {
   }
 }
 
-onPick(picker, receive);
 onDropOrPaste(receive, "Drop a trace to inspect it");
-for (const button of findAll(root, "[data-choose]")) button.onclick = () => picker.click();
+for (const button of findAll(root, "[data-choose]")) pickWith(button, receive, 1);
 find(root, "[data-paste]").onclick = paste;
 findAll(root, ".samples button").forEach((button, index) => {
   button.onclick = () => {

@@ -46,9 +46,8 @@ function actionFor(event: KeyboardEvent, player: Drivable): (() => void) | undef
   const hidden = event.composedPath()[0] !== event.target;
   if (!isPlainKey(event) || isTyping(event) || hidden) return undefined;
   if (event.key === " ") {
-    return focusedByKeyboard && closestTarget(event, TAKES_SPACE)
-      ? undefined
-      : () => player.toggle();
+    const isTaken = focusedByKeyboard && closestTarget(event, TAKES_SPACE);
+    return isTaken ? undefined : () => player.toggle();
   }
 
   const { step, lastStep } = player;

@@ -1,7 +1,7 @@
 /** Plays a scene. It owns time and the transport, and knows nothing of any lab. */
 
 import type { Frame, Scene } from "../generated";
-import { find, prefersStillness, setAvailable } from "../ui/dom";
+import { find, prefersStillness, setAvailable, setText } from "../ui/dom";
 import { prefer, preferences, preferred } from "../ui/preferences";
 import { Signal } from "../ui/signal";
 import { driveWithKeys } from "./keys";
@@ -48,7 +48,6 @@ export class Player {
       if (index !== undefined) this.seek(this.first + index);
     });
     driveWithKeys(this);
-    this.refitOnResize();
   }
 
   get lastStep(): number {
@@ -94,6 +93,10 @@ export class Player {
     else this.play();
   }
 
+  focus(): void {
+    this.button("play").focus({ preventScroll: true });
+  }
+
   /** While it is held, a player that is playing stays at its step. */
   hold(isHeld: boolean): void {
     if (isHeld === this.isHeld) return;
@@ -135,8 +138,7 @@ export class Player {
     if (!frame) return;
     const sentence = find(this.root, ".sentence");
     sentence.className = `sentence tone-${frame.tone}`;
-    // Setting the same text would make a screen reader say it again.
-    if (sentence.textContent !== frame.text) sentence.textContent = frame.text;
+    setText(sentence, frame.text);
     find(this.root, ".readout").textContent = frame.readout;
     this.scrubber.setAttribute("aria-valuetext", frame.readout.replace("/", "of"));
     this.stage.paint(step, frame, animate);
@@ -163,21 +165,6 @@ export class Player {
     }, duration);
     if (prefersStillness()) return;
     this.countdown = find(this.root, ".countdown").animate({ scale: ["0 1", "1 1"] }, duration);
-  }
-
-  private refitOnResize(): void {
-    let width = 0;
-    const refit = () => {
-      this.stage.fit(true);
-      const frame = this.frame(this.step);
-      if (frame) this.stage.paint(this.step, frame, false);
-    };
-    new ResizeObserver(() => {
-      if (width === this.root.clientWidth) return;
-      width = this.root.clientWidth;
-      // Fitting changes the height, which an observer may not do to what it observes.
-      requestAnimationFrame(refit);
-    }).observe(this.root);
   }
 
   private button(name: string): HTMLElement {

@@ -19,6 +19,8 @@ interface Tagged {
 
 export class Stage {
   private layout = "";
+  /** The root's width at the last refit. */
+  private width = 0;
   private unfitted = false;
   private tagged: Tagged[] = [];
   private followers: HTMLElement[] = [];
@@ -29,9 +31,11 @@ export class Stage {
       if (closestTarget(click, "[data-control], .scrubber")) scrollClearOfTransport(root);
     });
     // The window's height, and all that stands above the picture, decide how tall it may be.
-    const refit = () => requestAnimationFrame(() => this.fit(true));
+    // Fitting changes the height, which an observer may not do to what it observes.
+    const refit = () => requestAnimationFrame(() => this.refit());
     addEventListener("resize", refit);
     new ResizeObserver(refit).observe(document.body);
+    new ResizeObserver(() => root.clientWidth !== this.width && refit()).observe(root);
   }
 
   load(scene: Scene): void {
@@ -70,7 +74,14 @@ export class Stage {
     if (animate && !prefersStillness()) findAll(this.root, ".now [data-travel]").forEach(travel);
   }
 
-  fit(resized: boolean): void {
+  private refit(): void {
+    const { clientWidth } = this.root;
+    this.fit(true);
+    if (clientWidth !== this.width) for (const region of this.followers) follow(region, false);
+    this.width = clientWidth;
+  }
+
+  private fit(resized: boolean): void {
     this.unfitted = false;
     for (const lanes of findAll(this.root, ".lanes[data-follow]")) {
       if (fit(lanes, resized) && resized) follow(lanes, false);

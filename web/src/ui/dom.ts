@@ -46,6 +46,11 @@ export function readData<Data>(id: string): Data {
   return JSON.parse(find(document, `script#${id}`).textContent ?? "");
 }
 
+/** Writing the same text again would make a screen reader repeat it, and can lose a click. */
+export function setText(element: Element | null, text: string): void {
+  if (element && element.textContent !== text) element.textContent = text;
+}
+
 /** Unlike `disabled`, this lets a button keep the focus when it runs out of things to do. */
 export function setAvailable(button: HTMLElement, available: boolean): void {
   button.setAttribute("aria-disabled", String(!available));

@@ -1,6 +1,6 @@
 /** The ways that files arrive: picked, dropped or pasted. Python does the decoding. */
 
-import { closestTarget } from "./dom";
+import { closestTarget, make } from "./dom";
 import { warn } from "./notices";
 import "./files.css";
 
@@ -31,7 +31,11 @@ export function keptOpen(): (GivenFile | undefined)[] {
   return history.state?.files ?? [];
 }
 
-export function onPick(input: HTMLInputElement, receive: Receiver, most = 2): void {
+/** Makes a button ask for files: one, or up to `most`. */
+export function pickWith(button: HTMLElement, receive: Receiver, most: number): void {
+  const input = make("input", { type: "file", multiple: most > 1, hidden: true });
+  button.after(input);
+  button.onclick = () => input.click();
   input.onchange = (event) => {
     deliver([...(input.files ?? [])], event, receive, most);
     // Otherwise, choosing a file again after mending it would not count as a change.

@@ -5,7 +5,7 @@ import { find, make } from "./dom";
 const LINGER_MS = 8000;
 let timer: number | undefined;
 
-export interface Action {
+interface Action {
   label: string;
   run(): void;
 }

@@ -30,6 +30,6 @@ export function showEngineStatus(engine: Engine, within: HTMLElement): void {
     failure.hidden = engine.status !== "failed";
     find(failure, "[data-reason]").textContent = engine.failure;
   };
-  engine.addEventListener("change", update);
+  engine.changed.on(update);
   update();
 }

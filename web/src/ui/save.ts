@@ -21,11 +21,16 @@ export function showText(title: string, text: string): void {
   find(dialog, "h2").textContent = title;
   area.value = text;
   status.textContent = "";
-  find(dialog, "[data-copy]").onclick = async () => {
-    status.textContent = (await copy(area)) ? "Copied." : "Selected. Copy it with your keyboard.";
-  };
+  copyWith(find(dialog, "[data-copy]"), area, status);
   find(dialog, "[data-close]").onclick = () => dialog.close();
   dialog.showModal();
+}
+
+/** Makes a button copy a text area, and say how that went. */
+export function copyWith(button: HTMLElement, area: HTMLTextAreaElement, status: Element): void {
+  button.onclick = async () => {
+    status.textContent = (await copy(area)) ? "Copied." : "Selected. Copy it with your keyboard.";
+  };
 }
 
 /** Copies a field's text. Where the clipboard is blocked, it is left selected instead. */

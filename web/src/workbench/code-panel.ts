@@ -2,13 +2,10 @@
 
 import { find, setAvailable } from "../ui/dom";
 import { Signal } from "../ui/signal";
-import { Draft } from "./draft";
+import { keepDraft } from "./draft";
 import { Editor } from "./editor";
 import { drawResult, type Result } from "./result";
 import type { Runner } from "./runner";
-
-/** A check takes a moment. The free cell may have a long exploration to do. */
-const SECONDS = { exercise: 10, cell: 60 };
 
 export class CodePanel {
   readonly finished = new Signal();
@@ -29,10 +26,7 @@ export class CodePanel {
   ) {
     this.editor = new Editor(find(root, ".editor"), () => this.run());
     this.report = find(root, ".result");
-    const names = lab
-      ? { name: `lab.${lab}`, file: `${lab}_policy.py` }
-      : { name: "cell", file: "cell.py" };
-    new Draft(root, this.editor, names);
+    keepDraft(root, this.editor, lab);
     this.editor.changed.on(() => this.showWhetherOutdated());
     find(root, "button[data-run]").onclick = () => this.run();
     find(root, "button[data-stop]").onclick = () => this.running && runner.stop();
@@ -52,7 +46,6 @@ export class CodePanel {
     this.result = await this.runner.run({
       code: this.ran,
       lab: this.lab,
-      seconds: this.lab ? SECONDS.exercise : SECONDS.cell,
       print: (more) => {
         printed.hidden = false;
         text.appendData(more);

@@ -7,73 +7,60 @@ import type { Editor } from "./editor";
 
 const PREFIX = "statelab.workbench.v1.";
 
-export class Draft {
-  private readonly store = new Store(PREFIX);
-  private readonly name: string;
-  private readonly starter: string;
-  private readonly reset: HTMLElement;
-  private readonly restore: HTMLElement;
+/** Without a `lab`, this is the free cell's. */
+export function keepDraft(root: HTMLElement, editor: Editor, lab?: string): void {
+  const [name, file] = lab ? [`lab.${lab}`, `${lab}_policy.py`] : ["cell", "cell.py"];
+  const store = new Store(PREFIX);
+  const starter = editor.code;
+  const [reset, restore] = [find(root, "[data-reset]"), find(root, "[data-restore]")];
   /** What the last reset replaced. */
-  private replaced?: string;
-  private loading = false;
+  let replaced: string | undefined;
+  let loading = false;
   /** Whether leaving the page would lose work. */
-  private atRisk = false;
+  let atRisk = false;
 
-  /** `name` is its place in storage, and `file` what it is downloaded as. */
-  constructor(
-    private readonly root: HTMLElement,
-    private readonly editor: Editor,
-    { name, file }: { name: string; file: string },
-  ) {
-    this.name = name;
-    this.starter = editor.code;
-    this.reset = find(root, "[data-reset]");
-    this.restore = find(root, "[data-restore]");
-    this.load();
-    this.showButtons();
-    // Without this, a tab left open would overwrite what was written in another.
-    addEventListener("storage", ({ key }) => key === PREFIX + name && this.load());
-    editor.changed.on(() => this.loading || this.keep());
-
-    this.reset.onclick = () => editor.code !== this.starter && this.exchangeFor(this.starter);
-    this.restore.onclick = () => {
-      this.exchangeFor(this.replaced ?? this.starter);
-      if (this.restore.hidden) this.reset.focus();
-    };
-    find(root, "[data-download]").onclick = () => {
-      save(file, editor.code);
-      this.atRisk = false;
-    };
-    addEventListener("beforeunload", (event) => this.atRisk && event.preventDefault());
-  }
+  load();
+  // Without this, a tab left open would overwrite what was written in another.
+  addEventListener("storage", ({ key }) => key === PREFIX + name && load());
+  addEventListener("beforeunload", (event) => atRisk && event.preventDefault());
+  editor.changed.on(() => loading || keep());
+  reset.onclick = () => editor.code !== starter && exchangeFor(starter);
+  restore.onclick = () => {
+    exchangeFor(replaced ?? starter);
+    if (restore.hidden) reset.focus();
+  };
+  find(root, "[data-download]").onclick = () => {
+    save(file, editor.code);
+    atRisk = false;
+  };
 
   /** What was in the editor is set aside, so neither button can lose the work in it. */
-  private exchangeFor(code: string): void {
-    this.replaced = this.editor.code === this.starter ? undefined : this.editor.code;
-    this.editor.code = code;
-    this.keep();
+  function exchangeFor(code: string): void {
+    replaced = editor.code === starter ? undefined : editor.code;
+    editor.code = code;
+    keep();
   }
 
-  private load(): void {
-    const { code, replaced } = parseObject(this.store.read().get(this.name));
-    if (typeof code !== "string") return;
-    this.loading = true;
-    this.editor.code = code;
-    this.loading = false;
-    this.replaced = typeof replaced === "string" ? replaced : undefined;
-    this.showButtons();
+  function load(): void {
+    const stored = parseObject(store.read().get(name));
+    if (typeof stored.code === "string") {
+      loading = true;
+      editor.code = stored.code;
+      loading = false;
+      replaced = typeof stored.replaced === "string" ? stored.replaced : undefined;
+    }
+    showButtons();
   }
 
-  private keep(): void {
-    const { code } = this.editor;
-    const kept = this.store.write(this.name, JSON.stringify({ code, replaced: this.replaced }));
-    this.atRisk = !kept && code !== this.starter;
-    find(this.root, "[data-unsaved]").hidden = kept;
-    this.showButtons();
+  function keep(): void {
+    const kept = store.write(name, JSON.stringify({ code: editor.code, replaced }));
+    atRisk = !kept && editor.code !== starter;
+    find(root, "[data-unsaved]").hidden = kept;
+    showButtons();
   }
 
-  private showButtons(): void {
-    setAvailable(this.reset, this.editor.code !== this.starter);
-    this.restore.hidden = this.replaced === undefined;
+  function showButtons(): void {
+    setAvailable(reset, editor.code !== starter);
+    restore.hidden = replaced === undefined;
   }
 }

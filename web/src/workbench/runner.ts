@@ -3,25 +3,30 @@
 import { type Engine, Stopped } from "../engine";
 import type { Result } from "./result";
 
-export interface Job {
+/** Once Python is ready. A check takes a moment, but the free cell may have much to explore. */
+const SECONDS = { exercise: 10, cell: 60 };
+const ENDLESS = "Look for a loop that never ends, or a wait that nothing will interrupt.";
+
+interface Job {
   code: string;
   /** The lab whose exercise it answers. The free cell has none. */
   lab?: string;
-  /** How long it may run once Python is ready. */
-  seconds: number;
   print(text: string): void;
   /** Told whether the code is running yet, or still waits for Python. */
   progress(running: boolean): void;
 }
 
 export class Runner {
-  private current?: Job;
+  /** Keeps the job that is under way, if one is, in step with the engine. */
+  private watch?: () => void;
 
-  constructor(private readonly engine: Engine) {}
+  constructor(private readonly engine: Engine) {
+    engine.changed.on(() => this.watch?.());
+  }
 
-  async run(job: Job): Promise<Result> {
+  async run({ code, lab, print: onProgress, progress }: Job): Promise<Result> {
     this.stop();
-    this.current = job;
+    const seconds = lab ? SECONDS.exercise : SECONDS.cell;
     let timer: number | undefined;
     let overdue = false;
     const timeOut = () => {
@@ -30,40 +35,35 @@ export class Runner {
     };
     const watch = () => {
       const running = this.engine.status === "ready";
-      if (running) timer ??= setTimeout(timeOut, job.seconds * 1000);
-      job.progress(running);
+      if (running) timer ??= setTimeout(timeOut, seconds * 1000);
+      progress(running);
     };
     this.engine.start();
-    this.engine.addEventListener("change", watch);
+    this.watch = watch;
     watch();
     try {
-      const { code, lab, print: onProgress } = job;
       return await (lab
         ? this.engine.ask("exercise", { lab, code }, { onProgress })
         : this.engine.ask("cell", { code }, { onProgress }));
     } catch (error) {
-      if (overdue) return tooSlow(job.seconds);
+      if (overdue) return unfinished("stopped", `Stopped after ${seconds} seconds.`, ENDLESS);
       if (error instanceof Stopped) return { status: "stopped", headline: "Stopped." };
-      const mistake = { message: (error as Error).message, line: null, call: null };
-      return { status: "mistake", headline: "Your code could not be run.", mistake };
+      return unfinished("mistake", "Your code could not be run.", (error as Error).message);
     } finally {
       clearTimeout(timer);
-      this.engine.removeEventListener("change", watch);
-      if (this.current === job) this.current = undefined;
+      if (this.watch === watch) this.watch = undefined;
     }
   }
 
   /** A new Python starts at once, to be ready by the time that the code is mended. */
   stop(): void {
-    if (!this.current) return;
-    this.current = undefined;
+    if (!this.watch) return;
+    this.watch = undefined;
     this.engine.stop();
     this.engine.start();
   }
 }
 
-function tooSlow(seconds: number): Result {
-  const message = "Look for a loop that never ends, or a wait that nothing will interrupt.";
-  const mistake = { message, line: null, call: null };
-  return { status: "stopped", headline: `Stopped after ${seconds} seconds.`, mistake };
+function unfinished(status: Result["status"], headline: string, message: string): Result {
+  return { status, headline, mistake: { message, line: null, call: null } };
 }
