@@ -165,3 +165,12 @@ def test_a_large_run_prints_in_legible_rows(open_lab, name):
     assert min(row["scale"] for row in rows) > 0.8
     page.evaluate("dispatchEvent(new Event('afterprint'))")
     expect(columns).to_have_count(len(steps))
+
+
+@pytest.mark.parametrize(
+    "link", ["workers=3&policy=last_write_wins&ui.baseline=default", "ui.challenge=end-at-two"]
+)
+def test_a_projector_shows_every_lane_of_a_comparison_and_of_a_challenge(open_lab, link):
+    lab = open_lab(f"counter#{link}", **PROJECTOR)
+    lab.press("Expand")
+    expect_uncovered(lab.page)

@@ -49,6 +49,7 @@ def test_an_answer_in_an_embed_on_another_site_reaches_the_full_page(page, serve
         lab.page.get_by_role("link", name="Open full page").click()
     expect(opened.value.locator(".notice")).to_contain_text("to 1 challenge: 1 solved.")
     assert "answers" not in opened.value.url
+    LabPage(opened.value).expect(step=6)
     expect(home.get_by_role("link", name="1 of 6 challenges solved")).to_be_visible()
 
 

@@ -224,3 +224,17 @@ def test_suggestions_conflicts_the_scoreboard_and_clearing(open_lab):
     assert len(edits(lab)) == 4
     lab.press("Clear my edits")
     assert edits(lab) == []
+
+
+def test_a_reload_in_the_middle_of_typing_keeps_every_key(open_lab):
+    lab = open_lab("trip#step=2")
+    field(lab, "Tram note").focus()
+    # No pause ever comes, after which the address could catch up.
+    stop_the_clock(lab)
+    for key in "Sit left":
+        lab.page.keyboard.type(key)
+        lab.settle()
+    lab.page.reload()
+    lab.expect(engine="ready")
+    assert [edit["value"] for edit in edits(lab)] == ["Sit left"]
+    expect(field(lab, "Tram note")).to_have_value("Sit left")

@@ -129,6 +129,5 @@ def _remainder(runs: Contrast) -> str:
     if not changed:
         return ", but by other steps" if runs.parting else ", by the very same steps"
     name, before, after = changed[0]
-    more = f" and {counted(len(changed) - 1, 'more metric')} changed" if changed[1:] else ""
     values = f"from {in_words(before, 40)} to {in_words(after, 40)}"
-    return f", but “{runs.labels.metric(name)}” went {values}{more}"
+    return f", but “{runs.labels.metric(name)}” went {values}"

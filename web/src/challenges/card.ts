@@ -62,6 +62,7 @@ export class Card {
     const { solution, challenge } = this;
     if (typeof solution !== "string" || step <= challenge.shown) return;
     this.fill(solution);
+    this.say("Solved.", "solved");
     this.rules.reveal(step);
   }
 

@@ -26,6 +26,7 @@ class ChallengesTab {
   private readonly rules: Rules;
   private readonly cards: Card[];
   private current?: Card;
+  private openedStep = 0;
 
   constructor(
     private readonly page: LabPage,
@@ -55,7 +56,11 @@ class ChallengesTab {
       offer("You have left the challenge.", "Return", this.leave(tab));
     });
     tabs.changed.on((tab) => tab === "challenges" && player.pause());
-    progress.changed.on(() => this.showProgress());
+    progress.changed.on(() => {
+      this.showProgress();
+      // An answer that came with the link is judged after the link has opened.
+      if (this.rules.isHidingTheEnd) this.current?.resume(this.openedStep);
+    });
     this.showProgress();
   }
 
@@ -91,6 +96,7 @@ class ChallengesTab {
     for (const other of this.cards) other.element.hidden = other !== card;
     this.rules.impose();
     this.holdToTheRules();
+    this.openedStep = step;
     card?.resume(step);
   }
 

@@ -33,10 +33,8 @@ export class Address {
       if (parent === window) this.change("pushState", this.url(state.current));
     });
     addEventListener("popstate", () => this.follow({}));
-    // Either may be the start of leaving the page.
-    for (const type of ["click", "beforeunload"]) {
-      addEventListener(type, () => this.isBehind && this.write(), { capture: true });
-    }
+    // A click may be the start of leaving the page.
+    addEventListener("click", () => this.isBehind && this.write(), { capture: true });
   }
 
   /** Opens the link that the page was loaded with. */
@@ -107,8 +105,10 @@ export class Address {
 
   private writeSoon(): void {
     this.isBehind = true;
+    // Every keystroke is written, since a reload gives no time to catch up.
+    const isTyping = (this.state.current.inputs?.length ?? 0) > 0;
     // Not at once, so that a change with several parts is written whole.
-    if (this.resting === undefined) queueMicrotask(() => this.write());
+    if (this.resting === undefined || isTyping) queueMicrotask(() => this.isBehind && this.write());
     clearTimeout(this.resting);
     this.resting = setTimeout(() => {
       this.resting = undefined;

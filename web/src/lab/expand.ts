@@ -1,7 +1,11 @@
 /** The projector view: fullscreen where that is allowed, and the whole window where it is not. */
 
-import { find } from "../ui/dom";
+import { scrollClearOfTransport } from "../player/viewport";
+import { find, findAll } from "../ui/dom";
 import { foldSettings } from "./settings";
+
+/** Long enough for the window to have become fullscreen. */
+const FITTED_MS = 500;
 
 export function mountExpand(root: HTMLElement): void {
   const button = find(root, "[data-expand]");
@@ -11,7 +15,10 @@ export function mountExpand(root: HTMLElement): void {
     page.classList.toggle("expanded", expanded);
     find(button, "span").textContent = expanded ? "Shrink" : "Expand";
     foldSettings(find(root, ".settings"));
-    if (expanded) scrollTo(0, 0);
+    if (!expanded) return;
+    scrollTo(0, 0);
+    // Once the diagram has been fitted, whatever still does not fit scrolls off the top.
+    setTimeout(() => findAll(root, ".player").forEach(scrollClearOfTransport), FITTED_MS);
   };
   button.onclick = () => {
     const expanded = !page.classList.contains("expanded");
