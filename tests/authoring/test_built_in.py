@@ -7,6 +7,7 @@ import pytest
 
 import statelab
 from statelab.authoring.catalog import BUILT_IN, built_in_labs
+from statelab.authoring.checks import fresh_pythons
 from statelab.authoring.sources import imports, parse
 from statelab.core.runner import play, set_up
 from statelab.course import open_course
@@ -20,8 +21,11 @@ pytestmark = pytest.mark.usefixtures("one_python")
 
 
 @pytest.mark.parametrize("name", BUILT_IN.packages)
-def test_a_copy_passes_the_checks_and_gives_the_same_replays_and_pictures(name, tmp_path):
+def test_a_copy_passes_the_checks_and_gives_the_same_replays_and_pictures(
+    name, tmp_path, monkeypatch
+):
     """This is why a built-in lab may run without the guard."""
+    monkeypatch.setattr(fresh_pythons, "BUDGET", 1000)
     course = open_course([shutil.copytree(BUILT_IN.packages[name].folder, tmp_path / "copy")])
     assert list(course.catalog.added) == [name]
     assert list(course.catalog.packages) == list(BUILT_IN.packages)

@@ -18,41 +18,40 @@ from statelab.authoring.catalog import BUILT_IN
 COMMAND = [sys.executable, "-m", "statelab"]
 
 
-def call(*words, **environment):
-    return subprocess.run([*COMMAND, *words], capture_output=True, env=os.environ | environment)
-
-
-def test_labs_lists_every_parameter_for_people_and_for_programs():
-    assert re.search(rb"checkpoint_every +3 +a whole number", call("labs").stdout)
-    listed = {lab["id"]: lab for lab in json.loads(call("labs", "--json").stdout)}
+def test_labs_lists_every_parameter_for_people_and_for_programs(command):
+    assert re.search(rb"checkpoint_every +3 +a whole number", command("labs").stdout)
+    listed = {lab["id"]: lab for lab in json.loads(command("labs", "--json").stdout)}
     assert list(listed) == list(BUILT_IN.packages)
     assert listed["counter"]["params"]["properties"]["workers"]["maximum"] == 4
 
 
-def test_run_prints_the_steps_and_the_verdict():
-    done = call("run", "counter", "policy", "=", "Last-Write-Wins", "--schedule", "b,a")
+def test_run_prints_the_steps_and_the_verdict(command):
+    done = command("run", "counter", "policy", "=", "Last-Write-Wins", "--schedule", "b,a")
     assert done.returncode == 0
     assert re.search(rb"1 +b +read +Worker B reads value 0, revision 0", done.stdout)
     assert b"Verdict: Updates lost (updates_lost)" in done.stdout
 
 
 def test_json_is_utf8_whatever_the_terminal():
-    done = call("run", "trip", "strategy=rebase", "--json", PYTHONIOENCODING="ascii")
+    words = [*COMMAND, "run", "trip", "strategy=rebase", "--json"]
+    done = subprocess.run(
+        words, capture_output=True, env=os.environ | {"PYTHONIOENCODING": "ascii"}
+    )
     assert done.stdout == statelab.run("trip", {"strategy": "rebase"}).to_json().encode()
     assert "Bring jackets · Departs".encode() in done.stdout
 
 
-def test_typed_text_is_no_instruction_to_the_terminal():
+def test_typed_text_is_no_instruction_to_the_terminal(command):
     edit = {"after": 12, "action": "set", "path": "/title", "value": "\x1b[2J[bold]:x:[/]\u202e"}
-    printed = call("run", "trip", f"edits={json.dumps([edit])}", COLUMNS="200").stdout.decode()
+    printed = command("run", "trip", f"edits={json.dumps([edit])}", COLUMNS="200").stdout.decode()
     assert r"\x1b[2J[bold]:x:[/]\u202e" in printed
     assert "\x1b" not in printed
 
 
-def test_run_prints_a_picture_and_a_labs_own_format():
-    picture = fromstring(call("run", "researchers", "--svg").stdout)
+def test_run_prints_a_picture_and_a_labs_own_format(command):
+    picture = fromstring(command("run", "researchers", "--svg").stdout)
     assert "Findings lost. 2 of 5" in "".join(picture.itertext())
-    assert call("run", "trip", "--export", "AGUI").stdout.startswith(
+    assert command("run", "trip", "--export", "AGUI").stdout.startswith(
         b'data: {"type": "RUN_STARTED"'
     )
 
@@ -67,15 +66,15 @@ def test_run_prints_a_picture_and_a_labs_own_format():
         (["run", "counter", "--export", "agui"], "counter has no export 'agui'"),
     ],
 )
-def test_bad_input_gets_one_line_and_exit_2(words, message):
-    done = call(*words)
+def test_bad_input_gets_one_line_and_exit_2(command, words, message):
+    done = command(*words)
     assert (done.returncode, done.stdout) == (2, b"")
     [line] = done.stderr.decode().splitlines()
     assert message in line
 
 
-def test_build_writes_the_pages_of_the_contract_and_hashes_every_asset(tmp_path):
-    assert call("build", str(tmp_path)).returncode == 0
+def test_build_writes_the_pages_of_the_contract_and_hashes_every_asset(command, tmp_path):
+    assert command("build", str(tmp_path)).returncode == 0
     pages = ["index", "compare", "workbench", "inspect", "glossary"]
     pages += [f"{folder}{name}" for name in BUILT_IN.packages for folder in ("", "embed/")]
     others = ["embed.js", "replay.schema.json", ".nojekyll", "licences.txt"]
@@ -101,9 +100,9 @@ def test_serve_prints_its_address_and_sets_types():
             server.terminate()
 
 
-def test_a_busy_port_is_named():
+def test_a_busy_port_is_named(command):
     with socket.create_server(("127.0.0.1", 0)) as busy:
         port = busy.getsockname()[1]
-        done = call("serve", "--port", str(port), "--no-open")
+        done = command("serve", "--port", str(port), "--no-open")
     assert done.returncode == 2
     assert f"Port {port} is in use. Choose another with --port" in done.stderr.decode()

@@ -3,8 +3,6 @@ from xml.etree.ElementTree import fromstring
 
 import pytest
 
-from tests.cli.test_commands import call
-
 EDITS = json.dumps([{"after": 2, "action": "set", "path": "/title", "value": "Porto"}])
 
 
@@ -17,6 +15,6 @@ EDITS = json.dumps([{"after": 2, "action": "set", "path": "/title", "value": "Po
         (["researchers", "first=b", "--schedule", "workflow,a,a"], "a chosen schedule"),
     ],
 )
-def test_a_picture_names_all_that_was_chosen(words, caption):
-    title = fromstring(call("run", *words, "--svg").stdout).findtext("{*}title")
+def test_a_picture_names_all_that_was_chosen(command, words, caption):
+    title = fromstring(command("run", *words, "--svg").stdout).findtext("{*}title")
     assert title == f"statelab {words[0]}: {caption}"

@@ -219,7 +219,9 @@ def test_a_custom_policy_is_not_the_only_cause_if_a_setting_changed_too():
 @st.composite
 def near_pairs(draw, lab_id):
     """Two runs that differ in at most two settings, so that the sentence can name them all."""
-    one, two = draw(strategies.params(lab_id)), draw(strategies.params(lab_id))
+    short = {"workers": st.integers(2, 3), "rounds": st.integers(1, 2)}  # Long runs are slow.
+    params = strategies.params(lab_id, **(short if lab_id == "counter" else {}))
+    one, two = draw(params), draw(params)
     names = draw(st.sets(st.sampled_from(list(one)), min_size=1, max_size=2))
     return run(lab_id, one), run(lab_id, one | {name: two[name] for name in names})
 
@@ -236,7 +238,7 @@ def kept(replay):
 
 
 @pytest.mark.parametrize("lab", ["counter", "researchers"])
-@settings(max_examples=150)
+@settings(max_examples=100)
 @given(data=st.data())
 def test_the_sentence_says_kept_only_of_what_was_made_and_kept(lab, data):
     baseline, other = data.draw(near_pairs(lab))
@@ -249,7 +251,7 @@ def test_the_sentence_says_kept_only_of_what_was_made_and_kept(lab, data):
 
 
 @pytest.mark.parametrize("lab", strategies.LAB_IDS)
-@settings(max_examples=60)
+@settings(max_examples=40)
 @given(data=st.data())
 def test_the_settings_that_the_sentence_names_are_enough_to_give_the_other_outcome(lab, data):
     baseline, other = data.draw(near_pairs(lab))

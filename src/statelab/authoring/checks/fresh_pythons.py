@@ -17,7 +17,7 @@ from tempfile import TemporaryDirectory
 
 from statelab.authoring.archives import archive_files
 from statelab.authoring.catalog import Catalog
-from statelab.authoring.checks.walk import Answer
+from statelab.authoring.checks.walk import BUDGET, Answer
 from statelab.authoring.mistakes import ModelError, mistake_at
 from statelab.core.jsontext import JsonObject
 from statelab.core.lab import AnyLab
@@ -38,7 +38,7 @@ def check_runs(catalog: Catalog) -> None:
             lab_id: {"files": package.files, "layers": list(map(str, catalog.layers(lab_id)))}
             for lab_id, package in catalog.added.items()
         }
-        job = {"scratch": scratch, "labs": labs, "patience": PATIENCE}
+        job = {"scratch": scratch, "labs": labs, "patience": PATIENCE, "budget": BUDGET}
         first, *others = pool.map(partial(_answers, job), HASH_SEEDS)
     for lab_id, other in product(catalog.added, others):
         _compare(catalog.lab(lab_id), first[lab_id], other[lab_id])

@@ -27,7 +27,7 @@ def main() -> None:
     try:
         with reporting_mistakes():
             answers = {
-                lab_id: _walk_copy(Path(job["scratch"], lab_id), lab["files"], lab["layers"])
+                lab_id: _walk_copy(Path(job["scratch"], lab_id), job["budget"], **lab)
                 for lab_id, lab in job["labs"].items()
             }
         _write(report, {"answers": answers})
@@ -35,12 +35,12 @@ def main() -> None:
         _write(report, {"mistake": str(error)})
 
 
-def _walk_copy(copy: Path, files: list[str], layers: list[str]) -> list[Answer]:
+def _walk_copy(copy: Path, budget: int, files: list[str], layers: list[str]) -> list[Answer]:
     settings = [params for layer in layers for params in _settings_in(Path(layer, "lab.toml"))]
     # A file that is named from the working folder would not be found in a browser either.
     with chdir(copy.parent):
         lab = LabPackage(copy, files, shown_as=Path(layers[0])).lab
-        return walk(lab, variations(lab)) + walk(lab, settings)
+        return walk(lab, variations(lab), budget) + walk(lab, settings, budget)
 
 
 def _settings_in(file: Path) -> Iterator[JsonObject]:
