@@ -1,7 +1,7 @@
 import { deepEqual, equal } from "node:assert/strict";
 import { test } from "node:test";
 import { Refusal } from "../src/engine";
-import { afterInputs, asExtras, samePlace, sendInput, waitingInputs } from "../src/lab/inputs";
+import { afterInputs, samePlace, sendInput } from "../src/lab/inputs";
 import { BUILT_IN, newSession, tick } from "./fakes";
 
 const typed = (value, more) => ({
@@ -21,20 +21,20 @@ test("typing while an answer is due stays one move, in the run that it began in"
   sendInput(session, typed("Ro", { continues: true }));
   sendInput(session, typed("Rome", { continues: true }));
   await engine.answer();
-  deepEqual([shown, waitingInputs(session)], [[], [typed("Rome")]]);
+  deepEqual([shown, session.inputs], [[], [typed("Rome")]]);
   await engine.answer();
   deepEqual(
     engine.asked.map(({ inputs }) => inputs),
     [[typed("R")], [typed("Rome")]],
   );
-  deepEqual([shown, waitingInputs(session)], [[[{}, "stay"]], []]);
+  deepEqual([shown, session.inputs], [[[{}, "stay"]], []]);
 });
 
 test("inputs in other fields, or at other places, wait in their order", () => {
   const { session } = newSession();
   const inputs = [typed("A"), typed("9", { field: "budget" }), typed("B"), typed("C", { mark: 2 })];
   for (const input of inputs) sendInput(session, input);
-  deepEqual(waitingInputs(session), inputs);
+  deepEqual(session.inputs, inputs);
 });
 
 test("typing goes along with a change, even one to a built-in run", async () => {
@@ -60,8 +60,8 @@ test("typing outlasts a refused setting and a failure", async () => {
 
 test("a page that opens with waiting typing shows its built-in run meanwhile", async () => {
   const { session, engine, shown } = newSession();
-  session.open(BUILT_IN, 2, asExtras([typed("Rome")]));
-  deepEqual([shown, waitingInputs(session)], [[[BUILT_IN.params, 2]], [typed("Rome")]]);
+  session.open(BUILT_IN, 2, [typed("Rome")]);
+  deepEqual([shown, session.inputs], [[[BUILT_IN.params, 2]], [typed("Rome")]]);
   await engine.answer();
   deepEqual(shown[1], [BUILT_IN.params, "stay"]);
 });

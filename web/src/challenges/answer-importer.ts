@@ -1,7 +1,7 @@
 /** Answers from elsewhere: a hand-in, or an embed's link. They count once they are judged here. */
 
 import { Refusal } from "../engine";
-import type { Checker } from "../explore/checker";
+import { Checker } from "../explore/checker";
 import type { ChallengeData, HandInData } from "../generated";
 import type { LabPage } from "../lab/page";
 import type { GivenFile } from "../ui/files";
@@ -15,97 +15,90 @@ export function answersOption({ answers }: Progress): string | undefined {
   return pairs.length > 0 ? JSON.stringify(Object.fromEntries(pairs)) : undefined;
 }
 
-export class AnswerImporter {
-  private readonly imports = new Queue();
+export type LoadHandIns = (files: GivenFile[]) => Promise<void>;
 
-  constructor(
-    private readonly page: LabPage,
-    private readonly progress: Progress,
-    private readonly checker: Checker,
-  ) {
-    const { engine, state } = page;
-    state.opened.on(() => this.takeFromLink());
-    engine.changed.on(() => this.judgeOnceReady());
-    page.handInsGiven.on((files) => this.load(files).catch(warn));
-  }
+export function mountAnswerImport({ engine, state, progress, isEmbed }: LabPage): LoadHandIns {
+  const checker = new Checker(engine);
+  const imports = new Queue();
+  state.opened.on(takeFromLink);
+  engine.changed.on(judgeOnceReady);
+  return load;
 
   /** Nothing is added unless every file can be read. */
-  async load(files: GivenFile[]): Promise<void> {
-    const { engine } = this.page;
+  async function load(files: GivenFile[]): Promise<void> {
     if (engine.status !== "ready") tell("Python is starting, and will then load your answers.");
     const read = ({ name, bytes }: GivenFile) =>
       engine.ask("hand_in", { name }, { files: [bytes] });
     const handIns = await Promise.all(files.map(read));
-    await this.imports.add(async () => {
+    await imports.add(async () => {
       const results: Result[] = [];
       for (const { name, answers } of handIns) {
-        if (!this.progress.name.trim()) this.progress.rename(name);
-        this.add(answers);
-        results.push(...(await this.judgeAll()));
+        if (!progress.name.trim()) progress.rename(name);
+        add(answers);
+        results.push(...(await judgeAll()));
       }
       tell(summarise(results));
     });
   }
 
-  private takeFromLink(): void {
-    const { state } = this.page;
+  function takeFromLink(): void {
     const { answers } = state.options;
     if (answers === undefined) return;
     // They are the learner's, and must not go out in a shared link.
     state.set({ answers: undefined });
     try {
-      this.add({ ...JSON.parse(answers) });
+      add({ ...JSON.parse(answers) });
     } catch {
       warn("The answers in this link are cut off. Use Hand in where you gave them.");
     }
-    this.judgeOnceReady();
+    judgeOnceReady();
   }
 
-  private add(answers: HandInData["answers"]): void {
+  function add(answers: HandInData["answers"]): void {
     for (const [key, answer] of Object.entries(answers)) {
       const [, lab, challenge] = /^([\w-]+)\/([\w-]+)$/.exec(key) ?? [];
       if (!lab || !challenge) continue;
-      this.progress.record({ lab, challenge, edition: "", answer, standing: "unjudged" });
+      progress.record({ lab, challenge, edition: "", answer, standing: "unjudged" });
     }
   }
 
-  private judgeOnceReady(): void {
-    if (this.page.engine.status !== "ready") return;
-    this.imports
+  function judgeOnceReady(): void {
+    if (engine.status !== "ready") return;
+    imports
       .add(async () => {
-        if (this.progress.unjudged.length > 0) tell(summarise(await this.judgeAll()));
+        if (progress.unjudged.length > 0) tell(summarise(await judgeAll()));
       })
       .catch(warn);
   }
 
-  private async judgeAll(): Promise<Result[]> {
-    const known = await this.challenges();
+  async function judgeAll(): Promise<Result[]> {
+    const known = await challenges();
     const results: Result[] = [];
-    for (const entry of this.progress.unjudged) {
+    for (const entry of progress.unjudged) {
       const challenge = known.get(keyOf(entry));
-      const solved = challenge !== undefined && (await this.solves(entry, challenge));
+      const solved = challenge !== undefined && (await solves(entry, challenge));
       const edition = challenge?.edition ?? "";
       // One that this site lacks is kept all the same, for the next hand-in.
-      this.progress.record({ ...entry, edition, standing: solved ? "solved" : "missed" });
-      this.progress.remove(entry);
+      progress.record({ ...entry, edition, standing: solved ? "solved" : "missed" });
+      progress.remove(entry);
       results.push({ key: keyOf(entry), solved, isKnown: challenge !== undefined });
     }
     return results;
   }
 
-  private async solves({ lab, answer }: Entry, { definition }: ChallengeData): Promise<boolean> {
+  async function solves({ lab, answer }: Entry, { definition }: ChallengeData): Promise<boolean> {
     const request = { lab, challenge: definition, answer };
     const { signal } = new AbortController();
     try {
-      return (await this.checker.ask("judge", request, signal, () => {})).solved;
+      return (await checker.ask("judge", request, signal, () => {})).solved;
     } catch (error) {
       if (error instanceof Refusal) return false;
       throw error;
     }
   }
 
-  private async challenges(): Promise<Map<string, ChallengeData>> {
-    const url = `${this.page.isEmbed ? "../" : ""}challenges.json`;
+  async function challenges(): Promise<Map<string, ChallengeData>> {
+    const url = `${isEmbed ? "../" : ""}challenges.json`;
     const byLab: Record<string, ChallengeData[]> = await fetch(url, { cache: "no-cache" })
       .then((response) => response.json())
       .catch(() => {
@@ -127,11 +120,9 @@ interface Result {
 function summarise(results: Result[]): string {
   const count = (counts: (result: Result) => boolean) =>
     new Set(results.filter(counts).map(({ key }) => key)).size;
-  const [all, solved, unknown] = [
-    count(() => true),
-    count((r) => r.solved),
-    count((r) => !r.isKnown),
-  ];
+  const all = count(() => true);
+  const solved = count((result) => result.solved);
+  const unknown = count((result) => !result.isKnown);
   const added = `Added your answers to ${all} challenge${all === 1 ? "" : "s"}: ${solved} solved.`;
   return unknown > 0 ? `${added} This site does not have ${unknown} of them.` : added;
 }

@@ -10,18 +10,20 @@ import type { Rules } from "./rules";
 
 export class Card {
   readonly id: string;
+  readonly element: HTMLElement;
   private readonly result: HTMLElement;
   /** The answer that the result is about, as JSON. */
   private checked?: string;
   private checking = new AbortController();
 
   constructor(
-    readonly element: HTMLElement,
     readonly challenge: ChallengeData,
     private readonly page: LabPage,
     private readonly rules: Rules,
     private readonly checker: Checker,
   ) {
+    const element = find(page.root, `[data-challenge="${challenge.id}"]`);
+    this.element = element;
     this.id = challenge.id;
     this.result = this.part(".result");
     // Not a form, which a sandboxed frame may refuse to submit.

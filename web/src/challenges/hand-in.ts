@@ -4,14 +4,10 @@ import { find, findAll, setAvailable, setProblem } from "../ui/dom";
 import { pickWith } from "../ui/files";
 import { offer, tell } from "../ui/notices";
 import { save, showText } from "../ui/save";
-import type { AnswerImporter } from "./answer-importer";
+import type { LoadHandIns } from "./answer-importer";
 import type { Progress } from "./progress";
 
-export function mountHandIn(
-  panel: HTMLElement,
-  progress: Progress,
-  importer: AnswerImporter,
-): void {
+export function mountHandIn(panel: HTMLElement, progress: Progress, load: LoadHandIns): void {
   const section = find(panel, ".hand-in");
   const name = find<HTMLInputElement>(section, "[type=text]");
   const complain = (message: string) => setProblem(name, find(section, "[role=alert]"), message);
@@ -24,7 +20,7 @@ export function mountHandIn(
   };
   find(section, "[data-download]").onclick = deliver(save);
   find(section, "[data-copy]").onclick = deliver(copyOrShow);
-  pickWith(find(section, "[data-load]"), (files) => importer.load(files), Infinity);
+  pickWith(find(section, "[data-load]"), load, Infinity);
   name.oninput = () => {
     complain("");
     progress.rename(name.value);

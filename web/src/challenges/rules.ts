@@ -1,6 +1,7 @@
 /** Holds the page to its open challenge. This is a courtesy: the grading does not rely on it. */
 
 import type { ChallengeData } from "../generated";
+import { challengeIn } from "../lab/link";
 import type { LabPage } from "../lab/page";
 import { type Run, sameRun } from "../lab/run";
 import { findAll } from "../ui/dom";
@@ -8,17 +9,13 @@ import { findAll } from "../ui/dom";
 export class Rules {
   private isRevealed = false;
 
-  constructor(
-    private readonly page: LabPage,
-    private readonly challenges: ChallengeData[],
-  ) {
+  constructor(private readonly page: LabPage) {
     page.player.limit = () => (this.isHidingTheEnd ? this.challenge?.shown : undefined);
     page.session.loaded.on(() => this.lockForm());
   }
 
   get challenge(): ChallengeData | undefined {
-    const id = this.page.state.options.challenge?.trim().toLowerCase();
-    return this.challenges.find((challenge) => challenge.id === id);
+    return challengeIn(this.page.config, this.page.state.options);
   }
 
   get isHidingTheEnd(): boolean {
@@ -29,19 +26,15 @@ export class Rules {
   impose(): void {
     const { root, settings, tabs, takeOver, player } = this.page;
     const { challenge } = this;
-    const { kind, free = [] } = challenge ?? {};
+    const kind = challenge?.kind;
     this.setRevealed(false);
     if (this.isHidingTheEnd) player.seek(player.step);
-    const fixed = challenge ? settings.names.filter((name) => !free.includes(name)) : undefined;
-    settings.lock("challenge", fixed, "Fixed by the challenge.");
+    settings.lock("challenge", challenge?.free);
     root.classList.toggle("challenging", challenge !== undefined);
     root.classList.toggle("choosing-settings", kind === "settings");
     for (const tool of ["explore", "compare"]) tabs.offer(tool, challenge === undefined);
     takeOver.setOpen(kind === "schedule");
     this.lockForm();
-    for (const fold of findAll<HTMLDetailsElement>(settings.form, "details")) {
-      if (fold.querySelector("[data-setting]:not(.locked)") && challenge) fold.open = true;
-    }
   }
 
   /** Whether a run keeps all that the challenge fixes. */

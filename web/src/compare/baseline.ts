@@ -22,8 +22,8 @@ export function withBaseline(run: Run): Partial<State> {
 
 /** The two sides of the comparison that is on screen, if one is. */
 export function compared(state: PageState, scene: LabScene): Source[] | undefined {
-  const { baseline } = state.options;
-  if (baseline === undefined || state.tab !== "compare") return undefined;
+  if (!state.isComparing) return undefined;
+  const { baseline = DEFAULT } = state.options;
   const { run } = readLink(baseline === DEFAULT ? "" : baseline);
   const file = baseline === FILE ? state.baselineFile : undefined;
   return [{ ...run, file }, scene.run].map((side) =>
@@ -31,87 +31,81 @@ export function compared(state: PageState, scene: LabScene): Source[] | undefine
   );
 }
 
-export class Baseline {
-  private readonly panel: HTMLElement;
-  private readonly board: ComparisonBoard;
+interface Sides {
+  scene: LabScene;
+  baseline?: string;
+  file?: string;
+}
+
+export function mountBaseline({ root, config, engine, session, player, state }: LabPage): void {
+  const panel = find(root, "#compare-panel");
+  const board = new ComparisonBoard(find(panel, ".board"), engine);
   /** What is on the board, or on its way there. */
-  private asked?: { scene: LabScene; baseline?: string; file?: string };
-  private isDrawn = false;
-  private wasShowing = false;
+  let asked: Sides | undefined;
+  let isDrawn = false;
+  let wasShowing = false;
   /** A comparison that is changed opens at its end. One that comes into view keeps the step. */
-  private keepsStep = false;
+  let keepsStep = false;
 
-  constructor(private readonly page: LabPage) {
-    const { root, engine, session, player, state } = page;
-    this.panel = find(root, "#compare-panel");
-    this.board = new ComparisonBoard(find(this.panel, ".board"), engine);
-    const capture = find(this.panel, "[data-capture]");
-    capture.onclick = () =>
-      session.arrived().then(({ run }) => state.visit(withBaseline(run)), warn);
-    find(this.panel, "[data-release]").onclick = () => {
-      const undo = state.visit({ options: { baseline: undefined }, baselineFile: undefined });
-      offer("The baseline is cleared.", "Undo", undo);
-      capture.focus();
-    };
-    // The two players keep one position, which is the one that a link names.
-    this.board.moved.on(({ step, row }) => {
-      if (!this.isShowing) return;
-      state.row = row;
-      player.seek(step);
-    });
-    state.opened.on(() => {
-      this.wasShowing = false;
-    });
-    // Not at once: a change may have several parts.
-    state.changed.on(() => queueMicrotask(() => this.refresh()));
-    engine.changed.on(() => engine.status === "ready" && this.refresh());
-  }
+  const capture = find(panel, "[data-capture]");
+  capture.onclick = () => session.arrived().then(({ run }) => state.visit(withBaseline(run)), warn);
+  find(panel, "[data-release]").onclick = () => {
+    const undo = state.visit({ options: { baseline: undefined }, baselineFile: undefined });
+    offer("The baseline is cleared.", "Undo", undo);
+    capture.focus();
+  };
+  // The two players keep one position, which is the one that a link names.
+  board.moved.on(({ step, row }) => {
+    if (!state.isComparing) return;
+    state.row = row;
+    player.seek(step);
+  });
+  state.opened.on(() => {
+    wasShowing = false;
+  });
+  // Not at once: a change may have several parts.
+  state.changed.on(() => queueMicrotask(refresh));
+  engine.changed.on(() => engine.status === "ready" && refresh());
 
-  private get isShowing(): boolean {
-    const { tab, options } = this.page.state;
-    return tab === "compare" && options.baseline !== undefined;
-  }
-
-  private refresh(): void {
-    const { root, session, player, state } = this.page;
-    const wanted = { scene: session.scene, baseline: state.options.baseline };
-    const { asked, wasShowing } = this;
-    this.wasShowing = this.isShowing;
-    root.classList.toggle("has-baseline", wanted.baseline !== undefined);
-    const hasBaseline = asked?.baseline === wanted.baseline && asked?.file === state.baselineFile;
-    if (!hasBaseline) this.forget();
-    if (!this.isShowing) {
-      this.board.pause();
+  function refresh(): void {
+    const { baseline } = state.options;
+    const wanted = { scene: session.scene, baseline, file: state.baselineFile };
+    const comesIntoView = !wasShowing;
+    wasShowing = state.isComparing;
+    root.classList.toggle("has-baseline", baseline !== undefined);
+    const hasBaseline = asked?.baseline === baseline && asked?.file === wanted.file;
+    if (!hasBaseline) forget();
+    if (!state.isComparing) {
+      board.pause();
       return;
     }
     player.pause();
-    this.keepsStep ||= !wasShowing;
-    this.board.root.inert = session.waiting;
+    keepsStep ||= comesIntoView;
+    board.root.inert = session.waiting;
     if (session.waiting) return;
-    if (this.asked?.scene !== wanted.scene) this.draw({ ...wanted, file: state.baselineFile });
-    else if (this.isDrawn && !wasShowing) {
-      this.keepsStep = false;
-      this.board.seek(player.step, state.row);
+    if (asked?.scene !== wanted.scene) draw(wanted);
+    else if (isDrawn && comesIntoView) {
+      keepsStep = false;
+      board.seek(player.step, state.row);
     }
   }
 
-  private async draw(asked: NonNullable<Baseline["asked"]>): Promise<void> {
-    const { config, player, state } = this.page;
-    this.asked = asked;
-    this.isDrawn = false;
-    this.panel.ariaBusy = "true";
+  async function draw(sides: Sides): Promise<void> {
+    asked = sides;
+    isDrawn = false;
+    panel.ariaBusy = "true";
     try {
-      const report = await this.board.ask(compared(state, asked.scene) ?? [], config.lab);
-      if (this.asked !== asked) return;
-      const at = this.keepsStep ? { step: player.step, row: state.row } : undefined;
-      this.keepsStep = false;
-      this.isDrawn = true;
-      this.panel.ariaBusy = "false";
-      this.panel.classList.toggle("same", report.same);
-      this.board.show(report, ["Baseline", this.board.otherName], at);
+      const report = await board.ask(compared(state, sides.scene) ?? [], config.lab);
+      if (asked !== sides) return;
+      const at = keepsStep ? { step: player.step, row: state.row } : undefined;
+      keepsStep = false;
+      isDrawn = true;
+      panel.ariaBusy = "false";
+      panel.classList.toggle("same", report.same);
+      board.show(report, ["Baseline", board.otherName], at);
     } catch (error) {
-      if (this.asked !== asked) return;
-      this.forget();
+      if (asked !== sides) return;
+      forget();
       // The page says why Python failed. The baseline waits for its return.
       if (error instanceof EngineFailure) return;
       state.set({ baseline: undefined, tab: "compare" });
@@ -119,10 +113,10 @@ export class Baseline {
     }
   }
 
-  private forget(): void {
-    this.asked = undefined;
-    this.isDrawn = false;
-    this.panel.ariaBusy = "false";
-    this.board.hide();
+  function forget(): void {
+    asked = undefined;
+    isDrawn = false;
+    panel.ariaBusy = "false";
+    board.hide();
   }
 }

@@ -39,11 +39,8 @@ export class ComparisonBoard {
   /** `lab` is the lab of any source that is a run. */
   ask(sources: Source[], lab?: string): Promise<Compared> {
     const { named, files } = separateFiles(sources);
-    return this.engine.ask(
-      "compare",
-      { sources: named, lab, otherName: this.otherName },
-      { files },
-    );
+    const body = { sources: named, lab, otherName: this.otherName };
+    return this.engine.ask("compare", body, { files });
   }
 
   /** Unless told, it opens at the end, where the picture shows what came of the change. */

@@ -1,18 +1,19 @@
 /** Replay files on a lab page: opening them, and comparing runs with a baseline. */
 
+import type { LoadHandIns } from "../challenges/answer-importer";
 import type { OpenedReplay } from "../generated";
 import type { LabPage } from "../lab/page";
 import { DEFAULT_RUN, type Run } from "../lab/run";
 import { find } from "../ui/dom";
 import { type GivenFile, onDropOrPaste, pickWith } from "../ui/files";
 import { offer, tell, warn } from "../ui/notices";
-import { Baseline, withBaseline } from "./baseline";
+import { mountBaseline, withBaseline } from "./baseline";
 import { goToLab, takeHandover } from "./handover";
 import "./tab.css";
 
-export function mountCompare(page: LabPage): void {
+export function mountCompare(page: LabPage, loadHandIns: LoadHandIns): void {
   const { root, config, engine, state, isEmbed } = page;
-  new Baseline(page);
+  mountBaseline(page);
   let openings = 0;
 
   const ask = ({ name, bytes }: GivenFile) => {
@@ -29,7 +30,7 @@ export function mountCompare(page: LabPage): void {
     if (opening !== openings) return;
     const replays = answers.filter((answer) => "status" in answer);
     const [first, last] = [replays[0], replays.at(-1)];
-    if (!first || !last || replays.length < files.length) return page.handInsGiven.emit(files);
+    if (!first || !last || replays.length < files.length) return loadHandIns(files);
     if (isEmbed && isFixed(page)) throw new Error(`This page fixes the run. ${USE_FULL_PAGE}`);
     if (first.lab !== last.lab) throw differentLabs(first.lab, last.lab);
     if (isEmbed && last.lab !== config.lab) {
@@ -37,7 +38,7 @@ export function mountCompare(page: LabPage): void {
     }
     if (!belongsHere(last)) return goToLab(last, files);
 
-    const isComparing = first !== last || (state.tab === "compare" && !!state.options.baseline);
+    const isComparing = first !== last || state.isComparing;
     const undo = state.visit({
       options: { tab: state.tab === "compare" ? "compare" : "run" },
       ...(first === last ? {} : withBaseline(runOf(first))),

@@ -1,6 +1,5 @@
 /** The Embed button: a few choices, a live preview, and both snippets for the run on screen. */
 
-import { waitingInputs } from "../lab/inputs";
 import { FILE, writeLink } from "../lab/link";
 import type { LabPage } from "../lab/page";
 import { DEFAULT_RUN } from "../lab/run";
@@ -15,8 +14,7 @@ import "./dialog.css";
 const USUAL_HEIGHT = 1000;
 
 export function mountEmbedButton(page: LabPage): void {
-  const button = page.root.querySelector<HTMLButtonElement>("[data-embed]");
-  if (!button) return;
+  const button = find<HTMLButtonElement>(page.root, "[data-embed]");
   let embedder: Embedder | undefined;
   button.onclick = () => {
     embedder ??= new Embedder(page);
@@ -26,8 +24,7 @@ export function mountEmbedButton(page: LabPage): void {
   page.state.changed.on(() => {
     const { run, options } = page.state.current;
     const comparesFile = page.state.tab === "compare" && options.baseline === FILE;
-    button.disabled =
-      run.file !== undefined || comparesFile || waitingInputs(page.session).length > 0;
+    button.disabled = run.file !== undefined || comparesFile || page.session.inputs.length > 0;
   });
 }
 
@@ -101,9 +98,7 @@ class Embedder {
       lesson: chosen("lesson"),
       theme: chosen("theme"),
     };
-    const options = Object.entries(all).filter((pair): pair is [string, string] =>
-      Boolean(pair[1]),
-    );
+    const options = Object.entries(all).filter(([, value]) => value);
     return {
       site: location.href,
       lab: config.lab,

@@ -11,9 +11,9 @@ export function holdUntilTouched({ root, engine, session, state, player }: LabPa
   const cover = fromTemplate("cover");
   const release = engine.hold();
   const update = () => {
-    const isComparing = state.tab === "compare" && state.options.baseline !== undefined;
     const isChecking = root.querySelector("#explore-panel:not([hidden]) [data-state=busy]");
-    const covered = engine.status === "idle" && (session.waiting || isComparing || !!isChecking);
+    const needsPython = session.waiting || state.isComparing || isChecking !== null;
+    const covered = needsPython && engine.status === "idle";
     const hadFocus = cover.contains(document.activeElement);
     cover.hidden = !covered;
     if (hadFocus && !covered) player.focus();

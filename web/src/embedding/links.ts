@@ -3,7 +3,7 @@
 import { answersOption } from "../challenges/answer-importer";
 import { writeLink } from "../lab/link";
 import type { LabPage } from "../lab/page";
-import { closestTarget, find, findAll } from "../ui/dom";
+import { closestTarget, elementAt, find, findAll } from "../ui/dom";
 import { tell } from "../ui/notices";
 import { showText } from "../ui/save";
 
@@ -24,7 +24,7 @@ export function mountLinks(page: LabPage): void {
     if (!link || click.ctrlKey || click.metaKey || click.shiftKey) return;
     const inPlace = click.defaultPrevented;
     click.preventDefault();
-    const heading = link.getAttribute("href")?.startsWith("#") && headingAt(link.hash);
+    const heading = link.getAttribute("href")?.startsWith("#") && elementAt(link.hash);
     // The frame may not be what scrolls, and only this reaches the window that does.
     if (inPlace && link.closest(".lesson")) page.root.scrollIntoView();
     else if (heading) heading.scrollIntoView();
@@ -54,10 +54,6 @@ function explainExpand(root: HTMLElement): void {
     const run = () => find(root, "[data-full-page]").click();
     tell("The lab cannot fill the screen from inside this page.", { label: "Open a new tab", run });
   });
-}
-
-function headingAt(hash: string): HTMLElement | undefined {
-  return findAll(document, "[id]").find(({ id }) => `#${encodeURIComponent(id)}` === hash);
 }
 
 /** A sandbox may block new tabs without a word. Only `open` lets us find out. */

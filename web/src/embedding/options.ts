@@ -1,11 +1,9 @@
 /** The `ui.` options that shape an embed. frame.css does the showing and hiding. */
 
-import { type Options as Given, type Link, writeLink } from "../lab/link";
+import { type Link, type Options, writeLink } from "../lab/link";
 import type { LabPage } from "../lab/page";
-import { foldSettings } from "../lab/settings";
-import { findAll } from "../ui/dom";
+import type { PageState } from "../lab/state";
 import { dismiss, warn } from "../ui/notices";
-import { Signal } from "../ui/signal";
 import { describe } from "./requests";
 
 /** Each option's values, the default first. */
@@ -21,56 +19,40 @@ const CONTENTS = ["challenge", "experiment", "baseline", "tab"];
 
 const either = new Intl.ListFormat("en-GB", { type: "disjunction" });
 
-export class Options {
-  /** An option was wrong, and its default is in force. */
-  readonly refused = new Signal<Error>();
-
-  constructor(private readonly page: LabPage) {
-    page.state.opened.on(() => this.apply());
-  }
-
-  /** Whether two links differ, and only in how the page looks. */
-  isAllThatDiffers(one: Link, other: Link): boolean {
-    const content = (link: Link) =>
-      writeLink({ ...link, options: only(link.options, (name) => CONTENTS.includes(name)) });
-    return content(one) === content(other) && writeLink(one) !== writeLink(other);
-  }
-
-  /** Changes how the page looks, and leaves the run alone. */
-  change(given: Given): void {
-    const { state } = this.page;
-    const looks = Object.keys({ ...state.options, ...given }).filter((n) => !CONTENTS.includes(n));
-    state.set(Object.fromEntries(looks.map((name) => [name, given[name]])));
-    dismiss();
-    this.apply();
-  }
-
-  private apply(): void {
-    const { state, settings } = this.page;
-    const { chosen, free, problems } = read(state.options, settings.names);
-    Object.assign(document.documentElement.dataset, chosen);
-
-    // A challenge decides for itself which settings are free.
-    const pinned = chosen.settings !== "show" && state.options.challenge === undefined;
-    const fixed = pinned ? settings.names.filter((name) => !free.includes(name)) : undefined;
-    settings.lock("embed", fixed, "Fixed by this page.");
-    if (pinned) {
-      // With the tabs gone, the list of challenges would lead out of the author's run.
-      if (state.tab === "challenges") state.set({ tab: "run" });
-      foldSettings(settings.form);
-      for (const fold of findAll<HTMLDetailsElement>(settings.form, "details")) {
-        if (fold.querySelector("[data-setting]:not(.locked)")) fold.open = true;
-      }
-    }
-
-    if (problems.length === 0) return;
-    const error = new Error(problems.join(" "));
-    warn(error);
-    this.refused.emit(error);
-  }
+/** Whether two links differ, and only in how the page looks. */
+export function differOnlyInLooks(one: Link, other: Link): boolean {
+  const content = (link: Link) => {
+    const options = Object.entries(link.options).filter(([name]) => CONTENTS.includes(name));
+    return writeLink({ ...link, options: Object.fromEntries(options) });
+  };
+  return content(one) === content(other) && writeLink(one) !== writeLink(other);
 }
 
-function read(given: Given, settings: string[]) {
+/** Takes the options that say how the page looks, and leaves the run alone. */
+export function takeLooks(state: PageState, given: Options): void {
+  const looks = Object.keys({ ...state.options, ...given }).filter((n) => !CONTENTS.includes(n));
+  state.set(Object.fromEntries(looks.map((name) => [name, given[name]])));
+  dismiss();
+}
+
+/** A wrong option's default is in force. The reader is told, and so is `complain`. */
+export function applyOptions({ state, settings }: LabPage, complain: (text: string) => void): void {
+  const { chosen, free, problems } = read(state.options, settings.names);
+  Object.assign(document.documentElement.dataset, chosen);
+
+  // A challenge decides for itself which settings are free.
+  const pinned = chosen.settings !== "show" && state.options.challenge === undefined;
+  if (pinned) settings.fold();
+  settings.lock("embed", pinned ? free : undefined);
+  // With the tabs gone, the list of challenges would lead out of the author's run.
+  if (pinned && state.tab === "challenges") state.set({ tab: "run" });
+
+  if (problems.length === 0) return;
+  warn(problems.join(" "));
+  complain(problems.join(" "));
+}
+
+function read(given: Options, settings: string[]) {
   const problems: string[] = [];
   const known = [...LOOKS, ...CONTENTS];
   for (const name of Object.keys(given).filter((name) => !known.includes(name))) {
@@ -99,8 +81,4 @@ function read(given: Given, settings: string[]) {
     problems.push("ui.free needs ui.settings=lock or ui.settings=hide. Add one.");
   }
   return { chosen, free, problems };
-}
-
-function only(given: Given, keeps: (name: string) => boolean): Given {
-  return Object.fromEntries(Object.entries(given).filter(([name]) => keeps(name)));
 }

@@ -1,10 +1,10 @@
 /** Keeps the page's state in the address bar and the history, and opens what is found there. */
 
-import type { LabConfig } from "../generated";
-import { findAll } from "../ui/dom";
+import type { ChallengeData, LabConfig } from "../generated";
+import { elementAt } from "../ui/dom";
 import { tell } from "../ui/notices";
 import { carriedPreferences, type Preferences } from "../ui/preferences";
-import { FILE, type Link, readLink, writeLink } from "./link";
+import { challengeIn, FILE, type Link, readLink, writeLink } from "./link";
 import { DEFAULT_RUN, sameRun } from "./run";
 import type { PageState, State } from "./state";
 
@@ -45,8 +45,8 @@ export class Address {
   /** A link to a challenge that names no run opens the challenge's start. */
   read(fragment: string): Link {
     const link = readLink(fragment);
-    const start = this.startOf(link);
-    return start ? { ...link, run: start.run, step: link.step || start.step } : link;
+    const implied = this.startImpliedBy(link);
+    return implied ? { ...link, run: implied.start, step: link.step || implied.shown } : link;
   }
 
   /** As much of the page's state as a link can carry to someone else. */
@@ -67,16 +67,16 @@ export class Address {
     return urlOf({ run: DEFAULT_RUN, step, options: { ...options, run: FILE } });
   }
 
-  /** The start of a link's challenge, if the link names no run and that start is another run. */
-  private startOf({ run, options }: Link): Omit<Link, "options"> | undefined {
-    const id = options.challenge?.trim().toLowerCase();
-    const start = this.config.starts.find(({ challenge }) => challenge === id);
-    return start && sameRun(run, DEFAULT_RUN) && !sameRun(run, start.run) ? start : undefined;
+  /** A link's challenge, if the link names no run and the challenge starts from another. */
+  private startImpliedBy({ run, options }: Link): ChallengeData | undefined {
+    const challenge = challengeIn(this.config, options);
+    if (!challenge || !sameRun(run, DEFAULT_RUN)) return undefined;
+    return sameRun(run, challenge.start) ? undefined : challenge;
   }
 
   /** The lab's defaults, as an attempt at a challenge, must not read as the challenge's start. */
   private spelledOut(link: Link): Link {
-    const names = Object.keys(this.startOf(link)?.run.params ?? {});
+    const names = Object.keys(this.startImpliedBy(link)?.start.params ?? {});
     const defaults = names.map((name) => [name, this.config.defaults[name] ?? ""]);
     const params = { ...Object.fromEntries(defaults), ...link.run.params };
     return { ...link, run: { ...link.run, params } };
@@ -86,7 +86,7 @@ export class Address {
     const { hash, href } = location;
     this.knownHash = hash;
     // A link to a place on the page. Once the browser has gone there, name the run again.
-    if (findAll(document, "[id]").some(({ id }) => `#${encodeURIComponent(id)}` === hash)) {
+    if (elementAt(hash)) {
       this.state.set({ ...carried });
       setTimeout(() => this.write(), REST_MS);
       return;

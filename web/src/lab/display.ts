@@ -1,11 +1,11 @@
 /** Shows a session's runs in the player, each at the step where it should open. */
 
-import type { LabScene, SceneResult } from "../generated";
+import type { FormInput, LabScene, SceneResult } from "../generated";
 import type { Player } from "../player/player";
 import { prefersStillness, readData } from "../ui/dom";
 import { tell, warn } from "../ui/notices";
 import { afterInputs, samePlace } from "./inputs";
-import type { Display, Extras, Landing } from "./session";
+import type { Display, Landing } from "./session";
 
 export class PlayerDisplay implements Display {
   readonly warn = warn;
@@ -23,9 +23,9 @@ export class PlayerDisplay implements Display {
     return readData(`scene-${index}`);
   }
 
-  show({ scene, notice }: SceneResult, landing: Landing, extras: Extras | null): void {
+  show({ scene, notice }: SceneResult, landing: Landing, inputs: FormInput[]): void {
     const place = landing === "stay" ? samePlace(this.scene, this.step, scene) : landing;
-    const step = place === "play" ? 0 : afterInputs(scene, place, extras?.inputs ?? []);
+    const step = place === "play" ? 0 : afterInputs(scene, place, inputs);
     this.scene = scene;
     if (landing !== "stay") this.player.pause();
     this.player.show(scene, step);

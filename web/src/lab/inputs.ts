@@ -4,26 +4,17 @@
  */
 
 import type { FormInput, LabScene } from "../generated";
-import type { Extras, Session } from "./session";
-
-/** The inputs that Python has not yet made part of the run. */
-export function waitingInputs(session: Session): FormInput[] {
-  return session.extras?.inputs ?? [];
-}
-
-export function asExtras(inputs: FormInput[] = []): Extras | null {
-  return inputs.length > 0 ? { inputs } : null;
-}
+import type { Session } from "./session";
 
 /** An input replaces the last one that is waiting, if both do the same thing at the same place. */
 export function sendInput(session: Session, input: FormInput): Promise<boolean> {
-  const waiting = waitingInputs(session);
+  const waiting = session.inputs;
   const last = waiting.at(-1);
   const repeats = (["mark", "action", "field"] as const).every((k) => last?.[k] === input[k]);
   const inputs = repeats
     ? [...waiting.slice(0, -1), { ...input, continues: last?.continues ?? false }]
     : [...waiting, input];
-  return session.amend({ inputs });
+  return session.amend(inputs);
 }
 
 /** The step of `next` that matches a step of `scene`. */

@@ -1,5 +1,6 @@
 /** A fragment such as `#policy=last_write_wins&schedule=a,b&step=3&ui.theme=dark`. */
 
+import type { LabConfig } from "../generated";
 import type { Run } from "./run";
 
 /** A page's options, without their `ui.`. */
@@ -18,6 +19,11 @@ export const FILE = "file";
 export function tabOf({ tab, challenge, baseline }: Options): string {
   if (challenge !== undefined) return "challenges";
   return tab?.trim().toLowerCase() ?? (baseline === undefined ? "run" : "compare");
+}
+
+/** The challenge that a link opens, if the lab has it. */
+export function challengeIn({ challenges }: LabConfig, { challenge }: Options) {
+  return challenges.find(({ id }) => id === challenge?.trim().toLowerCase());
 }
 
 /** Parameters are passed on as typed: Python is their judge. */

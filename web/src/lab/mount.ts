@@ -1,28 +1,17 @@
 /** Puts a lab page together. Each tool is a function that is handed the `LabPage`. */
 
-import { Progress } from "../challenges/progress";
+import { mountAnswerImport } from "../challenges/answer-importer";
 import { mountChallenges } from "../challenges/tab";
 import { mountCompare } from "../compare/tab";
-import { mountEmbedButton } from "../embedding/button";
 import { mountExplore } from "../explore/tab";
-import type { LabConfig } from "../generated";
-import { Player } from "../player/player";
-import { find, readData, setText } from "../ui/dom";
-import { newEngine, showEngineStatus } from "../ui/python";
-import { Signal } from "../ui/signal";
-import { Tabs } from "../ui/tabs";
-import { Address } from "./address";
-import { PlayerDisplay } from "./display";
+import { find, setText } from "../ui/dom";
+import { showEngineStatus } from "../ui/python";
 import { mountExpand } from "./expand";
 import { mountExperiments } from "./experiments";
 import { mountInView } from "./in-view";
-import type { LabPage } from "./page";
-import { ReaderForm } from "./reader-form";
-import { Session } from "./session";
-import { Settings } from "./settings";
+import { type LabPage, newLabPage } from "./page";
+import { mountReaderForm } from "./reader-form";
 import { mountShare } from "./share";
-import { PageState } from "./state";
-import { TakeOver } from "./take-over";
 import "./lab.css";
 import "./settings.css";
 import "./document.css";
@@ -30,38 +19,18 @@ import "./print.css";
 
 /** The caller starts the engine if it wants to, and then calls `address.start()`. */
 export function mountLab({ isEmbed }: { isEmbed: boolean }): LabPage {
-  const root = find(document, "[data-lab]");
-  const config = readData<LabConfig>("lab-config");
-  const engine = newEngine({ kind: "scene", lab: config.lab });
-  const player = new Player(find(root, "#stage .player"));
-  const session = new Session(config, engine, new PlayerDisplay(player));
-  const state = new PageState(config, session, player, isEmbed);
-  const page: LabPage = {
-    root,
-    config,
-    isEmbed,
-    engine,
-    player,
-    session,
-    state,
-    address: new Address(config, state),
-    settings: new Settings(find(root, "form.settings"), config, session, state),
-    takeOver: new TakeOver(session, player, () => engine.status === "idle" && engine.start()),
-    tabs: new Tabs(find(root, "[role=tablist]")),
-    progress: new Progress(),
-    handInsGiven: new Signal(),
-  };
-  if (config.editsParam) new ReaderForm(page);
-  showEngineStatus(engine, root);
+  const page = newLabPage(isEmbed);
+  mountReaderForm(page);
+  showEngineStatus(page.engine, page.root);
   keepAttributesCurrent(page);
-  mountExpand(root);
+  mountExpand(page);
   mountInView(page);
   mountShare(page);
   mountExperiments(page);
-  mountCompare(page);
+  const loadHandIns = mountAnswerImport(page);
+  mountCompare(page, loadHandIns);
   mountExplore(page);
-  mountChallenges(page);
-  mountEmbedButton(page);
+  mountChallenges(page, loadHandIns);
   // Last, since an open challenge has its own way to leave for another tab.
   followTabs(page);
   return page;

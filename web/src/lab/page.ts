@@ -1,31 +1,39 @@
-/** The parts of a lab page, as each of its tools is handed them. mount.ts makes them. */
+/** The parts of a lab page, as each of its tools is handed them. */
 
-import type { Progress } from "../challenges/progress";
-import type { Engine } from "../engine";
+import { Progress } from "../challenges/progress";
 import type { LabConfig } from "../generated";
-import type { Player } from "../player/player";
-import type { GivenFile } from "../ui/files";
-import type { Signal } from "../ui/signal";
-import type { Tabs } from "../ui/tabs";
-import type { Address } from "./address";
-import type { Session } from "./session";
-import type { Settings } from "./settings";
-import type { PageState } from "./state";
-import type { TakeOver } from "./take-over";
+import { Player } from "../player/player";
+import { find, readData } from "../ui/dom";
+import { newEngine } from "../ui/python";
+import { Tabs } from "../ui/tabs";
+import { Address } from "./address";
+import { PlayerDisplay } from "./display";
+import { Session } from "./session";
+import { Settings } from "./settings";
+import { PageState } from "./state";
+import { TakeOver } from "./take-over";
 
-export interface LabPage {
-  root: HTMLElement;
-  config: LabConfig;
-  isEmbed: boolean;
-  engine: Engine;
-  player: Player;
-  session: Session;
-  state: PageState;
-  address: Address;
-  settings: Settings;
-  takeOver: TakeOver;
-  tabs: Tabs;
-  progress: Progress;
-  /** Files that were dropped or pasted on the page have turned out to be hand-ins. */
-  handInsGiven: Signal<GivenFile[]>;
+export type LabPage = ReturnType<typeof newLabPage>;
+
+export function newLabPage(isEmbed: boolean) {
+  const root = find(document, "[data-lab]");
+  const config = readData<LabConfig>("lab-config");
+  const engine = newEngine({ kind: "scene", lab: config.lab });
+  const player = new Player(find(root, "#stage .player"));
+  const session = new Session(config, engine, new PlayerDisplay(player));
+  const state = new PageState(config, session, player, isEmbed);
+  return {
+    root,
+    config,
+    isEmbed,
+    engine,
+    player,
+    session,
+    state,
+    address: new Address(config, state),
+    settings: new Settings(find(root, "form.settings"), config, session, state),
+    takeOver: new TakeOver(session, player, () => engine.status === "idle" && engine.start()),
+    tabs: new Tabs(find(root, "[role=tablist]")),
+    progress: new Progress(),
+  };
 }

@@ -2,122 +2,108 @@
 
 import { closestTarget, findAll, make, setProblem, setText } from "../ui/dom";
 import { offer } from "../ui/notices";
-import { sendInput, waitingInputs } from "./inputs";
+import { sendInput } from "./inputs";
 import type { LabPage } from "./page";
 
 /** This long after a keystroke, the reader has stopped typing. */
 const TYPING_MS = 1500;
 
-export class ReaderForm {
-  private composing = false;
-  private typing?: number;
+export function mountReaderForm({ config, engine, session, player, state }: LabPage): void {
+  const editsParam = config.editsParam ?? "";
+  if (!editsParam) return;
+  const { root } = player;
+  let composing = false;
+  let typing: number | undefined;
   /** Keystrokes in one field, at one place in the story, make one move until the focus leaves. */
-  private burst?: { field: string; mark: number; isInRun: boolean };
+  let burst: { field: string; mark: number; isInRun: boolean } | undefined;
   /** Fields that hold text which Python refused: why, and at which step. */
-  private readonly wrong = new Map<string, { message: string; step: number }>();
+  const refusals = new Map<string, { message: string; step: number }>();
+  const markHere = () => session.scene.frames[player.step]?.mark ?? 0;
 
-  constructor(private readonly page: LabPage) {
-    const { engine, session, player, state } = page;
-    const { root } = player;
-    root.addEventListener("input", (event) => this.typed(event));
-    root.addEventListener("compositionstart", (event) => this.composed(event, true));
-    root.addEventListener("compositionend", (event) => this.composed(event, false));
-    root.addEventListener(
-      "focusout",
-      (event) => closestTarget(event, "[data-field]") && this.endBurst(),
-    );
-    root.addEventListener("click", (event) => this.clicked(event));
-    state.opened.on(() => {
-      this.wrong.clear();
-      this.endBurst();
+  root.addEventListener("input", typed);
+  for (const type of ["compositionstart", "compositionend"]) {
+    root.addEventListener(type, (event) => {
+      composing = type === "compositionstart";
+      typed(event);
     });
-    state.changed.on(() => this.show());
-    player.toggled.on(() => this.show());
-    engine.changed.on(() => this.show());
-    session.loaded.on(({ refused }) => {
-      for (const [field, message] of Object.entries(refused)) {
-        this.wrong.set(field, { message, step: player.step });
-      }
-      if (this.burst) this.burst.isInRun = !this.wrong.has(this.burst.field);
-    });
-    this.show();
   }
+  root.addEventListener("focusout", (event) => closestTarget(event, "[data-field]") && endBurst());
+  root.addEventListener("click", clicked);
+  state.opened.on(() => {
+    refusals.clear();
+    endBurst();
+  });
+  for (const signal of [state.changed, player.toggled, engine.changed]) signal.on(show);
+  session.loaded.on(({ refused }) => {
+    for (const [field, message] of Object.entries(refused)) {
+      refusals.set(field, { message, step: player.step });
+    }
+    if (burst) burst.isInRun = !refusals.has(burst.field);
+  });
+  show();
 
-  private get mark(): number {
-    return this.page.session.scene.frames[this.page.player.step]?.mark ?? 0;
-  }
-
-  private composed(event: Event, composing: boolean): void {
-    this.composing = composing;
-    this.typed(event);
-  }
-
-  private typed(event: Event): void {
+  function typed(event: Event): void {
     const control = closestTarget<HTMLInputElement>(event, "[data-field]");
     if (!control) return;
-    const [field, { mark }] = [control.dataset.field ?? "", this];
-    clearTimeout(this.typing);
-    this.typing = setTimeout(() => {
-      this.typing = undefined;
-      this.show();
+    const [field, mark] = [control.dataset.field ?? "", markHere()];
+    clearTimeout(typing);
+    typing = setTimeout(() => {
+      typing = undefined;
+      show();
     }, TYPING_MS);
-    if (this.burst?.field !== field || this.burst.mark !== mark) {
-      this.burst = { field, mark, isInRun: false };
+    if (burst?.field !== field || burst.mark !== mark) {
+      burst = { field, mark, isInRun: false };
     }
-    if (!this.composing) {
-      const continues = this.burst.isInRun;
-      sendInput(this.page.session, { mark, action: "set", field, value: control.value, continues });
-      this.wrong.delete(field);
+    if (!composing) {
+      const continues = burst.isInRun;
+      sendInput(session, { mark, action: "set", field, value: control.value, continues });
+      refusals.delete(field);
     }
-    this.show();
+    show();
   }
 
-  private endBurst(): void {
-    clearTimeout(this.typing);
-    this.typing = this.burst = undefined;
-    this.show();
+  function endBurst(): void {
+    clearTimeout(typing);
+    typing = burst = undefined;
+    show();
   }
 
-  private clicked(click: MouseEvent): void {
+  function clicked(click: MouseEvent): void {
     const { action, target, clear } = closestTarget(click, "button")?.dataset ?? {};
     if (clear === undefined && !(action && target)) return;
     // These buttons vanish, so the focus needs somewhere to go.
-    this.page.player.focus();
+    player.focus();
     // A double click's second half would land on the offer that has moved into this one's place.
     if (click.detail > 1 && action !== "undo") return;
-    if (!action || !target) this.clear();
-    else this.send(action, target);
+    if (!action || !target) clearEdits();
+    else act(action, target);
   }
 
-  private send(action: string, field: string): void {
-    const before = this.page.state.current;
-    sendInput(this.page.session, { mark: this.mark, action, field, value: "", continues: false });
-    if (action === "undo")
-      offer("That edit is undone.", "Redo", () => this.page.state.replace(before));
-  }
-
-  private clear(): void {
-    const { config, session, state } = this.page;
+  function act(action: string, field: string): void {
     const before = state.current;
-    const name = config.editsParam ?? "";
-    const edits = state.home.params[name] ?? config.defaults[name] ?? "";
-    this.wrong.clear();
-    session.change({ [name]: edits }, before.run.schedule, null);
+    sendInput(session, { mark: markHere(), action, field, value: "", continues: false });
+    if (action === "undo") offer("That edit is undone.", "Redo", () => state.replace(before));
+  }
+
+  function clearEdits(): void {
+    const before = state.current;
+    const edits = state.home.params[editsParam] ?? config.defaults[editsParam] ?? "";
+    refusals.clear();
+    session.change({ [editsParam]: edits }, before.run.schedule, []);
     offer("Your edits are cleared.", "Undo", () => state.replace(before));
   }
 
-  private show(): void {
-    const { config, engine, session, player, state } = this.page;
+  function show(): void {
     const frames = session.scene.frames.slice(0, player.step + 1);
     const values: Record<string, string> = Object.assign({}, ...frames.map((f) => f.fields));
     let isMending = false;
-    for (const control of findAll<HTMLInputElement>(player.root, "[data-field]")) {
+    for (const control of findAll<HTMLInputElement>(root, "[data-field]")) {
       const field = control.dataset.field ?? "";
-      const focused = control === document.activeElement && this.burst?.field === field;
-      const isTyping = focused && (this.composing || this.typing !== undefined);
-      if (!focused && this.wrong.get(field)?.step !== player.step) this.wrong.delete(field);
-      const wrong = this.wrong.get(field);
-      const sent = waitingInputs(session).filter(
+      const focused = control === document.activeElement && burst?.field === field;
+      const isTyping = focused && (composing || typing !== undefined);
+      if (!focused && refusals.get(field)?.step !== player.step) refusals.delete(field);
+      const wrong = refusals.get(field);
+      const sent = session.inputs.filter(
         (input) => input.action === "set" && input.field === field,
       );
       control.closest("[data-fields]")?.toggleAttribute("hidden", values[field] === undefined);
@@ -126,15 +112,14 @@ export class ReaderForm {
       if (!isTyping && !wrong) replaceText(control, sent.at(-1)?.value ?? values[field] ?? "");
       isMending ||= isTyping || (focused && wrong !== undefined);
     }
-    const isAnswerDue = waitingInputs(session).length > 0 && engine.status !== "failed";
+    const isAnswerDue = session.inputs.length > 0 && engine.status !== "failed";
     player.hold(isMending || isAnswerDue);
     const reason = isMending ? "while you type" : "for Python to take in your edit";
     const waits = player.playing && (isMending || isAnswerDue);
-    setText(player.root.querySelector(".typing"), waits ? `Playback waits ${reason}.` : "");
+    setText(root.querySelector(".typing"), waits ? `Playback waits ${reason}.` : "");
 
-    const name = config.editsParam ?? "";
-    const isUntouched = session.wanted.params[name] === state.home.params[name];
-    player.root.querySelector(".panel-action")?.toggleAttribute("hidden", isUntouched);
+    const isUntouched = session.wanted.params[editsParam] === state.home.params[editsParam];
+    root.querySelector(".panel-action")?.toggleAttribute("hidden", isUntouched);
   }
 }
 

@@ -1,16 +1,13 @@
 /** The run on screen, and the way to the next one. A newer request replaces an older one. */
 
-import { type Body, type Engine, EngineFailure, Refusal } from "../engine";
-import type { LabConfig, LabScene, SceneResult } from "../generated";
+import { type Engine, EngineFailure, Refusal } from "../engine";
+import type { FormInput, LabConfig, LabScene, SceneResult } from "../generated";
 import { Queue } from "../ui/queue";
 import { Signal } from "../ui/signal";
 import { type Run, sameRun } from "./run";
 
 /** Where a new run opens: at a step, at the same place as the last run, or at 0 and playing. */
 export type Landing = number | "stay" | "play";
-
-/** What Python is still to work into a run. It goes with every change until it has been. */
-export type Extras = Omit<Body<"scene">, keyof Run | "lab" | "adapt">;
 
 /** Where a session's runs are shown. */
 export interface Display {
@@ -19,14 +16,14 @@ export interface Display {
   readonly step: number;
   /** The scene of one of the runs that the build put in the page. */
   prebuilt(index: number): LabScene;
-  show(result: SceneResult, landing: Landing, extras: Extras | null): void;
+  show(result: SceneResult, landing: Landing, inputs: FormInput[]): void;
   warn(error: unknown): void;
 }
 
 interface Request {
   run: Run;
   landing: Landing;
-  extras: Extras | null;
+  inputs: FormInput[];
   /** The reader changed the run, so the chosen schedule may be cut to fit. */
   adapt: boolean;
 }
@@ -69,38 +66,35 @@ export class Session {
     return landing === "stay" ? this.display.step : landing === "play" ? 0 : landing;
   }
 
-  get extras(): Extras | null {
-    return this.request?.extras ?? null;
+  /** What Python is still to make part of the run. It goes with every change until it has. */
+  get inputs(): FormInput[] {
+    return this.request?.inputs ?? [];
   }
 
   /** Shows exactly this run. False if a newer request replaced it; throws if it is refused. */
-  open(run: Run, landing: Landing = 0, extras: Extras | null = null): Promise<boolean> {
-    const request = { run: this.withoutDefaults(run), landing, extras: null, adapt: false };
-    if (!extras) return this.submit(request);
-    // The run without its extras shows meanwhile, if that can be had without Python.
+  open(run: Run, landing: Landing = 0, inputs: FormInput[] = []): Promise<boolean> {
+    const request = { run: this.withoutDefaults(run), landing, inputs: [], adapt: false };
+    if (inputs.length === 0) return this.submit(request);
+    // The run without its inputs shows meanwhile, if that can be had without Python.
     this.submit(request);
-    return this.submit({
-      ...request,
-      landing: this.waiting ? landing : "stay",
-      extras,
-      adapt: true,
-    });
+    const place = this.waiting ? landing : "stay";
+    return this.submit({ ...request, landing: place, inputs, adapt: true });
   }
 
   /** Changes some settings, and keeps as much of the chosen schedule as still fits. */
   change(
     params: Run["params"],
     schedule = this.wanted.schedule,
-    extras = this.extras,
+    inputs = this.inputs,
   ): Promise<boolean> {
     const run = this.withoutDefaults({ params: { ...this.wanted.params, ...params }, schedule });
     const landing = this.config.onChange === "wait" ? 0 : this.config.onChange;
-    return this.submit({ run, landing, extras, adapt: true });
+    return this.submit({ run, landing, inputs, adapt: true });
   }
 
-  /** Asks for the wanted run with these extras, in place of any that are waiting. */
-  amend(extras: Extras): Promise<boolean> {
-    return this.submit({ run: this.wanted, landing: "stay", extras, adapt: true });
+  /** Asks for the wanted run with these inputs, in place of any that are waiting. */
+  amend(inputs: FormInput[]): Promise<boolean> {
+    return this.submit({ run: this.wanted, landing: "stay", inputs, adapt: true });
   }
 
   /** Gives up the run that has not arrived. */
@@ -125,7 +119,7 @@ export class Session {
   }
 
   private async submit(request: Request): Promise<boolean> {
-    const scene = !request.extras && this.known(request.run);
+    const scene = request.inputs.length === 0 && this.known(request.run);
     if (scene) {
       this.land(request, { scene, refused: {}, notice: null });
       return true;
@@ -150,8 +144,8 @@ export class Session {
 
   private async ask(request: Request): Promise<boolean> {
     if (this.request !== request) return false;
-    const { run, extras, adapt } = request;
-    const body = { lab: this.config.lab, ...run, ...extras, adapt };
+    const { run, inputs, adapt } = request;
+    const body = { lab: this.config.lab, ...run, inputs, adapt };
     const result = await this.engine.ask("scene", body);
     if (this.request !== request) return false;
     this.land(request, result);
@@ -162,11 +156,9 @@ export class Session {
     const name = request.adapt && error instanceof Refusal ? error.parameter : null;
     // Other changes may have been waiting along with the wrong one. They still count.
     const good = name ? { [name]: this.scene.values[name] ?? "" } : {};
-    const run = this.withoutDefaults({
-      ...request.run,
-      params: { ...request.run.params, ...good },
-    });
-    const hasOthers = request.extras || !sameRun(run, this.scene.run);
+    const params = { ...request.run.params, ...good };
+    const run = this.withoutDefaults({ ...request.run, params });
+    const hasOthers = request.inputs.length > 0 || !sameRun(run, this.scene.run);
     if (hasOthers && !sameRun(run, request.run)) await this.submit({ ...request, run });
     else this.withdraw();
 
@@ -176,9 +168,9 @@ export class Session {
     return false;
   }
 
-  private land({ landing, extras }: Request, result: SceneResult): void {
+  private land({ landing, inputs }: Request, result: SceneResult): void {
     this.request = undefined;
-    this.display.show(result, landing, extras);
+    this.display.show(result, landing, inputs);
     this.loaded.emit(result);
     this.waited.emit();
   }

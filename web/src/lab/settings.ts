@@ -8,14 +8,11 @@ import type { PageState } from "./state";
 /** Long enough to type the rest of a number. */
 const TYPING_PAUSE_MS = 350;
 
+const LOCK_REASONS = { challenge: "Fixed by the challenge.", embed: "Fixed by this page." };
+type Owner = keyof typeof LOCK_REASONS;
+
 const TYPED = "[type=number], [type=text]";
 const ROOM_BESIDE = matchMedia("(min-width: 62.01rem)");
-
-/** The settings are open where they stand beside the picture, or take only one line. */
-export function foldSettings(form: HTMLElement): void {
-  const beside = ROOM_BESIDE.matches && !form.closest(".expanded");
-  find<HTMLDetailsElement>(form, "details").open = beside || form.closest(".few-settings") !== null;
-}
 
 /** A decimal keeps the reader's spelling: "0.0" may be on its way to "0.05". */
 function holds(control: HTMLInputElement, value: string | undefined): boolean {
@@ -23,7 +20,8 @@ function holds(control: HTMLInputElement, value: string | undefined): boolean {
 }
 
 export class Settings {
-  private readonly locks = new Map<string, { names: string[]; reason: string }>();
+  /** The settings that each lock leaves free. */
+  private readonly locks = new Map<Owner, string[]>();
   private typing?: number;
 
   constructor(
@@ -32,13 +30,12 @@ export class Settings {
     private readonly session: Session,
     private readonly state: PageState,
   ) {
-    foldSettings(form);
-    ROOM_BESIDE.addEventListener("change", () => foldSettings(form));
+    this.fold();
+    ROOM_BESIDE.addEventListener("change", () => this.fold());
     form.onsubmit = (event) => event.preventDefault();
     form.onchange = (event) => this.send(event);
     form.oninput = (event) => {
-      clearTimeout(this.typing);
-      this.typing = undefined;
+      this.endTyping();
       // An empty field is on its way to a value. It is judged only when the reader leaves it.
       if (closestTarget<HTMLInputElement>(event, TYPED)?.value) {
         this.typing = setTimeout(() => this.send(event), TYPING_PAUSE_MS);
@@ -66,20 +63,29 @@ export class Settings {
     return findAll<HTMLInputElement>(this.form, TYPED).find((c) => !holds(c, values[c.name]));
   }
 
-  /** Fixes some settings on behalf of `owner`, in place of any that it fixed before. */
-  lock(owner: string, names: string[] | undefined, reason: string): void {
-    if (names) this.locks.set(owner, { names, reason });
-    else this.locks.delete(owner);
-    this.show();
+  /** The settings are open where they stand beside the picture, or take only one line. */
+  fold(): void {
+    const { form } = this;
+    const beside = ROOM_BESIDE.matches && !form.closest(".expanded");
+    find<HTMLDetailsElement>(form, "details").open = beside || !!form.closest(".few-settings");
   }
 
-  isLockedBy(owner: string): boolean {
+  /** Fixes all settings but the `free`, which are unfolded. Without those, it lifts the lock. */
+  lock(owner: Owner, free: string[] | undefined): void {
+    if (free) this.locks.set(owner, free);
+    else this.locks.delete(owner);
+    this.show();
+    for (const fold of findAll<HTMLDetailsElement>(this.form, "details")) {
+      if (free && fold.querySelector("[data-setting]:not(.locked)")) fold.open = true;
+    }
+  }
+
+  isLockedBy(owner: Owner): boolean {
     return this.locks.has(owner);
   }
 
   private send(event: Event): void {
-    clearTimeout(this.typing);
-    this.typing = undefined;
+    this.endTyping();
     const control = event.target as HTMLInputElement;
     const value = control.type === "checkbox" ? String(control.checked) : control.value;
     this.complain(control.name, "");
@@ -98,9 +104,13 @@ export class Settings {
 
   /** Drops whatever was being typed. */
   private showAfresh(): void {
+    this.endTyping();
+    this.show();
+  }
+
+  private endTyping(): void {
     clearTimeout(this.typing);
     this.typing = undefined;
-    this.show();
   }
 
   /** Shows the values of the run that is wanted, whether or not it has arrived. */
@@ -149,7 +159,8 @@ export class Settings {
   }
 
   private lockOn(name: string): string | undefined {
-    return [...this.locks.values()].find((lock) => lock.names.includes(name))?.reason;
+    const [owner] = [...this.locks].find(([, free]) => !free.includes(name)) ?? [];
+    return owner && LOCK_REASONS[owner];
   }
 
   private field(name: string): HTMLElement {

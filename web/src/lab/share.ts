@@ -7,7 +7,6 @@ import { find, findAll } from "../ui/dom";
 import { mountMenu } from "../ui/menu";
 import { tell, warn } from "../ui/notices";
 import { copy, save, showText } from "../ui/save";
-import { waitingInputs } from "./inputs";
 import { FILE } from "./link";
 import type { LabPage } from "./page";
 
@@ -37,7 +36,7 @@ export function mountShare(page: LabPage): void {
     status.textContent = "";
     link.value = "";
     // Only Python can put typing into a link. Any other run has its link before it arrives.
-    if (engine.status === "ready" || waitingInputs(session).length > 0) {
+    if (engine.status === "ready" || session.inputs.length > 0) {
       status.textContent = "Waiting for Python…";
       await session.settled();
     }
@@ -70,10 +69,9 @@ export function mountShare(page: LabPage): void {
 function whatTheLinkOpens({ state, session }: LabPage): string {
   if (session.wanted.file !== undefined)
     return "It opens the lab. To share this run, share its file.";
-  if (waitingInputs(session).length > 0) return "It lacks what you have typed, which needs Python.";
+  if (session.inputs.length > 0) return "It lacks what you have typed, which needs Python.";
   if (state.options.baseline === FILE) return "It opens this run, without the baseline's file.";
-  const isComparing = state.tab === "compare" && state.options.baseline !== undefined;
-  return `It opens this ${isComparing ? "comparison" : "run"}, at this step.`;
+  return `It opens this ${state.isComparing ? "comparison" : "run"}, at this step.`;
 }
 
 /** Such as `counter-last_write_wins-crash-false`, so that two exports are told apart. */

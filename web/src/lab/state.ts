@@ -8,7 +8,6 @@ import type { Player } from "../player/player";
 import { dismiss, offer, tell, warn } from "../ui/notices";
 import { prefer, preferences, preferred } from "../ui/preferences";
 import { Signal } from "../ui/signal";
-import { asExtras, waitingInputs } from "./inputs";
 import { type Link, type Options, tabOf } from "./link";
 import { DEFAULT_RUN, type Run } from "./run";
 import type { Landing, Session } from "./session";
@@ -53,13 +52,17 @@ export class PageState {
 
   get current(): State {
     const { options, baselineFile, row, given } = this;
-    const { wanted: run, wantedStep: step } = this.session;
-    const inputs = waitingInputs(this.session);
+    const { wanted: run, wantedStep: step, inputs } = this.session;
     return { run, step, options, inputs, baselineFile, row, given };
   }
 
   get tab(): string {
     return tabOf(this.options);
+  }
+
+  /** Whether a comparison is on show. */
+  get isComparing(): boolean {
+    return this.tab === "compare" && this.options.baseline !== undefined;
   }
 
   /** The run that Reset and Clear go back to. An embed's author has chosen it. */
@@ -107,7 +110,7 @@ export class PageState {
     this.baselineFile = state.baselineFile;
     this.row = state.row;
     this.given = given;
-    const opening = this.session.open(run, landing ?? step, asExtras(inputs));
+    const opening = this.session.open(run, landing ?? step, inputs);
     prefer(this.options);
     this.changed.emit();
     this.opened.emit(state);

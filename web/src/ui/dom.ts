@@ -16,6 +16,11 @@ export function findAll<Found extends Element = HTMLElement>(
   return [...within.querySelectorAll<Found>(selector)];
 }
 
+/** The place on the page that a link's hash names, if it names one. */
+export function elementAt(hash: string): HTMLElement | undefined {
+  return findAll(document, "[id]").find(({ id }) => `#${encodeURIComponent(id)}` === hash);
+}
+
 /** The nearest match at or above an event's target. */
 export function closestTarget<Found extends Element = HTMLElement>(
   event: Event,

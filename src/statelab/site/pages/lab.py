@@ -10,7 +10,6 @@ from statelab.core.errors import StatelabError
 from statelab.core.lab import AnyLab
 from statelab.core.params import Setting, settings_of
 from statelab.core.runner import Run, play, set_up
-from statelab.course.challenges import Predict
 from statelab.course.content import Content, Experiment
 from statelab.draw.form import FormView
 from statelab.draw.scene import lab_scene, run_name
@@ -20,12 +19,7 @@ from statelab.site import tools
 from statelab.site.lab_lesson import lab_lesson
 from statelab.site.links import fragment
 from statelab.site.site import Site
-
-
-class ChallengeStart(TypedDict):
-    challenge: str
-    run: RunName
-    step: int
+from statelab.site.tools.challenges import ChallengeData
 
 
 class LabConfig(TypedDict):
@@ -34,7 +28,7 @@ class LabConfig(TypedDict):
     defaults: dict[str, str]
     #: The runs that the build rendered into the page, the default first.
     prebuilt: list[RunName]
-    starts: list[ChallengeStart]
+    challenges: list[ChallengeData]
     #: The parameter that holds the reader's own moves, if the view has a form.
     editsParam: str | None
 
@@ -60,19 +54,16 @@ def lab_context(site: Site, name: str) -> dict[str, Any]:
     lab, view = catalog.lab(name), catalog.view(name)
     runs = {fragment(run): run for run in _prebuilt_runs(lab, content)}
     scenes = [lab_scene(view(run)) for run in runs.values()]
+    prepared = {
+        tool.name: import_module(f"{tools.__name__}.{tool.name}").prepare(site, name)
+        for tool in iter_modules(tools.__path__)
+    }
     config: LabConfig = {
         "lab": name,
         "onChange": view.on_change,
         "defaults": scenes[0]["values"],
         "prebuilt": [scene["run"] for scene in scenes],
-        "starts": [
-            {
-                "challenge": challenge.id,
-                "run": run_name(challenge.start(lab)),
-                "step": challenge.shown if isinstance(challenge, Predict) else 0,
-            }
-            for challenge in content.challenges
-        ],
+        "challenges": prepared["challenges"],
         "editsParam": view.reader.parameter if issubclass(view, FormView) else None,
     }
     experiments: dict[str | None, list[tuple[Experiment, str]]] = {}
@@ -91,10 +82,7 @@ def lab_context(site: Site, name: str) -> dict[str, Any]:
         "has_exercise": exercise_in(catalog.packages[name]) is not None,
         "scenes": scenes,
         "config": config,
-        "tools": {
-            tool.name: import_module(f"{tools.__name__}.{tool.name}").prepare(site, name)
-            for tool in iter_modules(tools.__path__)
-        },
+        "tools": prepared,
     }
 
 
