@@ -8,10 +8,8 @@ from statelab.core.lab import Move, Verdict
 from statelab.core.words import counted
 from statelab.exercises.exercise import CustomLab, Exercise, Fault, Policy, Trial
 
-from .model import Counter
+from .model import RULES, Cell, Counter, State, Worker
 from .params import CounterParams
-from .policies import RULES, Versioned
-from .state import Cell, State, Worker
 
 MAX_VALUE = 999_999_999
 
@@ -39,10 +37,10 @@ class CustomCounter(CustomLab, Counter):
     def __init__(self, params: CounterParams, policy: Policy) -> None:
         super().__init__(params)
         self._policy = policy
-        self._overwrites: dict[tuple[Versioned, Versioned], bool] = {}
+        self._overwrites: dict[tuple[Cell, Cell], bool] = {}
         self.rule = self._ask
 
-    def _ask(self, store: Versioned, draft: Versioned, delta: int) -> int | None:
+    def _ask(self, store: Cell, draft: Cell, delta: int) -> int | None:
         seen = Reading(store.value, store.revision), Reading(draft.value, draft.revision)
         value: int | None = self._policy(*seen, delta)
         if value is not None:
@@ -108,7 +106,7 @@ class CommitRuleExercise(Exercise):
         "How could your function tell? It can then refuse, or find a better value to add to."
     )
     starter = STARTER
-    names: ClassVar = {"Versioned": Versioned}
+    names: ClassVar = {"Versioned": Reading}
     built_in = tuple(RULES.values())
     trials = (
         Trial("2 workers, 2 rounds", {}),

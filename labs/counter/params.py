@@ -2,7 +2,7 @@
 
 from typing import Any, Literal
 
-from statelab.core.params import Only, Params, setting
+from statelab import Only, Params, setting
 
 WORKERS = "abcd"
 

@@ -9,8 +9,7 @@ from statelab.draw.diagram import Card, Diagram, Key, Lane
 from statelab.draw.timing import Span
 from statelab.draw.view import View
 
-from .model import Counter
-from .state import Cell, State
+from .model import Cell, Counter, State
 
 LEGEND = (
     Key("card", "value 4, revision 3", "4 @ 3"),
@@ -36,11 +35,10 @@ class CounterView(View[State]):
 
     def summary(self) -> str:
         metrics = self.run.outcome.metrics
-        values = f"Ended at {metrics['final_value']}; {metrics['intended']} intended."
+        final = metrics["final_value"]
+        values = f"Ended at {final}; {metrics['intended']} intended."
         if metrics["compensation"] == "applied":
-            values = (
-                f"Reached {metrics['committed_value']}; compensated to {metrics['final_value']}."
-            )
+            values = f"Reached {metrics['committed_value']}; compensated to {final}."
         harms = super().summary()
         return f"{harms}. {values}" if harms else values
 

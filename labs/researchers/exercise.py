@@ -8,10 +8,7 @@ from statelab.core.lab import Move, Verdict
 from statelab.core.words import counted, listing
 from statelab.exercises.exercise import CustomLab, Exercise, Fault, Policy, Trial
 
-from .model import Researchers
-from .params import ResearchersParams
-from .policies import overwrite, reducer
-from .state import State
+from .model import Researchers, ResearchersParams, State, overwrite, reducer
 
 MAX_ITEMS = 60
 MAX_ID = 12

@@ -1,15 +1,94 @@
 """Two branches research a supplier, and a report is built from the state that they leave."""
 
 from collections.abc import Mapping, Sequence
-from typing import ClassVar
+from typing import ClassVar, Literal, NamedTuple
 
+from statelab import Harm, Lab, Move, Outcome, Params, Verdict, setting
 from statelab.core.jsontext import JsonObject
-from statelab.core.lab import Harm, Lab, Move, Outcome, Verdict
+from statelab.core.words import counted, listing
 
-from . import describer
-from .params import ResearchersParams
-from .policies import MergeFunction, overwrite, reducer
-from .state import BRANCHES, Branch, Findings, State
+Findings = tuple[str, ...]
+
+BRANCHES = "ab"
+
+
+class ResearchersParams(Params):
+    keys: Literal["shared", "distinct"] = setting(
+        "shared",
+        "State keys",
+        "Where in the state a branch writes.",
+        choices={"shared": "One shared key", "distinct": "One key each"},
+        meanings={
+            "shared": "Both branches write “findings”.",
+            "distinct": "“findings_a” and “findings_b”.",
+        },
+    )
+    write: Literal["replace", "append"] = setting(
+        "replace",
+        "How a branch writes",
+        "What a branch puts under its key.",
+        meanings={"replace": "Only its own findings.", "append": "The list it read, plus its own."},
+    )
+    execution: Literal["parallel", "sequential"] = setting(
+        "parallel",
+        "Execution",
+        "When the branches work.",
+        meanings={
+            "parallel": "Both work at the same time.",
+            "sequential": "One waits for the other.",
+        },
+    )
+    first: Literal["a", "b"] = setting(
+        "a",
+        "Finishes first",
+        "In sequence, it also starts first.",
+        choices={"a": "Branch A", "b": "Branch B"},
+    )
+    merge: Literal["overwrite", "reject", "reducer"] = setting(
+        "overwrite",
+        "How the framework merges",
+        "What the framework does with a write.",
+        meanings={
+            "overwrite": "A write replaces the key at once, as in ADK.",
+            "reject": "Two parallel writes fail the run, as with a plain LangGraph key.",
+            "reducer": "A write is added to the list, as with LangGraph's operator.add.",
+        },
+        advanced=True,
+    )
+    findings_a: int = setting(
+        3, "Findings of A", "How much the filings reveal.", between=(1, 6), advanced=True
+    )
+    findings_b: int = setting(
+        2, "Findings of B", "How much the news reveals.", between=(1, 6), advanced=True
+    )
+
+
+class Branch(NamedTuple):
+    read: Findings | None = None
+    wrote: Findings | None = None
+
+
+class State(NamedTuple):
+    status: Literal["waiting", "running", "merged", "succeeded", "failed"]
+    #: One list for each of the lab's keys.
+    lists: tuple[Findings, ...]
+    branches: tuple[Branch, ...] = (Branch(), Branch())
+
+    def branch(self, name: str) -> Branch:
+        return self.branches[BRANCHES.index(name)]
+
+    @property
+    def report(self) -> Findings:
+        return sum(self.lists, ()) if self.status == "succeeded" else ()
+
+
+# A merge function returns what a key holds after a branch has written to it.
+def overwrite(stored: list[str], written: list[str]) -> list[str]:
+    return written
+
+
+def reducer(stored: list[str], written: list[str]) -> list[str]:
+    return stored + written
 
 
 class Researchers(Lab[ResearchersParams, State]):
@@ -28,9 +107,11 @@ class Researchers(Lab[ResearchersParams, State]):
         self.key_of = {b: "findings" if params.keys == "shared" else f"findings_{b}" for b in "ab"}
         self.keys = tuple(dict.fromkeys(self.key_of.values()))
         self.findings = {"a": _ids("A", params.findings_a), "b": _ids("B", params.findings_b)}
+        self.found = self.findings["a"] + self.findings["b"]
         self.order = "ab" if params.first == "a" else "ba"
-        self.holds_writes = params.execution == "parallel" and params.merge != "overwrite"
-        self.merge: MergeFunction = reducer if params.merge == "reducer" else overwrite
+        self.is_parallel = params.execution == "parallel"
+        self.holds_writes = self.is_parallel and params.merge != "overwrite"
+        self.merge = reducer if params.merge == "reducer" else overwrite
 
     def initial(self) -> State:
         return State("waiting", ((),) * len(self.keys))
@@ -41,7 +122,7 @@ class Researchers(Lab[ResearchersParams, State]):
         busy = [name for name in self.order if state.branch(name).wrote is None]
         if state.status != "running" or not busy:
             return ["workflow"]
-        return sorted(busy) if self.params.execution == "parallel" else busy[:1]
+        return sorted(busy) if self.is_parallel else busy[:1]
 
     def choose(self, state: State, enabled: Sequence[str]) -> str:
         """Both branches read before either writes."""
@@ -85,17 +166,16 @@ class Researchers(Lab[ResearchersParams, State]):
         return state._replace(lists=tuple(lists.values()))
 
     def outcome(self, state: State) -> Outcome:
-        found = {*self.findings["a"], *self.findings["b"]}
-        kept = len(found.intersection(state.report))
-        duplicates = len(state.report) - kept
+        report, found = list(state.report), len(self.found)
+        kept = sum(finding in report for finding in self.found)
+        duplicates = len(report) - kept
         if state.status == "failed":
             verdict = "run_rejected"
-        elif kept < len(found):
+        elif kept < found:
             verdict = "findings_lost"
         else:
             verdict = "findings_duplicated" if duplicates else "all_kept"
-        report = list(state.report)
-        metrics = {"found": len(found), "kept": kept, "duplicates": duplicates, "report": report}
+        metrics = {"found": found, "kept": kept, "duplicates": duplicates, "report": report}
         return Outcome(verdict, metrics)
 
     def faults(self, outcome: Outcome) -> Mapping[str, Harm | None]:
@@ -121,14 +201,43 @@ class Researchers(Lab[ResearchersParams, State]):
 
     def describe(self, before: State, actor: str, after: State) -> Move:
         if actor == "workflow":
-            return describer.workflow_move(self.params, self.keys, after, held=self.holds_writes)
+            return self._describe_workflow(after)
         name, key, wrote = self.actors[actor], self.key_of[actor], after.branch(actor).wrote
-        old, new = self.stored(before, actor), self.stored(after, actor)
+        old, new, place = self.stored(before, actor), self.stored(after, actor), f"state/{key}"
         if wrote is None:
-            return describer.read(name, key, old)
+            text = f"{name} reads “{key}”, sees {items(old)}, and starts its research."
+            return Move("read", text, read=place)
+        text = f"{name} writes {items(wrote)} to “{key}”."
         if self.holds_writes:
-            return describer.held_write(name, key, wrote, actor)
-        return describer.write(name, key, wrote, old, new)
+            text += " The framework holds the write until the merge."
+            return Move("write", text, sent=actor)
+        if gone := [finding for finding in old if finding not in new]:
+            text += f" That erases {listing(gone)}, and no error is raised."
+        elif doubled := [finding for finding in old if new.count(finding) > 1]:
+            text += f" The write is added to the stored list, which repeats {listing(doubled)}."
+        elif old:
+            text += f" The key now has {items(new)}."
+        return Move("write", text, wrote=place, erased=place if gone else ())
+
+    def _describe_workflow(self, after: State) -> Move:
+        places, stored = [f"state/{key}" for key in self.keys], items(sum(after.lists, ()))
+        if after.status == "running":
+            how = "at the same time" if self.is_parallel else "one after the other"
+            return Move("start", f"The workflow starts. A reads filings and B the news, {how}.")
+        if after.status == "succeeded":
+            text = f"The report is built from the state: {stored}. The run succeeds."
+            return Move("report", text, read=places, wrote="report")
+        if after.status == "failed":
+            text = "Both branches wrote “findings”, so the framework fails the run."
+            return Move("merge", text, received=list(BRANCHES), refused=places)
+        if self.holds_writes:
+            text = f"The held writes land, A's before B's. The state has {stored}."
+            return Move("merge", text, received=list(BRANCHES), wrote=places)
+        return Move("merge", "The branches join. Their writes have landed, so nothing is checked.")
+
+
+def items(findings: Findings) -> str:
+    return counted(len(findings), "item")
 
 
 def _ids(letter: str, count: int) -> Findings:

@@ -5,15 +5,13 @@ from typing import ClassVar
 from xml.etree.ElementTree import Element
 
 from statelab.core.timeline import Step
-from statelab.core.words import counted
 from statelab.draw import panels
 from statelab.draw.diagram import Bar, Card, Chip, Diagram, Key, Lane, Tone
 from statelab.draw.markup import Child, tag
 from statelab.draw.timing import Span, during
 from statelab.draw.view import View
 
-from .model import Researchers
-from .state import BRANCHES, Findings, State
+from .model import BRANCHES, Findings, Researchers, State, items
 
 RUN_SECONDS = 60
 #: How the run's time is shared out. Waiting for a write is waiting for research.
@@ -123,7 +121,7 @@ class ResearchersView(View[State]):
     def _report(self, step: Step) -> Card:
         report, metrics = self.run.after(step).report, self.run.outcome.metrics
         chips = self._chips(report, dict.fromkeys(report, (_lane(self.lab.keys[-1]), step.number)))
-        lost = [Chip(f, "loss") for f in self._found() if f not in report]
+        lost = [Chip(f, "loss") for f in self.lab.found if f not in report]
         tally = {"kept": metrics["kept"], "lost": len(lost), "doubled": metrics["duplicates"]}
         caption = ", ".join(f"{count} {fate}" for fate, count in tally.items() if count)
         return Card("/report", step.number, caption=caption, chips=chips + lost, secret=True)
@@ -133,8 +131,7 @@ class ResearchersView(View[State]):
         after = self.run.after(step)
         stored = after.lists[self.lab.keys.index(key)]
         sources = {f: (b, n) for b, n in writers.items() for f in after.branch(b).wrote or ()}
-        items = counted(len(stored), "item")
-        caption = f"merge: {items}" if step.action == "merge" else items
+        caption = f"merge: {items(stored)}" if step.action == "merge" else items(stored)
         return Card(_lane(key), step.number, caption=caption, chips=self._chips(stored, sources))
 
     def _chips(self, findings: Findings, sources: dict[str, tuple[str, int]]) -> list[Chip]:
@@ -157,10 +154,7 @@ class ResearchersView(View[State]):
                 during(Span(self.last_step), tag(f"span.badge.{fate}", fate)),
             )
 
-        return tag("ul.items", map(row, self._found()))
-
-    def _found(self) -> Findings:
-        return self.lab.findings["a"] + self.lab.findings["b"]
+        return tag("ul.items", map(row, self.lab.found))
 
     def _write_step(self, name: str) -> int:
         return next(s.number for s in self.run.steps if (s.actor, s.action) == (name, "write"))

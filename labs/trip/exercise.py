@@ -8,11 +8,10 @@ from statelab.core.jsontext import JsonObject
 from statelab.core.lab import Move, Verdict
 from statelab.exercises.exercise import CustomLab, Exercise, Fault, Policy, Trial
 
-from .model import Trip
+from .model import RESOLVERS, Trip
 from .params import TripParams, read_field
 from .plan import FIELDS, OPENING_PLAN
-from .policies import RESOLVERS, Arrival, Defer
-from .state import State
+from .state import Arrival, Defer, State
 
 STARTER = """\
 def resolve(patch):

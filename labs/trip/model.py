@@ -3,15 +3,36 @@
 from collections.abc import Hashable, Mapping, Sequence
 from typing import ClassVar
 
+from statelab import Harm, Lab, Move, Outcome, Verdict
 from statelab.core.jsontext import Json, JsonObject
-from statelab.core.lab import Harm, Lab, Move, Outcome, Verdict
+from statelab.core.words import shorten
 
-from . import describer
 from . import plan as script
 from .params import Edit, TripParams
-from .plan import Operations, guard, replacement
-from .policies import RESOLVERS, Arrival, Defer
-from .state import Draft, Pending, Result, Row, State
+from .plan import FIELDS, Operations, guard, replacement
+from .state import Arrival, Defer, Draft, Pending, Result, Row, State
+
+
+# A resolver returns the field's new text, or a way to leave it to the person.
+def last_writer_wins(patch: Arrival) -> str | Defer:
+    return patch.planned
+
+
+def ownership(patch: Arrival) -> str | Defer:
+    if patch.edited:
+        return Defer.SUGGESTION
+    return patch.planned
+
+
+def rebase(patch: Arrival) -> str | Defer:
+    if not patch.stale:
+        return patch.planned
+    if patch.kind == "note":
+        return patch.replanned
+    return Defer.CONFLICT
+
+
+RESOLVERS = {resolver.__name__: resolver for resolver in (last_writer_wins, ownership, rebase)}
 
 
 class Trip(Lab[TripParams, State]):
@@ -140,11 +161,27 @@ class Trip(Lab[TripParams, State]):
         }
 
     def describe(self, before: State, actor: str, after: State) -> Move:
-        if actor == "agent":
-            return describer.agent_move(before, after)
-        if actor == "person":
-            return describer.person_move(after)
-        return describer.your_move(self.edits[before.your_moves], after)
+        if actor == "agent" and after.draft:
+            return Move("draft", _drafted(after.draft), read=f"plan{after.draft.intent.path}")
+        row = after.rows[-1]
+        if actor == "you":
+            edit = self.edits[before.your_moves]
+            action, text = str(edit.action), _edited(edit, row)
+        elif row.result == "skipped":
+            text = f"You have typed the {FIELDS[row.path]}, so the person leaves it alone."
+            return Move("skip", text)
+        elif actor == "person":
+            value = _quoted(after.plan.get(row.path))
+            action, text = "set", f"The person changes the {FIELDS[row.path]} to {value}."
+        elif before.draft:
+            action, text = "arrive", _arrived(row)
+        else:
+            text = "The agent sends the whole plan as a snapshot. Now both can edit it."
+            return Move("snapshot", text, wrote="plan")
+        key = f"plan{row.path}"
+        if row.result in ("applied", "rebased"):
+            return Move(action, text, wrote=key, erased=() if row.lost is None else key)
+        return Move(action, text, refused=key)
 
 
 def _apply(state: State, path: str, operations: Operations) -> State:
@@ -168,3 +205,42 @@ def _settle(state: State, edit: Edit) -> State:
     if edit.action == "dismiss":
         return state._replace(rows=(Row.of(edit.path, "dismissed", []),))
     return _set(state, edit.path, waiting.intent.planned_from(state.plan.get(edit.path)))
+
+
+def _drafted(draft: Draft) -> str:
+    intent, seen = draft
+    if intent.kind == "activity":
+        return f"The agent drafts a patch that adds {_quoted(intent.text)} to the activities."
+    field = FIELDS[intent.path]
+    saw = f"the {field} {_quoted(seen)}" if seen else f"an empty {field}"
+    return f"The agent sees {saw} and drafts a patch with {_quoted(intent.text)}."
+
+
+def _arrived(row: Row) -> str:
+    if row.path not in FIELDS:
+        return "The patch arrives and adds the dinner. Adding to a list overwrites nothing."
+    field = FIELDS[row.path]
+    patch = f"The patch for the {field}"
+    if row.lost is not None:
+        return f"{patch} arrives and silently overwrites the person's {_quoted(row.lost)}."
+    return {
+        "applied": f"{patch} arrives and is applied.",
+        "held": f"The person's {field} stays, and the agent's patch is held for them to decide.",
+        "rejected": f"{patch} fails its test. The person's stays, and they are shown a conflict.",
+        "rebased": f"{patch} fails its test, so it is planned again from the current note.",
+    }[row.result]
+
+
+def _edited(edit: Edit, row: Row) -> str:
+    field, ignored = FIELDS[edit.path], row.result == "ignored"
+    if edit.action != "set":
+        if ignored:
+            return f"Nothing is waiting to {edit.action} for the {field}, so nothing changes."
+        return f"You {edit.action} the agent's text for the {field}."
+    if ignored:
+        return f"The plan has no {field} yet, so your edit changes nothing."
+    return f"You change the {field} to {_quoted(edit.value)}."
+
+
+def _quoted(value: object) -> str:
+    return f"“{shorten(value, 40)}”" if isinstance(value, str) else str(value)

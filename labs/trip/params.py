@@ -5,9 +5,9 @@ from typing import Literal
 
 from pydantic import Field, ValidationInfo, field_validator, model_serializer
 
+from statelab import Params, setting
 from statelab.core.errors import quote, suggest
 from statelab.core.jsontext import Json, JsonObject
-from statelab.core.params import Params, setting
 from statelab.core.parsing import fold, read_whole_number
 
 from .plan import FIELDS, SCRIPTED_STEPS

@@ -1,12 +1,37 @@
-"""What the trip lab remembers between steps."""
+"""What the trip lab remembers between steps, and what it tells a conflict resolver."""
 
 import json
+from enum import Enum
 from typing import Literal, NamedTuple
 
 from .plan import Intent, Operations, Plan
-from .policies import Defer
 
 Result = Literal["applied", "held", "rejected", "rebased", "dismissed", "ignored", "skipped"]
+
+
+class Arrival(NamedTuple):
+    """One of the agent's patches, at the moment that it reaches the shared state."""
+
+    #: "title" or "note".
+    kind: str
+    #: What the agent has to say.
+    text: str
+    #: What the patch would write, planned from the value that the agent saw.
+    planned: str
+    #: What the agent would write if it saw the current value.
+    replanned: str
+    current: str
+    #: Whether a JSON Patch `test` of the value that the agent saw now fails.
+    stale: bool
+    #: Whether the person has edited this field.
+    edited: bool
+
+
+class Defer(Enum):
+    """Keep the person's value, and show them the agent's text."""
+
+    SUGGESTION = "suggestion"
+    CONFLICT = "conflict"
 
 
 class Draft(NamedTuple):

@@ -4,21 +4,25 @@ from collections.abc import Iterator
 from typing import ClassVar
 from xml.etree.ElementTree import Element
 
+from statelab.core.jsontext import JsonObject
 from statelab.core.params import settings_of
 from statelab.core.runner import Run, play
 from statelab.core.timeline import Step
+from statelab.core.values import inline_json
 from statelab.core.words import counted
 from statelab.draw import panels
 from statelab.draw.diagram import Card, Diagram, Key, Lane
 from statelab.draw.form import FormView, Input, Reader
+from statelab.draw.history import lost_writes
 from statelab.draw.markup import Child, tag
+from statelab.draw.timing import Span, during
 from statelab.draw.view import Export
 
-from . import form, inputs, panes
+from . import form
 from .agui import agui_events
 from .model import Trip
 from .params import TripParams
-from .plan import FIELDS
+from .plan import FIELDS, Operations
 from .state import State
 
 LEGEND = (
@@ -42,9 +46,7 @@ class TripView(FormView[State]):
 
     def summary(self) -> str:
         final = self.run.states[-1]
-        unused = (
-            f"{counted(len(final.pending), 'agent write')} left unused" if final.pending else ""
-        )
+        unused = final.pending and f"{counted(len(final.pending), 'agent write')} left unused"
         return super().summary() or unused or "Nothing is left to settle"
 
     def readout(self, step: int) -> str:
@@ -58,13 +60,13 @@ class TripView(FormView[State]):
 
     @classmethod
     def absorb(cls, params: TripParams, done: Input) -> TripParams:
-        return inputs.absorb(params, done)
+        return form.absorb(params, done)
 
     def export(self, name: str) -> str:
         return agui_events(self.run)
 
     def picture(self) -> Child:
-        three = panes.patch_log(self), panes.shared_state(self.run), form.draw(self.run)
+        three = self._patch_log(), self._shared_state(), form.draw(self.run)
         return tag("div.panels.panes", three), super().picture()
 
     def details(self) -> Child:
@@ -86,6 +88,42 @@ class TripView(FormView[State]):
         yield Card(lane, number, text, tone=tone, dashed=not step.touches.wrote)
         if step.touches.wrote:
             yield Card("/plan", number, _field_name(row.path), tone=tone)
+
+    def _patch_log(self) -> Element:
+        waiting = panels.empty("Every write will be listed here, with what became of it.", until=1)
+        steps = self.timeline.steps
+        erased = {key for step in steps for key in step.touches.erased}
+        lost = {number: spans[0] for key in erased for number, spans in lost_writes(key, steps)}
+        rows = [row for step in steps[1:] for row in self._log_rows(step, lost.get(step.number))]
+        # A patch in flight belongs at the end, below whatever has landed since it was drafted.
+        rows.sort(key=lambda row: "data-until" in row.attrib)
+        return panels.panel("Patch log", waiting, tag("ol.log", rows), follow=True)
+
+    def _log_rows(self, step: Step, lost: Span | None) -> Iterator[Element]:
+        def row(fate: Child, lines: list[Element], until: int | None = None) -> Element:
+            who = panels.actor_name(self.lab.actors[step.actor], self.tone(step.actor))
+            head = tag("p", tag("span.number", step.number), who, fate)
+            return during(Span(step.number, until), tag("li", head, lines, data_at=step.number))
+
+        after = self.run.after(step)
+        if step.action == "draft" and after.draft:
+            arrival = self.run.schedule.index("agent", step.number) + 1
+            yield row(_badge("in flight"), _code(self.lab.operations(after.draft)), arrival)
+        for logged in after.rows:
+            fate = [_badge(logged.result)]
+            lines = _code(logged.operations) or [tag("code", f"{step.action} {logged.path}")]
+            if step.action == "snapshot":
+                lines = [tag("code", tag("b", "STATE_SNAPSHOT"), " the whole plan")]
+            elif logged.lost is not None:
+                lines.append(tag("p.overwrote", "overwrote ", tag("del", tag("bdi", logged.lost))))
+            elif lost:
+                fate = [during(Span(0, lost.start), fate[0]), during(lost, _badge("lost"))]
+            yield row(fate, lines)
+
+    def _shared_state(self) -> Element:
+        waiting = panels.empty("The state is empty until the agent sends its snapshot.", until=1)
+        steps = [dict(_lines(step.snapshot["plan"])) for step in self.timeline.steps]
+        return panels.panel("Shared state", waiting, panels.json_lines(steps), follow=True)
 
     def _scoreboard(self) -> Element:
         """The same history, folded under every strategy."""
@@ -118,3 +156,31 @@ class TripView(FormView[State]):
 
 def _field_name(path: str) -> str:
     return FIELDS.get(path, "dinner" if path else "whole plan")
+
+
+def _lines(plan: JsonObject) -> Iterator[tuple[tuple[float, ...], str]]:
+    """Two lines to an activity, so that the whole plan fits its pane."""
+    if not plan:
+        return
+    yield (0,), "{"
+    yield (1,), f'  "title": {inline_json(plan["title"])},'
+    yield (2,), f'  "budget": {plan["budget"]},'
+    yield (3,), '  "activities": ['
+    for number, activity in enumerate(plan["activities"], 1):
+        name, time, note = (inline_json(activity[part]) for part in ("name", "time", "note"))
+        comma = "," * (number < len(plan["activities"]))
+        yield (4, number, 0), f'    {{"name": {name}, "time": {time},'
+        yield (4, number, 1), f'     "note": {note}}}{comma}'
+    yield (5,), "  ]"
+    yield (6,), "}"
+
+
+def _code(operations: Operations) -> list[Element]:
+    return [
+        tag("code", tag("b", op["op"]), f" {op['path']} ", tag("bdi", inline_json(op["value"])))
+        for op in operations
+    ]
+
+
+def _badge(fate: str) -> Element:
+    return tag(f"span.badge.{fate.replace(' ', '-')}", fate)
