@@ -24,7 +24,7 @@ def ask(kind, body, *texts):
 
 
 def compared(*texts):
-    return ask("compare", {"sources": [{"name": "f"} for _ in texts], "otherName": "New"}, *texts)
+    return ask("compare", {"sources": ["f"] * len(texts), "otherName": "New"}, *texts)
 
 
 def opened(text):
@@ -115,8 +115,8 @@ def test_any_recorded_file_is_drawn_as_text_and_never_as_good(path, value, lab):
 
 
 def test_a_row_of_a_comparison_is_saved_as_a_picture():
-    sources = [{"run": {"params": {}, "schedule": []}}, {"name": "f"}]
+    sources = [{"params": {}, "schedule": []}, {"params": {}, "schedule": [], "file": LOSSY}]
     body = {"lab": "counter", "sources": sources, "otherName": "New"}
-    first, last, beyond = (ask("compare_svg", body | {"row": row}, LOSSY) for row in (1, 15, 99))
+    first, last, beyond = (ask("compare_svg", body | {"row": row}) for row in (1, 15, 99))
     assert "New: policy=last_write_wins" in "".join(fromstring(last).itertext())
     assert first != last == beyond

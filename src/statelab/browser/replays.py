@@ -24,7 +24,7 @@ class Opened(TypedDict):
     warning: str | None
 
 
-def open_file(name: str, data: bytes, catalog: Catalog) -> Checked:
+def open_file(name: str, data: str | bytes, catalog: Catalog) -> Checked:
     try:
         return open_replay(data, catalog)
     except StatelabError as error:

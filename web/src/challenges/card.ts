@@ -125,7 +125,7 @@ export class Card {
     if (kind === "schedule") player.seek(player.lastStep);
     // Someone who is choosing moves may have scrolled this card out of sight.
     if (this.result.getBoundingClientRect().top < 0) {
-      tell(sentence, { label: "Show", run: () => this.result.focus() });
+      tell(sentence, "Show", () => this.result.focus());
     }
   }
 

@@ -87,7 +87,7 @@ function fileName(name: string): string {
 async function copyOrShow(file: string, text: string): Promise<void> {
   try {
     await navigator.clipboard.writeText(text);
-    tell("Your hand-in is copied.", { label: "Show as text", run: () => showText(file, text) });
+    tell("Your hand-in is copied.", "Show as text", () => showText(file, text));
   } catch {
     showText(file, text);
   }

@@ -7,9 +7,8 @@ import type { LabPage } from "../lab/page";
 import type { Run } from "../lab/run";
 import type { PageState, State } from "../lab/state";
 import { find } from "../ui/dom";
-import { fromText } from "../ui/files";
 import { offer, warn } from "../ui/notices";
-import { ComparisonBoard, type Source } from "./board";
+import { ComparisonBoard } from "./board";
 
 /** What `ui.baseline` says for the lab's default run. For any other it holds that run's link. */
 const DEFAULT = "default";
@@ -21,14 +20,12 @@ export function withBaseline(run: Run): Partial<State> {
 }
 
 /** The two sides of the comparison that is on screen, if one is. */
-export function compared(state: PageState, scene: LabScene): Source[] | undefined {
+export function compared(state: PageState, scene: LabScene): Run[] | undefined {
   if (!state.isComparing) return undefined;
   const { baseline = DEFAULT } = state.options;
   const { run } = readLink(baseline === DEFAULT ? "" : baseline);
   const file = baseline === FILE ? state.baselineFile : undefined;
-  return [{ ...run, file }, scene.run].map((side) =>
-    side.file ? fromText("this run", side.file) : { run: side },
-  );
+  return [{ ...run, file }, scene.run];
 }
 
 interface Sides {
@@ -39,7 +36,8 @@ interface Sides {
 
 export function mountBaseline({ root, config, engine, session, player, state }: LabPage): void {
   const panel = find(root, "#compare-panel");
-  const board = new ComparisonBoard(find(panel, ".board"), engine);
+  const board = new ComparisonBoard(find(panel, ".board"));
+  const { otherName } = board;
   /** What is on the board, or on its way there. */
   let asked: Sides | undefined;
   let isDrawn = false;
@@ -95,14 +93,15 @@ export function mountBaseline({ root, config, engine, session, player, state }: 
     isDrawn = false;
     panel.ariaBusy = "true";
     try {
-      const report = await board.ask(compared(state, sides.scene) ?? [], config.lab);
+      const sources = compared(state, sides.scene) ?? [];
+      const report = await engine.ask("compare", { lab: config.lab, sources, otherName });
       if (asked !== sides) return;
       const at = keepsStep ? { step: player.step, row: state.row } : undefined;
       keepsStep = false;
       isDrawn = true;
       panel.ariaBusy = "false";
       panel.classList.toggle("same", report.same);
-      board.show(report, ["Baseline", board.otherName], at);
+      board.show(report, ["Baseline", otherName], at);
     } catch (error) {
       if (asked !== sides) return;
       forget();

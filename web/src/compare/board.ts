@@ -1,15 +1,8 @@
-/** Where a comparison is shown: its headline, any warnings, and a player of its own. */
-
-import type { Body, Engine } from "../engine";
-import type { Compared, RunSource } from "../generated";
+import type { Compared } from "../generated";
 import { Player } from "../player/player";
 import { closestTarget, find, make } from "../ui/dom";
-import type { GivenFile } from "../ui/files";
 import { Signal } from "../ui/signal";
 import "./board.css";
-
-/** One side of a comparison: a file, or a run of the page's lab. */
-export type Source = GivenFile | RunSource;
 
 /** A row of a comparison, and the step that the second run has reached by then. */
 interface Position {
@@ -25,22 +18,12 @@ export class ComparisonBoard {
   private player?: Player;
 
   /** `root` is the markup of board.html. */
-  constructor(
-    readonly root: HTMLElement,
-    private readonly engine: Engine,
-  ) {
+  constructor(readonly root: HTMLElement) {
     this.otherName = root.dataset.otherName ?? "";
     find(root, ".headline").onclick = (click) => {
       const row = closestTarget(click, "[data-row]")?.dataset.row;
       if (row) this.player?.seek(Number(row));
     };
-  }
-
-  /** `lab` is the lab of any source that is a run. */
-  ask(sources: Source[], lab?: string): Promise<Compared> {
-    const { named, files } = separateFiles(sources);
-    const body = { sources: named, lab, otherName: this.otherName };
-    return this.engine.ask("compare", body, { files });
   }
 
   /** Unless told, it opens at the end, where the picture shows what came of the change. */
@@ -91,20 +74,4 @@ export class ComparisonBoard {
     );
     return player;
   }
-}
-
-export function askForSvg(
-  engine: Engine,
-  sources: Source[],
-  body: Omit<Body<"compare_svg">, "sources">,
-): Promise<string> {
-  const { named, files } = separateFiles(sources);
-  return engine.ask("compare_svg", { ...body, sources: named }, { files });
-}
-
-/** A request's body only names a file. Its bytes travel beside the body. */
-function separateFiles(sources: Source[]) {
-  const files = sources.flatMap((source) => ("bytes" in source ? [source.bytes] : []));
-  const named = sources.map((source) => ("bytes" in source ? { name: source.name } : source));
-  return { named, files };
 }

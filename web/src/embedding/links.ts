@@ -52,7 +52,7 @@ function explainExpand(root: HTMLElement): void {
   find(root, "[data-expand]").addEventListener("click", () => {
     if (document.fullscreenEnabled || !root.closest(".expanded")) return;
     const run = () => find(root, "[data-full-page]").click();
-    tell("The lab cannot fill the screen from inside this page.", { label: "Open a new tab", run });
+    tell("The lab cannot fill the screen from inside this page.", "Open a new tab", run);
   });
 }
 

@@ -1,10 +1,8 @@
-/** The HTML that an instructor pastes. */
+/** The HTML that an instructor pastes, as a page at the site's root writes it. */
 
 import { type Link, writeLink } from "../lab/link";
 
 export interface Embed {
-  /** The address of any page at the site's root. */
-  site: string;
   lab: string;
   title: string;
   link: Link;
@@ -12,8 +10,8 @@ export interface Embed {
 
 export const PERMISSIONS = "fullscreen; clipboard-write";
 
-export function addressOf({ site, lab, link }: Embed): string {
-  const url = new URL(`embed/${lab}.html`, site);
+export function addressOf({ lab, link }: Embed): string {
+  const url = new URL(`embed/${lab}.html`, location.href);
   url.hash = writeLink(link);
   return url.href;
 }
@@ -32,8 +30,11 @@ export function frameSnippet(embed: Embed, height: number): string {
   ]);
 }
 
-export function elementSnippet({ site, lab, link }: Embed): string {
-  const script = tag("script", [["src", new URL("embed.js", site).href]]).replace(">", " defer>");
+export function elementSnippet({ lab, link }: Embed): string {
+  const script = tag("script", [["src", new URL("embed.js", location.href).href]]).replace(
+    ">",
+    " defer>",
+  );
   const preset = new URLSearchParams(writeLink(link));
   return `${script}\n${tag("state-lab", [["lab", lab], ...preset])}`;
 }

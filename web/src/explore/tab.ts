@@ -125,14 +125,10 @@ function openRun({ state, player, root }: LabPage, button: HTMLElement, chart: S
   state.visit({ run, options: { tab: "run" } }, "play");
   player.focus();
   if (root.getBoundingClientRect().top < 0) root.scrollIntoView();
-  const back = () => {
+  tell("This is one run of the kind that you chose.", "Return to Every schedule", () => {
     dismiss();
     state.set({ tab: "explore" });
     if (button.isConnected) button.focus();
     else chart.focus();
-  };
-  tell("This is one run of the kind that you chose.", {
-    label: "Return to Every schedule",
-    run: back,
   });
 }

@@ -1,7 +1,6 @@
 /** Export, and the Share menu. */
 
 import { compared } from "../compare/baseline";
-import { askForSvg } from "../compare/board";
 import type { LabScene } from "../generated";
 import { find, findAll } from "../ui/dom";
 import { mountMenu } from "../ui/menu";
@@ -57,11 +56,12 @@ export function mountShare(page: LabPage): void {
     });
     button.onclick = withScene(async (scene, name) => {
       const { lab } = config;
-      const pair = format === "svg" && compared(state, scene);
-      const text = pair
-        ? askForSvg(engine, pair, { lab, otherName: "This run", row: state.row ?? 0 })
+      const row = state.row ?? 0;
+      const sources = format === "svg" && compared(state, scene);
+      const text = sources
+        ? engine.ask("compare_svg", { lab, sources, otherName: "This run", row })
         : engine.ask("export", { lab, ...scene.run, format, step: player.step });
-      save(`${name}${pair ? "-comparison" : ""}${suffix}`, await text);
+      save(`${name}${sources ? "-comparison" : ""}${suffix}`, await text);
     });
   }
 }

@@ -18,7 +18,7 @@ type Files = (GivenFile | undefined)[];
 followPreferences();
 const root = find(document, "main");
 const engine = newEngine();
-const board = new ComparisonBoard(find(root, ".board"), engine);
+const board = new ComparisonBoard(find(root, ".board"));
 const slots = findAll(root, ".slot");
 let files: Files = [undefined, undefined];
 const changes = new Queue();
@@ -27,14 +27,20 @@ const changes = new Queue();
 function change(next: () => Files, known?: Compared): Promise<void> {
   return changes.add(async () => {
     const wanted = next();
-    const present = wanted.filter((file) => file !== undefined);
     root.ariaBusy = "true";
     try {
-      show(wanted, known ?? (present.length > 0 ? await board.ask(present) : undefined));
+      show(wanted, known ?? (await compare(wanted)));
     } finally {
       root.ariaBusy = "false";
     }
   });
+}
+
+function compare(wanted: Files): Promise<Compared> | undefined {
+  const present = wanted.filter((file) => file !== undefined);
+  if (present.length === 0) return undefined;
+  const body = { sources: present.map(({ name }) => name), otherName: board.otherName };
+  return engine.ask("compare", body, { files: present.map(({ bytes }) => bytes) });
 }
 
 function show(next: Files, report: Compared | undefined): void {

@@ -5,20 +5,15 @@ import { find, make } from "./dom";
 const LINGER_MS = 8000;
 let timer: number | undefined;
 
-interface Action {
-  label: string;
-  run(): void;
-}
-
-/** A passing remark. */
-export function tell(text: string, action?: Action): void {
-  show("status", text, action);
+/** A passing remark, perhaps with a button. */
+export function tell(text: string, label?: string, run?: () => void): void {
+  show("status", text, label, run);
   timer = setTimeout(dismiss, LINGER_MS);
 }
 
 /** The way back from something that the reader did. It stays until it is dismissed or replaced. */
 export function offer(text: string, label: string, run: () => void): void {
-  show("status", text, { label, run });
+  show("status", text, label, run);
 }
 
 /** Something went wrong. It stays until it is dismissed or replaced. */
@@ -31,10 +26,10 @@ export function dismiss(): void {
   for (const region of find(document, ".notices").children) region.replaceChildren();
 }
 
-function show(role: "status" | "alert", text: string, action?: Action): void {
+function show(role: "status" | "alert", text: string, label?: string, run?: () => void): void {
   dismiss();
   const notice = make("div", { className: "notice" }, make("p", {}, text));
-  if (action) notice.append(make("button", { onclick: action.run }, action.label));
+  if (label) notice.append(make("button", { onclick: run }, label));
   notice.append(make("button", { className: "quiet", onclick: dismiss }, "Dismiss"));
   // Someone who has reached for it is not finished with it.
   notice.onpointerenter = () => clearTimeout(timer);

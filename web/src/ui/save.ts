@@ -10,7 +10,7 @@ export function save(name: string, text: string): void {
   const href = URL.createObjectURL(new Blob([text], { type }));
   make("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
-  tell(`Downloading ${name}.`, { label: "Show as text", run: () => showText(name, text) });
+  tell(`Downloading ${name}.`, "Show as text", () => showText(name, text));
 }
 
 export function showText(title: string, text: string): void {

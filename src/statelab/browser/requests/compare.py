@@ -1,7 +1,7 @@
 """Show two runs together, or one that is waiting for its partner."""
 
 from collections.abc import Sequence
-from typing import NotRequired, TypedDict, final
+from typing import NotRequired, TypedDict
 
 from statelab.authoring.catalog import Catalog
 from statelab.browser.replays import Opened, describe, open_file, view_of
@@ -17,20 +17,9 @@ from statelab.replays.comparison import Comparison
 from statelab.replays.verification import Checked, trusted
 
 
-@final
-class RunSource(TypedDict):
-    run: RunName
-
-
-@final
-class FileSource(TypedDict):
-    """Stands for the next of the request's files."""
-
-    name: str
-
-
 class Body(TypedDict):
-    sources: list[RunSource | FileSource]
+    #: A run, or the name of the next of the request's files.
+    sources: list[RunName | str]
     #: The lab of any source that is a run.
     lab: NotRequired[str]
     otherName: str
@@ -49,17 +38,17 @@ def answer(request: Request[Body, None]) -> Compared:
 
 
 def open_sides(request: Request[Body, None]) -> list[Checked]:
-    def played(run: RunName) -> Checked:
-        lab = set_up(request.catalog.lab(request.body["lab"]), run["params"])
-        return trusted(play(lab, read_schedule(run["schedule"])))
+    files, catalog = iter(request.files), request.catalog
 
-    files = iter(request.files)
-    return [
-        played(source["run"])
-        if "run" in source
-        else open_file(source["name"], next(files), request.catalog)
-        for source in request.body["sources"]
-    ]
+    def opened(source: RunName | str) -> Checked:
+        if isinstance(source, str):
+            return open_file(source, next(files), catalog)
+        if "file" in source:
+            return open_file("this run", source["file"], catalog)
+        lab = set_up(catalog.lab(request.body["lab"]), source["params"])
+        return trusted(play(lab, read_schedule(source["schedule"])))
+
+    return [opened(source) for source in request.body["sources"]]
 
 
 def compared(sides: Sequence[Checked], catalog: Catalog, other_name: str) -> Compared:
