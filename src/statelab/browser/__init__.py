@@ -9,7 +9,7 @@ import json
 from collections.abc import Callable, Sequence
 from importlib import import_module
 
-from statelab.browser.request import Request
+from statelab.browser.request import OutOfPatienceError, Request
 from statelab.core.errors import StatelabError
 from statelab.core.jsontext import Json
 
@@ -20,6 +20,8 @@ def answer(kind: str, body: str, files: Sequence[bytes], report: Callable[[str],
     )
     try:
         result = import_module(f"{__name__}.requests.{kind}").answer(request)
+    except OutOfPatienceError:
+        result = None
     except StatelabError as error:
         return json.dumps({"refusal": {"message": str(error), "parameter": error.parameter}})
     return json.dumps({"result": result})

@@ -5,7 +5,7 @@ from math import inf
 from time import monotonic
 from typing import NotRequired, TypedDict
 
-from statelab.browser.request import LabBody, Request
+from statelab.browser.request import LabBody, OutOfPatienceError, Request
 from statelab.core.exploration import Exploration
 from statelab.core.explorer import Progress, explore
 from statelab.core.lab import AnyLab, Outcome
@@ -35,10 +35,6 @@ class FoundSoFar(TypedDict):
 
 
 CheckReport = CheckProgress | FoundSoFar
-
-
-class OutOfPatienceError(Exception):
-    """The check belongs in a worker of its own."""
 
 
 class Checker:

@@ -22,6 +22,15 @@ class RunBody(LabBody):
     schedule: NotRequired[list[str]]
 
 
+class FileBody(TypedDict):
+    #: The name of the request's one file.
+    name: str
+
+
+class OutOfPatienceError(Exception):
+    """The work belongs in a worker of its own. The page gets a null result."""
+
+
 @dataclass(frozen=True)
 class Request(Generic[Body_co, Report_contra]):
     body: Body_co

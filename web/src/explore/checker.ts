@@ -25,20 +25,16 @@ export class Checker {
     request: Body<K>,
     signal: AbortSignal,
     onProgress: (report: CheckReport) => void,
-  ): Promise<NonNullable<Result<K>>> {
+  ): Promise<Result<K>> {
     if (this.spare.status !== "ready") {
       this.engine.start();
       // Held back until the check proves long, so that a quick answer makes nothing jump.
       let draft: CheckReport | undefined;
-      const quick = await this.engine.ask(
-        kind,
-        { ...request, patience: PATIENCE_SECONDS },
-        {
-          onProgress: (report) => {
-            if ("markup" in report) draft = report;
-          },
-        },
-      );
+      const holdBack = (report: CheckReport) => {
+        if ("markup" in report) draft = report;
+      };
+      const brief = { ...request, patience: PATIENCE_SECONDS };
+      const quick: Result<K> | null = await this.engine.ask(kind, brief, { onProgress: holdBack });
       if (signal.aborted) throw new Stopped();
       if (quick !== null) return quick;
       if (draft) onProgress(draft);
@@ -51,7 +47,7 @@ export class Checker {
       this.spare.start();
       const result = await this.spare.ask(kind, request, { onProgress });
       this.retirement = setTimeout(stop, KEEP_SPARE_MS);
-      return result as NonNullable<Result<K>>;
+      return result;
     } catch (error) {
       // After an abort the spare may be working for someone else already.
       if (!signal.aborted) stop();

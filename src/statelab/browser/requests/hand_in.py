@@ -2,15 +2,10 @@
 
 from typing import TypedDict
 
-from statelab.browser.request import Request
+from statelab.browser.request import FileBody, Request
 from statelab.browser.requests.judge import ChallengeAnswer
 from statelab.core.errors import StatelabError
 from statelab.course.handin import read_hand_in
-
-
-class Body(TypedDict):
-    #: The name of the request's one file.
-    name: str
 
 
 class HandInData(TypedDict):
@@ -19,7 +14,7 @@ class HandInData(TypedDict):
     answers: dict[str, ChallengeAnswer]
 
 
-def answer(request: Request[Body, None]) -> HandInData:
+def answer(request: Request[FileBody, None]) -> HandInData:
     try:
         hand_in = read_hand_in(request.files[0])
     except StatelabError as error:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TypedDict
 
-from statelab.browser.checker import CheckBody, Checker, CheckProgress, OutOfPatienceError
+from statelab.browser.checker import CheckBody, Checker, CheckProgress
 from statelab.browser.request import Request
 from statelab.core.jsontext import JsonObject
 from statelab.course.challenges import read_challenge
@@ -24,11 +24,8 @@ class Judged(TypedDict):
     counterexample: Sequence[str] | None
 
 
-def answer(request: Request[Body, CheckProgress]) -> Judged | None:
+def answer(request: Request[Body, CheckProgress]) -> Judged:
     lab = request.catalog.lab(request.body["lab"])
     challenge = read_challenge(request.body["challenge"])
-    try:
-        found = judge(challenge, lab, request.body["answer"], Checker(request).search)
-    except OutOfPatienceError:
-        return None
+    found = judge(challenge, lab, request.body["answer"], Checker(request).search)
     return {"solved": found.solved, "text": found.text, "counterexample": found.counterexample}

@@ -4,14 +4,9 @@ from contextlib import suppress
 from typing import Literal, TypedDict
 
 from statelab.browser.replays import Opened, describe, open_file
-from statelab.browser.request import Request
+from statelab.browser.request import FileBody, Request
 from statelab.core.errors import StatelabError
 from statelab.course.handin import read_hand_in
-
-
-class Body(TypedDict):
-    #: The name of the request's one file.
-    name: str
 
 
 class OpenedReplay(Opened):
@@ -26,7 +21,7 @@ class NotAReplay(TypedDict):
     isHandIn: Literal[True]
 
 
-def answer(request: Request[Body, None]) -> OpenedReplay | NotAReplay:
+def answer(request: Request[FileBody, None]) -> OpenedReplay | NotAReplay:
     try:
         checked = open_file(request.body["name"], request.files[0], request.catalog)
     except StatelabError:

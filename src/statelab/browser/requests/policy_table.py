@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import TypedDict
 
-from statelab.browser.checker import CheckBody, Checker, CheckReport, OutOfPatienceError
+from statelab.browser.checker import CheckBody, Checker, CheckReport
 from statelab.browser.request import Request
 from statelab.draw.designs import Row, set_up_designs
 from statelab.draw.markup import html
@@ -19,18 +19,13 @@ class Body(CheckBody):
     designs: list[DesignData]
 
 
-def answer(request: Request[Body, CheckReport]) -> str | None:
+def answer(request: Request[Body, CheckReport]) -> str:
     lab, checker = request.lab(), Checker(request)
     designs = {design["title"]: design["params"] for design in request.body["designs"]}
     rows: list[Row] = []
     for number, (title, design) in enumerate(set_up_designs(lab, designs)):
         if "patience" not in request.body:
             request.report({"markup": html(policy_table(lab, designs, rows))})
-        try:
-            found = checker.check(
-                design, f"Design {number + 1} of {len(designs)}", number, len(designs)
-            )
-        except OutOfPatienceError:
-            return None
-        rows.append(Row(title, design, found))
+        subject = f"Design {number + 1} of {len(designs)}"
+        rows.append(Row(title, design, checker.check(design, subject, number, len(designs))))
     return html(policy_table(lab, designs, rows))

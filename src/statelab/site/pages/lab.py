@@ -12,7 +12,7 @@ from statelab.core.params import Setting, settings_of
 from statelab.core.runner import Run, play, set_up
 from statelab.course.content import Content, Experiment
 from statelab.draw.form import FormView
-from statelab.draw.scene import lab_scene, run_name
+from statelab.draw.scene import lab_scene
 from statelab.draw.scene_data import RunName
 from statelab.exercises import exercise_in
 from statelab.site import tools
