@@ -134,13 +134,9 @@ class TripView(FormView[State]):
             counts = [panels.changing("td", [s.totals[t] for s in run.states]) for t in totals]
             title = panels.changing("td.text", [s.plan.get("/title") or "–" for s in run.states])
             current = "true" if run is self.run else None
-            rows.append(
-                tag("tr", tag("th", label, scope="row"), counts, title, aria_current=current)
-            )
-        head = tag("thead", tag("tr", (tag("th", text, scope="col") for text in headings)))
-        return panels.panel(
-            "Scoreboard at this step", tag("table.figures", head, tag("tbody", rows))
-        )
+            name = tag("th", label, scope="row")
+            rows.append(tag("tr", name, counts, title, aria_current=current))
+        return panels.panel("Scoreboard at this step", panels.table("figures", headings, rows))
 
     def _under_every_strategy(self) -> Iterator[tuple[str, Run[State]]]:
         params, custom = self.lab.params, self.lab.custom_policy

@@ -1,7 +1,7 @@
 """A lab's parameters, declared once. Forms, links, commands and docs derive from this."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any, Literal, NamedTuple, get_args, get_origin
 
@@ -27,15 +27,6 @@ class Only(NamedTuple):
     otherwise: str
 
 
-@dataclass(frozen=True)
-class _Presentation:
-    choices: Mapping[str, str] = field(default_factory=dict)
-    meanings: Mapping[str, str] = field(default_factory=dict)
-    group: str = ""
-    advanced: bool = False
-    only: Only | None = None
-
-
 def setting(
     default: Any,
     label: str,
@@ -55,7 +46,7 @@ def setting(
     """
     low, high = between or (None, None)
     declared: FieldInfo = Field(default, title=label, description=help, ge=low, le=high)
-    declared.metadata.append(_Presentation(choices or {}, meanings or {}, group, advanced, only))
+    declared.metadata.append(Setting(choices or {}, meanings or {}, group, advanced, only))
     return declared
 
 
@@ -63,18 +54,19 @@ def setting(
 class Setting:
     """All that is known about one parameter."""
 
-    name: str
-    kind: Kind
-    default: Json
-    label: str
-    help: str
-    choices: Mapping[str, str]
-    meanings: Mapping[str, str]
-    low: float | None
-    high: float | None
-    group: str
-    advanced: bool
-    only: Only | None
+    choices: Mapping[str, str] = field(default_factory=dict)
+    meanings: Mapping[str, str] = field(default_factory=dict)
+    group: str = ""
+    advanced: bool = False
+    only: Only | None = None
+    # The rest is read from pydantic's field, so that one declared without `setting` has it too.
+    name: str = ""
+    kind: Kind = "structured"
+    default: Json = None
+    label: str = ""
+    help: str = ""
+    low: float | None = None
+    high: float | None = None
 
     @property
     def accepts(self) -> str:
@@ -101,22 +93,19 @@ def settings_of(params: type[Params]) -> Mapping[str, Setting]:
 
 
 def _read(name: str, info: FieldInfo, default: Json) -> Setting:
-    shown = next((m for m in info.metadata if isinstance(m, _Presentation)), _Presentation())
+    shown = next((m for m in info.metadata if isinstance(m, Setting)), Setting())
     kind = _kind(info.annotation)
     values = get_args(info.annotation) if kind == "choice" else ()
-    return Setting(
+    return replace(
+        shown,
         name=name,
         kind=kind,
         default=default,
         label=info.title or humanise(name),
         help=info.description or "",
         choices={value: shown.choices.get(value, humanise(value)) for value in values},
-        meanings=shown.meanings,
         low=next((m.ge for m in info.metadata if hasattr(m, "ge")), None),
         high=next((m.le for m in info.metadata if hasattr(m, "le")), None),
-        group=shown.group,
-        advanced=shown.advanced,
-        only=shown.only,
     )
 
 

@@ -55,9 +55,8 @@ class _Cards(dict[tuple[str, int], Card]):
     def key_lanes(self, *keys: str) -> list[str]:
         """From the top. Of the lanes that a key is within, the narrowest shows it."""
         fitting = ([lane for lane in self._key_lanes if is_within(f"/{key}", lane)] for key in keys)
-        return sorted(
-            {max(lanes, key=len) for lanes in fitting if lanes}, key=self.rows.__getitem__
-        )
+        narrowest = {max(lanes, key=len) for lanes in fitting if lanes}
+        return [lane for lane in self._key_lanes if lane in narrowest]
 
     def _lanes_at(self, step: Step) -> list[str]:
         return [lane for lane in self.rows if (lane, step.number) in self]

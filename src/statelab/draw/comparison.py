@@ -1,7 +1,7 @@
 """A comparison as a scene. Its frames are the aligned rows, and each run has its own clock."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import accumulate, islice
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
@@ -31,10 +31,7 @@ class _Side(NamedTuple):
 
     def clock(self) -> Iterator[int]:
         """How far it has come by each frame."""
-        reached = 0
-        for step in self.steps:
-            reached = step or reached
-            yield reached
+        return accumulate((step or 0 for step in self.steps), max)
 
     def half(self) -> Half:
         rows = {step: row for row, step in enumerate(self.steps) if step is not None}
@@ -50,6 +47,7 @@ class ComparisonView(TimelineView):
     ) -> None:
         self.comparison = comparison
         self.rows = rows = comparison.rows
+        self.names = "Baseline", other_name
         self.left = _Side("Baseline", views[0], [0, *(row.baseline for row in rows)])
         self.right = _Side(other_name, views[1], [0, *(row.other for row in rows)])
         self._reached = list(zip(self.left.clock(), self.right.clock(), strict=True))
@@ -90,7 +88,7 @@ class ComparisonView(TimelineView):
         return "Nothing has happened yet in either run."
 
     def clocks(self, step: int) -> dict[str, int]:
-        return dict(zip((self.left.name, self.right.name), self._reached[step], strict=True))
+        return dict(zip(self.names, self._reached[step], strict=True))
 
     def svg(self, row: int) -> str:
         """One frame, as a picture that stands alone."""
@@ -131,7 +129,7 @@ class ComparisonView(TimelineView):
             )
             for label, pair in self.comparison.results
         )
-        return panels.panel("Results", self._table("Metric", rows))
+        return panels.panel("Results", panels.table("beside", ("Metric", *self.names), rows))
 
     def _states(self) -> Element:
         left, right = self.left.view.timeline.steps, self.right.view.timeline.steps
@@ -147,7 +145,7 @@ class ComparisonView(TimelineView):
             for field, *values in found[:_MOST_DIFFERENCES]
         )
         more = tag("p.empty", "More fields differ.") if found[_MOST_DIFFERENCES:] else None
-        return tag("div", self._table("Field", rows), more)
+        return tag("div", panels.table("beside", ("Field", *self.names), rows), more)
 
     def trace(self) -> Element:
         def cell(side: _Side, step: int | None, actor: str) -> Element:
@@ -165,15 +163,8 @@ class ComparisonView(TimelineView):
             )
             for number, row in enumerate(self.rows, 1)
         )
-        table = tag("table.aligned", self._head(), tag("tbody", rows))
+        table = panels.table("aligned", self.names, rows)
         return panels.panel("Steps, lined up by actor and action", table, follow=True)
-
-    def _table(self, first: str, rows: Child) -> Element:
-        return tag("table.beside", self._head(first), tag("tbody", rows))
-
-    def _head(self, *first: str) -> Element:
-        names = (*first, self.left.name, self.right.name)
-        return tag("thead", tag("tr", (tag("th", name, scope="col") for name in names)))
 
 
 def _spelt(pair: Pair) -> tuple[str, str, str]:

@@ -1,7 +1,6 @@
 """Each design against each fault, over every schedule."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from statelab.core.errors import StatelabError
@@ -27,8 +26,7 @@ class Cell(NamedTuple):
     passing: Sequence[str] | None
 
 
-@dataclass(frozen=True)
-class Row:
+class Row(NamedTuple):
     title: str
     lab: AnyLab
     found: Exploration

@@ -7,7 +7,7 @@ from statelab.core.differences import same
 from statelab.core.jsontext import Json
 from statelab.core.timeline import Step
 from statelab.core.values import ABSENT
-from statelab.draw.timing import Span, spans_where
+from statelab.draw.timing import Span, stretches
 
 
 def with_writes(steps: Sequence[Step]) -> list[Step]:
@@ -80,6 +80,5 @@ def lost_writes(key: str, steps: Sequence[Step]) -> Iterator[tuple[int, list[Spa
         else:
             includes[-1] = includes[-1] & kept
         lost.append(written - includes[-1])
-    for number in written:
-        if spans := spans_where(number in missing for missing in lost):
-            yield number, spans
+    for number in sorted(set().union(*lost)):
+        yield number, [span for span, gone in stretches(number in each for each in lost) if gone]

@@ -124,15 +124,8 @@ class Layout:
         left = box.x - (_across(card) - 1) * (width + _CHIP_GAP) / 2
         top = box.top + _PADDING + CAPTION_HEIGHT + 1 + CHIP_HEIGHT / 2
         places = (divmod(index, _across(card)) for index in range(len(card.chips)))
-        return [
-            Box(
-                left + x * (width + _CHIP_GAP),
-                top + y * (CHIP_HEIGHT + _CHIP_GAP),
-                width,
-                CHIP_HEIGHT,
-            )
-            for y, x in places
-        ]
+        across, down = width + _CHIP_GAP, CHIP_HEIGHT + _CHIP_GAP
+        return [Box(left + x * across, top + y * down, width, CHIP_HEIGHT) for y, x in places]
 
 
 def _chip_width(card: Card) -> float:

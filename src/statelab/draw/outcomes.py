@@ -2,15 +2,16 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import groupby
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby, starmap
 from xml.etree.ElementTree import Element
 
 from statelab.core.exploration import Exploration
-from statelab.core.lab import AnyLab, Harm
+from statelab.core.lab import AnyLab
 from statelab.core.parsing import spell_changes
 from statelab.core.runner import play
 from statelab.core.words import counted, shorten
+from statelab.draw import panels
 from statelab.draw.headlines import (
     NOT_A_PROBABILITY,
     endings_with,
@@ -43,7 +44,7 @@ def outcomes(lab: AnyLab, found: Exploration) -> Element:
         tag("div.headlines", sentences),
         tag("p.method", method),
         _charts(lab, found),
-        data_params=json.dumps(spell_changes(lab.params)),
+        data_params=params_of(lab),
         data_complete=json.dumps(found.complete),
     )
 
@@ -54,30 +55,27 @@ def failing_runs(lab: AnyLab, failing: Mapping[str, Sequence[str]]) -> Element:
     def example(fault: str, schedule: Sequence[str]) -> Element:
         phrase = lab.verdicts[fault].phrase
         harm = lab.faults(play(lab, schedule).outcome)[fault]
-        label = f"Watch a run that {singular(phrase)}"
-        return tag(
-            "div.failing-run",
-            tag(f"p.headline.{_severity_of([harm])}", one_fails(phrase)),
-            tag("button", label, type="button", data_schedule=json.dumps(schedule)),
-        )
+        headline = tag(f"p.headline.{panels.severity([harm])}", one_fails(phrase))
+        return tag("div.failing-run", headline, watch_button(singular(phrase), schedule))
 
-    return tag(
-        "div.outcomes",
-        (example(fault, schedule) for fault, schedule in failing.items()),
-        data_params=json.dumps(spell_changes(lab.params)),
-    )
+    return tag("div.outcomes", starmap(example, failing.items()), data_params=params_of(lab))
 
 
 def severity(verdict: str, lab: AnyLab, found: Exploration) -> str:
     if not lab.verdicts[verdict].fault:
         return "good"
     endings = endings_with(verdict, lab, found)
-    return _severity_of(lab.faults(ending.outcome)[verdict] for ending in endings)
+    return panels.severity(lab.faults(ending.outcome)[verdict] for ending in endings)
 
 
-def _severity_of(harms: Iterable[Harm | None]) -> str:
-    """Red is for loss. A run that fails loudly, or repeats itself, has lost nothing."""
-    return "loss" if any(harm and harm.verb == "lost" for harm in harms) else "warning"
+def params_of(lab: AnyLab) -> str:
+    """The settings under which the page is to play the runs inside an element."""
+    return json.dumps(spell_changes(lab.params))
+
+
+def watch_button(what: str, schedule: Sequence[str]) -> Element:
+    label = f"Watch a run that {what}"
+    return tag("button", label, type="button", data_schedule=json.dumps(schedule))
 
 
 def breakable(text: str) -> Iterator[Child]:

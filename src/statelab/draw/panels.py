@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from xml.etree.ElementTree import Element
 
 from statelab.core.jsontext import Json, JsonObject
+from statelab.core.lab import Harm
 from statelab.core.values import in_words, inline_json
 from statelab.draw.diagram import Tone
 from statelab.draw.markup import Child, tag
@@ -29,6 +30,19 @@ def verdict(kind: str, heading: str, *words: Child) -> Element:
     return tag(f"p.verdict.{kind}", tag("strong", heading), " ", tag("span", *words))
 
 
+def head(*headings: str) -> Element:
+    return tag("thead", tag("tr", (tag("th", text, scope="col") for text in headings)))
+
+
+def table(kind: str, headings: Iterable[str], rows: Child) -> Element:
+    return tag(f"table.{kind}", head(*headings), tag("tbody", rows))
+
+
+def severity(harms: Iterable[Harm | None]) -> str:
+    """Red is for loss. A run that fails loudly, or repeats itself, has lost nothing."""
+    return "loss" if any(harm and harm.loss for harm in harms) else "warning"
+
+
 def snapshot(snapshots: Sequence[JsonObject], title: str = "Snapshot") -> Element:
     """Each step's snapshot as exact JSON. A line is sent once, and lit at the step that set it."""
     steps = [dict(_lines(state)) for state in snapshots]
@@ -40,10 +54,8 @@ def json_lines(steps: Sequence[Mapping[tuple[float, ...], str]]) -> Element:
 
     def is_news(place: tuple[float, ...], step: int) -> bool:
         # A line that only gains a comma has not changed.
-        earlier = steps[step - 1] if step else {}
-        return bool(earlier) and earlier.get(place, "").rstrip(",") != steps[step][place].rstrip(
-            ","
-        )
+        before, now = steps[step - 1].get(place, ""), steps[step][place]
+        return bool(step and steps[step - 1]) and before.rstrip(",") != now.rstrip(",")
 
     rows = (
         during(span, tag("span.line", line, data_changed=is_news(place, span.start) and span.start))
@@ -56,8 +68,8 @@ def json_lines(steps: Sequence[Mapping[tuple[float, ...], str]]) -> Element:
 
 def metrics(rows: Iterable[tuple[str, Json]], last_step: int) -> Element:
     waiting = empty("Shown when the run ends. Make your prediction first.", until=last_step)
-    table = tag("dl.metrics", (tag("div", tag("dt", k), tag("dd", in_words(v))) for k, v in rows))
-    return panel("Metrics", waiting, during(Span(last_step), table))
+    shown = tag("dl.metrics", (tag("div", tag("dt", k), tag("dd", in_words(v))) for k, v in rows))
+    return panel("Metrics", waiting, during(Span(last_step), shown))
 
 
 def changing(name: str, values: Iterable[Json]) -> Element:
@@ -86,7 +98,7 @@ def _lines(state: JsonObject) -> Iterator[tuple[tuple[float, ...], str]]:
 
 
 def _is_nested(value: Json) -> bool:
-    members = (
-        value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
-    )
+    if not isinstance(value, dict | list):
+        return False
+    members = value.values() if isinstance(value, dict) else value
     return any(member is None or isinstance(member, dict | list) for member in members)

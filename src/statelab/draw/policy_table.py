@@ -1,17 +1,17 @@
 """The policy table. Under each row, hidden until a cell is opened, is that cell's evidence."""
 
-import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from xml.etree.ElementTree import Element
 
 from statelab.core.lab import AnyLab
 from statelab.core.params import Setting, settings_of
 from statelab.core.parsing import spell_changes
 from statelab.core.words import counted, listing
+from statelab.draw import panels
 from statelab.draw.designs import Cell, Designs, Row, decided_by
 from statelab.draw.headlines import claim, fault_names, one_fails, share, singular, stopped_early
 from statelab.draw.markup import Child, tag
-from statelab.draw.outcomes import breakable, labelled, severity
+from statelab.draw.outcomes import breakable, labelled, params_of, severity, watch_button
 
 #: A cell has room for counts below this. Larger ones are exact in its evidence.
 _ROOM = 10**9
@@ -20,20 +20,17 @@ _ROOM = 10**9
 def policy_table(lab: AnyLab, designs: Designs, rows: Sequence[Row]) -> Child:
     """`rows` holds the designs that have been checked so far."""
     waiting = list(designs)[len(rows) :]
-    faults = [tag("th", lab.verdicts[name].label, scope="col") for name in fault_names(lab)]
-    unchecked = (
-        tag(
-            "tr",
-            tag("th", title, scope="row"),
-            tag("td.unchecked", "Not checked yet", colspan=len(faults)),
-        )
-        for title in waiting
-    )
+    faults = [lab.verdicts[name].label for name in fault_names(lab)]
+
+    def unchecked(title: str) -> Element:
+        cell = tag("td.unchecked", "Not checked yet", colspan=len(faults))
+        return tag("tr", tag("th", title, scope="row"), cell)
+
     table = tag(
         "table.policies",
-        tag("thead", tag("tr", tag("th", "Design", scope="col"), faults)),
+        panels.head("Design", *faults),
         (_design(row, number) for number, row in enumerate(rows)),
-        tag("tbody", unchecked) if waiting else None,
+        tag("tbody", map(unchecked, waiting)) if waiting else None,
         aria_label="Policy table",
     )
     settings, decided = settings_of(lab.parameters), decided_by(designs, type(lab))
@@ -43,14 +40,9 @@ def policy_table(lab: AnyLab, designs: Designs, rows: Sequence[Row]) -> Child:
         if name not in decided
     ]
     labels = listing(f"“{settings[name].label}”" for name in decided)
-    return (
-        tag("p.shared", "In every row, as you set: ", changes) if changes else None,
-        table,
-        tag(
-            "p.scope",
-            f"Each row sets {labels}. Results hold only for your other settings.",
-        ),
-    )
+    shared = tag("p.shared", "In every row, as you set: ", changes) if changes else None
+    scope = tag("p.scope", f"Each row sets {labels}. Results hold only for your other settings.")
+    return shared, table, scope
 
 
 def _change(setting: Setting, value: str) -> Child:
@@ -59,22 +51,14 @@ def _change(setting: Setting, value: str) -> Child:
 
 
 def _design(row: Row, number: int) -> Element:
-    cells = {f"evidence-{number}-{column}": cell for column, cell in enumerate(row.cells)}
     title = tag("th", row.title, " ", tag("span.badge", "your settings"), scope="row")
-    return tag(
-        "tbody",
-        tag("tr", title, (tag("td", _cell(row, cell, name)) for name, cell in cells.items())),
-        (
-            tag(
-                "tr.evidence",
-                tag("td", _evidence(row, cell), colspan=1 + len(cells)),
-                id=name,
-                hidden=True,
-            )
-            for name, cell in cells.items()
-        ),
-        data_params=json.dumps(spell_changes(row.lab.params)),
-    )
+    cells, buttons, evidence = row.cells, [], []
+    for column, cell in enumerate(cells):
+        name = f"evidence-{number}-{column}"
+        buttons.append(tag("td", _cell(row, cell, name)))
+        shown = tag("td", _evidence(row, cell), colspan=1 + len(cells))
+        evidence.append(tag("tr.evidence", shown, id=name, hidden=True))
+    return tag("tbody", tag("tr", title, buttons), evidence, data_params=params_of(row.lab))
 
 
 def _cell(row: Row, cell: Cell, evidence: str) -> Element:
@@ -98,26 +82,20 @@ def _cell(row: Row, cell: Cell, evidence: str) -> Element:
     )
 
 
-def _evidence(row: Row, cell: Cell) -> Iterator[Child]:
+def _evidence(row: Row, cell: Cell) -> Child:
     found, phrase = row.found, row.lab.verdicts[cell.fault].phrase
     if found.complete:
-        text = (
-            f"{claim(cell.schedules, found, phrase)}. Checked in {counted(found.states, 'state')}."
-        )
+        states = counted(found.states, "state")
+        text = f"{claim(cell.schedules, found, phrase)}. Checked in {states}."
     elif cell.frequency == "seen":
         text = f"{one_fails(phrase)}. {stopped_early(found)}"
     else:
         text = stopped_early(found)
-    examples = {
-        f"Watch a run that {singular(phrase)}": cell.failing,
-        f"Watch a run that does not{'' if cell.failing else f' {phrase}'}": cell.passing,
-    }
-    plays = (
-        tag("button", label, type="button", data_schedule=json.dumps(schedule))
-        for label, schedule in examples.items()
-        if schedule is not None
-    )
-    yield tag("p", breakable(text))
-    yield tag(
-        "div.actions", plays, tag("button", "Chart this design", type="button", data_chart=True)
-    )
+    actions = []
+    if cell.failing is not None:
+        actions.append(watch_button(singular(phrase), cell.failing))
+    if cell.passing is not None:
+        what = "does not" if cell.failing else f"does not {phrase}"
+        actions.append(watch_button(what, cell.passing))
+    chart = tag("button", "Chart this design", type="button", data_chart=True)
+    return tag("p", breakable(text)), tag("div.actions", actions, chart)

@@ -2,17 +2,18 @@
 
 from collections.abc import Mapping
 
+from statelab.core.timeline import Result, Step, Timeline
 from statelab.draw import panels
 from statelab.draw.diagram import Tone
 from statelab.draw.markup import Child
 from statelab.draw.timeline_view import TimelineView
-from statelab.replays.timeline import recorded_timeline
+from statelab.replays.labels import Labels
 from statelab.replays.verification import Checked
 
 
 class RecordedView(TimelineView):
     def __init__(self, checked: Checked, tones: Mapping[str, Tone]) -> None:
-        super().__init__(recorded_timeline(checked))
+        super().__init__(_timeline(checked))
         self.checked = checked
         self._tones |= tones
 
@@ -26,6 +27,22 @@ class RecordedView(TimelineView):
 
     def summary(self) -> str:
         return "As recorded, not computed."
+
+
+def _timeline(checked: Checked) -> Timeline:
+    replay, labels = checked.replay, Labels(checked.lab)
+    steps = [Step(0, snapshot=replay.initial)]
+    steps += [Step(n, s.actor, s.action, s.text, s.state) for n, s in enumerate(replay.steps, 1)]
+    moved = [step.actor for step in replay.steps]
+    actors = {a: labels.actor(a) for a in (*(checked.lab.actors if checked.lab else ()), *moved)}
+    # Never without a fault, because green would vouch for the file.
+    faults = checked.faults or {replay.outcome.verdict: None}
+    result = Result(
+        " + ".join(map(labels.verdict, faults)),
+        list(faults.values()),
+        [(labels.metric(name), value) for name, value in replay.outcome.metrics.items()],
+    )
+    return Timeline(replay.lab, actors, steps, result, absent=actors.keys() - moved)
 
 
 def warning(checked: Checked) -> str:

@@ -1,5 +1,6 @@
 """A whole run as the player takes it."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from statelab.core.params import Params, settings_of
@@ -58,14 +59,11 @@ def lab_scene(view: AnyView) -> LabScene:
     played["decided"] = dict(view.decided_by_schedule())
     shown: dict[str, str] = {}
     for step, frame in enumerate(played["frames"]):
-        frame["choices"] = _choices(view, step)
+        frame["choices"] = list(_choices(view, step))
         if isinstance(view, FormView):
-            fields = view.fields(step)
+            before, shown = shown, view.fields(step)
             frame["mark"] = view.mark(step)
-            frame["fields"] = {
-                name: text for name, text in fields.items() if text != shown.get(name)
-            }
-            shown = fields
+            frame["fields"] = {key: text for key, text in shown.items() if text != before.get(key)}
     return played
 
 
@@ -111,24 +109,14 @@ def _frame(view: TimelineView, step: Step) -> Frame:
     return frame
 
 
-def _choices(view: AnyView, step: int) -> list[Choice]:
+def _choices(view: AnyView, step: int) -> Iterator[Choice]:
     """Who may move after a step, and what each would do."""
     lab, state = view.lab, view.run.states[step]
     keys = {actor: str(number) for number, actor in enumerate(lab.actors, 1)}
-
-    def would(actor: str) -> str:
+    for actor in lab.enabled(state):
         if actor == view.run.schedule[step]:
-            return view.run.steps[step].text
-        _, text = lab.describe(state, actor, lab.step(state, actor))
-        return text
-
-    return [
-        {
-            "actor": a,
-            "key": keys.get(a, ""),
-            "name": lab.actors.get(a, a),
-            "tone": view.tone(a),
-            "text": would(a),
-        }
-        for a in lab.enabled(state)
-    ]
+            text = view.run.steps[step].text
+        else:
+            _, text = lab.describe(state, actor, lab.step(state, actor))
+        key, name = keys.get(actor, ""), lab.actors.get(actor, actor)
+        yield Choice(actor=actor, key=key, name=name, tone=view.tone(actor), text=text)

@@ -50,9 +50,7 @@ class TimelineView:
     def banner(self) -> Child:
         """What stands beside the sentence."""
         label, faults, _ = self.timeline.result
-        # Red is for loss. A run that fails loudly, or repeats itself, has lost nothing.
-        is_loss = any(harm and harm.loss for harm in faults)
-        kind = "loss" if is_loss else "warning" if faults else "good"
+        kind = panels.severity(faults) if faults else "good"
         waiting = panels.verdict("waiting", "Verdict", "at the end of the run")
         ended = panels.verdict(kind, label, self.summary())
         return during(Span(0, self.last_step), waiting), during(Span(self.last_step), ended)

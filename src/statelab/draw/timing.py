@@ -31,15 +31,11 @@ def during(span: Span, element: Element) -> Element:
 
 def stretches(values: Iterable[T]) -> Iterator[tuple[Span, T]]:
     """Given a value for each step from 0, each stretch of steps over which it stays the same."""
-    groups = [(value, sum(1 for _ in same)) for value, same in groupby(values)]
+    groups = [(value, len(list(same))) for value, same in groupby(values)]
     start = 0
     for position, (value, length) in enumerate(groups, 1):
         yield Span(start, None if position == len(groups) else start + length), value
         start += length
-
-
-def spans_where(flags: Iterable[bool]) -> list[Span]:
-    return [span for span, flag in stretches(flags) if flag]
 
 
 def over_time(values: Iterable[T], draw: Callable[[T], Element | None]) -> list[Element]:

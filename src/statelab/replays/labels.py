@@ -1,17 +1,15 @@
 """The words for a replay's names: its lab's where it has them, and the file's own otherwise."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from statelab.core.jsontext import Json
-from statelab.core.lab import AnyLab, Harm, Outcome
+from statelab.core.lab import AnyLab
 from statelab.core.params import Setting, settings_of
 from statelab.core.values import in_words
 from statelab.core.words import counted, humanise, shorten
-from statelab.replays.verification import Checked
 
 
-@dataclass(frozen=True)
-class Labels:
+class Labels(NamedTuple):
     lab: type[AnyLab] | None
 
     def actor(self, name: str) -> str:
@@ -41,17 +39,6 @@ class Labels:
         if setting and isinstance(value, str) and value in setting.choices:
             return setting.choices[value]
         return in_words(value, 60)
-
-
-def faults_of(checked: Checked) -> dict[str, Harm | None] | None:
-    """The faults that a replay records, or None if its lab cannot read its outcome."""
-    run, recorded = checked.recomputed, checked.replay.outcome
-    if run is None or recorded.verdict not in run.lab.verdicts:
-        return None
-    usual = run.outcome.metrics.items()
-    if any(type(recorded.metrics.get(name)) is not type(value) for name, value in usual):
-        return None
-    return dict(run.lab.faults(Outcome(recorded.verdict, recorded.metrics)))
 
 
 def _plain(name: str) -> str:

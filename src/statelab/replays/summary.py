@@ -1,5 +1,7 @@
 """A comparison in one sentence: what was changed, and what came of it."""
 
+from collections.abc import Mapping
+
 from statelab.core.differences import Pair
 from statelab.core.lab import Harm
 from statelab.core.params import settings_of
@@ -7,10 +9,10 @@ from statelab.core.runner import play, valid_prefix
 from statelab.core.values import ABSENT, in_words
 from statelab.core.words import counted, listing
 from statelab.replays.contrast import Contrast
-from statelab.replays.labels import Labels, faults_of
+from statelab.replays.labels import Labels
 from statelab.replays.verification import Checked
 
-Faults = dict[str, Harm | None]
+Faults = Mapping[str, Harm | None]
 
 #: More settings than this are counted instead.
 _MOST_NAMED = 2
@@ -89,7 +91,7 @@ def _change(param: Pair, labels: Labels) -> str:
 
 def _effect(runs: Contrast) -> str:
     labels = runs.labels
-    before, after = faults_of(runs.baseline), faults_of(runs.other)
+    before, after = runs.baseline.faults, runs.other.faults
     if before is None or after is None:
         before = after = {}
     then, now = _fate(runs.baseline, before, labels), _fate(runs.other, after, labels)

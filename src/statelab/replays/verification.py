@@ -15,7 +15,7 @@ from pydantic import ValidationError
 from statelab.core.differences import differences
 from statelab.core.errors import StatelabError, quote
 from statelab.core.jsontext import Json, JsonObject
-from statelab.core.lab import AnyLab
+from statelab.core.lab import AnyLab, Harm, Outcome
 from statelab.core.runner import Run, play, valid_prefix
 from statelab.core.validation import explain
 from statelab.core.values import ABSENT, preview
@@ -57,6 +57,17 @@ class Checked:
     def run(self) -> Run[Any] | None:
         return self.recomputed if self.status == "verified" else None
 
+    @property
+    def faults(self) -> Mapping[str, Harm | None] | None:
+        """The faults that the replay records, or None if its lab cannot read its outcome."""
+        run, recorded = self.recomputed, self.replay.outcome
+        if run is None or recorded.verdict not in run.lab.verdicts:
+            return None
+        usual = run.outcome.metrics.items()
+        if any(type(recorded.metrics.get(name)) is not type(value) for name, value in usual):
+            return None
+        return run.lab.faults(Outcome(recorded.verdict, recorded.metrics))
+
 
 class _Mismatch(NamedTuple):
     step: int | None
@@ -92,23 +103,22 @@ def verify(replay: Replay, labs: Labs) -> Checked:
 def _recompute(replay: Replay, lab: type[AnyLab]) -> Checked:
     try:
         instance = lab(lab.parameters.model_validate(replay.params, extra="ignore"))
-    except ValidationError as error:
-        return Checked(replay, "altered", f"The lab refuses its parameters: {explain(error)}", lab)
-    except StatelabError as error:
-        return Checked(replay, "altered", f"The lab refuses its parameters: {error}", lab)
-    computed = trusted(play(instance, valid_prefix(instance, replay.schedule)))
-    assert computed.run is not None
+    except (ValidationError, StatelabError) as error:
+        why = explain(error) if isinstance(error, ValidationError) else error
+        return Checked(replay, "altered", f"The lab refuses its parameters: {why}", lab)
+    run = play(instance, valid_prefix(instance, replay.schedule))
+    computed = trusted(run)
     # As a file would hold it: tuples become lists, and keys become strings.
     expected = json.loads(json.dumps(computed.replay.to_data()))
     found = replay.to_data()
-    mismatch = next(_mismatches(expected, found, computed.run), None)
+    mismatch = next(_mismatches(expected, found, run), None)
     if mismatch is None and replay.custom_policy is None:
         pairs = zip(computed.replay.steps, replay.steps, strict=True)
         steps = [ours.model_copy(update={"text": theirs.text}) for ours, theirs in pairs]
         return replace(computed, replay=computed.replay.model_copy(update={"steps": steps}))
     step, reason = mismatch or (None, "")
     tidied = Replay.model_validate(_in_order(found, expected))
-    return Checked(tidied, "altered", reason, lab, computed.run, step)
+    return Checked(tidied, "altered", reason, lab, run, step)
 
 
 def _mismatches(expected: JsonObject, found: JsonObject, run: Run[Any]) -> Iterator[_Mismatch]:
