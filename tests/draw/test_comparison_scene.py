@@ -38,7 +38,7 @@ def recorded_scene(text):
 def columns(picture, clock):
     """Where the column of each of a run's steps starts."""
     own = fromstring(picture).find(f".//g[@data-clock='{clock}']")
-    return {int(g.get("data-at")): g[0].get("x") for g in own.findall("g[@class='column']")}
+    return {int(g.get("data-at")): g[0].get("x") for g in own.findall("*/g[@class='column']")}
 
 
 def test_each_run_waits_while_the_other_retries():

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from statelab.draw.diagram import Arrow, Card, Diagram
 
 TEXT_SIZE = 12.5
+CHIP_SIZE = 11.5
 CAPTION_SIZE = 10.5
 RULER = 20
 CHIP_HEIGHT = 20
@@ -129,7 +130,7 @@ class Layout:
 
 
 def _chip_width(card: Card) -> float:
-    return max(text_width(chip.text, CAPTION_SIZE + 1) for chip in card.chips) + 12
+    return max(text_width(chip.text, CHIP_SIZE) for chip in card.chips) + 12
 
 
 def _across(card: Card) -> int:

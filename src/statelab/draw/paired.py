@@ -6,8 +6,8 @@ from xml.etree.ElementTree import Element
 
 from statelab.draw import shapes
 from statelab.draw.diagram import Bar, Diagram
-from statelab.draw.layout import RULER, Box, text_width
-from statelab.draw.markup import Child, tag
+from statelab.draw.layout import CAPTION_SIZE, RULER, Box, text_width
+from statelab.draw.markup import tag
 from statelab.draw.swimlane import Swimlane, sized_svg
 
 #: Taken from the space between lanes, so that both runs fit on one screen.
@@ -44,24 +44,20 @@ class PairedSwimlane(Swimlane):
             _, *lanes = swimlane.labels()
             name = shapes.ink(shapes.label(half.name, 0, RULER / 2, anchor="start"))
             name.set("font-weight", "800")
-            yield _at(top, _band(self.layout.label_width), name, lanes)
+            yield shapes.moved(0, top, _band(self.layout.label_width), name, lanes)
 
     def body(self) -> Iterator[Element]:
         height = self.layout.height
         for row, column in self.layout.columns.items():
             box = Box(column.x, height / 2, column.width, height)
-            yield tag("g.column", shapes.rect(box, rx=8, fill="none"), data_at=row)
+            yield tag("g.column", shapes.rect(box, rx=8), data_at=row)
         for half, swimlane, top in self._halves:
             own = tag("g", swimlane.body(), data_clock=half.name)
-            yield _at(top, _band(self.layout.width), self._gaps(half, swimlane), own)
+            yield shapes.moved(0, top, _band(self.layout.width), self._gaps(half, swimlane), own)
         if self._parting is not None:
             x = next(c.left for row, c in self.layout.columns.items() if row >= self._parting)
-            yield tag(
-                "path.parting",
-                d=f"M{x:.1f} 0V{height:.1f}",
-                stroke=shapes.INK,
-                stroke_dasharray="5 4",
-            )
+            line = f"M{x:.1f} 0V{height:.1f}"
+            yield tag("path.parting", d=line, stroke=shapes.INK, stroke_dasharray="5 4")
 
     def pictures(self) -> list[Element]:
         return [sized_svg(self.layout.width, self.layout.height, self.body())]
@@ -86,12 +82,9 @@ class PairedSwimlane(Swimlane):
         for row, column in self.layout.columns.items():
             if row not in own:
                 box = Box(column.x, RULER + 4 + height / 2, column.width - 8, height)
-                words = shapes.label("no step", column.x, RULER / 2, small=True)
-                yield shapes.toned(
-                    "plain",
-                    shapes.rect(box, "gap", rx=8, fill=shapes.QUIET, fill_opacity=0.06),
-                    words,
-                )
+                words = shapes.label("no step", column.x, RULER / 2, CAPTION_SIZE)
+                gap = shapes.rect(box, "gap", rx=8, fill=shapes.QUIET, fill_opacity=0.06)
+                yield shapes.toned("plain", gap, words)
 
 
 def _merged(halves: Sequence[Half]) -> Diagram:
@@ -108,10 +101,5 @@ def _merged(halves: Sequence[Half]) -> Diagram:
 
 
 def _band(width: float) -> Element:
-    return shapes.rect(
-        Box(width / 2, RULER / 2, width, RULER), "band", fill=shapes.QUIET, fill_opacity=0.1
-    )
-
-
-def _at(top: float, *children: Child) -> Element:
-    return tag("g", *children, transform=f"translate(0 {top:.1f})")
+    box = Box(width / 2, RULER / 2, width, RULER)
+    return shapes.rect(box, "band", fill=shapes.QUIET, fill_opacity=0.1)

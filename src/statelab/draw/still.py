@@ -8,6 +8,7 @@ from statelab.draw import shapes
 from statelab.draw.diagram import Diagram, Key
 from statelab.draw.layout import CAPTION_SIZE, text_width
 from statelab.draw.markup import Child, tag, xml
+from statelab.draw.shapes import moved
 from statelab.draw.swimlane import Swimlane
 from statelab.draw.timing import freeze
 
@@ -20,7 +21,7 @@ def thumbnail(diagram: Diagram, description: str) -> Element:
     """The finished run, scaled by whatever holds it."""
     lanes, width, height = _lanes(Swimlane(diagram), diagram.steps[-1])
     box = f"0 0 {width:.0f} {height:.0f}"
-    return tag("svg.thumbnail", lanes, viewBox=box, role="img", aria_label=description)
+    return shapes.svg(lanes, class_="thumbnail", viewBox=box, role="img", aria_label=description)
 
 
 def svg_file(
@@ -35,15 +36,14 @@ def svg_file(
     ]
     top = _LINE * len(lines) + 8
     keys = list(_legend(swimlane.diagram.legend, width))
-    legend = [_moved(x, top + height + 4 + y, key) for x, y, key in keys]
+    legend = [moved(x, top + height + 4 + y, key) for x, y, key in keys]
     height += top + (keys[-1][1] + 24 if keys else 0)
     outer = {"width": round(width + 2 * _MARGIN), "height": round(height + 2 * _MARGIN)}
     return xml(
-        tag(
-            "svg",
+        shapes.svg(
             tag("title", captions[0]),
             tag("rect", fill=shapes.PAPER, **outer),
-            _moved(_MARGIN, _MARGIN, heading, _moved(0, top, lanes), legend),
+            moved(_MARGIN, _MARGIN, heading, moved(0, top, lanes), legend),
             xmlns="http://www.w3.org/2000/svg",
             viewBox=f"0 0 {outer['width']} {outer['height']}",
             font_family=_FONTS,
@@ -57,7 +57,7 @@ def _lanes(
     swimlane: Swimlane, step: int, clocks: Mapping[str, int] | None = None
 ) -> tuple[Element, float, float]:
     layout = swimlane.layout
-    drawn = tag("g", swimlane.labels(), _moved(layout.label_width, 0, swimlane.body()))
+    drawn = tag("g", swimlane.labels(), moved(layout.label_width, 0, swimlane.body()))
     return freeze(drawn, step, clocks), layout.label_width + layout.width, layout.height
 
 
@@ -65,13 +65,9 @@ def _legend(keys: Sequence[Key], width: float) -> Iterator[tuple[float, float, C
     x = y = 0.0
     for key in keys:
         picture, picture_width = shapes.sample(key)
-        meaning = shapes.label(key.meaning, picture_width + 5, 10, small=True, anchor="start")
+        meaning = shapes.label(key.meaning, picture_width + 5, 10, CAPTION_SIZE, anchor="start")
         length = picture_width + 5 + text_width(key.meaning, CAPTION_SIZE)
         if x and x + length > width:
             x, y = 0, y + 24
         yield x, y, (picture, shapes.toned("plain", meaning))
         x += length + 14
-
-
-def _moved(x: float, y: float, *children: Child) -> Element:
-    return tag("g", *children, transform=f"translate({x:.1f} {y:.1f})")

@@ -5,8 +5,8 @@ from itertools import pairwise
 from xml.etree.ElementTree import Element
 
 from statelab.draw import shapes
-from statelab.draw.diagram import Arrow, Bar, Card, Diagram, Key, Thread
-from statelab.draw.layout import RULER, Box, Layout
+from statelab.draw.diagram import Bar, Card, Diagram, Key, Thread
+from statelab.draw.layout import CAPTION_SIZE, RULER, Box, Layout
 from statelab.draw.markup import Child, tag
 from statelab.draw.shapes import label, toned
 from statelab.draw.timing import Span, during
@@ -31,29 +31,24 @@ class Swimlane:
         first.attrib |= {"role": "img", "aria-label": description}
         for picture in others:
             picture.set("aria-hidden", "true")
+        names = sized_svg(layout.label_width, layout.height, self.labels(), aria_hidden="true")
+        region = {"role": "region", "aria_label": name, "tabindex": "0"}
         return tag(
             "figure.diagram",
             tag(
-                "div.lanes",
-                sized_svg(layout.label_width, layout.height, self.labels(), aria_hidden="true"),
-                pictures,
-                data_slot=f"{name} lanes",
-                data_follow=True,
-                role="region",
-                aria_label=name,
-                tabindex=0,
+                "div.lanes", names, pictures, data_slot=f"{name} lanes", data_follow=True, **region
             ),
             tag("ul.legend", map(_key, self.diagram.legend), data_slot=f"{name} legend"),
         )
 
     def labels(self) -> Iterator[Element]:
-        yield toned("plain", label("Step", 0, RULER / 2, small=True, anchor="start"))
+        yield toned("plain", label("Step", 0, RULER / 2, CAPTION_SIZE, anchor="start"))
         for lane in self.diagram.lanes:
             y = self.layout.lanes[lane.id].y
             name = label(lane.label, 0, y - 7 * bool(lane.note), anchor="start")
             yield toned(lane.tone, shapes.ink(name) if lane.tone == "plain" else name)
             if lane.note:
-                yield toned("plain", label(lane.note, 0, y + 8, small=True, anchor="start"))
+                yield toned("plain", label(lane.note, 0, y + 8, CAPTION_SIZE, anchor="start"))
 
     def body(self) -> Iterator[Element]:
         return self._drawn(self.diagram.steps)
@@ -77,16 +72,13 @@ class Swimlane:
         def crosses(start: int, end: int) -> bool:
             return start <= steps[-1] and end >= steps[0]
 
-        for step in steps:
-            column = layout.columns[step]
-            number = toned("plain", label(str(step), column.x, RULER / 2, small=True))
-            yield tag("g.column", shapes.rect(column, rx=8, fill="none"), number, data_at=step)
+        yield toned("plain", map(self._column, steps))
         rules = "".join(f"M0 {lane.y:.1f}H{layout.width:.1f}" for lane in layout.lanes.values())
         yield tag("path.rule", d=rules, stroke=shapes.RULE)
         yield from (self._bar(bar) for bar in diagram.bars if crosses(bar.start, bar.end))
-        yield from (
-            self._arrow(arrow) for arrow in diagram.arrows if crosses(arrow.start, arrow.step)
-        )
+        for arrow in diagram.arrows:
+            if crosses(arrow.start, arrow.step):
+                yield toned(arrow.tone, shapes.arrow(layout.route(arrow)), data_at=arrow.step)
         # Where an actor has several threads at once, a stale one must show.
         threads = (thread for thread in diagram.threads if crosses(thread.start, thread.end))
         for thread in sorted(threads, key=lambda thread: bool(thread.stale_at)):
@@ -94,6 +86,11 @@ class Swimlane:
         # Later cards go on top, so that their chips travel over earlier ones.
         cards = (card for card in diagram.cards if card.step in steps)
         yield from map(self._card, sorted(cards, key=lambda card: card.step))
+
+    def _column(self, step: int) -> Element:
+        column = self.layout.columns[step]
+        number = label(str(step), column.x, RULER / 2, CAPTION_SIZE)
+        return tag("g.column", shapes.rect(column, rx=8), number, data_at=step)
 
     def _bar(self, bar: Bar) -> Element:
         start, end = self.layout.box(bar.lane, bar.start), self.layout.box(bar.lane, bar.end)
@@ -106,9 +103,6 @@ class Swimlane:
         if bar.stale_at is not None:
             drawn.append(during(Span(bar.stale_at), shapes.bar(*extent, "stale read", dashed=True)))
         return toned(tone, drawn, data_at=bar.start)
-
-    def _arrow(self, arrow: Arrow) -> Element:
-        return toned(arrow.tone, shapes.arrow(self.layout.route(arrow)), data_at=arrow.step)
 
     def _thread(self, thread: Thread, steps: Sequence[int]) -> Element:
         start, end = (self.layout.box(thread.lane, step) for step in (thread.start, thread.end))
@@ -150,11 +144,6 @@ def sized_svg(
     width: float, height: float, *children: Child, left: float = 0, **attributes: str
 ) -> Element:
     """Sized in ems, so that a page scales a diagram by setting its font size."""
-    return tag(
-        "svg",
-        *children,
-        viewBox=f"{left:.1f} 0 {width:.1f} {height:.1f}",
-        width=f"{width / _EM:.3f}em",
-        height=f"{height / _EM:.3f}em",
-        **attributes,
-    )
+    size = {"width": f"{width / _EM:.3f}em", "height": f"{height / _EM:.3f}em"}
+    box = f"{left:.1f} 0 {width:.1f} {height:.1f}"
+    return shapes.svg(*children, viewBox=box, **size, **attributes)
