@@ -12,8 +12,8 @@ from urllib.parse import urlencode
 from playwright.sync_api import sync_playwright
 
 import statelab
+from statelab.authoring.folders import open_catalog
 from statelab.core.explorer import MAX_STATES
-from statelab.course import open_course
 from statelab.site.build import build_site
 from statelab.site.server import SiteServer
 from tests.browser.chromium import launch_options
@@ -140,7 +140,7 @@ class _Check(NamedTuple):
 def _in_the_browser() -> Iterator[Row]:
     with sync_playwright() as playwright, SiteServer(0) as server:
         # Without its policy table, which would keep the worker busy after the chart.
-        files = build_site(open_course())
+        files = build_site(open_catalog())
         table = b'data-section="table"'
         server.files = {**files, "counter.html": files["counter.html"].replace(table, b"hidden")}
         Thread(target=server.serve_forever, daemon=True).start()

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from statistics import median
 
 from bench.host import Host, Row, cold_page
-from statelab.course import open_course
+from statelab.authoring.folders import open_catalog
 from statelab.site.build import build_site
 from statelab.traces import inspect
 
@@ -89,7 +89,7 @@ def _natively(name: str, trace: Callable[[int], str]) -> Iterator[Row]:
 
 
 def _in_the_browser() -> Iterator[Row]:
-    with Host(build_site(open_course())) as host, cold_page() as page:
+    with Host(build_site(open_catalog())) as host, cold_page() as page:
         page.goto(f"{host.url}inspect.html")
         page.evaluate(PASTE, agui(10))  # Starts Python.
         for name, trace in TRACES.items():

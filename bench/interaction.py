@@ -10,7 +10,7 @@ from playwright.sync_api import Page
 from bench.host import Host, Row, cold_page
 from labs.trip.params import MAX_EDITS, MAX_TEXT
 from labs.trip.plan import FIELDS
-from statelab.course import open_course
+from statelab.authoring.folders import open_catalog
 from statelab.site.build import build_site
 
 #: `measureUserAgentSpecificMemory` exists only in an isolated page.
@@ -66,7 +66,7 @@ FRAMES = 300
 
 
 def measure() -> list[Row]:
-    site = build_site(open_course())
+    site = build_site(open_catalog())
     site |= {path: KEEP_HEAP + code for path, code in site.items() if "/worker." in path}
     eager = "--enable-blink-features=ForceEagerMeasureMemory"
     with Host(site, headers=ISOLATED) as host, cold_page(eager) as page:

@@ -6,7 +6,7 @@ from statistics import median
 
 from bench.host import Host, Row, cold_page, gzipped
 from bench.stock import stock_site
-from statelab.course import open_course
+from statelab.authoring.folders import open_catalog
 from statelab.site.build import build_site
 
 PAGE = "counter.html"
@@ -26,10 +26,10 @@ window.ready = new Promise((resolve) => new MutationObserver(() => {
 
 
 def measure() -> list[Row]:
-    site, stock = build_site(open_course()), stock_site()
+    site, stock = build_site(open_catalog()), stock_site()
     rows = list(_race(site, stock, "loopback", None, rounds=7))
     rows += _race(site, stock, "10 Mbit/s", 10e6, rounds=3)
-    first = max(_first_view(site, f"{lab}.html") for lab in open_course().catalog.packages)
+    first = max(_first_view(site, f"{lab}.html") for lab in open_catalog().packages)
     return [
         *rows,
         ("Needed to step the largest lab page, gzipped", f"{first / 1e3:.0f} KB", "150 KB"),

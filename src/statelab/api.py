@@ -4,9 +4,9 @@ A page waits for this module, so whatever `run` does not need is imported on fir
 """
 
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
-from statelab.authoring.catalog import BUILT_IN, Catalog
+from statelab.authoring.catalog import BUILT_IN
 from statelab.core.lab import AnyLab, Lab
 from statelab.core.parsing import read_schedule
 from statelab.core.runner import play, set_up
@@ -23,14 +23,14 @@ def run(
     schedule: str | Iterable[str] | None = None,
 ) -> Replay:
     """Run a lab. A schedule that stops early is completed in the lab's default order."""
-    return record(play(_set_up(lab, params), read_schedule(schedule)))
+    return record(play(set_up(_find(lab), params or {}), read_schedule(schedule)))
 
 
 def explore(lab: str | type[AnyLab], params: Mapping[str, object] | None = None) -> "Exploration":
     """Count how many of a lab's schedules end in each outcome."""
     from statelab.core import explorer
 
-    return explorer.explore(_set_up(lab, params))
+    return explorer.explore(set_up(_find(lab), params or {}))
 
 
 def load(data: str | bytes, *, lab: type[AnyLab] | None = None) -> Replay:
@@ -61,26 +61,9 @@ def compare(
     return Comparison(one, two)
 
 
-class _OwnLab(NamedTuple):
-    """A catalog of one."""
-
-    own: type[AnyLab]
-
-    @property
-    def packages(self) -> Mapping[str, object]:
-        return {self.own.id: self.own}
-
-    def lab(self, typed: str) -> type[AnyLab]:
-        return self.own
-
-
-def _labs(lab: str | type[AnyLab] | None) -> Catalog | _OwnLab:
-    return BUILT_IN if lab is None else _OwnLab(_find(lab))
+def _labs(lab: str | type[AnyLab] | None) -> Mapping[str, type[AnyLab]]:
+    return BUILT_IN if lab is None else {_find(lab).id: _find(lab)}
 
 
 def _find(lab: str | type[AnyLab]) -> type[AnyLab]:
     return lab if isinstance(lab, type) and issubclass(lab, Lab) else BUILT_IN.lab(lab)
-
-
-def _set_up(lab: str | type[AnyLab], params: Mapping[str, object] | None) -> AnyLab:
-    return set_up(_find(lab), params or {})

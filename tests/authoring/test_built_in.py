@@ -7,9 +7,10 @@ import pytest
 
 import statelab
 from statelab.authoring.catalog import BUILT_IN, built_in_labs
+from statelab.authoring.folders import open_catalog
 from statelab.authoring.sources import imports, parse
 from statelab.core.runner import play, set_up
-from statelab.course import open_course
+from statelab.course.content import content_of
 from statelab.draw.scene import lab_scene
 from statelab.exercises import exercise_in
 from statelab.site.build import build_site
@@ -22,18 +23,20 @@ pytestmark = pytest.mark.usefixtures("one_python")
 @pytest.mark.parametrize("name", BUILT_IN.packages)
 def test_a_copy_passes_the_checks_and_gives_the_same_replays_and_pictures(name, tmp_path):
     """This is why a built-in lab may run without the guard."""
-    course = open_course([shutil.copytree(BUILT_IN.packages[name].folder, tmp_path / "copy")])
-    assert list(course.catalog.added) == [name]
-    assert list(course.catalog.packages) == list(BUILT_IN.packages)
-    check_added_labs(course.catalog)
+    catalog = open_catalog([shutil.copytree(BUILT_IN.packages[name].folder, tmp_path / "copy")])
+    assert list(catalog.added) == [name]
+    assert list(catalog.packages) == list(BUILT_IN.packages)
+    check_added_labs(catalog)
+
+    experiments = content_of(catalog, name).experiments
 
     def shown(catalog):
         lab, view = catalog.lab(name), catalog.view(name)
-        runs = [play(set_up(lab, {})), *(e.run(lab) for e in course.content(name).experiments)]
+        runs = [play(set_up(lab, {})), *(e.run(lab) for e in experiments)]
         exercise = exercise_in(catalog.packages[name])
         return [lab_scene(view(run)) for run in runs], exercise and exercise.title
 
-    assert shown(course.catalog) == shown(BUILT_IN)
+    assert shown(catalog) == shown(BUILT_IN)
 
 
 @pytest.mark.parametrize("name", BUILT_IN.packages)
@@ -69,7 +72,7 @@ def test_an_added_lab_replaces_a_built_in_one_that_other_pages_link_to(tmp_path)
     glossary = "## Zeta\n\nSee [a race](#race-condition).\n\n## Actor\n\nOne who *moves*.\n"
     lesson = "[Zeta](glossary.html#zeta)"
     folder = write_lab(tmp_path, ('"tiny"', '"counter"'), glossary_md=glossary, lesson_md=lesson)
-    site = build_site(open_course([folder]))
+    site = build_site(open_catalog([folder]))
     assert "Tiny café" in site["counter.html"].decode()
     assert b'data-exercise="counter"' not in site["workbench.html"]
     terms = site["glossary.html"].decode()

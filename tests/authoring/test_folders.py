@@ -7,7 +7,8 @@ import queue
 import pytest
 
 from statelab import StatelabError, compare, load, run
-from statelab.course import open_course
+from statelab.authoring.folders import open_catalog
+from statelab.course.content import content_of
 from statelab.course.grading import solutions
 from statelab.exercises import exercise_in
 from tests.authoring.folders import (
@@ -35,7 +36,7 @@ ask = "verdict"
 
 
 def lab_in(folder):
-    (package,) = open_course([folder]).catalog.added.values()
+    (package,) = open_catalog([folder]).added.values()
     return package.lab
 
 
@@ -57,9 +58,9 @@ def test_every_command_takes_an_added_lab(statelab, tmp_path):
 
 
 def test_the_examples_challenges_can_be_solved():
-    course = open_course([EXAMPLE])
-    lab = course.catalog.lab("sent-twice")
-    found = {c.id: list(solutions(c, lab)) for c in course.content("sent-twice").challenges}
+    catalog = open_catalog([EXAMPLE])
+    lab = catalog.lab("sent-twice")
+    found = {c.id: list(solutions(c, lab)) for c in content_of(catalog, "sent-twice").challenges}
     assert found["crash-loop"] == [5]
     assert found["lose-the-ticket"] == [["agent"] * 5 + ["crash"] + ["agent"] * 5]
     assert found["exactly-once"] == [{"design": "idempotency_key", "key": "per_email"}]
@@ -90,10 +91,10 @@ SAVED = {
 @pytest.mark.parametrize("way", SAVED)
 def test_files_work_however_they_were_saved(way, tmp_path):
     texts = {"model_py": MODEL, "lab_toml": TOML, "lesson_md": LESSON}
-    course = open_course([write_folder(tmp_path, **{n: SAVED[way](t) for n, t in texts.items()})])
-    assert run(course.catalog.lab("tiny")).steps[0].text == "Zoë moves."
-    assert course.content("tiny").title == "Tiny café"
-    assert course.catalog.added["tiny"].contents() == {"model.py": MODEL.encode()}
+    catalog = open_catalog([write_folder(tmp_path, **{n: SAVED[way](t) for n, t in texts.items()})])
+    assert run(catalog.lab("tiny")).steps[0].text == "Zoë moves."
+    assert content_of(catalog, "tiny").title == "Tiny café"
+    assert catalog.added["tiny"].contents() == {"model.py": MODEL.encode()}
 
 
 @pytest.mark.parametrize(
@@ -135,7 +136,7 @@ def test_only_the_model_and_its_data_are_published(tmp_path):
         "data___hidden": "",
     }
     folder = write_lab(tmp_path, ("class State(", "import rules\nclass State("), **files, **private)
-    published = open_course([folder]).catalog.added["tiny"].files
+    published = open_catalog([folder]).added["tiny"].files
     assert published == ["data/prices.json", "deeper.py", "model.py", "rules.py"]
     assert not list(tmp_path.rglob("__pycache__"))
 
@@ -143,15 +144,15 @@ def test_only_the_model_and_its_data_are_published(tmp_path):
 def test_a_folder_named_after_a_lab_rewords_it(statelab, tmp_path):
     first = write_folder(tmp_path / "one" / "Counter", lab_toml=f'title = "Tally"\n{CHALLENGE}')
     second = write_folder(tmp_path / "two" / "counter", lab_toml='task = "Count."')
-    before, after = (open_course(added).content("counter") for added in ([], [first, second]))
+    before, after = (content_of(open_catalog(added), "counter") for added in ([], [first, second]))
     assert (after.title, after.task, after.summary) == ("Tally", "Count.", before.summary)
     assert [c.id for c in after.challenges] == [*(c.id for c in before.challenges), "mine"]
 
 
 def test_an_added_lab_can_be_reworded_and_named_twice(tmp_path):
     overlay = write_folder(tmp_path / "sent_twice", lab_toml='title = "Again"')
-    course = open_course([overlay, EXAMPLE, EXAMPLE / "."])
-    assert course.content("sent-twice").title == "Again"
+    catalog = open_catalog([overlay, EXAMPLE, EXAMPLE / "."])
+    assert content_of(catalog, "sent-twice").title == "Again"
 
 
 def test_two_labs_cannot_share_an_id(tmp_path):
@@ -159,7 +160,7 @@ def test_two_labs_cannot_share_an_id(tmp_path):
     with pytest.raises(
         StatelabError, match=r"two.model\.py, line 12: The lab in .*one has this id"
     ):
-        open_course([one, two])
+        open_catalog([one, two])
 
 
 @pytest.mark.parametrize(
@@ -177,7 +178,7 @@ def test_a_folder_that_is_no_lab_is_refused(path, cause, tmp_path):
     for name in ("countr", "trip"):
         write_folder(tmp_path / name, notes_txt="")
     with pytest.raises(StatelabError, match=cause):
-        open_course([tmp_path / path])
+        open_catalog([tmp_path / path])
 
 
 def test_a_validator_that_breaks_is_blamed_too(statelab, tmp_path):
@@ -241,4 +242,4 @@ def test_a_wrong_float_is_refused_with_its_range(typed, statelab, tmp_path):
 def test_an_exercise_says_what_it_lacks(tmp_path):
     folder = write_lab(tmp_path, exercise_py=EXERCISE.replace('    hint = "Add."\n', ""))
     with pytest.raises(StatelabError, match=r"exercise\.py, line \d+: Sum is not .* Add hint\."):
-        exercise_in(open_course([folder]).catalog.packages["tiny"])
+        exercise_in(open_catalog([folder]).packages["tiny"])

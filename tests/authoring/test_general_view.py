@@ -1,13 +1,13 @@
 """The diagram that a lab gets with no view of its own."""
 
+from statelab.authoring.folders import open_catalog
 from statelab.core.runner import play, set_up
 from statelab.core.timeline import Step, Timeline
-from statelab.course import open_course
 from statelab.draw.timeline_view import TimelineView
 from statelab.draw.view import View
 from tests.authoring.folders import EXAMPLE
 
-LAB = open_course([EXAMPLE]).catalog.lab("sent-twice")
+LAB = open_catalog([EXAMPLE]).lab("sent-twice")
 
 
 def diagram_of(**params):

@@ -5,7 +5,7 @@ import pytest
 from statelab import StatelabError
 from statelab.authoring.checks.code import check_code
 from statelab.authoring.checks.walk import variations, walk
-from statelab.course import open_course
+from statelab.authoring.folders import open_catalog
 from statelab.site.manifest import Manifest
 from tests.authoring.folders import blamed_line, write_lab
 
@@ -31,7 +31,7 @@ def stepping(line):
 
 
 def check(folder):
-    (package,) = open_course([folder]).catalog.added.values()
+    (package,) = open_catalog([folder]).added.values()
     check_code(package, BROWSER_FILES)
     return walk(package.lab, variations(package.lab))
 

@@ -5,7 +5,8 @@ import sys
 import pytest
 
 from statelab.authoring.catalog import LABS_FOLDER
-from statelab.course import open_course
+from statelab.authoring.folders import open_catalog
+from statelab.course.content import content_of
 
 
 @pytest.mark.parametrize(
@@ -25,7 +26,7 @@ def test_the_lab_is_named_after_its_folder(statelab, tmp_path, name, lab_id, tit
     status, printed, _ = statelab("new", folder)
     assert status == 0
     assert "statelab serve --lab" in printed
-    content = open_course([folder]).content(lab_id)
+    content = content_of(open_catalog([folder]), lab_id)
     assert (content.title, len(content.experiments), len(content.challenges)) == (title, 1, 1)
     assert f"({lab_id}.html#" in (folder / "lesson.md").read_text("utf-8")
 
@@ -61,6 +62,6 @@ def test_a_built_in_name_gives_its_lesson_to_reword(statelab, tmp_path):
     assert "reword the built-in lab counter" in statelab("new", folder)[1]
     lesson, toml = folder / "lesson.md", folder / "lab.toml"
     assert lesson.read_text("utf-8") == (LABS_FOLDER / "counter" / "lesson.md").read_text("utf-8")
-    assert open_course([folder]).content("counter") == open_course().content("counter")
+    assert content_of(open_catalog([folder]), "counter") == content_of(open_catalog(), "counter")
     toml.write_text(re.sub(r"(?m)^# (?=\[|\w+ =)", "", toml.read_text("utf-8")), "utf-8")
-    assert open_course([folder]).content("counter").challenges[-1].id == "my-first"
+    assert content_of(open_catalog([folder]), "counter").challenges[-1].id == "my-first"

@@ -5,14 +5,14 @@ import re
 import pytest
 
 from statelab import StatelabError
-from statelab.course import open_course
+from statelab.authoring.folders import open_catalog
 from statelab.site.lab_lesson import lab_lesson
 from statelab.site.site import Site
 from tests.authoring.folders import write_folder, write_lab
 
 
 def reworded(tmp_path, lesson, root="", **files):
-    site = Site(open_course([write_folder(tmp_path / "counter", lesson_md=lesson, **files)]))
+    site = Site(open_catalog([write_folder(tmp_path / "counter", lesson_md=lesson, **files)]))
     return site, lab_lesson(site, "counter", root)
 
 

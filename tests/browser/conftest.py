@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from statelab.course import open_course
+from statelab.authoring.folders import open_catalog
 from statelab.site.build import build_site
 from statelab.site.server import SiteServer
 from tests.browser.chromium import launch_options
@@ -20,7 +20,7 @@ expect.set_options(timeout=PATIENCE_MS)
 
 @pytest.fixture(scope="session")
 def site_files():
-    return build_site(open_course())
+    return build_site(open_catalog())
 
 
 @pytest.fixture(scope="session")

@@ -10,8 +10,8 @@ from playwright.sync_api import expect
 
 from statelab.authoring.catalog import LABS_FOLDER
 from statelab.authoring.checks.code import COMPILED_IN
+from statelab.authoring.folders import open_catalog
 from statelab.cli.new import new
-from statelab.course import open_course
 from statelab.site.build import build_site
 from tests.authoring.folders import EXAMPLE, EXERCISE, WITH_RATE, write_folder, write_lab
 from tests.browser.course_page import CoursePage, course_files, element
@@ -59,7 +59,7 @@ def added_files(scaffold):
     overlay = write_folder(scaffold.parent / "counter", lesson_md="## In our words")
     trip = shutil.copytree(LABS_FOLDER / "trip", scaffold.parent / "trip")
     write_folder(trip, model_py=(trip / "model.py").read_text("utf-8") + "\nTrip.version = 7\n")
-    return build_site(open_course([EXAMPLE, scaffold, overlay, tiny, trip]))
+    return build_site(open_catalog([EXAMPLE, scaffold, overlay, tiny, trip]))
 
 
 @pytest.fixture(scope="module")

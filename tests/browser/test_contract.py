@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from statelab.site.build import build_site
 from statelab.site.links import fragment
 from tests.browser.pages import DESK, LOOKS, LabPage, accessibility_problems, scrolls_sideways
-from tests.contract.every_lab import CATALOG, CONTENT, COURSE, EVERY_LAB, extreme_runs
+from tests.contract.every_lab import CATALOG, CONTENT, EVERY_LAB, extreme_runs
 
 pytestmark = pytest.mark.parametrize("name", EVERY_LAB)
 
@@ -40,7 +40,7 @@ CLASHES = """() => {
 
 @pytest.fixture(scope="module")
 def every_lab_site(serve):
-    return serve(build_site(COURSE))
+    return serve(build_site(CATALOG))
 
 
 @pytest.fixture

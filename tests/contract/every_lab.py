@@ -8,15 +8,15 @@ from pathlib import Path
 from random import Random
 
 from statelab import StatelabError
+from statelab.authoring.folders import open_catalog
 from statelab.core.params import settings_of
 from statelab.core.runner import play, set_up
-from statelab.course import open_course
+from statelab.course.content import content_of
 
 ROOT = Path(__file__).parents[2]
-COURSE = open_course(sorted(model.parent for model in ROOT.glob("examples/*/model.py")))
-CATALOG = COURSE.catalog
+CATALOG = open_catalog(sorted(model.parent for model in ROOT.glob("examples/*/model.py")))
 EVERY_LAB = list(CATALOG.packages)
-CONTENT = {name: COURSE.content(name) for name in EVERY_LAB}
+CONTENT = {name: content_of(CATALOG, name) for name in EVERY_LAB}
 
 
 @cache

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from selenium import webdriver
 
-from statelab.course import open_course
+from statelab.authoring.folders import open_catalog
 from statelab.site.build import build_site
 from statelab.site.output import write_site
 from tests.browser.course_page import PlainServer
@@ -29,7 +29,7 @@ def webkit():
 @pytest.fixture(scope="session")
 def site(tmp_path_factory):
     folder = tmp_path_factory.mktemp("site")
-    write_site(build_site(open_course()), folder)
+    write_site(build_site(open_catalog()), folder)
     with PlainServer(folder, {"Access-Control-Allow-Origin": "*"}) as server:
         yield server.url
 

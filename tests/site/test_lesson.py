@@ -5,13 +5,13 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 
 from statelab.authoring.catalog import LABS_FOLDER
+from statelab.authoring.folders import open_catalog
 from statelab.core.errors import StatelabError
-from statelab.course import open_course
 from statelab.site.lesson import render_lesson
 from tests.course.built_in import CONTENT, LABS, run
 
 PAGES = {name: render_lesson(LABS_FOLDER / name / "lesson.md") for name in LABS}
-PAGES["glossary"] = "".join(map(render_lesson, open_course().glossaries()))
+PAGES["glossary"] = "".join(map(render_lesson, open_catalog().glossaries()))
 CODE = "import os\n\ndef f():\n    # region body\n    if a < b:\n        pass\n    # endregion\n"
 
 

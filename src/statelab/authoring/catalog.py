@@ -1,7 +1,7 @@
 """The labs that can be named, and where the built-in ones are found."""
 
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -21,12 +21,21 @@ LABS_FOLDER = _IN_WHEEL if _IN_WHEEL.is_dir() else Path(__file__).parents[3] / "
 
 
 @dataclass(frozen=True)
-class Catalog:
+class Catalog(Mapping[str, type[AnyLab]]):
     """Labs by id. None is imported until it is asked for."""
 
     packages: Mapping[str, LabPackage]
     #: Folders that reword a lab. A later one wins.
     overlays: Mapping[str, Sequence[Path]] = field(default_factory=dict)
+
+    def __getitem__(self, lab_id: str) -> type[AnyLab]:
+        return self.packages[lab_id].lab
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.packages)
+
+    def __len__(self) -> int:
+        return len(self.packages)
 
     @property
     def added(self) -> dict[str, LabPackage]:
@@ -36,12 +45,19 @@ class Catalog:
         """A lab's own folder, then each that rewords it."""
         return [self.packages[lab_id].folder, *self.overlays.get(lab_id, ())]
 
-    def lab(self, typed: str) -> type[AnyLab]:
-        name = match_name(str(typed), self.packages)
-        if name is None:
-            hint = suggest(str(typed), self.packages)
-            raise StatelabError(f"There is no lab {quote(typed)}. {hint}")
-        return self.packages[name].lab
+    def glossaries(self) -> list[Path]:
+        """A later file's term wins. A replaced lab's terms stay, since other lessons use them."""
+        packages = [*BUILT_IN.packages.values(), *self.added.values()]
+        folders = [LABS_FOLDER, *(package.folder for package in packages)]
+        folders += [overlay for overlays in self.overlays.values() for overlay in overlays]
+        return [file for folder in folders if (file := folder / "glossary.md").is_file()]
+
+    def lab(self, typed: str, advice: str = "") -> type[AnyLab]:
+        """The lab whose id someone typed. `advice` ends the refusal if there is none."""
+        if name := match_name(str(typed), self):
+            return self[name]
+        hint = suggest(str(typed), self)
+        raise StatelabError(f"There is no lab {quote(typed)}. {hint} {advice}".rstrip())
 
     def view(self, lab_id: str) -> type["View[Any]"]:
         """The lab's own view, or the general one if it has no view.py."""

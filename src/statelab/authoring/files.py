@@ -1,17 +1,25 @@
 """Reading a teacher's file, however their editor saved it."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from statelab.core.errors import StatelabError, at
 from statelab.core.jsontext import decode
 
 
-def read_source(path: Path) -> str:
-    """The text of a lesson, a lab.toml or a listing, with plain newlines."""
+@contextmanager
+def reading(path: Path | str) -> Iterator[None]:
     try:
-        data = path.read_bytes()
+        yield
     except OSError as error:
         raise StatelabError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
+
+
+def read_source(path: Path) -> str:
+    """The text of a lesson, a lab.toml or a listing, with plain newlines."""
+    with reading(path):
+        data = path.read_bytes()
     with at(path):
         text = decode(data)
     if "\0" in text:

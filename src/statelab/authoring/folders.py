@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import filterfalse
 from pathlib import Path
 
-from statelab.authoring.catalog import Catalog
+from statelab.authoring.catalog import BUILT_IN, Catalog
 from statelab.authoring.mistakes import mistake_at
 from statelab.authoring.package import LabPackage
 from statelab.authoring.sources import lab_files
@@ -13,13 +14,15 @@ from statelab.core.parsing import match_name
 from statelab.core.words import listing
 
 
-def add_folders(catalog: Catalog, typed: Iterable[Path]) -> Catalog:
-    folders = {folder.resolve(): folder for folder in map(_existing, typed)}.values()
+def open_catalog(added: Iterable[Path] | None = None) -> Catalog:
+    """The built-in labs, with the folders that `--lab` names."""
+    catalog = BUILT_IN
+    folders = {folder.resolve(): folder for folder in map(_existing, added or ())}.values()
     # Models go first, so that an added lab can be reworded whatever the order of the options.
-    for folder in sorted(folders, key=lambda folder: not _has_model(folder)):
-        catalog = (
-            _with_lab(catalog, folder) if _has_model(folder) else _with_overlay(catalog, folder)
-        )
+    for folder in filter(_has_model, folders):
+        catalog = _with_lab(catalog, folder)
+    for folder in filterfalse(_has_model, folders):
+        catalog = _with_overlay(catalog, folder)
     return catalog
 
 

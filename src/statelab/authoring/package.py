@@ -15,9 +15,8 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any, TextIO
 
-from statelab.authoring.files import read_source
+from statelab.authoring.files import read_source, reading
 from statelab.authoring.mistakes import PREFIX, ModelError, reporting_mistakes
-from statelab.core.errors import StatelabError
 from statelab.core.lab import AnyLab, Lab
 from statelab.core.words import listing
 
@@ -127,10 +126,8 @@ class LabPackage:
 
 
 def _read(file: Path) -> bytes:
-    try:
+    with reading(file):
         return read_source(file).encode() if file.suffix == ".py" else file.read_bytes()
-    except OSError as error:
-        raise StatelabError(f"Cannot read {file}: {error.strerror}.") from None
 
 
 def _print(*values: object, file: TextIO | None = None, **options: Any) -> None:

@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
+from statelab.authoring.folders import open_catalog
 from statelab.cli.options import LabFolders
 from statelab.cli.terminal import say
-from statelab.course import open_course
 
 OutDir = Annotated[
     Path, typer.Argument(metavar="OUT_DIR", help="A new or empty folder, or an earlier build.")
@@ -20,7 +20,7 @@ def build(out_dir: OutDir, folders: LabFolders = None) -> None:
     from statelab.site.build import build_site
     from statelab.site.output import write_site
 
-    files = build_site(open_course(folders))
+    files = build_site(open_catalog(folders))
     write_site(files, out_dir.expanduser())
     megabytes = sum(map(len, files.values())) / 1e6
     say(

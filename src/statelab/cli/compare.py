@@ -4,12 +4,12 @@ from typing import Annotated
 
 import typer
 
+from statelab.authoring.folders import open_catalog
 from statelab.cli.options import AsJson, JsonOutput, LabFolders
-from statelab.cli.terminal import plain, say, show, table, write_file
+from statelab.cli.terminal import plain, print_table, say, write_file
 from statelab.cli.verify import open_file, require_one_stdin, say_status
 from statelab.core.values import in_words
 from statelab.core.words import listing, shorten
-from statelab.course import open_course
 from statelab.replays.alignment import Row
 from statelab.replays.comparison import Comparison
 
@@ -26,7 +26,7 @@ def compare(
 ) -> None:
     """Compare two replays of one lab. Exit 1 if they differ."""
     require_one_stdin([baseline, other])
-    catalog = open_course(folders).catalog
+    catalog = open_catalog(folders)
     comparison = Comparison(open_file(baseline, catalog), open_file(other, catalog))
     if as_json or output:
         write_file(comparison.to_json(), output)
@@ -44,15 +44,13 @@ def _print_differences(comparison: Comparison) -> None:
     labels = comparison.labels
     if comparison.params:
         params = [(n, labels.value(n, a), labels.value(n, b)) for n, a, b in comparison.params]
-        show(table(("Parameter", "Baseline", "Other"), params))
-        say()
+        print_table(("Parameter", "Baseline", "Other"), params)
     if comparison.parting:
         rows = [
             (row.baseline or "", row.other or "", row.actor, row.action, _remark(comparison, row))
             for row in comparison.rows
         ]
-        show(table(("Baseline", "Other", "Actor", "Action", "Differs in"), rows))
-        say()
+        print_table(("Baseline", "Other", "Actor", "Action", "Differs in"), rows)
     metrics = [
         [
             plain(cell, "bold" * pair.differs)
@@ -60,8 +58,7 @@ def _print_differences(comparison: Comparison) -> None:
         ]
         for label, pair in comparison.results
     ]
-    show(table(("Metric", "Baseline", "Other"), metrics))
-    say()
+    print_table(("Metric", "Baseline", "Other"), metrics)
     say(comparison.parting or "Every step is the same in both runs.")
 
 

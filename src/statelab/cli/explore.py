@@ -7,26 +7,17 @@ from typing import Annotated
 
 import typer
 from rich.console import Console
-from rich.table import Table
 
+from statelab.authoring.folders import open_catalog
 from statelab.cli import INTERRUPTED
-from statelab.cli.options import (
-    AsJson,
-    Assignments,
-    JsonOutput,
-    LabFolders,
-    LabName,
-    find_lab,
-    read_assignments,
-)
-from statelab.cli.terminal import complain, plain, say, show, table, write_file
+from statelab.cli.options import AsJson, Assignments, JsonOutput, LabFolders, LabName, set_up_lab
+from statelab.cli.terminal import complain, plain, print_table, say, write_file
 from statelab.core import explorer
 from statelab.core.exploration import Exploration
 from statelab.core.lab import AnyLab
 from statelab.core.parsing import spell_changes
-from statelab.core.runner import play, set_up
+from statelab.core.runner import play
 from statelab.core.words import counted
-from statelab.course import open_course
 from statelab.draw.headlines import (
     NOT_A_PROBABILITY,
     endings_with,
@@ -56,7 +47,7 @@ def explore(
     folders: LabFolders = None,
 ) -> None:
     """Check every schedule of a lab, and count the outcomes."""
-    chosen = set_up(find_lab(open_course(folders).catalog, lab), read_assignments(assignments))
+    chosen = set_up_lab(open_catalog(folders), lab, assignments)
     found = _check(chosen, max_states, folders or ())
     if as_json or output:
         write_file(found.to_json(), output)
@@ -97,8 +88,7 @@ def _print(lab: AnyLab, found: Exploration, folders: Sequence[Path]) -> None:
     if not found.complete:
         say(f"{partial_answer(lab, found)}.", "bold")
         say()
-    show(_outcomes(lab, found))
-    say()
+    _print_outcomes(lab, found)
     for verdict, headline in headlines(lab, found).items():
         fault = lab.verdicts[verdict].fault
         say(f"{headline}.", "bold red" if fault else "bold green")
@@ -111,7 +101,7 @@ def _print(lab: AnyLab, found: Exploration, folders: Sequence[Path]) -> None:
         say(stopped_early(found), "bold")
 
 
-def _outcomes(lab: AnyLab, found: Exploration) -> Table:
+def _print_outcomes(lab: AnyLab, found: Exploration) -> None:
     metrics, bars = min(histograms(found), key=lambda chart: len(chart.metrics) > _COLUMNS)
     rows = [
         (
@@ -122,10 +112,8 @@ def _outcomes(lab: AnyLab, found: Exploration) -> Table:
         )
         for bar in bars
     ]
-    drawn = table(("Verdict", *map(lab.metric_label, metrics), "Schedules", "Share"), rows)
-    for column in drawn.columns[-2:]:
-        column.justify = "right"
-    return drawn
+    headings = ("Verdict", *map(lab.metric_label, metrics), "Schedules", "Share")
+    print_table(headings, rows, figures=2)
 
 
 def _command(lab: AnyLab, schedule: Sequence[str], folders: Sequence[Path]) -> str:

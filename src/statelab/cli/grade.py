@@ -10,15 +10,16 @@ from typing import Annotated, NamedTuple
 
 import typer
 
+from statelab.authoring.folders import open_catalog
 from statelab.cli.options import LabFolders, output_option
-from statelab.cli.terminal import complain, plain, read_file, say, show, table, write_file
+from statelab.cli.terminal import complain, plain, print_table, read_file, say, shown, write_file
 from statelab.core.errors import StatelabError, at
 from statelab.core.jsontext import Json
 from statelab.core.lab import AnyLab
 from statelab.core.parsing import spell
 from statelab.core.words import shorten
-from statelab.course import Course, open_course
 from statelab.course.challenges import Challenge, ChooseSettings, FindSchedule
+from statelab.course.content import content_of
 from statelab.course.grading import judge, solutions
 from statelab.course.handin import Marker, Marks, read_hand_in
 
@@ -57,7 +58,12 @@ def grade(
         raise StatelabError("--key takes no files, no --csv and no -o. Leave out one or the other.")
     if not key and not files:
         raise StatelabError("Name the hand-ins to grade, as in `statelab grade ada.json`.")
-    challenges = _challenges(open_course(folders))
+    catalog = open_catalog(folders)
+    challenges = {
+        f"{name}/{challenge.id}": (challenge, lab)
+        for name, lab in catalog.items()
+        for challenge in content_of(catalog, name).challenges
+    }
     if key:
         _print_key(challenges)
         return
@@ -73,14 +79,6 @@ def grade(
     raise typer.Exit(2 if unread else 0)
 
 
-def _challenges(course: Course) -> Challenges:
-    found: dict[str, tuple[Challenge, type[AnyLab]]] = {}
-    for name in course.catalog.packages:
-        lab = course.catalog.lab(name)
-        found |= {f"{name}/{c.id}": (c, lab) for c in course.content(name).challenges}
-    return found
-
-
 def _files_in(name: str) -> list[str]:
     """A course system's download is a folder, often with a folder for each learner."""
     inside = sorted(Path(name).rglob("*")) if name and Path(name).is_dir() else []
@@ -89,14 +87,13 @@ def _files_in(name: str) -> list[str]:
 
 
 def _graded(file: str, marker: Marker) -> _Row:
-    shown = "standard input" if file == "-" else file
     try:
         data = read_file(file)
-        with at(shown):
+        with at(shown(file)):
             hand_in = read_hand_in(data)
     except StatelabError as error:
-        return _Row(shown, problem=str(error))
-    return _Row(shown, shorten(hand_in.name, 200), marker.mark(hand_in))
+        return _Row(shown(file), problem=str(error))
+    return _Row(shown(file), shorten(hand_in.name, 200), marker.mark(hand_in))
 
 
 def _print(rows: Sequence[_Row], keys: Sequence[str]) -> None:
@@ -109,8 +106,7 @@ def _print(rows: Sequence[_Row], keys: Sequence[str]) -> None:
         return [f"{sum(marks.solved.get(key, 0) for key in g)} of {len(g)}" for g in groups]
 
     cells = [(row.file, row.name, *scores(row.marks)) for row in rows]
-    show(table(("File", "Name", "Solved", *labs), cells))
-    say()
+    print_table(("File", "Name", "Solved", *labs), cells)
     for row in rows:
         for note in row.marks.notes if row.marks else ():
             say(f"{row.file}: {note}")

@@ -6,7 +6,7 @@ import typer
 
 from statelab import traces
 from statelab.cli.options import AsJson, JsonOutput
-from statelab.cli.terminal import read_file, say, show, table, write_file
+from statelab.cli.terminal import print_table, read_file, say, write_file
 from statelab.core.words import counted
 from statelab.traces import Finding, Inspection
 
@@ -28,19 +28,18 @@ def inspect(file: Trace, as_json: AsJson = False, output: JsonOutput = None) -> 
         write_file(inspection.to_json(), output)
     else:
         _print(inspection)
-    if not inspection.ok:
-        raise typer.Exit(1)
+    raise typer.Exit(0 if inspection.ok else 1)
 
 
 def _print(inspection: Inspection) -> None:
     steps, actors = counted(len(inspection.steps), "step"), counted(len(inspection.actors), "actor")
     say(f"{inspection.framework} trace: {steps}, {actors}", "bold")
+    say()
     # Errors first, so that a flood of warnings cannot hide one.
     findings = sorted(inspection.findings, key=lambda finding: finding.severity != "error")
     _print_steps(inspection, findings[:_FINDINGS_SHOWN])
     for finding in findings[:_FINDINGS_SHOWN]:
         _print_finding(finding)
-    say()
     if len(findings) > _FINDINGS_SHOWN:
         say(f"And {len(findings) - _FINDINGS_SHOWN:,} more. --json lists them all.")
     for note in inspection.notes:
@@ -56,30 +55,27 @@ def _print_steps(inspection: Inspection, findings: list[Finding]) -> None:
     if numbers:
         steps = (inspection.steps[number - 1] for number in numbers)
         rows = [(step.number, step.action, step.text) for step in steps]
-        say()
-        show(table(("Step", "Action", "What happened"), rows))
+        print_table(("Step", "Action", "What happened"), rows)
 
 
 def _print_finding(finding: Finding) -> None:
     colour = "red" if finding.severity == "error" else "yellow"
     place = f" at {finding.path}" if finding.path else ""
-    say()
     say(f"{finding.severity}: {finding.kind}{place}, step {finding.step}", f"bold {colour}")
     say(f"  {finding.text}")
     say(f"  Why: {finding.explained_by}")
     say(f"  Fix: {finding.fixed_by}")
+    say()
 
 
 def _print_verdict(inspection: Inspection) -> None:
-    if not inspection.findings:
-        if inspection.final_state is None:
-            say("No findings, but no proof: this dump does not show the state.", "bold yellow")
-        else:
-            say("No findings.", "bold green")
-        return
-    warnings = sum(finding.severity == "warning" for finding in inspection.findings)
-    errors = counted(len(inspection.findings) - warnings, "error")
-    say(
-        f"{errors}, {counted(warnings, 'warning')}.", "bold yellow" if inspection.ok else "bold red"
-    )
-    say("Why and Fix are pages of the site that `statelab serve` opens.", "dim")
+    if inspection.findings:
+        warnings = sum(finding.severity == "warning" for finding in inspection.findings)
+        errors = counted(len(inspection.findings) - warnings, "error")
+        style = "bold yellow" if inspection.ok else "bold red"
+        say(f"{errors}, {counted(warnings, 'warning')}.", style)
+        say("Why and Fix are pages of the site that `statelab serve` opens.", "dim")
+    elif inspection.final_state is None:
+        say("No findings, but no proof: this dump does not show the state.", "bold yellow")
+    else:
+        say("No findings.", "bold green")

@@ -1,18 +1,17 @@
 """`statelab labs`"""
 
+from statelab.authoring.folders import open_catalog
 from statelab.cli.options import AsJson, JsonOutput, LabFolders
-from statelab.cli.terminal import say, show, table, write_file
+from statelab.cli.terminal import print_table, say, write_file
 from statelab.core.jsontext import JsonObject, write_json
 from statelab.core.lab import AnyLab
 from statelab.core.params import settings_of
 from statelab.core.parsing import spell
-from statelab.course import open_course
 
 
 def labs(as_json: AsJson = False, output: JsonOutput = None, folders: LabFolders = None) -> None:
     """List the labs and their parameters."""
-    catalog = open_course(folders).catalog
-    found = [catalog.lab(name) for name in catalog.packages]
+    found = list(open_catalog(folders).values())
     if as_json or output:
         write_file(write_json([_described(lab) for lab in found]), output)
         return
@@ -20,8 +19,7 @@ def labs(as_json: AsJson = False, output: JsonOutput = None, folders: LabFolders
         say(lab.id, "bold")
         settings = settings_of(lab.parameters).values()
         rows = [(s.name, spell(s.default), s.accepts, s.label) for s in settings]
-        show(table(("Parameter", "Default", "Values", "Meaning"), rows))
-        say()
+        print_table(("Parameter", "Default", "Values", "Meaning"), rows)
 
 
 def _described(lab: type[AnyLab]) -> JsonObject:

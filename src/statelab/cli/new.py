@@ -13,13 +13,14 @@ from typing import Annotated
 
 import typer
 
+from statelab.authoring.catalog import BUILT_IN
 from statelab.authoring.declarations import PAGES
 from statelab.authoring.files import read_source
 from statelab.cli.terminal import plain, say
 from statelab.core.errors import StatelabError
 from statelab.core.parsing import match_name
 from statelab.core.words import listing
-from statelab.course import Course, open_course
+from statelab.course.content import content_of
 from statelab.site.atomic import write_atomically
 
 STARTER = Path(__file__).with_name("starter")
@@ -31,13 +32,13 @@ Folder = Annotated[
 
 def new(folder: Folder) -> None:
     """Write a small working lab to start from. Given a built-in lab's name, copy its lesson."""
-    folder, course = folder.expanduser(), open_course()
+    folder = folder.expanduser()
     name = folder.resolve().name
-    if built_in := match_name(name, course.catalog.packages):
-        files = _overlay(course, built_in)
+    if built_in := match_name(name, BUILT_IN):
+        files = _overlay(built_in)
         made = f"which reword the built-in lab {built_in}"
     else:
-        lab_id = _id_for(name, course)
+        lab_id = _id_for(name)
         files = _lab(lab_id, _title_for(name))
         made = f"which make the lab {lab_id}"
     _write(files, folder)
@@ -45,11 +46,11 @@ def new(folder: Folder) -> None:
     say(f"  statelab serve --lab {_as_argument(folder)}")
 
 
-def _id_for(name: str, course: Course) -> str:
+def _id_for(name: str) -> str:
     letters = unicodedata.normalize("NFKD", name.casefold())
     unaccented = "".join(letter for letter in letters if not unicodedata.combining(letter))
     lab_id = re.sub(r"[^a-z0-9_]+", "-", unaccented)[:50].strip("-_") or "my-lab"
-    return f"{lab_id}-lab" if match_name(lab_id, [*PAGES, *course.catalog.packages]) else lab_id
+    return f"{lab_id}-lab" if match_name(lab_id, [*PAGES, *BUILT_IN]) else lab_id
 
 
 def _title_for(name: str) -> str:
@@ -64,10 +65,10 @@ def _lab(lab_id: str, title: str) -> dict[str, str]:
     return {name: _fill(template, lab_id, title) for name, template in templates.items()}
 
 
-def _overlay(course: Course, lab_id: str) -> dict[str, str]:
+def _overlay(lab_id: str) -> dict[str, str]:
     return {
-        "lab.toml": _fill("overlay.toml", lab_id, course.content(lab_id).title),
-        "lesson.md": read_source(course.catalog.packages[lab_id].folder / "lesson.md"),
+        "lab.toml": _fill("overlay.toml", lab_id, content_of(BUILT_IN, lab_id).title),
+        "lesson.md": read_source(BUILT_IN.packages[lab_id].folder / "lesson.md"),
     }
 
 

@@ -8,7 +8,7 @@ import typer
 from statelab.authoring.catalog import Catalog
 from statelab.core.errors import StatelabError, quote
 from statelab.core.lab import AnyLab
-from statelab.core.parsing import match_name
+from statelab.core.runner import set_up
 
 LabName = Annotated[str, typer.Argument(metavar="LAB", help="A lab's id. See `statelab labs`.")]
 Assignments = Annotated[
@@ -34,16 +34,12 @@ LabFolders = Annotated[
 ]
 
 
-def find_lab(catalog: Catalog, typed: str) -> type[AnyLab]:
-    try:
-        return catalog.lab(typed)
-    except StatelabError as error:
-        if match_name(typed, catalog.packages) is None:
-            raise StatelabError(f"{error} For a lab of your own, add --lab DIR.") from None
-        raise
+def set_up_lab(catalog: Catalog, typed: str, assignments: list[str] | None) -> AnyLab:
+    lab = catalog.lab(typed, advice="For a lab of your own, add --lab DIR.")
+    return set_up(lab, _read_assignments(assignments))
 
 
-def read_assignments(words: list[str] | None) -> dict[str, str]:
+def _read_assignments(words: list[str] | None) -> dict[str, str]:
     """Parameters from `name=value` words, even where spaces around `=` have split them."""
     values: dict[str, str] = {}
     rest = list(words or ())

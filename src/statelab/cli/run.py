@@ -4,20 +4,12 @@ from typing import Annotated, Any
 
 import typer
 
-from statelab.cli.options import (
-    AsJson,
-    Assignments,
-    LabFolders,
-    LabName,
-    find_lab,
-    output_option,
-    read_assignments,
-)
-from statelab.cli.terminal import say, show, table, write_file
+from statelab.authoring.folders import open_catalog
+from statelab.cli.options import AsJson, Assignments, LabFolders, LabName, output_option, set_up_lab
+from statelab.cli.terminal import print_table, say, write_file
 from statelab.core.errors import StatelabError, quote, suggest
 from statelab.core.parsing import match_name, read_schedule, spell
-from statelab.core.runner import Run, play, set_up
-from statelab.course import open_course
+from statelab.core.runner import Run, play
 from statelab.draw.scene import standalone_svg
 from statelab.replays.format import record
 
@@ -45,16 +37,13 @@ def run(
     folders: LabFolders = None,
 ) -> None:
     """Run a lab, and print its steps and its verdict."""
-    catalog = open_course(folders).catalog
-    played = play(
-        set_up(find_lab(catalog, lab), read_assignments(assignments)), read_schedule(schedule)
-    )
+    catalog = open_catalog(folders)
+    played = play(set_up_lab(catalog, lab, assignments), read_schedule(schedule))
     if as_json + as_svg + (export is not None) > 1:
         raise StatelabError("--json, --svg and --export each print the result. Choose one.")
-    if output and not (as_json or as_svg or export is not None):
-        as_svg = output.lower().endswith(".svg")
-        as_json = not as_svg
     view = catalog.view(played.lab.id)
+    if output and not as_json and export is None:
+        as_svg = as_svg or output.lower().endswith(".svg")
     if as_svg:
         write_file(standalone_svg(view(played), len(played.schedule)), output)
     elif export is not None:
@@ -63,7 +52,7 @@ def run(
             hint = suggest(export, view.exports) if view.exports else "Use --json or --svg."
             raise StatelabError(f"{played.lab.id} has no export {quote(export)}. {hint}")
         write_file(view(played).export(name), output)
-    elif as_json:
+    elif as_json or output:
         write_file(record(played).to_json(), output)
     else:
         _print(played)
@@ -72,8 +61,6 @@ def run(
 def _print(played: Run[Any]) -> None:
     label, faults, metrics = played.timeline().result
     steps = [(step.number, step.actor, step.action, step.text) for step in played.steps]
-    show(table(("Step", "Actor", "Action", "What happened"), steps))
-    say()
-    show(table(("Metric", "Value"), [(name, spell(value)) for name, value in metrics]))
-    say()
+    print_table(("Step", "Actor", "Action", "What happened"), steps)
+    print_table(("Metric", "Value"), [(name, spell(value)) for name, value in metrics])
     say(f"Verdict: {label} ({played.outcome.verdict})", "bold yellow" if faults else "bold green")

@@ -7,9 +7,9 @@ from typing import Annotated
 
 import typer
 
+from statelab.authoring.folders import open_catalog
 from statelab.cli.options import LabFolders
 from statelab.cli.terminal import complain, say
-from statelab.course import open_course
 
 Port = Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")]
 Open = Annotated[bool, typer.Option("--open/--no-open", help="Open the site in a browser.")]
@@ -22,7 +22,7 @@ def serve(port: Port = 8000, open_browser: Open = True, folders: LabFolders = No
     from statelab.site.server import SiteServer
 
     with SiteServer(port) as server, suppress(KeyboardInterrupt):
-        first = build_site(open_course(folders))
+        first = build_site(open_catalog(folders))
         server.files = reloading(first)
         Thread(target=server.serve_forever, daemon=True).start()
         say(f"statelab is at {server.url} (Ctrl-C stops it)")

@@ -7,10 +7,11 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from rich import box
-from rich.console import Console, RenderableType
+from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from statelab.authoring.files import reading
 from statelab.core.errors import StatelabError
 from statelab.core.jsontext import MAX_BYTES
 from statelab.site.atomic import write_atomically
@@ -39,17 +40,19 @@ def complain(text: str) -> None:
     Console(stderr=True).print(plain(f"statelab: {text}"), soft_wrap=True)
 
 
-def show(renderable: RenderableType) -> None:
-    Console().print(renderable)
-
-
-def table(headings: Iterable[str], rows: Iterable[Iterable[object]]) -> Table:
+def print_table(
+    headings: Iterable[str], rows: Iterable[Iterable[object]], *, figures: int = 0
+) -> None:
+    """An empty line follows it. The last `figures` columns are aligned to the right."""
     drawn = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for heading in headings:
         drawn.add_column(plain(heading), overflow="fold")
     for row in rows:
         drawn.add_row(*(cell if isinstance(cell, Text) else plain(cell) for cell in row))
-    return drawn
+    for column in drawn.columns[::-1][:figures]:
+        column.justify = "right"
+    Console().print(drawn)
+    say()
 
 
 def write_file(text: str, name: str | None) -> None:
@@ -66,10 +69,12 @@ def write_file(text: str, name: str | None) -> None:
 
 def read_file(name: str) -> bytes:
     """A file's bytes, or standard input's for "-". One byte past the limit is enough to refuse."""
-    try:
+    with reading(name):
         if name == "-":
             return sys.stdin.buffer.read(MAX_BYTES + 1)
         with Path(name).open("rb") as file:
             return file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise StatelabError(f"Cannot read {name}: {error.strerror}. Check the path.") from None
+
+
+def shown(name: str) -> str:
+    return "standard input" if name == "-" else name

@@ -6,10 +6,10 @@ from typing import Annotated
 import typer
 
 from statelab.authoring.catalog import Catalog
+from statelab.authoring.folders import open_catalog
 from statelab.cli.options import LabFolders
-from statelab.cli.terminal import complain, read_file, say
-from statelab.core.errors import StatelabError
-from statelab.course import open_course
+from statelab.cli.terminal import complain, read_file, say, shown
+from statelab.core.errors import StatelabError, at
 from statelab.replays.verification import STATUS_LABELS, Checked, open_replay
 
 Files = Annotated[
@@ -21,7 +21,7 @@ _STYLES = {"verified": "green", "altered": "bold red", "unverified": "yellow"}
 def verify(files: Files, folders: LabFolders = None) -> None:
     """Recompute replays. Exit 1 if one is altered or cannot be verified."""
     require_one_stdin(files)
-    catalog = open_course(folders).catalog
+    catalog = open_catalog(folders)
     worst = 0
     for name in files:
         try:
@@ -43,16 +43,10 @@ def require_one_stdin(names: Sequence[str]) -> None:
 
 def open_file(name: str, catalog: Catalog) -> Checked:
     data = read_file(name)
-    try:
+    with at(shown(name)):
         return open_replay(data, catalog)
-    except StatelabError as error:
-        raise StatelabError(f"{_shown(name)}: {error}") from None
 
 
 def say_status(name: str, checked: Checked) -> None:
     status = checked.status
-    say(f"{_shown(name)}: {STATUS_LABELS[status]}. {checked.reason}", _STYLES[status])
-
-
-def _shown(name: str) -> str:
-    return "standard input" if name == "-" else name
+    say(f"{shown(name)}: {STATUS_LABELS[status]}. {checked.reason}", _STYLES[status])

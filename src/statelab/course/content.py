@@ -1,12 +1,13 @@
 """A lab's lab.toml: its wording, guided experiments, designs and challenges."""
 
 import tomllib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
 
 from pydantic import Field
 
+from statelab.authoring.catalog import Catalog
 from statelab.authoring.files import read_source
 from statelab.core.errors import StatelabError, at, quote, suggest
 from statelab.core.jsontext import JsonObject
@@ -72,6 +73,14 @@ class Content(Table):
 Entry = TypeVar("Entry", bound=Experiment | Design | Challenge)
 
 
+def content_of(catalog: Catalog, lab_id: str) -> Content:
+    own, *overlays = catalog.layers(lab_id)
+    content = read_content(own, catalog[lab_id])
+    for overlay in overlays:
+        content = read_content(overlay, catalog[lab_id], base=content)
+    return content
+
+
 def read_content(folder: Path, lab: type[AnyLab], base: Content | None = None) -> Content:
     """Read `folder`'s lab.toml, and check it against the lab's model.
 
@@ -94,7 +103,10 @@ def read_content(folder: Path, lab: type[AnyLab], base: Content | None = None) -
             inherited = {_name(entry): entry for entry in getattr(base, key, ())}
             fields[key] = tuple((inherited | _entries(written, key, read, lab)).values())
         content = Content.read(fields)
-        _check_opening(content.opening, [experiment.id for experiment in content.experiments])
+        ids = [experiment.id for experiment in content.experiments]
+        if content.opening and content.opening not in ids:
+            hint = suggest(content.opening, ids)
+            raise StatelabError(f"opening: There is no experiment {quote(content.opening)}. {hint}")
     return content
 
 
@@ -126,9 +138,3 @@ def _entries(
 
 def _name(entry: Experiment | Design | Challenge) -> str:
     return entry.title if isinstance(entry, Design) else entry.id
-
-
-def _check_opening(opening: str | None, experiments: Sequence[str]) -> None:
-    if opening is not None and opening not in experiments:
-        hint = suggest(opening, experiments)
-        raise StatelabError(f"opening: There is no experiment {quote(opening)}. {hint}")

@@ -8,7 +8,7 @@ import json
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import zip_longest
-from typing import Any, Literal, NamedTuple, Protocol
+from typing import Any, Literal, NamedTuple
 
 from pydantic import ValidationError
 
@@ -29,15 +29,7 @@ STATUS_LABELS = {
     "altered": "altered",
     "unverified": "as recorded, unverified",
 }
-
-
-class Labs(Protocol):
-    """The part of a catalog that verification needs."""
-
-    @property
-    def packages(self) -> Mapping[str, object]: ...
-
-    def lab(self, typed: str) -> type[AnyLab]: ...
+Labs = Mapping[str, type[AnyLab]]
 
 
 @dataclass(frozen=True)
@@ -74,10 +66,10 @@ def open_replay(data: str | bytes, labs: Labs) -> Checked:
 
 
 def verify(replay: Replay, labs: Labs) -> Checked:
-    if replay.lab not in labs.packages:
+    if replay.lab not in labs:
         reason = f"There is no lab {quote(replay.lab)} here to recompute it."
         return Checked(replay, "unverified", reason)
-    lab = labs.lab(replay.lab)
+    lab = labs[replay.lab]
     if replay.lab_version != lab.version:
         reason = f"It was made with version {preview(replay.lab_version)} of {lab.id}"
         return Checked(replay, "unverified", f"{reason}, and this is version {lab.version}.", lab)

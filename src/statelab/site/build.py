@@ -3,13 +3,13 @@
 from importlib import import_module
 from pkgutil import iter_modules
 
-from statelab.course import Course
+from statelab.authoring.catalog import Catalog
 from statelab.site import pages
 from statelab.site.site import TEMPLATES, Site
 
 
-def build_site(course: Course) -> dict[str, bytes]:
-    site = Site(course)
+def build_site(catalog: Catalog) -> dict[str, bytes]:
+    site = Site(catalog)
     for module in iter_modules(pages.__path__):
         import_module(f"{pages.__name__}.{module.name}").add_to(site)
     return site.files | {

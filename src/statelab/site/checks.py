@@ -6,9 +6,10 @@ from pathlib import Path
 from statelab.authoring.catalog import Catalog
 from statelab.authoring.checks.code import check_code
 from statelab.authoring.checks.fresh_pythons import check_runs
+from statelab.authoring.folders import open_catalog
 from statelab.core.errors import StatelabError
 from statelab.core.lab import AnyLab
-from statelab.course import open_course
+from statelab.course.content import content_of
 from statelab.site.manifest import Manifest
 
 
@@ -21,10 +22,10 @@ def check_added_labs(catalog: Catalog) -> None:
 
 
 def open_checked(folder: str | PathLike[str]) -> type[AnyLab]:
-    course = open_course([Path(folder)])
-    if not course.catalog.added:
+    catalog = open_catalog([Path(folder)])
+    if not catalog.added:
         raise StatelabError(f"{folder} has no model.py. To run a built-in lab, give its id.")
-    check_added_labs(course.catalog)
-    (lab_id,) = course.catalog.added
-    course.content(lab_id)  # Reading lab.toml checks it.
-    return course.catalog.lab(lab_id)
+    check_added_labs(catalog)
+    (lab_id,) = catalog.added
+    content_of(catalog, lab_id)  # Reading lab.toml checks it.
+    return catalog[lab_id]

@@ -1,4 +1,4 @@
-"""A lab's lesson, from the last folder that has one, with the pictures that it shows."""
+"""A lab's lesson and the glossary, with their links checked and their pictures published."""
 
 from collections.abc import Sequence
 from hashlib import sha256
@@ -6,7 +6,8 @@ from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 from statelab.core.errors import StatelabError, at, quote
-from statelab.site.lesson import render_lesson
+from statelab.site.lesson import render_lesson, render_terms
+from statelab.site.lesson_addresses import Rewriters
 from statelab.site.lesson_links import check_link
 from statelab.site.site import Site
 
@@ -15,26 +16,35 @@ _PICTURES = (".avif", ".gif", ".jpeg", ".jpg", ".png", ".svg", ".webp")
 
 def lab_lesson(site: Site, lab_id: str, root: str = "") -> str:
     """`root` leads from the page that shows the lesson to the folder of the lab's own page."""
-    layers = site.course.catalog.layers(lab_id)[::-1]
+    layers = site.catalog.layers(lab_id)[::-1]
     written = next((folder for folder in layers if (folder / "lesson.md").exists()), layers[-1])
     lesson = written / "lesson.md"
+    return render_lesson(lesson, *layers, addresses=_rewriters(site, lab_id, lesson, layers, root))
 
+
+def glossary_terms(site: Site, file: Path) -> dict[str, str]:
+    return render_terms(file, _rewriters(site, "glossary", file, [file.parent]))
+
+
+def _rewriters(
+    site: Site, page: str, source: Path, folders: Sequence[Path], root: str = ""
+) -> Rewriters:
     def link(address: str) -> str:
-        check_link(site, lab_id, address, lesson)
+        check_link(site, page, address, source)
         if address.startswith("#"):
             names_a_run = "=" in address
-            return f"{root}{lab_id}.html{address}" if root and names_a_run else address
+            return f"{root}{page}.html{address}" if root and names_a_run else address
         is_absolute = address.startswith("/") or urlsplit(address).scheme
         return address if is_absolute else root + address
 
     def picture(address: str) -> str:
-        with at(lesson):
-            return root + add_picture(site, address, layers)
+        with at(source):
+            return root + _add_picture(site, address, folders)
 
-    return render_lesson(lesson, *layers, addresses={"a": link, "img": picture})
+    return {"a": link, "img": picture}
 
 
-def add_picture(site: Site, written: str, folders: Sequence[Path]) -> str:
+def _add_picture(site: Site, written: str, folders: Sequence[Path]) -> str:
     address = urlsplit(written)
     if address.scheme or address.netloc:
         raise StatelabError(

@@ -45,4 +45,4 @@ def _open_run(site: Site, lab_id: str, fragment: str) -> None:
             raise StatelabError(f"{lab_id} has no such {kind}. {hint}")
     schedule = read_schedule(pairs.pop("schedule", None))
     params = {k: v for k, v in pairs.items() if k != "step" and not k.startswith("ui.")}
-    play(set_up(site.course.catalog.lab(lab_id), params), schedule)
+    play(set_up(site.catalog.lab(lab_id), params), schedule)

@@ -44,11 +44,10 @@ def rebuilds(site: Files, added: Sequence[Path]) -> Iterator[tuple[Files, str | 
             if lab.folder not in folders and any(lab.folder in path.parents for path in code):
                 folders.append(lab.folder)
         try:
-            site = _build(folders)
+            site, problem = _build(folders), None
         except StatelabError as error:
-            yield site, str(error)
-        else:
-            yield site, None
+            problem = str(error)
+        yield site, problem
 
 
 def _build(folders: Sequence[Path]) -> Files:

@@ -47,17 +47,11 @@ class _Handler(BaseHTTPRequestHandler):
     disable_nagle_algorithm = True
 
     def do_GET(self) -> None:
-        self.wfile.write(self._send_head())
-
-    def do_HEAD(self) -> None:
-        self._send_head()
-
-    def _send_head(self) -> bytes:
         path = unquote(urlsplit(self.path).path).lstrip("/") or "index.html"
         content = self.server.files.get(path)
         if content is None:
             self.send_error(HTTPStatus.NOT_FOUND, explain="The labs are listed at /")
-            return b""
+            return
         kind = _TYPES.guess_type(path, strict=False)[0] or "application/octet-stream"
         kind += "; charset=utf-8" if kind.startswith("text/") else ""
         hashed = path.startswith("assets/")
@@ -68,7 +62,10 @@ class _Handler(BaseHTTPRequestHandler):
         # A sandboxed frame has no origin, and needs this in order to fetch Python.
         self.send_header("Access-Control-Allow-Origin", "*")
         self.end_headers()
-        return content
+        if self.command == "GET":
+            self.wfile.write(content)
+
+    do_HEAD = do_GET  # noqa: N815
 
     def log_message(self, format: str, *args: object) -> None:
         pass

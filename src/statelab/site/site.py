@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from statelab.authoring.archives import archive_files
-from statelab.course import Course
-from statelab.course.content import Content
+from statelab.authoring.catalog import Catalog
+from statelab.course.content import content_of
 from statelab.site.checks import check_added_labs
 from statelab.site.lesson import render_terms
 from statelab.site.manifest import Download, Manifest, Runtime
@@ -17,39 +16,27 @@ _PACKAGED = Path(__file__).parent / "templates"
 TEMPLATES = _PACKAGED if _PACKAGED.is_dir() else Path(__file__).parents[3] / "web" / "templates"
 
 
-class Tool(NamedTuple):
-    """A page that is not a lab, as the navigation and the home page list it."""
-
-    href: str
-    label: str
-    purpose: str
-
-
+#: The pages that are not labs: the address, the label and the purpose of each.
 TOOLS = (
-    Tool(
-        "workbench.html", "Workbench", "Write your own policy in Python, and test every schedule."
-    ),
-    Tool("compare.html", "Compare", "Open two replay files, and see where their runs part."),
-    Tool("inspect.html", "Inspector", "Find lost updates in your own ADK, LangGraph or AG-UI run."),
-    Tool("glossary.html", "Glossary", "Every term that the labs use, in a sentence or two."),
+    ("workbench.html", "Workbench", "Write your own policy in Python, and test every schedule."),
+    ("compare.html", "Compare", "Open two replay files, and see where their runs part."),
+    ("inspect.html", "Inspector", "Find lost updates in your own ADK, LangGraph or AG-UI run."),
+    ("glossary.html", "Glossary", "Every term that the labs use, in a sentence or two."),
 )
 
 
 class Site:
     tools = TOOLS
 
-    def __init__(self, course: Course) -> None:
-        self.course = course
+    def __init__(self, catalog: Catalog) -> None:
+        self.catalog = catalog
         self.manifest = Manifest.load()
-        check_added_labs(course.catalog)
-        self.contents: dict[str, Content] = {
-            name: course.content(name) for name in course.catalog.packages
-        }
-        self.glossaries = course.glossaries()
-        self.terms = sorted({term for file in self.glossaries for term in render_terms(file)})
+        check_added_labs(catalog)
+        self.contents = {name: content_of(catalog, name) for name in catalog}
+        self.terms = sorted({term for file in catalog.glossaries() for term in render_terms(file)})
         #: Every file of the site, by its path.
         self.files: dict[str, bytes] = {}
-        added = archive_files(course.catalog.added)
+        added = archive_files(catalog.added)
         #: The archive that each Python of this site needs if any labs were added.
         self.added_labs = [Download.zip_of("labs", added)] if added else []
         # An added lab may import any standard module, so it needs the whole library.
@@ -87,4 +74,4 @@ class Site:
 
     def navigation(self) -> Sequence[Sequence[tuple[str, str]]]:
         labs = [(f"{name}.html", content.title) for name, content in self.contents.items()]
-        return labs, [(tool.href, tool.label) for tool in self.tools]
+        return labs, [(href, label) for href, label, _ in TOOLS]

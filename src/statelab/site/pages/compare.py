@@ -1,17 +1,14 @@
 """compare.html, and the schema of the files that it reads."""
 
-from collections.abc import Iterator
-from contextlib import suppress
 from typing import TypedDict
 
 from statelab.authoring.catalog import Catalog
 from statelab.browser.requests.compare import Compared, compared
-from statelab.core.errors import StatelabError
 from statelab.core.jsontext import write_json
-from statelab.core.params import settings_of
 from statelab.core.runner import play, set_up
 from statelab.replays.format import replay_schema
 from statelab.replays.verification import Checked, trusted
+from statelab.site.pages.lab import main_runs
 from statelab.site.site import Site
 
 OTHER_NAME = "Other run"
@@ -36,7 +33,7 @@ def add_to(site: Site) -> None:
         title="Compare two runs · statelab",
         description="Open two replay files, and see where their runs part.",
         other_name=OTHER_NAME,
-        example=_example(site.course.catalog),
+        example=_example(site.catalog),
     )
 
 
@@ -46,19 +43,13 @@ def _example(catalog: Catalog) -> ComparisonExample:
     def faulty(side: Checked) -> bool:
         return bool(side.lab and side.lab.verdicts[side.replay.outcome.verdict].fault)
 
-    pair = max(_pairs(catalog), key=lambda pair: faulty(pair[1]) - faulty(pair[0]))
+    pairs = []
+    for lab in catalog.values():
+        baseline = trusted(play(set_up(lab, {})))
+        pairs += [(baseline, trusted(run)) for run in main_runs(lab)]
+    pair = max(pairs, key=lambda pair: faulty(pair[1]) - faulty(pair[0]))
     files: list[ExampleFile] = [
         {"name": name, "text": side.replay.to_json()}
         for name, side in zip(("example-1.json", "example-2.json"), pair, strict=True)
     ]
     return {"files": files, "report": compared(pair, catalog, OTHER_NAME)}
-
-
-def _pairs(catalog: Catalog) -> Iterator[tuple[Checked, Checked]]:
-    """Each lab's default run, beside the run with each value of its main setting."""
-    for lab in map(catalog.lab, catalog.packages):
-        baseline = trusted(play(set_up(lab, {})))
-        for main in list(settings_of(lab.parameters).values())[:1]:
-            for value in main.choices:
-                with suppress(StatelabError):
-                    yield baseline, trusted(play(set_up(lab, {main.name: value})))

@@ -19,10 +19,10 @@ def add_to(site: Site) -> None:
 
 
 def _card(site: Site, name: str) -> dict[str, object]:
-    content, lab = site.contents[name], site.course.catalog.lab(name)
+    content, lab = site.contents[name], site.catalog.lab(name)
     opening = next((e for e in content.experiments if e.id == content.opening), None)
     run = opening.run(lab) if opening else play(set_up(lab, {}))
     link = f"#{fragment(run, experiment=opening.id)}" if opening else ""
-    diagram = site.course.catalog.view(name)(run).diagram()
+    diagram = site.catalog.view(name)(run).diagram()
     picture = thumbnail(diagram, f"A finished run. {lab.verdicts[run.outcome.verdict].label}.")
     return {"lab": name, "href": f"{name}.html{link}", "content": content, "picture": html(picture)}

@@ -1,6 +1,7 @@
 """<lab>.html, with the runs that play before Python arrives."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import lru_cache
 from importlib import import_module
 from pkgutil import iter_modules
@@ -11,7 +12,7 @@ from statelab.core.lab import AnyLab
 from statelab.core.params import Setting, settings_of
 from statelab.core.runner import Run, play, set_up
 from statelab.course.challenges import Predict
-from statelab.course.content import Content, Experiment
+from statelab.course.content import Experiment
 from statelab.draw.form import FormView
 from statelab.draw.scene import lab_scene, run_name
 from statelab.draw.scene_data import RunName
@@ -56,10 +57,15 @@ def add_to(site: Site) -> None:
 
 @lru_cache(maxsize=16)
 def lab_context(site: Site, name: str) -> dict[str, Any]:
-    catalog, content = site.course.catalog, site.contents[name]
+    catalog, content = site.catalog, site.contents[name]
     lab, view = catalog.lab(name), catalog.view(name)
-    runs = {fragment(run): run for run in _prebuilt_runs(lab, content)}
-    scenes = [lab_scene(view(run)) for run in runs.values()]
+    runs = [
+        play(set_up(lab, {})),
+        *(experiment.run(lab) for experiment in content.experiments),
+        *(challenge.start(lab) for challenge in content.challenges),
+        *main_runs(lab),
+    ]
+    scenes = [lab_scene(view(run)) for run in {fragment(run): run for run in runs}.values()]
     config: LabConfig = {
         "lab": name,
         "onChange": view.on_change,
@@ -98,17 +104,12 @@ def lab_context(site: Site, name: str) -> dict[str, Any]:
     }
 
 
-def _prebuilt_runs(lab: type[AnyLab], content: Content) -> Iterator[Run[Any]]:
-    """The default run, the experiments, the challenges, and each value of the main setting."""
-    yield play(set_up(lab, {}))
-    yield from (experiment.run(lab) for experiment in content.experiments)
-    yield from (challenge.start(lab) for challenge in content.challenges)
+def main_runs(lab: type[AnyLab]) -> Iterator[Run[Any]]:
+    """A run with each value of the main setting that the lab allows beside its other defaults."""
     for main in list(settings_of(lab.parameters).values())[:1]:
         for value in main.choices:
-            try:
+            with suppress(StatelabError):
                 yield play(set_up(lab, {main.name: value}))
-            except StatelabError:
-                continue  # The lab forbids this value beside the other defaults.
 
 
 def _form(lab: type[AnyLab]) -> Form:

@@ -23,7 +23,7 @@ def add_to(site: Site) -> None:
     cell = site.manifest.path("cell.js").read_text("utf-8")
     site.files["cell.js"] = f"{{const ADDED_LABS={json.dumps(added)};\n{cell}}}".encode()
 
-    labs = site.course.catalog.packages
+    labs = site.catalog.packages
     exercises = {lab: found for lab, package in labs.items() if (found := exercise_in(package))}
     site.add_page(
         "workbench.html",

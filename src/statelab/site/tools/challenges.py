@@ -29,7 +29,7 @@ class ChallengeData(TypedDict):
 
 
 def prepare(site: Site, lab_id: str) -> list[ChallengeData]:
-    lab = site.course.catalog.lab(lab_id)
+    lab = site.catalog.lab(lab_id)
     return [_described(challenge, lab) for challenge in site.contents[lab_id].challenges]
 
 

@@ -32,7 +32,7 @@ class ExploreData(TypedDict):
 
 
 def prepare(site: Site, lab_id: str) -> ExploreData:
-    lab, content = site.course.catalog.lab(lab_id), site.contents[lab_id]
+    lab, content = site.catalog.lab(lab_id), site.contents[lab_id]
     written = {design.title: design.params for design in content.designs}
     designs = (written or default_designs(lab)) if fault_names(lab) else {}
     openings = [{}, *(one.params for one in content.experiments if one.id == content.opening)]
