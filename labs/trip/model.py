@@ -111,7 +111,7 @@ class Trip(Lab[TripParams, State]):
             planned=intent.planned_from(draft.seen),
             replanned=intent.planned_from(current),
             current=current,
-            stale=not state.plan.accepts(guard(path, draft.seen)),
+            stale=current != draft.seen,
             edited=path in state.edited,
         )
         decision = self.resolve(patch)

@@ -50,13 +50,6 @@ class Plan(NamedTuple):
     def with_field(self, path: str, value: Json) -> "Plan":
         return _with_field(self, path, value)
 
-    def accepts(self, operations: Operations) -> bool:
-        try:
-            self.patched(operations)
-        except jsonpatch.JsonPatchTestFailed:
-            return False
-        return True
-
 
 # Each keystroke folds the reader's whole history again, under three strategies. Little is new.
 @lru_cache(1024)

@@ -21,7 +21,7 @@ class Arrival(NamedTuple):
     #: What the agent would write if it saw the current value.
     replanned: str
     current: str
-    #: Whether a JSON Patch `test` of the value that the agent saw now fails.
+    #: Whether the field has changed since the agent saw it, so that a JSON Patch `test` fails.
     stale: bool
     #: Whether the person has edited this field.
     edited: bool

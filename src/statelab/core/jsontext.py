@@ -4,6 +4,7 @@ import codecs
 import json
 import math
 import re
+from collections import Counter
 from itertools import accumulate
 from typing import Any, NoReturn
 
@@ -132,11 +133,8 @@ def _is_whole(text: str) -> bool:
 def _object(pairs: list[tuple[str, Json]]) -> JsonObject:
     members = dict(pairs)
     if len(members) < len(pairs):
-        seen: set[str] = set()
-        for key, _ in pairs:
-            if key in seen:
-                raise StatelabError(f"This JSON has a duplicate key, {quote(key)}. Keep one.")
-            seen.add(key)
+        ((key, _),) = Counter(key for key, _ in pairs).most_common(1)
+        raise StatelabError(f"This JSON has a duplicate key, {quote(key)}. Keep one.")
     return members
 
 

@@ -65,16 +65,11 @@ class Layout:
     def __init__(self, diagram: Diagram) -> None:
         self._sizes = {(card.lane, card.step): _card_size(card) for card in diagram.cards}
         widths = dict.fromkeys(diagram.steps, float(_NARROWEST_CARD))
-        heights = {lane.id: 26.0 if lane.note else 20.0 for lane in diagram.lanes}
+        self._heights = {lane.id: 26.0 if lane.note else 20.0 for lane in diagram.lanes}
         for (lane, step), (width, height) in self._sizes.items():
             widths[step] = max(widths[step], width)
-            heights[lane] = max(heights[lane], height)
-
-        self.lanes: dict[str, Box] = {}
-        self.height: float = RULER
-        for lane, height in heights.items():
-            self.lanes[lane] = Box(0, self.height + (height + _LANE_GAP) / 2, 0, height + _LANE_GAP)
-            self.height += height + _LANE_GAP
+            self._heights[lane] = max(self._heights[lane], height)
+        self.stack_lanes(RULER, _LANE_GAP)
 
         for step in {arrow.step for arrow in diagram.arrows if self._is_blocked(arrow)}:
             widths[step] += _DETOUR
@@ -94,6 +89,13 @@ class Layout:
         labels = (text_width(lane.label) for lane in diagram.lanes)
         notes = (text_width(lane.note, CAPTION_SIZE) for lane in diagram.lanes)
         self.label_width = max(*labels, *notes, 30) + 8
+
+    def stack_lanes(self, top: float, gap: float) -> None:
+        self.lanes: dict[str, Box] = {}
+        for lane, height in self._heights.items():
+            self.lanes[lane] = Box(0, top + (height + gap) / 2, 0, height + gap)
+            top += height + gap
+        self.height = top
 
     def box(self, lane: str, step: int) -> Box:
         """A card's box, or a point on the lane where there is no card."""

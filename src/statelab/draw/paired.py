@@ -10,8 +10,9 @@ from statelab.draw.layout import CAPTION_SIZE, RULER, Box, text_width
 from statelab.draw.markup import tag
 from statelab.draw.swimlane import Swimlane, sized_svg
 
-#: Taken from the space between lanes, so that both runs fit on one screen.
-_SQUEEZE = 11
+#: Less than in one run's diagram, so that both runs fit on one screen.
+_LANE_GAP = 9
+_BELOW_BAND = 5.5
 _BETWEEN = 8
 _SPREAD = 820
 
@@ -65,11 +66,7 @@ class PairedSwimlane(Swimlane):
     def _in_shared_columns(self, half: Half) -> Swimlane:
         swimlane = Swimlane(half.diagram)
         layout = swimlane.layout
-        layout.height = RULER + _SQUEEZE / 2
-        for name, lane in layout.lanes.items():
-            height = lane.height - _SQUEEZE
-            layout.lanes[name] = Box(0, layout.height + height / 2, 0, height)
-            layout.height += height
+        layout.stack_lanes(RULER + _BELOW_BAND, _LANE_GAP)
         layout.width = self.layout.width
         for step in layout.columns:
             shared = self.layout.columns[half.rows[step]]
