@@ -88,11 +88,6 @@ def patch_failed(
     return Finding("patch_failed", at, step, (actor,), text, delta, *FAILED_TEST)
 
 
-def any_rejected(findings: Iterable[Finding]) -> bool:
-    """Whether a step with these findings is a delta that did not apply."""
-    return any(finding.kind == "patch_failed" for finding in findings)
-
-
 def name(path: Path) -> str:
     """A path as a sentence has it."""
     return brief(pointer(path)) or "the whole state"

@@ -11,7 +11,7 @@ from statelab.core.jsontext import CutOffError, Json, parse_json
 _STARTS_AS_JSON = re.compile(r"\s*[\[{]")
 _PRINTED_BY_PYTHON = re.compile(r"\s*(?:[\[({]+'|\[?(?:StateSnapshot|Session|Event)\(|id=')")
 _DATA_LINE = re.compile(r"^[ \t]*data:", re.MULTILINE)
-_BETWEEN_VALUES = re.compile(r"[\s,\ufeff]*")
+_START_OF_VALUE = re.compile(r"[^\s,\ufeff]")
 _ARRAY_OF_RECORDS = re.compile(r"\s*\[(?=\s*[\[{])")
 # Finds where a value ends. What it holds is for the strict parser to say.
 _SCANNER = json.JSONDecoder(parse_int=str)
@@ -64,7 +64,8 @@ def _collect(values: Iterator[Json]) -> Records:
 
 def _values(text: str, position: int = 0, lines_before: int = 0) -> Iterator[Json]:
     """JSON values one after another, whether or not each keeps to one line."""
-    while (position := _skip(text, position)) < len(text):
+    while start := _START_OF_VALUE.search(text, position):
+        position = start.start()
         try:
             end = _SCANNER.raw_decode(text, position)[1]
         except (ValueError, RecursionError):
@@ -77,11 +78,6 @@ def _values(text: str, position: int = 0, lines_before: int = 0) -> Iterator[Jso
             return
         yield parse_json(text[position:end])
         position = end
-
-
-def _skip(text: str, position: int) -> int:
-    gap = _BETWEEN_VALUES.match(text, position)
-    return gap.end() if gap else position
 
 
 def _server_sent(text: str) -> Iterator[Json]:

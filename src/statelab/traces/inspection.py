@@ -1,6 +1,6 @@
 """What the inspector makes of a trace."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -9,7 +9,7 @@ from typing import Literal
 from statelab.core.errors import StatelabError
 from statelab.core.jsontext import Json, write_json
 from statelab.core.timeline import Step
-from statelab.traces.changes import apply
+from statelab.traces.changes import apply, paths
 from statelab.traces.findings import Finding
 
 Source = Literal["adk", "langgraph", "agui"]
@@ -55,8 +55,7 @@ class Inspection:
         """For each top-level key of the state, the steps that touch it."""
         index: dict[str, list[int]] = {}
         for step in self.steps:
-            paths = [change.path for change in step.changes] + [write.path for write in step.writes]
-            for key in dict.fromkeys(str(path[0]) for path in paths if path):
+            for key in dict.fromkeys(str(path[0]) for path in paths(step) if path):
                 index.setdefault(key, []).append(step.number)
         return index
 
@@ -64,15 +63,12 @@ class Inspection:
         """The state after a step, or None if the dump shows no state. Step 0 is the opening."""
         if not 0 <= step <= len(self.steps):
             raise StatelabError(f"There is no step {step}. Choose from 0 to {len(self.steps)}.")
-        waypoint = step // self._stride
-        return self._advance(self._waypoints[waypoint], waypoint * self._stride, step)
+        return self.states_at([step])[0]
 
     def states_at(self, steps: Sequence[int]) -> list[Json]:
         """The state after each of some steps, given in order."""
-        states = [self.state_at(steps[0])]
-        for start, stop in pairwise(steps):
-            states.append(self._advance(states[-1], start, stop))
-        return states
+        start = max(step for step in self._waypoints if step <= steps[0])
+        return list(self._replay(self._waypoints[start], [start, *steps]))
 
     def to_json(self) -> str:
         return write_json(
@@ -85,16 +81,13 @@ class Inspection:
             }
         )
 
-    @property
-    def _stride(self) -> int:
-        return len(self.steps) // _WAYPOINTS + 1
-
     @cached_property
-    def _waypoints(self) -> list[Json]:
-        states = [self.initial_state]
-        for stop in range(self._stride, len(self.steps) + 1, self._stride):
-            states.append(self._advance(states[-1], stop - self._stride, stop))
-        return states
+    def _waypoints(self) -> dict[int, Json]:
+        steps = range(0, len(self.steps) + 1, len(self.steps) // _WAYPOINTS + 1)
+        return dict(zip(steps, self._replay(self.initial_state, [0, *steps]), strict=True))
 
-    def _advance(self, state: Json, start: int, stop: int) -> Json:
-        return apply(state, (change for step in self.steps[start:stop] for change in step.changes))
+    def _replay(self, state: Json, steps: Sequence[int]) -> Iterator[Json]:
+        """Given the state after the first of some steps, the state after each of the others."""
+        for start, stop in pairwise(steps):
+            state = apply(state, self.steps[start:stop])
+            yield state

@@ -1,12 +1,13 @@
 """Following who put each item in each list, to notice items that are dropped or repeated."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterator
 
 from statelab.core.differences import Path, same, starts_with
 from statelab.core.jsontext import Json
 from statelab.traces import findings
 from statelab.traces.log import Log
-from statelab.traces.values import fingerprint
+from statelab.traces.values import as_list, as_object, fingerprint
 
 
 class Lists:
@@ -14,21 +15,16 @@ class Lists:
 
     def __init__(self, log: Log) -> None:
         self._log = log
-        self._authors: dict[Path, dict[str, str]] = {}
+        self._authors: dict[Path, dict[str, str]] = defaultdict(dict)
 
     def written(self, path: Path, before: Json, after: Json, actor: str) -> None:
         """Check a write that replaced the value at `path`, and with it every list inside."""
-        if isinstance(after, dict):
-            old = before if isinstance(before, dict) else {}
-            for key, value in after.items():
-                self.written((*path, key), old.get(key), value, actor)
-        elif isinstance(after, list):
-            held = before if isinstance(before, list) else []
-            if starts_with(after, held):
-                self.extended(path, held, after[len(held) :], actor)
+        for place, held, items in _lists_in(path, before, after):
+            if starts_with(items, held):
+                self.extended(place, held, items[len(held) :], actor)
             else:
-                self._check_replacement(path, held, after, actor)
-                self.accept(path, held, after, actor)
+                self._check_replacement(place, held, items, actor)
+                self.accept(place, held, items, actor)
 
     def extended(self, path: Path, held: list[Json], added: list[Json], actor: str) -> None:
         """Check a write that put `added` after the items that the list `held`."""
@@ -37,26 +33,18 @@ class Lists:
             self._log.findings.append(
                 findings.duplicated(self._log.now, path, authors, actor, held)
             )
-        self.credit(path, added, actor)
+        self._authors[path].update((_identity(item), actor) for item in added)
 
     def accept(self, path: Path, before: Json, after: Json, actor: str) -> None:
         """Take note of a write without checking it."""
-        if isinstance(after, dict):
-            old = before if isinstance(before, dict) else {}
-            for key, value in after.items():
-                self.accept((*path, key), old.get(key), value, actor)
-        elif isinstance(after, list):
-            held = set(map(_identity, before)) if isinstance(before, list) else set()
-            new = {key: actor for key in map(_identity, after) if key not in held}
-            self._authors.setdefault(path, {}).update(new)
-
-    def credit(self, path: Path, items: Iterable[Json], actor: str) -> None:
-        self._authors.setdefault(path, {}).update((_identity(item), actor) for item in items)
+        for place, held, items in _lists_in(path, before, after):
+            new = set(map(_identity, items)) - set(map(_identity, held))
+            self._authors[place].update(dict.fromkeys(new, actor))
 
     def _check_replacement(
         self, path: Path, before: list[Json], after: list[Json], actor: str
     ) -> None:
-        authors = self._authors.get(path, {})
+        authors = self._authors[path]
         kept = set(map(_identity, after))
         same_places = len(after) >= len(before)
         lost = [
@@ -71,9 +59,17 @@ class Lists:
             self._log.findings.append(findings.dropped(self._log.now, path, others, actor, lost))
 
     def _other_authors(self, path: Path, items: list[Json], actor: str) -> list[str]:
-        authors = self._authors.get(path, {})
+        authors = self._authors[path]
         everyone = dict.fromkeys(authors.get(_identity(item), actor) for item in items)
         return [author for author in everyone if author != actor]
+
+
+def _lists_in(path: Path, before: Json, after: Json) -> Iterator[tuple[Path, Json, Json]]:
+    """Each list in a new value: its path, the items that it held, and those that it holds."""
+    if isinstance(after, list):
+        yield path, as_list(before), after
+    for key, value in as_object(after).items():
+        yield from _lists_in((*path, key), as_object(before).get(key), value)
 
 
 def _identity(item: Json) -> str:

@@ -31,19 +31,24 @@ class Log:
         changes: Iterable[Change] = (),
         writes: Iterable[Write] = (),
     ) -> None:
-        said = self.now + 1, actor, action, f"{actor} {deed}."
-        self.steps.append(Step(*said, changes=tuple(changes), writes=tuple(writes)))
+        """Of the `writes`, it keeps those to keys that show no change."""
+        made = tuple(changes)
+        changed = {change.path[:1] for change in made}
+        unseen = tuple(write for write in writes if write.path[:1] not in changed)
+        text = f"{actor} {deed}."
+        self.steps.append(Step(self.now + 1, actor, action, text, changes=made, writes=unseen))
 
     def note(self, text: str) -> None:
         """Say something once, however often it comes up."""
         self._notes[text] = None
 
-    def pass_over(self, noun: str, why: str) -> None:
+    def pass_over(self, noun: str, why: str, count: int = 1) -> None:
         """Count something towards a note such as "Passed over 3 events of unknown type."."""
-        self._passed_over[noun, why] += 1
+        self._passed_over[noun, why] += count
 
     def finish(self, source: Source, initial: Json, final: Json) -> Inspection:
         for (noun, why), number in self._passed_over.items():
-            self.note(f"Passed over {counted(number, noun)} {why}.")
+            if number:
+                self.note(f"Passed over {counted(number, noun)} {why}.")
         findings = sorted(self.findings, key=lambda finding: (finding.step, finding.path))
         return Inspection(source, self.steps, findings, list(self._notes), final, initial)

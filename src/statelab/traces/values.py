@@ -1,10 +1,11 @@
 """Comparing and describing the JSON values in a trace."""
 
 import json
-import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache
+
+from pydantic.alias_generators import to_camel
 
 from statelab.core.differences import same, starts_with
 from statelab.core.jsontext import Json, JsonObject
@@ -12,6 +13,7 @@ from statelab.core.words import listing, shorten
 
 _BRIEF = 80
 _CANONICAL = json.JSONEncoder(sort_keys=True, check_circular=False)
+_camel_case = cache(to_camel)
 
 
 def member(record: Json, *names: str) -> Json:
@@ -67,11 +69,6 @@ def some(names: Sequence[str]) -> str:
     if len(names) > 3:
         shown.append(f"{len(names) - 3:,} more")
     return listing(shown) if shown else ""
-
-
-@cache
-def _camel_case(name: str) -> str:
-    return re.sub("_(.)", lambda match: match[1].upper(), name)
 
 
 def _members_left_out(earlier: JsonObject, later: JsonObject, base: JsonObject) -> JsonObject:

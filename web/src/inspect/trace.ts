@@ -3,9 +3,6 @@
 import type { Body, Engine, Kind, Result } from "../engine";
 import type { GivenFile } from "../ui/files";
 
-/** The kinds of request about a trace that is open. */
-type Part = Exclude<Extract<Kind, `trace.${string}`>, "trace.open">;
-
 let traces = 0;
 
 export class Trace {
@@ -17,11 +14,7 @@ export class Trace {
     readonly file: GivenFile,
   ) {}
 
-  open(): Promise<Result<"trace.open">> {
-    return this.engine.ask("trace.open", { id: this.id }, { files: [this.file.bytes] });
-  }
-
-  async ask<K extends Part>(
+  async ask<K extends Extract<Kind, `trace.${string}`>>(
     kind: K,
     details: Omit<Body<K>, "id" | "search" | "kind">,
     filter = this.filter,
@@ -29,7 +22,7 @@ export class Trace {
     const body = { id: this.id, ...filter, ...details } as Body<K>;
     const result =
       (await this.engine.ask(kind, body)) ??
-      // The worker has not seen a sample, and one that was restarted has forgotten everything.
+      // The worker has not seen this file yet, or was restarted and has forgotten it.
       (await this.engine.ask(kind, body, { files: [this.file.bytes] }));
     return result as NonNullable<Result<K>>;
   }

@@ -8,8 +8,7 @@ from statelab.site.site import TEMPLATES, Site
 from statelab.traces import inspect
 from statelab.traces.inspection import FRAMEWORKS
 from statelab.traces.samples import FOLDER, SAMPLES, Sample
-from statelab.traces.view import overview
-from statelab.traces.view.overview_data import Overview
+from statelab.traces.view import Overview, overview
 from statelab.traces.view.selection import Selection
 
 

@@ -4,20 +4,20 @@ from collections import defaultdict
 from collections.abc import Hashable
 from typing import NamedTuple
 
-from statelab.core.differences import same
+from statelab.core.differences import diff, same
 from statelab.core.errors import StatelabError
 from statelab.core.jsontext import Json, JsonObject
 from statelab.core.timeline import Write
+from statelab.core.values import ABSENT
 from statelab.traces import findings
 from statelab.traces.adk import branches
 from statelab.traces.adk.events import Event, is_event, parse
-from statelab.traces.changes import update
 from statelab.traces.findings import names
 from statelab.traces.framing import Records
 from statelab.traces.inspection import Inspection
 from statelab.traces.lists import Lists
 from statelab.traces.log import Log
-from statelab.traces.values import brief, left_out, member
+from statelab.traces.values import as_object, brief, left_out, member
 
 
 def read(records: Records, log: Log) -> Inspection | None:
@@ -33,8 +33,7 @@ def read(records: Records, log: Log) -> Inspection | None:
     events = _events(sessions[0]["events"] if sessions else records.values, log)
     stored = sessions[0].get("state") if sessions else None
     written = {key for event in events for key in event.delta}
-    known = stored if isinstance(stored, dict) else {}
-    initial = {key: value for key, value in known.items() if key not in written}
+    initial = {key: value for key, value in as_object(stored).items() if key not in written}
     session = _Session(initial, log)
     for event in events:
         session.append(event)
@@ -96,16 +95,16 @@ class _Session:
         self._reported: set[Hashable] = set()
 
     def append(self, event: Event) -> None:
-        changes = list(update(self.state, event.delta))
+        before = {key: self.state.get(key, ABSENT) for key in event.delta}
+        changes = diff(before, event.delta)
         if event.rewinds:
             self._log.step(event.actor, "rewind", "rewinds the session", changes)
             self._last.clear()
             self._lists.clear()
         elif event.delta:
-            changed = {change.path[0] for change in changes}
-            idle = [Write((k,), value) for k, value in event.delta.items() if k not in changed]
-            deed = f"writes {names((key,) for key in event.delta)}"
-            self._log.step(event.actor, "write", deed, changes, idle)
+            writes = [Write((key,), value) for key, value in event.delta.items()]
+            deed = f"writes {names(write.path for write in writes)}"
+            self._log.step(event.actor, "write", deed, changes, writes)
         else:
             self._log.step(event.actor, *event.otherwise)
         if event.from_user and event.invocation and not event.branch:

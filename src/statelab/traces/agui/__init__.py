@@ -6,7 +6,7 @@ from statelab.core.differences import Change, Path, diff
 from statelab.core.jsontext import Json, JsonObject
 from statelab.core.timeline import Write
 from statelab.traces import findings
-from statelab.traces.agui.patch import Document, MalformedPatchError, PatchError, targets
+from statelab.traces.agui.patch import Document, MalformedPatchError, PatchError, intended_writes
 from statelab.traces.changes import apply
 from statelab.traces.findings import names
 from statelab.traces.framing import Records
@@ -49,19 +49,17 @@ def read(records: Records, log: Log) -> Inspection | None:
     for kind, event in zip(kinds, events, strict=True):
         client.receive(kind, event)
     if unknown := [kind or "no type" for kind in kinds if kind not in _KNOWN]:
-        for _ in unknown:
-            log.pass_over("event", "of unknown type")
+        log.pass_over("event", "of unknown type", len(unknown))
         log.note(f"Types that statelab does not know: {some(list(dict.fromkeys(unknown)))}.")
     if client.running and not records.cut_off:
         log.note("The capture ends before its run does.")
-    final = apply({}, (change for step in log.steps for change in step.changes))
-    return log.finish("agui", {}, None if client.adrift else final)
+    return log.finish("agui", {}, None if client.adrift else apply({}, log.steps))
 
 
 class _Client:
     def __init__(self, log: Log) -> None:
         self._log = log
-        self._document = Document()
+        self._document = Document({})
         self._lists = Lists(log)
         self._subagents: dict[str, str] = {}
         self._thread = ""
@@ -120,7 +118,7 @@ class _Client:
 
     def _become(self, state: Json) -> list[Change]:
         changes = list(diff(self._document.get(), state))
-        self._document.reset(state)
+        self._document.make(Change("replace", (), after=state))
         self._anchored, self.adrift = True, False
         return changes
 
@@ -140,7 +138,7 @@ class _Client:
         self._check_lists(actor, changes)
 
     def _refuse(self, actor: str, delta: Json, error: PatchError) -> None:
-        writes = [Write(*target) for target in targets(delta)]
+        writes = list(intended_writes(delta))
         malformed = isinstance(error, MalformedPatchError)
         if malformed:
             self._log.note(

@@ -1,10 +1,13 @@
-"""JSON Patch (RFC 6902), applied in place, whole or not at all.
+"""JSON Patch (RFC 6902), applied whole or not at all.
 
 The jsonpatch library does not say what an operation displaced or where `-` landed, and its
 failures cost as much as the value tested. The tests hold this to the library's results.
 """
 
+import json
 import re
+from collections.abc import Iterator
+from contextlib import suppress
 from itertools import pairwise
 
 from jsonpointer import JsonPointer, JsonPointerException
@@ -12,9 +15,11 @@ from jsonpointer import JsonPointer, JsonPointerException
 from statelab.core.differences import Change, Path, same
 from statelab.core.errors import StatelabError
 from statelab.core.jsontext import MAX_BYTES, MAX_DEPTH, Json
-from statelab.core.values import preview
+from statelab.core.timeline import Write
+from statelab.core.values import inline_json, preview
+from statelab.traces.changes import Draft
 from statelab.traces.findings import name
-from statelab.traces.values import as_text, brief, member
+from statelab.traces.values import as_list, as_text, brief, member
 
 _INDEX = re.compile(r"0|[1-9][0-9]{0,17}")
 
@@ -30,21 +35,9 @@ class MalformedPatchError(PatchError):
     """The delta would apply to no state at all."""
 
 
-class Document:
-    """A working copy of the state. The changes that it returns share nothing with it."""
-
-    def __init__(self) -> None:
-        self._holder: list[Json] = [{}]
-        self._allowance = MAX_BYTES
-
-    def get(self, path: Path = ()) -> Json:
-        value = self._holder[0]
-        for part in path:
-            value = value[part]
-        return value
-
-    def reset(self, state: Json) -> None:
-        self._holder = [_copy(state)]
+class Document(Draft):
+    #: A few `copy` operations can double the state again and again, so they are rationed.
+    _allowance = MAX_BYTES
 
     def patch(self, delta: Json) -> list[Change]:
         if not isinstance(delta, list):
@@ -52,15 +45,19 @@ class Document:
         done: list[Change] = []
         for operation in delta:
             try:
-                self._operate(operation, done)
+                for change in self._changes(operation):
+                    _check_depth(change.after, len(change.path))
+                    self.make(change)
+                    done.append(change)
             except PatchError as error:
                 for change in reversed(done):
-                    self._make(change.inverse)
+                    self.make(change.inverse)
                 error.at = as_text(member(operation, "path"))
                 raise
         return done
 
-    def _operate(self, operation: Json, done: list[Change]) -> None:
+    def _changes(self, operation: Json) -> Iterator[Change]:
+        """Each must be made before the next is asked for."""
         op = member(operation, "op")
         if op not in ("add", "remove", "replace", "move", "copy", "test"):
             raise MalformedPatchError(f"{preview(operation)} is not a JSON Patch operation")
@@ -78,9 +75,9 @@ class Document:
                 raise PatchError(f"it moves {name(source)} into itself")
             value = self._duplicate(self.get(source))
             if op == "move":
-                self._do(Change("remove", source, self.get(source)), done)
+                yield Change("remove", source, self.get(source))
         if op in ("add", "move", "copy"):
-            self._do(self._addition(target, value), done)
+            yield self._addition(target, value)
             return
         path = self._find(target)
         found = self.get(path)
@@ -90,9 +87,9 @@ class Document:
                     f"it expected {preview(value)} at {name(path)} and found {preview(found)}"
                 )
         elif op == "remove" and path:
-            self._do(Change("remove", path, found), done)
+            yield Change("remove", path, found)
         else:  # The client leaves null when the whole state is removed.
-            self._do(Change("replace", path, found, value if op == "replace" else None), done)
+            yield Change("replace", path, found, value if op == "replace" else None)
 
     def _addition(self, parts: Path, value: Json) -> Change:
         if not parts:
@@ -100,9 +97,8 @@ class Document:
         route, key = self._find(parts[:-1]), parts[-1]
         parent = self.get(route)
         if isinstance(parent, dict):
-            return Change(
-                "replace" if key in parent else "add", (*route, key), parent.get(key), value
-            )
+            op = "replace" if key in parent else "add"
+            return Change(op, (*route, key), parent.get(key), value)
         if isinstance(parent, list):
             index = len(parent) if key == "-" else _index(key, len(parent) + 1)
             if index is not None:
@@ -123,58 +119,34 @@ class Document:
             value = value[path[-1]]
         return tuple(path)
 
-    def _do(self, change: Change, done: list[Change]) -> None:
-        self._make(change._replace(after=_copy(change.after, len(change.path))))
-        done.append(change)
-
-    def _make(self, change: Change) -> None:
-        if change.path:
-            change.make(self.get(change.path[:-1]), change.path[-1])
-        else:
-            change.make(self._holder, 0)
-
     def _duplicate(self, value: Json) -> Json:
-        """A few `copy` operations can double the state again and again, so they are rationed."""
-        self._allowance -= _weight(value)
+        """Later changes to the one must not reach the other."""
+        text = inline_json(value)
+        self._allowance -= len(text)
         if self._allowance < 0:
             raise StatelabError(
                 f"These deltas copy or move more than the limit of {MAX_BYTES // 10**6} MB. "
                 "Inspect a shorter capture."
             )
-        return _copy(value)
+        return json.loads(text)
 
 
-def _copy(value: Json, depth: int = 0) -> Json:
-    if not isinstance(value, list | dict):
-        return value
-    if depth >= MAX_DEPTH:
-        raise StatelabError(
-            f"These deltas nest the state deeper than the limit of {MAX_DEPTH} levels."
-        )
-    if isinstance(value, list):
-        return [_copy(item, depth + 1) for item in value]
-    return {key: _copy(item, depth + 1) for key, item in value.items()}
+def _check_depth(value: Json, depth: int) -> None:
+    if isinstance(value, list | dict):
+        if depth >= MAX_DEPTH:
+            raise StatelabError(
+                f"These deltas nest the state deeper than the limit of {MAX_DEPTH} levels."
+            )
+        for item in value.values() if isinstance(value, dict) else value:
+            _check_depth(item, depth + 1)
 
 
-def _weight(value: Json) -> int:
-    """Roughly the bytes of its JSON."""
-    if isinstance(value, dict):
-        return 10 + sum(len(key) + _weight(item) for key, item in value.items())
-    if isinstance(value, list):
-        return 10 + sum(map(_weight, value))
-    return 10 + len(str(value))
-
-
-def targets(delta: Json) -> list[tuple[Path, Json]]:
+def intended_writes(delta: Json) -> Iterator[Write]:
     """Where a delta that did not apply meant to write, and what."""
-    found = []
-    for operation in delta if isinstance(delta, list) else []:
-        try:
-            if member(operation, "op") != "test":
-                found.append((_parts(operation, "path"), member(operation, "value")))
-        except PatchError:
-            continue
-    return found
+    for operation in as_list(delta):
+        if member(operation, "op") != "test":
+            with suppress(PatchError):
+                yield Write(_parts(operation, "path"), member(operation, "value"))
 
 
 def _parts(operation: Json, field: str) -> Path:

@@ -48,41 +48,22 @@ def _history(records: Records, log: Log) -> list[Record]:
         return []
     if records.cut_off:
         raise StatelabError("This state history is cut off. Save or copy all of it again.")
-    for _ in range(len(found) - len(history)):
-        log.pass_over("record", "that could not be read as checkpoints")
+    log.pass_over("record", "that could not be read as checkpoints", found.count(None))
     return list(oldest_first(history))
 
 
 def _stream(records: Records, log: Log) -> list[Record]:
     items = [shapes.unwrap(record) for record in records.values]
-    debug = [_debug(*item) for item in items]
-    updates = [_update(*item) for item in items]
+    debug = [shapes.debug_event(*item) for item in items]
+    updates = [shapes.update(*item) for item in items]
     # Each mode tells the same run, so take the one that tells most.
-    if any(not isinstance(record, Task) for parsed in debug for record in parsed or []):
-        chosen = debug
-    elif _looks_like_updates(records, items, updates):
-        chosen = updates
-    else:
-        chosen = debug
+    has_checkpoints = any(isinstance(r, Checkpoint) for parsed in debug for r in parsed or [])
+    use_updates = not has_checkpoints and _looks_like_updates(records, items, updates)
+    chosen = updates if use_updates else debug
     if not any(chosen):
         return []
-    for parsed in chosen:
-        if parsed is None:
-            log.pass_over("item", "of another stream mode or an unknown shape")
+    log.pass_over("item", "of another stream mode or an unknown shape", chosen.count(None))
     return [record for parsed in chosen for record in parsed or []]
-
-
-def _debug(namespace: str, mode: str, data: Json) -> list[Record] | None:
-    if mode in ("", "debug", "checkpoints", "tasks"):
-        return shapes.debug_event(namespace, data)
-    return None
-
-
-def _update(namespace: str, mode: str, data: Json) -> list[Record] | None:
-    if mode == "values":
-        announces_a_pause = isinstance(data, dict) and "__interrupt__" in data
-        return [] if announces_a_pause else [Values(namespace, data)]
-    return shapes.update(namespace, data) if mode in ("", "updates") else None
 
 
 def _looks_like_updates(

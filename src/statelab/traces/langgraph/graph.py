@@ -76,9 +76,8 @@ class Graph:
 
     def show(self, task: Task, changes: Iterable[Change] = ()) -> None:
         shown = list(changes) if self._outermost else []
-        changed = {change.path[0] for change in shown if change.path}
         writes = task.writes or {}
-        unseen = [Write((k,), value) for k in writes if k not in changed for value in writes[k]]
+        sent = [Write((key,), value) for key in writes for value in writes[key]]
         paths = names([(key,) for key in writes] or [change.path[:1] for change in shown])
         if task.error:
             action, deed = "error", f"fails: {task.error.rstrip('.')}"
@@ -92,7 +91,7 @@ class Graph:
             action, deed = "interrupt", "pauses at an interrupt"
         else:
             action, deed = "pass", "writes nothing"
-        self._log.step(self._actor(task), action, deed, shown, unseen)
+        self._log.step(self._actor(task), action, deed, shown, sent)
 
     def _actor(self, task: Task) -> str:
         if task.name == "__start__":

@@ -82,8 +82,10 @@ def unwrap(record: Json) -> tuple[str, str, Json]:
     return "", "", record
 
 
-def debug_event(namespace: str, data: Json) -> list[Record] | None:
+def debug_event(namespace: str, mode: str, data: Json) -> list[Record] | None:
     """An item of the `debug`, `checkpoints` or `tasks` stream. None if it is none of these."""
+    if mode not in ("", "debug", "checkpoints", "tasks"):
+        return None
     if member(data, "type") in ("checkpoint", "task", "task_result"):
         data = data.get("payload")
     if checkpoint := snapshot(data):
@@ -95,11 +97,14 @@ def debug_event(namespace: str, data: Json) -> list[Record] | None:
     return [] if "triggers" in data else None
 
 
-def update(namespace: str, data: Json) -> list[Record] | None:
-    """An item of the `updates` stream. None if it is not one."""
-    if not isinstance(data, dict):
+def update(namespace: str, mode: str, data: Json) -> list[Record] | None:
+    """An item of the `updates` or `values` stream. None if it is neither."""
+    announces_a_pause = "__interrupt__" in as_object(data)
+    if mode == "values":
+        return [] if announces_a_pause else [Values(namespace, data)]
+    if mode not in ("", "updates") or not isinstance(data, dict):
         return None
-    if "__interrupt__" in data:
+    if announces_a_pause:
         return [Task(namespace, "", "graph", None, interrupted=True)]
     nodes = [(name, result) for name, result in data.items() if name != "__metadata__"]
     if len(nodes) != 1:

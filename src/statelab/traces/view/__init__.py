@@ -6,17 +6,38 @@ findings, and the start of each value.
 
 from collections import Counter
 from heapq import nlargest
+from typing import TypedDict
 
 from statelab.core.words import counted
+from statelab.draw.scene_data import Scene
 from statelab.traces.changes import pointer
 from statelab.traces.view import findings
-from statelab.traces.view.overview_data import Overview
+from statelab.traces.view.findings import FindingsPage
 from statelab.traces.view.scene import scene
 from statelab.traces.view.selection import Selection
-from statelab.traces.view.text import LABELS, markup, without_direction_controls
+from statelab.traces.view.text import KINDS, markup, without_direction_controls
 
 _KEYS_SUGGESTED = 200
 _LONGEST_KEY = 200
+
+
+class Overview(TypedDict):
+    """A position is a step as the player counts them: among those that the filter keeps."""
+
+    facts: str
+    #: Markup.
+    verdict: str
+    notes: list[str]
+    keys: list[str]
+    #: A label for each kind of finding that the trace has.
+    kinds: dict[str, str]
+    #: How much the filter keeps.
+    showing: str
+    #: The position of each finding, in order.
+    marks: list[int]
+    findings: FindingsPage
+    position: int
+    scene: Scene
 
 
 def overview(selection: Selection, step: int | None = None) -> Overview:
@@ -31,7 +52,7 @@ def overview(selection: Selection, step: int | None = None) -> Overview:
         "verdict": markup(findings.verdict(inspection)),
         "notes": [without_direction_controls(note) for note in inspection.notes],
         "keys": _suggested_keys(selection),
-        "kinds": {kind: f"{LABELS[kind]} ({count:,})" for kind, count in kinds.items()},
+        "kinds": {kind: f"{KINDS[kind].label} ({count:,})" for kind, count in kinds.items()},
         "showing": _showing(selection),
         "marks": marks,
         "findings": findings.page(selection, marks.index(position) if position in marks else 0),

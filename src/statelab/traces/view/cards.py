@@ -12,7 +12,7 @@ from statelab.core.words import counted, shorten
 from statelab.draw.diagram import Card, Chip, Tone
 from statelab.draw.timing import Span
 from statelab.traces.changes import pointer
-from statelab.traces.findings import Finding, any_rejected
+from statelab.traces.findings import Finding
 from statelab.traces.view.text import fitted
 
 STATE = "state"
@@ -33,7 +33,7 @@ def state_card(step: Step, findings: Sequence[Finding], tone: Tone) -> Card | No
         value = resolve_pointer(step.snapshot, path, None)
         chips = [Chip("removed", tone, dashed=True)] if gone else _chips(value, tone)
     elif step.writes:
-        path, chips = places[0], _sent(step, tone, rejected=any_rejected(findings))
+        path, chips = places[0], _sent(step, tone)
     elif not step.number and step.snapshot:
         path, chips = "at the start", [Chip(_words(step.snapshot), "plain")]
     else:
@@ -51,8 +51,8 @@ def _kept_and_lost(step: Step, loss: Finding, tone: Tone) -> list[Chip]:
     return [*_chips(kept, tone, loss.lost), *lost] if step.changes else lost
 
 
-def _sent(step: Step, tone: Tone, *, rejected: bool) -> list[Chip]:
-    value, struck = step.writes[0].value, [Span(step.number)] if rejected else []
+def _sent(step: Step, tone: Tone) -> list[Chip]:
+    value, struck = step.writes[0].value, [Span(step.number)] if step.action == "reject" else []
     # An operation such as "remove" has no value.
     chips = _chips("delta" if struck and value is None else value, tone)
     return [chip._replace(lost=struck, dashed=True) for chip in chips]

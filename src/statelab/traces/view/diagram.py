@@ -5,21 +5,14 @@ from collections.abc import Sequence
 from statelab.core.timeline import Step
 from statelab.core.words import counted
 from statelab.draw.diagram import Arrow, Card, Diagram, Key, Lane
-from statelab.traces.findings import Kind
 from statelab.traces.view.cards import STATE, state_card
 from statelab.traces.view.selection import Selection
-from statelab.traces.view.text import fitted
+from statelab.traces.view.text import KINDS, fitted
 
 #: With more authors than fit, only a few keep a lane, and the rest share one.
 _MOST_LANES, _FEW_LANES = 10, 5
 _OTHERS = "others"
 _NAME_WIDTH = 125
-_DEEDS: dict[Kind, str] = {
-    "overwritten": "overwrite",
-    "dropped": "drop",
-    "duplicated": "repeat",
-    "patch_failed": "reject",
-}
 
 
 def diagram(selection: Selection, steps: Sequence[Step], centre: int) -> Diagram:
@@ -65,7 +58,7 @@ def _draw(drawn: Diagram, selection: Selection, step: Step, lane: Lane | None) -
     if not step.number:
         return
     place = lane.id if lane else _OTHERS
-    deed = _DEEDS[findings[0].kind] if findings else step.action
+    deed = KINDS[findings[0].kind].deed if findings else step.action
     name = "" if lane else fitted(step.actor, _NAME_WIDTH)
     drawn.cards.append(Card(place, step.number, deed, name, tone=tone))
     if written:

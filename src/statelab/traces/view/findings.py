@@ -1,25 +1,26 @@
 """The verdict on a trace, and its findings, a page at a time."""
 
+from typing import TypedDict
 from xml.etree.ElementTree import Element
 
 from statelab.core.words import counted, listing, shorten
 from statelab.draw import panels
 from statelab.draw.markup import tag
-from statelab.traces.findings import Finding, Kind
+from statelab.traces.findings import Finding
 from statelab.traces.inspection import Inspection
 from statelab.traces.values import brief
-from statelab.traces.view.overview_data import FindingsPage
 from statelab.traces.view.selection import Selection
-from statelab.traces.view.text import LABELS, markup, sentence
+from statelab.traces.view.text import KINDS, markup, sentence
 
 PAGE = 20
 _MOST_ACTORS = 4
-_WORST_FIRST: dict[Kind, str] = {
-    "overwritten": "One writer erased another's work.",
-    "patch_failed": "Not every delta reached the state.",
-    "duplicated": "A list holds the same items twice.",
-    "dropped": "Check that these items were meant to be left out.",
-}
+
+
+class FindingsPage(TypedDict):
+    #: The index of its first finding.
+    first: int
+    count: int
+    markup: str
 
 
 def verdict(inspection: Inspection) -> Element:
@@ -28,8 +29,8 @@ def verdict(inspection: Inspection) -> Element:
     counts = {"error": len(findings) - warnings, "warning": warnings}
     title = listing(counted(count, noun) for noun, count in counts.items() if count)
     if findings:
-        worst = min(findings, key=lambda finding: list(_WORST_FIRST).index(finding.kind))
-        kind, words = colour(worst), _WORST_FIRST[worst.kind]
+        worst = min(findings, key=lambda finding: list(KINDS).index(finding.kind))
+        kind, words = colour(worst), KINDS[worst.kind].verdict
     elif inspection.final_state is None:
         kind, title = "warning", "No findings, but no proof"
         words = "This dump does not show the state, so a lost write would pass unseen."
@@ -58,7 +59,7 @@ def colour(finding: Finding) -> str:
 
 
 def badge(finding: Finding) -> Element:
-    return tag(f"span.badge.{colour(finding)}", LABELS[finding.kind])
+    return tag(f"span.badge.{colour(finding)}", KINDS[finding.kind].label)
 
 
 def place(path: str, limit: int = 200) -> Element:

@@ -11,7 +11,7 @@ from statelab.draw.markup import Child, tag
 from statelab.draw.panels import panel
 from statelab.draw.timing import Span, during
 from statelab.traces.changes import pointer
-from statelab.traces.findings import Finding, any_rejected
+from statelab.traces.findings import Finding
 from statelab.traces.view.findings import place
 from statelab.traces.view.selection import Selection
 
@@ -22,11 +22,9 @@ _LONGEST_VALUE = 280
 
 def change(selection: Selection, steps: Sequence[Step]) -> Element:
     def at(step: Step) -> Element:
-        findings = selection.findings_at(step)
-        entries = (
-            _rejection(step, findings[0]) if any_rejected(findings) else _entries(step, findings)
-        )
-        return during(Span(step.number, step.number + 1), tag("div.changes", entries))
+        entries = _rejection if step.action == "reject" else _entries
+        shown = tag("div.changes", entries(step, selection.findings_at(step)))
+        return during(Span(step.number, step.number + 1), shown)
 
     return panel("Change", map(at, steps))
 
@@ -53,11 +51,11 @@ def _entries(step: Step, findings: Sequence[Finding]) -> Iterator[Element]:
         yield tag("p.empty", "This step changes nothing." if step.number else "No change yet.")
 
 
-def _rejection(step: Step, finding: Finding) -> Iterator[Element]:
+def _rejection(step: Step, findings: Sequence[Finding]) -> Iterator[Element]:
     for write in step.writes[:_MOST_CHANGES]:
         if write.value is not None:
             yield _entry(pointer(write.path), _row("lost", write.value))
-    whole = tag("dl", _row("sent", finding.lost))
+    whole = tag("dl", _row("sent", findings[0].lost))
     yield tag("div.entry", tag("p", "The whole delta was dropped."), whole)
 
 

@@ -15,7 +15,7 @@ from statelab.traces.view.findings import badge, colour, place
 from statelab.traces.view.panels import change
 from statelab.traces.view.selection import Selection
 from statelab.traces.view.snapshot import snapshot
-from statelab.traces.view.text import LABELS, without_direction_controls
+from statelab.traces.view.text import KINDS, without_direction_controls
 
 WINDOW = 36
 
@@ -43,15 +43,12 @@ class _Window(TimelineView):
     def diagram(self) -> Diagram:
         return diagram(self._selection, self.timeline.steps, self._centre)
 
-    def layout(self) -> str:
-        return "inspection"
-
     def banner(self) -> Iterator[Child]:
         for step in self.timeline.steps:
             if findings := self._selection.findings_at(step):
                 first, *rest = findings
                 more = f" and {len(rest):,} more" if rest else None
-                shown = verdict(colour(first), LABELS[first.kind], place(first.path, 40), more)
+                shown = verdict(colour(first), KINDS[first.kind].label, place(first.path, 40), more)
                 yield during(Span(step.number, step.number + 1), shown)
 
     def details(self) -> Child:

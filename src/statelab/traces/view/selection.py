@@ -10,7 +10,7 @@ from statelab.core.errors import StatelabError, quote
 from statelab.core.jsontext import Json
 from statelab.core.timeline import Step, Timeline
 from statelab.draw.diagram import ACTOR_TONES, Tone
-from statelab.traces.changes import pointer
+from statelab.traces.changes import paths, pointer
 from statelab.traces.findings import Finding
 from statelab.traces.inspection import Inspection
 from statelab.traces.view.text import sentence
@@ -54,7 +54,7 @@ class Selection:
         """The steps between two positions, each with its snapshot."""
         numbers = self.numbers[start:stop]
         steps = list(map(self._shown, numbers, self.inspection.states_at(numbers)))
-        return Timeline(self.inspection.source, {step.actor: step.actor for step in steps}, steps)
+        return Timeline("a trace", {step.actor: step.actor for step in steps}, steps)
 
     def _shown(self, number: int, state: Json) -> Step:
         step = self.inspection.steps[number - 1] if number else Step(0)
@@ -71,11 +71,7 @@ class Selection:
         return self.keys is None or not path or str(path[0]) in self.keys
 
     def _touches(self, step: Step) -> bool:
-        return (
-            self.keys is None
-            or any(self._covers(change.path) for change in step.changes)
-            or any(self._covers(write.path) for write in step.writes)
-        )
+        return self.keys is None or any(map(self._covers, paths(step)))
 
     def _concerns(self, finding: Finding) -> bool:
         if self._covers((unescape(finding.path.removeprefix("/").partition("/")[0]),)):

@@ -1,10 +1,11 @@
 """The state at each step of a window, as JSON. A large one is abridged around what changed."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from math import inf
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
+from statelab.core.differences import Path
 from statelab.core.jsontext import Json
 from statelab.core.timeline import Step
 from statelab.core.values import preview
@@ -14,8 +15,6 @@ from statelab.draw.timing import Span, during, stretches
 
 #: Where a line is in the document: the index of each member on the way to it.
 Place = tuple[float, ...]
-#: The changed paths, as a tree. A leaf changed as a whole.
-Changed = dict[str | int, "Changed"]
 
 _ONE_LINE = 56
 _LONGEST_TEXT = 240
@@ -52,51 +51,33 @@ class _Outline:
     def __init__(self, step: Step) -> None:
         self.lines: dict[Place, Line] = {}
         self._number = step.number
-        changed: Changed = {}
-        for change in step.changes[:_CHANGES_FOLLOWED]:
-            branch = changed
-            for part in change.path[:-1] if change.op == "remove" else change.path:
-                branch = branch.setdefault(part, {})
+        changes = step.changes[:_CHANGES_FOLLOWED]
+        paths = (change.path[:-1] if change.op == "remove" else change.path for change in changes)
         if step.snapshot is None:
             self.lines[()] = Line("The dump shows no state here.")
         else:
-            self._add((), "", step.snapshot, "", changed or None, lit=False)
+            self._add((), "", step.snapshot, "", list(filter(None, paths)))
 
-    def _add(
-        self, place: Place, head: str, value: Json, tail: str, changed: Changed | None, *, lit: bool
-    ) -> None:
-        indent, lit = "  " * len(place), lit or changed == {}
+    def _add(self, place: Place, head: str, value: Json, tail: str, changed: list[Path]) -> None:
+        """`changed` has the paths that changed within the value. The empty path is all of it."""
+        indent, lit = "  " * len(place), self._number if () in changed else None
         is_container = isinstance(value, list | dict)
         text = preview(value, _ONE_LINE if is_container else _LONGEST_TEXT)
-        has_room = len(place) < _DEEPEST and (bool(changed) or len(self.lines) < _ENOUGH_LINES)
+        has_room = len(place) < _DEEPEST and (any(changed) or len(self.lines) < _ENOUGH_LINES)
         if not (is_container and value and has_room and (not place or text.endswith("…"))):
-            self._put(place, f"{indent}{head}{text}{tail}", lit=lit or changed is not None)
+            self.lines[place] = Line(indent + head + text + tail, self._number if changed else None)
             return
         opening, closing = "{}" if isinstance(value, dict) else "[]"
-        self._put(place, f"{indent}{head}{opening}", lit=lit)
+        keys: Sequence[Json] = list(value) if isinstance(value, dict) else range(len(value))
+        first = keys[: _INNER_MEMBERS if place else _TOP_MEMBERS]
+        wanted = {*first, keys[-1], *(path[0] for path in changed if path)}
+        self.lines[place] = Line(indent + head + opening, lit)
         following = 0
-        for index, key in _members(value, changed or {}, _INNER_MEMBERS if place else _TOP_MEMBERS):
-            self._gap(place, following, index)
-            following = index + 1
+        for index in sorted(keys.index(key) for key in wanted if key in keys):
+            if left_out := index - following:
+                self.lines[*place, following - 0.5] = Line(f"{indent}  … {left_out:,} more")
+            key, following = keys[index], index + 1
             name = f"{preview(key)}: " if isinstance(value, dict) else ""
-            comma, within = "," * (following < len(value)), (changed or {}).get(key)
-            self._add((*place, index), name, value[key], comma, within, lit=lit)
-        self._gap(place, following, len(value))
-        self._put((*place, inf), f"{indent}{closing}{tail}", lit=lit)
-
-    def _gap(self, place: Place, start: int, stop: int) -> None:
-        if stop > start:
-            text = f"{'  ' * len(place)}  … {stop - start:,} more"
-            self._put((*place, start - 0.5), text, lit=False)
-
-    def _put(self, place: Place, text: str, *, lit: bool) -> None:
-        self.lines[place] = Line(text, self._number if lit else None)
-
-
-def _members(value: Json, changed: Changed, first: int) -> Iterator[tuple[int, str | int]]:
-    """The index and key of the first few members, the last, and those that changed."""
-    keys: Sequence[str | int] = list(value) if isinstance(value, dict) else range(len(value))
-    present = value if isinstance(value, dict) else keys
-    touched = (keys.index(key) for key in changed if key in present)
-    for index in sorted({*range(min(first, len(keys))), len(keys) - 1, *touched}):
-        yield index, keys[index]
+            within = [path[1:] for path in changed if not path or path[0] == key]
+            self._add((*place, index), name, value[key], "," * (following < len(value)), within)
+        self.lines[*place, inf] = Line(indent + closing + tail, lit)

@@ -1,17 +1,27 @@
 """Text from a trace, made fit to show."""
 
 import re
+from typing import NamedTuple
 
 from statelab.core.words import shorten
 from statelab.draw.layout import text_width
 from statelab.draw.markup import Child, html
 from statelab.traces.findings import Kind
 
-LABELS: dict[Kind, str] = {
-    "overwritten": "Overwritten",
-    "dropped": "Dropped",
-    "duplicated": "Duplicated",
-    "patch_failed": "Patch failed",
+
+class Wording(NamedTuple):
+    label: str
+    #: On the card of the step that did it.
+    deed: str
+    verdict: str
+
+
+#: The worst first.
+KINDS: dict[Kind, Wording] = {
+    "overwritten": Wording("Overwritten", "overwrite", "One writer erased another's work."),
+    "patch_failed": Wording("Patch failed", "reject", "Not every delta reached the state."),
+    "duplicated": Wording("Duplicated", "repeat", "A list holds the same items twice."),
+    "dropped": Wording("Dropped", "drop", "Check that these items were meant to be left out."),
 }
 
 _LONGEST_SENTENCE = 600

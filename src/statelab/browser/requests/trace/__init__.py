@@ -20,17 +20,12 @@ class TraceBody(TypedDict):
     kind: str
 
 
-def keep(trace_id: int, file: bytes) -> Selection:
-    opened = Selection(inspect(file))
-    _kept.clear()
-    _kept[trace_id] = opened
-    return opened
-
-
 def select(request: Request[TraceBody, None]) -> Selection | None:
     trace_id, asked = request.body["id"], (request.body["search"], request.body["kind"])
     if request.files:
-        keep(trace_id, request.files[0])
+        opened = Selection(inspect(request.files[0]))
+        _kept.clear()
+        _kept[trace_id] = opened
     if trace_id in _kept and _kept[trace_id].asked != asked:
         _kept[trace_id] = Selection(_kept[trace_id].inspection, *asked)
     return _kept.get(trace_id)

@@ -2,8 +2,7 @@
 
 from statelab.browser.request import Request
 from statelab.browser.requests.trace import TraceBody, select
-from statelab.traces.view import findings
-from statelab.traces.view.overview_data import FindingsPage
+from statelab.traces.view.findings import FindingsPage, page
 
 
 class Body(TraceBody):
@@ -12,4 +11,4 @@ class Body(TraceBody):
 
 def answer(request: Request[Body, None]) -> FindingsPage | None:
     selection = select(request)
-    return findings.page(selection, request.body["index"]) if selection else None
+    return page(selection, request.body["index"]) if selection else None

@@ -1,16 +1,11 @@
-"""Inspect the request's one file, and give its overview."""
+"""The first overview of a file, which may turn out to be no trace."""
 
 from typing import TypedDict
 
 from statelab.browser.request import Request
-from statelab.browser.requests.trace import keep
+from statelab.browser.requests.trace import TraceBody, select
 from statelab.traces import ReplayGivenError
-from statelab.traces.view import overview
-from statelab.traces.view.overview_data import Overview
-
-
-class Body(TypedDict):
-    id: int
+from statelab.traces.view import Overview, overview
 
 
 class NotATrace(TypedDict):
@@ -18,8 +13,9 @@ class NotATrace(TypedDict):
     replayOf: str | None
 
 
-def answer(request: Request[Body, None]) -> Overview | NotATrace:
+def answer(request: Request[TraceBody, None]) -> Overview | NotATrace | None:
     try:
-        return overview(keep(request.body["id"], request.files[0]))
+        selection = select(request)
     except ReplayGivenError as error:
         return {"replayOf": error.lab if error.lab in request.catalog.packages else None}
+    return overview(selection) if selection else None

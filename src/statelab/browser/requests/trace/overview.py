@@ -2,8 +2,7 @@
 
 from statelab.browser.request import Request
 from statelab.browser.requests.trace import TraceBody, select
-from statelab.traces.view import overview
-from statelab.traces.view.overview_data import Overview
+from statelab.traces.view import Overview, overview
 
 
 class Body(TraceBody):
