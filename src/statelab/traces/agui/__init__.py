@@ -4,7 +4,6 @@ from collections import defaultdict
 
 from statelab.core.differences import Change, Path, diff
 from statelab.core.jsontext import Json, JsonObject
-from statelab.core.timeline import Write
 from statelab.traces import findings
 from statelab.traces.agui.patch import Document, MalformedPatchError, PatchError, intended_writes
 from statelab.traces.changes import apply

@@ -97,8 +97,8 @@ class Document(Draft):
         route, key = self._find(parts[:-1]), parts[-1]
         parent = self.get(route)
         if isinstance(parent, dict):
-            op = "replace" if key in parent else "add"
-            return Change(op, (*route, key), parent.get(key), value)
+            path = (*route, key)
+            return Change("replace" if key in parent else "add", path, parent.get(key), value)
         if isinstance(parent, list):
             index = len(parent) if key == "-" else _index(key, len(parent) + 1)
             if index is not None:

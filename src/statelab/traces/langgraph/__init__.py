@@ -5,7 +5,7 @@ from statelab.core.jsontext import Json
 from statelab.traces.framing import Records
 from statelab.traces.inspection import Inspection
 from statelab.traces.langgraph import shapes
-from statelab.traces.langgraph.shapes import Checkpoint, Record, Task, Values
+from statelab.traces.langgraph.shapes import Checkpoint, Record, Task
 from statelab.traces.langgraph.threads import Thread, oldest_first
 from statelab.traces.log import Log
 

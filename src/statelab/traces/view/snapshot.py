@@ -69,11 +69,11 @@ class _Outline:
             return
         opening, closing = "{}" if isinstance(value, dict) else "[]"
         keys: Sequence[Json] = list(value) if isinstance(value, dict) else range(len(value))
-        first = keys[: _INNER_MEMBERS if place else _TOP_MEMBERS]
-        wanted = {*first, keys[-1], *(path[0] for path in changed if path)}
+        first = range(len(keys))[: _INNER_MEMBERS if place else _TOP_MEMBERS]
+        touched = (keys.index(path[0]) for path in changed if path and path[0] in keys)
         self.lines[place] = Line(indent + head + opening, lit)
         following = 0
-        for index in sorted(keys.index(key) for key in wanted if key in keys):
+        for index in sorted({*first, *touched, len(keys) - 1}):
             if left_out := index - following:
                 self.lines[*place, following - 0.5] = Line(f"{indent}  … {left_out:,} more")
             key, following = keys[index], index + 1
