@@ -14,13 +14,9 @@ class BundleHook(BuildHookInterface):  # type: ignore[type-arg]
         # An editable install reads the checkout's own folders.
         if version != "editable":
             build_data["artifacts"].append("/src/statelab/site/assets/")
+            sys.path.insert(0, self.root)
+            from bundler.labs import lab_files
+
             # These live outside the package, where teachers and designers can find them.
-            build_data["force_include"] |= {"web/templates": "statelab/site/templates"} | {
-                f"labs/{path}": f"statelab/authoring/labs/{path}" for path in self._lab_files()
-            }
-
-    def _lab_files(self) -> list[str]:
-        sys.path.insert(0, self.root)
-        from bundler.labs import lab_files
-
-        return list(lab_files())
+            labs = {f"labs/{path}": f"statelab/authoring/labs/{path}" for path in lab_files()}
+            build_data["force_include"] |= {"web/templates": "statelab/site/templates", **labs}

@@ -1,9 +1,11 @@
-import sys
+"""The whole build: each part adds to one bundle, which is then written."""
 
-from bundler.build import build
-from bundler.tools import BundleError
+from bundler import runtime, scripts, workbench
+from bundler.bundle import Bundle
+from bundler.tools import ASSETS, install_node_packages
 
-try:
-    build()
-except BundleError as error:
-    sys.exit(f"error: {error}")
+install_node_packages()
+bundle = Bundle()
+for part in (scripts, runtime, workbench):
+    part.produce(bundle)
+bundle.write(ASSETS)

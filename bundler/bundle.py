@@ -6,8 +6,6 @@ from typing import Any, TypedDict
 
 from bundler.cache import digest, write_whole
 
-NOTICES = "licences.txt"
-
 
 class Download(TypedDict):
     name: str
@@ -37,11 +35,11 @@ class Bundle:
 
     def write(self, folder: Path) -> None:
         """Make the folder hold this bundle and nothing else."""
-        self.add(NOTICES, self._notices_text().encode())
+        self.add("licences.txt", self._notices_text().encode())
         for name, data in self._contents.items():
             if not (folder / name).exists():
                 write_whole(folder / name, data)
-        manifest = {"files": self.files, "notices": NOTICES, "runtimes": self.runtimes}
+        manifest = {"files": self.files, "runtimes": self.runtimes}
         write_whole(folder / "manifest.json", json.dumps(manifest, indent=2).encode())
         for path in folder.iterdir():
             if path.name not in {*self._contents, "manifest.json"}:

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping
 
 from bundler.archives import pack_solid, unpack
 from bundler.cache import cached
-from bundler.pyodide import Compiled, guest_key, run_guest
+from bundler.pyodide import Compiled, run_guest
 
 #: Imported by name or from compiled code, where no import statement shows it.
 HIDDEN = """
@@ -54,13 +54,11 @@ def trace(
         "labs.zip": labs.archive,
         **{f"{module}.so": data for module, data in extensions.items()},
     }
-    loaded = cached(
-        "trace",
-        # Most edits to statelab change no import, and need no new trace.
-        [*guest_key("tracer"), inputs["job.json"], stdlib.archive, packages.archive],
-        lambda: run_guest("tracer", inputs, doing="import statelab in Pyodide")["loaded"],
+    # Most edits to statelab change no import, and need no new trace.
+    output = run_guest(
+        "tracer", inputs, doing="trace imports", ignoring=("statelab.zip", "labs.zip")
     )
-    return list(json.loads(loaded))
+    return list(json.loads(output["loaded"]))
 
 
 def reachable(loaded: Iterable[str], imports: Mapping[str, list[str]]) -> set[str]:

@@ -2,13 +2,13 @@
 
 import json
 import tempfile
-from collections.abc import Callable, Mapping
+from collections.abc import Container, Mapping
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 from zipfile import ZIP_STORED
 
-from bundler.archives import Files, pack, unpack
+from bundler.archives import Files, pack, read_folder, unpack
 from bundler.cache import cached
 from bundler.tools import NODE_MODULES, node_tool, npm_version, run, say
 
@@ -23,53 +23,42 @@ class Compiled(NamedTuple):
     imports: dict[str, list[str]]
 
 
-def compile_files(name: str, files: Mapping[str, bytes], *, strip: bool) -> Compiled:
-    """Compile Python files, cached under `name`. `strip` drops docstrings and assertions."""
-
-    def make() -> bytes:
-        return _compile(name, files, strip, standard_library().archive)
-
-    contents = [part for path in sorted(files) for part in (path, files[path])]
-    return _cached(name, [str(strip), *contents], make)
+def compile_files(
+    name: str, files: Mapping[str, bytes], *, strip: bool, stdlib: bytes | None = None
+) -> Compiled:
+    """`strip` drops docstrings and assertions. The compiler runs on `stdlib`, or else on ours."""
+    inputs = {
+        "stdlib.zip": stdlib or standard_library().archive,
+        "source.zip": pack(files, ZIP_STORED),
+        "strip": b"%d" % strip,
+    }
+    output = run_guest("compiler", inputs, doing=f"compile {name}")
+    return Compiled(output["code.zip"], json.loads(output["imports"]))
 
 
 @cache
 def standard_library() -> Compiled:
     stock = (PYODIDE / "python_stdlib.zip").read_bytes()
-    tuning = (GUEST / "sitecustomize.py").read_bytes()
+    files = unpack(stock) | {"sitecustomize.py": (GUEST / "sitecustomize.py").read_bytes()}
+    return compile_files("stdlib", files, strip=True, stdlib=stock)
+
+
+def run_guest(script: str, inputs: Files, *, doing: str, ignoring: Container[str] = ()) -> Files:
+    """Run guest/SCRIPT.py among the inputs, one of them stdlib.zip. Return the files it adds.
+
+    They are cached until an input changes, other than those in `ignoring`.
+    """
+    guest = GUEST / f"{script}.py"
 
     def make() -> bytes:
-        return _compile("stdlib", unpack(stock) | {"sitecustomize.py": tuning}, True, stock)
+        say(f"Starting Pyodide to {doing}…")
+        with tempfile.TemporaryDirectory() as folder:
+            for name, data in inputs.items():
+                Path(folder, name).write_bytes(data)
+            run(node_tool("node"), GUEST / "run.mjs", PYODIDE, guest, folder, doing=doing)
+            files = read_folder(Path(folder))
+        return pack({name: files[name] for name in files.keys() - inputs.keys()}, ZIP_STORED)
 
-    return _cached("stdlib", [stock, tuning], make)
-
-
-def _cached(name: str, inputs: list[str | bytes], make: Callable[[], bytes]) -> Compiled:
-    result = unpack(cached(f"compiled-{name}", [*guest_key("compiler"), *inputs], make))
-    return Compiled(result["archive"], json.loads(result["imports"]))
-
-
-def _compile(name: str, files: Mapping[str, bytes], strip: bool, stdlib: bytes) -> bytes:
-    say(f"Compiling {name} for the browser…")
-    inputs = {"stdlib.zip": stdlib, "source.zip": pack(files, ZIP_STORED), "strip": b"%d" % strip}
-    output = run_guest("compiler", inputs, doing=f"compile {name}")
-    archive = pack(unpack(output["code.zip"]))
-    return pack({"archive": archive, "imports": output["imports"]}, ZIP_STORED)
-
-
-def guest_key(script: str) -> list[str | bytes]:
-    """What a guest script's result depends on, besides its inputs."""
-    return [str(npm_version("pyodide")), (GUEST / f"{script}.py").read_bytes()]
-
-
-def run_guest(script: str, inputs: Mapping[str, bytes], *, doing: str) -> Files:
-    """Run guest/SCRIPT.py among the inputs, one of them stdlib.zip. Return the files it adds."""
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch)
-        for name, data in inputs.items():
-            (folder / name).write_bytes(data)
-        guest = GUEST / f"{script}.py"
-        run(node_tool("node"), GUEST / "run.mjs", PYODIDE, guest, folder, doing=doing)
-        return {
-            path.name: path.read_bytes() for path in folder.iterdir() if path.name not in inputs
-        }
+    key = [data for name, data in inputs.items() if name not in ignoring]
+    key += [str(npm_version("pyodide")).encode(), guest.read_bytes()]
+    return unpack(cached(doing.replace(" ", "-"), key, make))

@@ -1,17 +1,15 @@
 """The browser's Python, in two flavours: `lean` for the built-in labs, and `full`."""
 
 import re
-from typing import TypeVar
+from itertools import filterfalse
 
 from bundler import notices, prune, wheels
 from bundler.archives import Files, pack, unpack
 from bundler.bundle import Bundle
 from bundler.labs import compile_labs
 from bundler.pyodide import GUEST, PYODIDE, Compiled, compile_files, standard_library
-from bundler.scripts import SOURCE, esbuild
+from bundler.scripts import add_script
 from bundler.tools import PACKAGE
-
-T = TypeVar("T")
 
 #: Parts of statelab that never run in the worker.
 HOST_ONLY = ("cli/", "site/", "authoring/checks/", "__main__.py")
@@ -31,7 +29,7 @@ def produce(bundle: Bundle) -> None:
 
     own = [bundle.add("statelab.zip", statelab.archive), bundle.add("labs.zip", labs.archive)]
     common = {
-        "worker": bundle.add("worker.js", _worker(bundle)),
+        "worker": add_script(bundle, "engine/worker.ts", "esm"),
         "interpreter": bundle.add("pyodide.js", (PYODIDE / "pyodide.asm.mjs").read_bytes()),
         "wasm": bundle.add("pyodide.wasm", (PYODIDE / "pyodide.asm.wasm").read_bytes()),
         # Named .wasm, which hosts compress, rather than .so, which some refuse to serve.
@@ -56,32 +54,21 @@ def produce(bundle: Bundle) -> None:
 
 def compile_statelab() -> Compiled:
     """All that runs in a browser. It keeps its docstrings, which end up in JSON Schemas."""
-    return compile_files("statelab", _browser_sources(), strip=False)
-
-
-def worker_sources() -> Files:
-    """The source of what a lab page's worker has of statelab, by its path on `sys.path`."""
-    return _without_workbench(_browser_sources())
-
-
-def _for_lab_pages(compiled: Compiled) -> Compiled:
-    return Compiled(
-        pack(_without_workbench(unpack(compiled.archive))), _without_workbench(compiled.imports)
-    )
-
-
-def _without_workbench(modules: dict[str, T]) -> dict[str, T]:
-    return {name: module for name, module in modules.items() if not WORKBENCH_ONLY.match(name)}
-
-
-def _browser_sources() -> Files:
     sources = {"statelab_worker.py": (GUEST / "statelab_worker.py").read_bytes()}
     for file in PACKAGE.rglob("*"):
         path = file.relative_to(PACKAGE).as_posix()
         is_litter = "__pycache__/" in path or "/." in f"/{path}"
         if file.is_file() and not (is_litter or path.startswith(HOST_ONLY)):
             sources[f"statelab/{path}"] = file.read_bytes()
-    return sources
+    return compile_files("statelab", sources, strip=False)
+
+
+def _for_lab_pages(compiled: Compiled) -> Compiled:
+    files, imports = unpack(compiled.archive), compiled.imports
+    return Compiled(
+        pack({path: files[path] for path in filterfalse(WORKBENCH_ONLY.match, files)}),
+        {module: imports[module] for module in filterfalse(WORKBENCH_ONLY.match, imports)},
+    )
 
 
 def _packages(bundle: Bundle) -> tuple[Files, Files]:
@@ -97,9 +84,3 @@ def _packages(bundle: Bundle) -> tuple[Files, Files]:
             elif path.endswith((".py", "/METADATA")):
                 sources[path] = data
     return sources, extensions
-
-
-def _worker(bundle: Bundle) -> bytes:
-    node_only = ("--external:node:*", "--external:ws")
-    entry = SOURCE / "engine" / "worker.ts"
-    return esbuild(bundle, [entry], "--format=esm", *node_only)["worker.js"]

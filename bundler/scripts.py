@@ -9,7 +9,7 @@ from pathlib import Path
 
 from bundler import notices
 from bundler.archives import Files, read_folder
-from bundler.bundle import Bundle
+from bundler.bundle import Bundle, Download
 from bundler.tools import NODE_MODULES, WEB, node_tool, run
 
 SOURCE = WEB / "src"
@@ -22,15 +22,20 @@ NPM_PACKAGE = re.compile(r"node_modules/((?:@[^/]+/)?[^/]+)")
 def produce(bundle: Bundle) -> None:
     """Classic scripts, because modules do not run from file:// or in a sandbox without CORS."""
     entries = [*sorted(SOURCE.glob("pages/*.ts")), *SOURCE.glob("embed.ts")]
-    entries = [entry for entry in entries if not entry.name.endswith(".d.ts")]
     for name, data in esbuild(bundle, entries, "--format=iife").items():
         bundle.add(name, data)
 
 
+def add_script(bundle: Bundle, entry: str, form: str, **constants: object) -> Download:
+    """A script that may hold Pyodide's loader, whose imports for Node are left out."""
+    defines = [f"--define:{name}={json.dumps(value)}" for name, value in constants.items()]
+    options = (f"--format={form}", "--external:node:*", "--external:ws")
+    ((name, data),) = esbuild(bundle, [SOURCE / entry], *options, *defines).items()
+    return bundle.add(name, data)
+
+
 def esbuild(bundle: Bundle, entries: Sequence[Path], *options: str) -> Files:
     """Bundle each entry point, and note the licence of each npm package that goes in."""
-    if not entries:
-        return {}
     target = ",".join(name.removesuffix("_saf") + since for name, since in OLDEST_BROWSERS.items())
     with tempfile.TemporaryDirectory() as scratch:
         output, report = Path(scratch, "out"), Path(scratch, "report.json")
@@ -42,14 +47,11 @@ def esbuild(bundle: Bundle, entries: Sequence[Path], *options: str) -> Files:
             doing="bundle the scripts",
             cwd=WEB,
         )
-        _lower_css(sorted(output.glob("*.css")))
+        # esbuild leaves `light-dark()` as it is. Lightning CSS rewrites it.
+        browsers = ",".join(f"{name} {since}" for name, since in OLDEST_BROWSERS.items())
+        sheets = output.glob("*.css")
+        run(node_tool("node"), LOWER_CSS, browsers, *sheets, doing="rewrite the style sheets")
         inputs = "\n".join(json.loads(report.read_bytes())["inputs"])
         for package in set(NPM_PACKAGE.findall(inputs)):
             notices.add_npm_package(bundle, package)
         return read_folder(output)
-
-
-def _lower_css(sheets: Sequence[Path]) -> None:
-    """esbuild leaves `light-dark()` as it is. Lightning CSS rewrites it."""
-    browsers = ",".join(f"{name} {since}" for name, since in OLDEST_BROWSERS.items())
-    run(node_tool("node"), LOWER_CSS, browsers, *sheets, doing="rewrite the style sheets")

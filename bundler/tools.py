@@ -4,6 +4,7 @@ import json
 import shutil
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -11,6 +12,7 @@ WEB = ROOT / "web"
 NODE_MODULES = WEB / "node_modules"
 PACKAGE = ROOT / "src" / "statelab"
 ASSETS = PACKAGE / "site" / "assets"
+VERSION = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["version"]
 
 NEEDS_NODE = (
     "Building statelab from source needs Node 20 or later, with npm, and {problem}. "
@@ -18,8 +20,8 @@ NEEDS_NODE = (
 )
 
 
-class BundleError(Exception):
-    """The build cannot go on. The message says why."""
+class BundleError(SystemExit):
+    """The build cannot go on. Python prints the message, which says why, and exits."""
 
 
 def say(message: str) -> None:

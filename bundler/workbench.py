@@ -4,7 +4,6 @@ import base64
 import hashlib
 import json
 import re
-import tomllib
 from typing import Any
 
 from bundler import notices, wheels
@@ -14,8 +13,8 @@ from bundler.cache import digest
 from bundler.labs import compile_labs
 from bundler.pyodide import compile_files
 from bundler.runtime import compile_statelab
-from bundler.scripts import SOURCE, esbuild
-from bundler.tools import NODE_MODULES, ROOT
+from bundler.scripts import add_script
+from bundler.tools import NODE_MODULES, VERSION
 
 PYSCRIPT = NODE_MODULES / "@pyscript" / "core"
 #: The editor, and the plugins that PyScript loads whether or not a page uses them.
@@ -29,19 +28,26 @@ INSIDE_PYSCRIPT = """
     codedent coincident html-escaper next-resolver plain-tag polyscript reflected-ffi sticky-module
     to-json-callback type-checked-collections weak-id
 """.split()  # noqa: SIM905
-#: statelab's dependencies in a browser. The labs' runtime has them, so micropip fetches none.
-REQUIRES = ("jsonpatch", "jsonpointer", "pydantic")
 #: The wheel holds bytecode, for the Python of the pinned Pyodide.
 TAG = "py314-none-any"
+#: The runtime has what the wheel requires, so micropip fetches nothing.
+METADATA = f"""Metadata-Version: 2.1
+Name: statelab
+Version: {VERSION}
+Requires-Dist: jsonpatch
+Requires-Dist: jsonpointer
+Requires-Dist: pydantic
+"""
+WHEEL = f"Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: {TAG}\n"
 
 
 def produce(bundle: Bundle) -> None:
-    """statelab.site.workbench reads workbench.json."""
+    """statelab.site.pages.workbench reads workbench.json."""
     pyscript = _pyscript(bundle)
     runtime = _runtime(bundle)
-    interpreter = _script(bundle, "cell/interpreter.ts", "esm", RUNTIME=runtime)
+    interpreter = add_script(bundle, "cell/interpreter.ts", "esm", RUNTIME=runtime)
     names = {"PYSCRIPT": pyscript[0]["name"], "INTERPRETER": interpreter["name"]}
-    _script(bundle, "cell/cell.ts", "iife", **names)
+    add_script(bundle, "cell/cell.ts", "iife", **names)
     python = [runtime[part] for part in ("worker", "interpreter", "wasm", "stdlib", "wheel")]
     python += [*runtime["archives"], *runtime["extensions"].values(), interpreter]
     description = {
@@ -86,29 +92,13 @@ def _runtime(bundle: Bundle) -> dict[str, Any]:
 
 
 def _wheel(bundle: Bundle, package: Files) -> Download:
-    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
-    release = f"statelab-{project['version']}"
-    metadata = ["Metadata-Version: 2.1", "Name: statelab", f"Version: {project['version']}"]
-    metadata += [f"Requires-Dist: {name}" for name in REQUIRES]
-    about = {"METADATA": metadata, "WHEEL": ["Wheel-Version: 1.0", "Root-Is-Purelib: true"]}
-    about["WHEEL"].append(f"Tag: {TAG}")
-    files = package | {f"{release}.dist-info/{name}": _lines(text) for name, text in about.items()}
-    record = f"{release}.dist-info/RECORD"
-    entries = [f"{path},sha256={_sha256(files[path])},{len(files[path])}" for path in sorted(files)]
-    wheel = pack(files | {record: _lines([*entries, f"{record},,"])})
+    release = f"statelab-{VERSION}"
+    info = f"{release}.dist-info"
+    files = package | {f"{info}/METADATA": METADATA.encode(), f"{info}/WHEEL": WHEEL.encode()}
+    record = "".join(f"{path},sha256={_sha256(data)},{len(data)}\n" for path, data in files.items())
+    wheel = pack(files | {f"{info}/RECORD": f"{record}{info}/RECORD,,\n".encode()})
     # A wheel's name has room for a hash only in its build tag, which must start with a digit.
     return bundle.add("statelab.whl", wheel, name=f"{release}-0{digest(wheel)[:10]}-{TAG}.whl")
-
-
-def _script(bundle: Bundle, entry: str, form: str, **constants: object) -> Download:
-    defines = [f"--define:{name}={json.dumps(value)}" for name, value in constants.items()]
-    options = (f"--format={form}", "--external:node:*", "--external:ws")
-    ((name, data),) = esbuild(bundle, [SOURCE / entry], *options, *defines).items()
-    return bundle.add(name, data)
-
-
-def _lines(lines: list[str]) -> bytes:
-    return "".join(f"{line}\n" for line in lines).encode()
 
 
 def _sha256(data: bytes) -> str:

@@ -1,4 +1,4 @@
-"""Compiles source.zip to code.zip, and lists what each module imports."""
+"""Compiles source.zip to code.zip, and lists what each module imports. No entry has a date."""
 
 import ast
 import json
@@ -6,7 +6,7 @@ import marshal
 from collections.abc import Iterator
 from importlib.util import MAGIC_NUMBER, resolve_name
 from pathlib import Path
-from zipfile import ZipFile
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 # The flags mark hash-based bytecode that is never checked against its source (PEP 552).
 HEADER = MAGIC_NUMBER + (1).to_bytes(4, "little") + bytes(8)
@@ -35,12 +35,12 @@ def main() -> None:
         for path in sources.namelist():
             source = sources.read(path)
             if not path.endswith(".py"):
-                output.writestr(path, source)
+                output.writestr(ZipInfo(path), source, ZIP_DEFLATED)
                 continue
             # Pyodide reads its own docstrings as it starts.
             optimize = 2 if strip and not path.startswith("_pyodide/") else 0
             code = compile(source, path, "exec", dont_inherit=True, optimize=optimize)
-            output.writestr(f"{path}c", HEADER + marshal.dumps(code))
+            output.writestr(ZipInfo(f"{path}c"), HEADER + marshal.dumps(code), ZIP_DEFLATED)
             dotted = path.removesuffix(".py").replace("/", ".")
             names = imported(ast.parse(source), package=dotted.rpartition(".")[0])
             imports[dotted.removesuffix(".__init__")] = sorted(set(names))

@@ -5,7 +5,7 @@ import json
 import pytest
 
 import statelab
-from bundler.runtime import worker_sources
+from bundler.archives import unpack
 from statelab.authoring.catalog import BUILT_IN
 from statelab.browser import answer
 from statelab.site.manifest import Download, Manifest
@@ -142,7 +142,8 @@ def test_the_lean_flavour_keeps_what_python_imports_by_itself(running, code):
 
 
 def test_every_worker_module_imports_in_the_lean_flavour(page, host):
-    paths = [path.removesuffix(".py") for path in worker_sources() if path.endswith(".py")]
+    files = unpack(Manifest.load().path("statelab.zip").read_bytes())
+    paths = [path.removesuffix(".pyc") for path in files if path.endswith(".pyc")]
     modules = [path.replace("/", ".").removesuffix(".__init__") for path in paths]
     code = f"""
 import importlib, sys

@@ -8,7 +8,7 @@ from bundler import cache, prune, scripts, tools
 from bundler.archives import pack, pack_solid, unpack
 from bundler.bundle import Bundle
 from bundler.guest.compiler import imported
-from bundler.runtime import worker_sources
+from statelab.site.manifest import Manifest
 
 
 def write(folder, **files):
@@ -70,9 +70,10 @@ def test_pruning_follows_imports_but_not_into_unwanted_modules():
 
 
 def test_the_worker_gets_no_host_code():
-    parts = {path.split("/")[1] for path in worker_sources() if path.startswith("statelab/")}
-    assert {"__init__.py", "core", "browser", "authoring"} <= parts
-    assert not parts & {"cli", "site", "__main__.py", "__pycache__"}
+    files = unpack(Manifest.load().path("statelab.zip").read_bytes())
+    parts = {path.split("/")[1] for path in files if path.startswith("statelab/")}
+    assert {"__init__.pyc", "core", "browser", "authoring"} <= parts
+    assert not parts & {"cli", "site", "__main__.pyc", "__pycache__"}
 
 
 @pytest.fixture

@@ -35,7 +35,7 @@ def test_the_lean_flavour_leaves_a_page_room_within_its_download_budget():
 
 def test_the_notices_cover_the_interpreter_and_every_wheel():
     built = Manifest.load()
-    text = built.path(built.notices).read_text(encoding="utf-8")
+    text = built.path("licences.txt").read_text(encoding="utf-8")
     for title in ["Pyodide", "CPython", *wheels.download()]:
         assert f"\n- {title}" in text
     assert "Mozilla Public License" in text

@@ -20,6 +20,6 @@ def test_the_exercises_are_in_the_wheel_and_not_in_a_lab_pages_download():
 
 
 def test_the_notices_cover_pyscript_and_its_editor():
-    notices = MANIFEST.path(MANIFEST.notices).read_text(encoding="utf-8")
+    notices = MANIFEST.path("licences.txt").read_text(encoding="utf-8")
     for name in ("@pyscript/core", "polyscript", "CodeMirror", "micropip"):
         assert f"\n- {name}" in notices

@@ -1,7 +1,7 @@
 """Check what a lab's class declares: its id, actors, verdicts, methods and parameters."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from inspect import signature
 
 from pydantic import PydanticUserError, ValidationError
@@ -43,7 +43,8 @@ def check_declarations(lab: type[AnyLab]) -> None:
     _check_methods(lab)
     for name, kind in (("actors", str), ("verdicts", Verdict)):
         table = getattr(lab, name)
-        if not (table and isinstance(table, Mapping) and _all_are(table.values(), kind)):
+        values = table.values() if isinstance(table, Mapping) else ()
+        if not (values and all(isinstance(value, kind) for value in values)):
             raise mistake_at(lab, name, f"{name} must be a dict such as {_EXAMPLES[name]}.")
         _check_names(lab, name, table)
     if not (isinstance(lab.parameters, type) and issubclass(lab.parameters, Params)):
@@ -85,8 +86,7 @@ def _call(method: str) -> str:
     return f"{method}({', '.join(arguments)})"
 
 
-def _check_names(lab: type[AnyLab], member: str, names: Iterable[object]) -> None:
-    names = list(names)
+def _check_names(lab: type[AnyLab], member: str, names: Collection[object]) -> None:
     for name in names:
         if not (isinstance(name, str) and re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]*", name)):
             raise mistake_at(
@@ -140,7 +140,3 @@ def _clash(names: Iterable[str]) -> str | None:
         if (other := seen.setdefault(fold(name), name)) != name:
             return f"{quote(other)} and {quote(name)} are one name in a link. Rename one."
     return None
-
-
-def _all_are(values: Iterable[object], kind: type) -> bool:
-    return all(isinstance(value, kind) for value in values)

@@ -110,16 +110,12 @@ def place_in(frame: FrameType, line: int) -> str:
 def mistake_at(owner: type, member: str, text: str) -> ModelError:
     """An error at the line where a class, or one that it inherits from, declares `member`."""
     own = [cls for cls in owner.__mro__ if cls.__module__.startswith(PREFIX)] or [owner]
-    declarer = next((cls for cls in own if _declares(cls, member)), own[0])
+    declarer = next((c for c in own if member in vars(c) or member in get_annotations(c)), own[0])
     module = sys.modules[declarer.__module__]
     source = read_source(Path(str(module.__file__)))
     line = _line(ast.parse(source), declarer.__name__, member)
     path = getattr(module, "__shown_as__", module.__file__)
     return ModelError(f"{path}, line {line}: {text}" if line else f"{path}: {text}")
-
-
-def _declares(cls: type, member: str) -> bool:
-    return member in vars(cls) or member in get_annotations(cls)
 
 
 def _line(tree: ast.AST, class_name: str, member: str) -> int | None:

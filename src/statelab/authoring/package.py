@@ -50,7 +50,15 @@ class LabPackage:
 
     @cached_property
     def lab(self) -> type[AnyLab]:
-        lab = self._the_lab()
+        labs, model = self._classes("model", Lab), self._shown_as / "model.py"
+        if not labs:
+            raise ModelError(f"{model}: It has no lab. Write one class that extends statelab.Lab.")
+        if len(labs) > 1:
+            names = listing(lab.__name__ for lab in labs)
+            raise ModelError(
+                f"{model}: It has more than one lab ({names}). Give each its own folder."
+            )
+        lab: type[AnyLab] = labs[0]
         if self.built_in:
             return lab
         # A page with a built-in lab starts without these.
@@ -81,17 +89,6 @@ class LabPackage:
         classes = dict.fromkeys(value for value in values if isinstance(value, type))
         own = [c for c in classes if issubclass(c, base) and c.__module__.startswith(self.name)]
         return [cls for cls in own if not any(cls in other.__mro__[1:] for other in own)]
-
-    def _the_lab(self) -> type[AnyLab]:
-        labs, model = self._classes("model", Lab), self._shown_as / "model.py"
-        if len(labs) == 1:
-            return labs[0]
-        names = listing(lab.__name__ for lab in labs)
-        raise ModelError(
-            f"{model}: It has more than one lab ({names}). Give each its own folder."
-            if labs
-            else f"{model}: It has no lab. Write one class that extends statelab.Lab."
-        )
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
         package, _, module = name.partition(".")

@@ -28,9 +28,6 @@ class Fault(NamedTuple):
 class CustomLab(Lab[Any, Any]):
     """Mixed into a lab that runs a learner's policy, and that may have verdicts of its own."""
 
-    #: The policy's name. It marks a replay as one that cannot be recomputed.
-    custom_policy: str | None = None
-
     def faults(self, outcome: Outcome) -> Mapping[str, Harm | None]:
         """The lab goes by its metrics, which know nothing of the exercise's verdicts."""
         measured = super().faults(outcome)

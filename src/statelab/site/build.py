@@ -14,7 +14,7 @@ def build_site(catalog: Catalog) -> dict[str, bytes]:
         import_module(f"{pages.__name__}.{module.name}").add_to(site)
     return site.files | {
         "icon.svg": (TEMPLATES / "icon.svg").read_bytes(),
-        "licences.txt": site.manifest.path(site.manifest.notices).read_bytes(),
+        "licences.txt": site.manifest.path("licences.txt").read_bytes(),
         # Without this, GitHub Pages drops every file whose name starts with an underscore.
         ".nojekyll": b"",
     }

@@ -94,13 +94,16 @@ def _start_headings_at_h2(tokens: Sequence[Token]) -> None:
 def _listing(fence: Token, folders: Sequence[Path]) -> str:
     language, options = _read_info(fence.info)
     code = _include(folders, **options) if "file" in options else fence.content
+    kind = f' class="language-{escape(language)}"' if language else ""
+    return f'<pre tabindex="0"><code{kind}>{highlighted(code, language)}</code></pre>\n'
+
+
+def highlighted(code: str, language: str) -> str:
     try:
         lexer = get_lexer_by_name(language)
     except ClassNotFound:
         lexer = TextLexer()
-    marked = highlight(code, lexer, HtmlFormatter(nowrap=True))
-    kind = f' class="language-{escape(language)}"' if language else ""
-    return f'<pre tabindex="0"><code{kind}>{marked}</code></pre>\n'
+    return str(highlight(code, lexer, HtmlFormatter(nowrap=True)))
 
 
 def _read_info(info: str) -> tuple[str, dict[str, str]]:

@@ -1,11 +1,11 @@
 """The assets that the bundler built: scripts, styles and the browser's Python."""
 
 import hashlib
-import io
-import zipfile
 from collections.abc import Mapping
+from io import BytesIO
 from pathlib import Path
 from typing import Any, Literal, Self
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from pydantic import BaseModel, Field
 
@@ -26,10 +26,10 @@ class Download(BaseModel, frozen=True):
 
     @classmethod
     def zip_of(cls, stem: str, files: Mapping[str, bytes]) -> Self:
-        buffer = io.BytesIO()
-        with zipfile.ZipFile(buffer, "w") as archive:
+        buffer = BytesIO()
+        with ZipFile(buffer, "w") as archive:
             for path, content in files.items():
-                archive.writestr(zipfile.ZipInfo(path), content, zipfile.ZIP_DEFLATED)
+                archive.writestr(ZipInfo(path), content, ZIP_DEFLATED)
         content = buffer.getvalue()
         name = f"{stem}.{hashlib.sha256(content).hexdigest()[:10]}.zip"
         return cls(name=name, size=len(content), content=content)
@@ -58,14 +58,8 @@ class Runtime(BaseModel, frozen=True):
 
     def python_files(self) -> list[str]:
         """The paths of all that can be imported. Only for a runtime whose archives are zips."""
-        archives = [
-            file for file in (self.stdlib, *self.archives) if not file.name.startswith("labs.")
-        ]
-        return [
-            path
-            for file in archives
-            for path in zipfile.ZipFile(io.BytesIO(file.read())).namelist()
-        ]
+        libraries = (f for f in (self.stdlib, *self.archives) if not f.name.startswith("labs."))
+        return [path for file in libraries for path in ZipFile(BytesIO(file.read())).namelist()]
 
     def with_archives(self, *added: Download) -> Self:
         return self.model_copy(update={"archives": (*self.archives, *added)})
@@ -74,8 +68,6 @@ class Runtime(BaseModel, frozen=True):
 class Manifest(BaseModel, frozen=True):
     #: The content-hashed file name of each logical name, such as `lab.js`.
     files: dict[str, str]
-    #: The logical name of the licence notices.
-    notices: str
     runtimes: dict[Flavour, Runtime]
 
     @classmethod

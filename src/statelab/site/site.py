@@ -10,7 +10,7 @@ from statelab.authoring.catalog import Catalog
 from statelab.course.content import content_of
 from statelab.site.checks import check_added_labs
 from statelab.site.lesson import render_terms
-from statelab.site.manifest import Download, Manifest, Runtime
+from statelab.site.manifest import Download, Manifest
 
 _PACKAGED = Path(__file__).parent / "templates"
 TEMPLATES = _PACKAGED if _PACKAGED.is_dir() else Path(__file__).parents[3] / "web" / "templates"
@@ -34,15 +34,15 @@ class Site:
         check_added_labs(catalog)
         self.contents = {name: content_of(catalog, name) for name in catalog}
         self.terms = sorted({term for file in catalog.glossaries() for term in render_terms(file)})
-        #: Every file of the site, by its path.
-        self.files: dict[str, bytes] = {}
         added = archive_files(catalog.added)
         #: The archive that each Python of this site needs if any labs were added.
         self.added_labs = [Download.zip_of("labs", added)] if added else []
         # An added lab may import any standard module, so it needs the whole library.
         runtime = self.manifest.runtimes["full" if added else "lean"]
         #: The Python that lab pages start.
-        self.runtime = self.add_runtime(runtime.with_archives(*self.added_labs))
+        self.runtime = runtime.with_archives(*self.added_labs)
+        #: Every file of the site, by its path.
+        self.files = {f"assets/{file.name}": file.read() for file in self.runtime.downloads()}
         self._templates = Environment(
             loader=FileSystemLoader(TEMPLATES),
             autoescape=True,
@@ -53,16 +53,12 @@ class Site:
         compact = {"separators": (",", ":"), "ensure_ascii": False}
         self._templates.policies["json.dumps_kwargs"] = compact
 
-    def add_page(self, path: str, template: str, *, script: str, **context: object) -> None:
+    def add_page(self, path: str, *, script: str, template: str = "", **context: object) -> None:
         """Render a page whose script and style come from web/src/pages/`script`.ts."""
-        text = self._templates.get_template(template).render(
+        text = self._templates.get_template(template or path).render(
             site=self, path=path, root="../" * path.count("/"), script=script, **context
         )
         self.files[path] = text.encode()
-
-    def add_runtime(self, runtime: Runtime) -> Runtime:
-        self.files |= {f"assets/{file.name}": file.read() for file in runtime.downloads()}
-        return runtime
 
     def asset(self, logical_name: str) -> str:
         """Add a bundled file to the site, and give its path."""

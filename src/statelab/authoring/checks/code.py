@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Iterable, Iterator, Mapping, Set
+from collections.abc import Iterable, Iterator, Set
 
 from statelab.authoring.mistakes import ModelError
 from statelab.authoring.package import LabPackage
@@ -69,12 +69,10 @@ def _optional_blocks(tree: ast.AST) -> Iterator[ast.stmt]:
 def _unsteady(tree: ast.AST, outside: list[Import]) -> Iterator[tuple[int, str]]:
     meanings = {one.name: one.meaning for one in outside}
     for node in live_nodes(tree):
-        if isinstance(node, ast.Name | ast.Attribute) and (name := _in_full(node, meanings)):
+        if isinstance(node, ast.Name | ast.Attribute):
+            first, dot, rest = ast.unparse(node).partition(".")
             for pattern, fault in _UNSTEADY.items():
-                if re.fullmatch(pattern, name):
+                if first in meanings and re.fullmatch(
+                    pattern, name := meanings[first] + dot + rest
+                ):
                     yield node.lineno, f"{name} {fault}"
-
-
-def _in_full(node: ast.expr, meanings: Mapping[str, str]) -> str | None:
-    first, dot, rest = ast.unparse(node).partition(".")
-    return f"{meanings[first]}{dot}{rest}" if first in meanings else None

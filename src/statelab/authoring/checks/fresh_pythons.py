@@ -4,14 +4,14 @@ Like a reader's browser, each has only the files that are published, and its own
 It is a process of its own, so it can also be stopped inside a loop that never ends.
 """
 
-import json
 import os
+import pickle
 import subprocess
 import sys
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from itertools import product, starmap
+from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -35,7 +35,7 @@ def check_runs(catalog: Catalog) -> None:
             Path(scratch, path).parent.mkdir(parents=True, exist_ok=True)
             Path(scratch, path).write_bytes(content)
         labs = {
-            lab_id: {"files": package.files, "layers": list(map(str, catalog.layers(lab_id)))}
+            lab_id: {"files": package.files, "layers": catalog.layers(lab_id)}
             for lab_id, package in catalog.added.items()
         }
         job = {"scratch": scratch, "labs": labs, "patience": PATIENCE, "budget": BUDGET}
@@ -45,10 +45,10 @@ def check_runs(catalog: Catalog) -> None:
 
 
 def _answers(job: JsonObject, seed: int) -> dict[str, list[Answer]]:
-    report = Path(job["scratch"], f"{seed}.json")
+    report = Path(job["scratch"], f"{seed}.pickle")
     ended = subprocess.run(
         [sys.executable, "-P", "-m", f"{__package__}.walker"],
-        input=json.dumps(job | {"report": str(report)}).encode(),
+        input=pickle.dumps(job | {"report": report}),
         stdout=subprocess.DEVNULL,
         stderr=subprocess.PIPE,
         env=os.environ | {"PYTHONHASHSEED": str(seed), "PYTHONUTF8": "1"},
@@ -58,10 +58,10 @@ def _answers(job: JsonObject, seed: int) -> dict[str, list[Answer]]:
         said = ended.stderr.decode(errors="replace").strip().rpartition("\n")[2]
         cause = said or f"exit status {ended.returncode}"
         raise ModelError(f"Python stopped while it checked {listing(job['labs'])}: {cause}")
-    found = json.loads(report.read_bytes())
-    if "mistake" in found:
-        raise ModelError(found["mistake"])
-    return {lab: list(starmap(Answer, answers)) for lab, answers in found["answers"].items()}
+    found: dict[str, list[Answer]] | str = pickle.loads(report.read_bytes())
+    if isinstance(found, str):
+        raise ModelError(found)
+    return found
 
 
 def _compare(lab: type[AnyLab], first: Sequence[Answer], second: Sequence[Answer]) -> None:

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from copy import deepcopy
 from functools import partial
 from typing import Any, NamedTuple
@@ -84,13 +83,15 @@ class _Walk:
 
     def take(self, budget: int) -> int:
         """Give the number of states examined."""
-        with self._saying_where():
+        try:
             start = self._ask("initial")
             # A lab too large to search is most likely to loop when one actor hogs it or starves.
             for actor in self.lab.actors:
                 for pick in (min, max):
                     self._search(start, partial(_just_one, pick, actor))
             self._search(start, lambda actors: actors if len(self._moves) < budget else [])
+        except StatelabError as error:
+            raise ModelError(f"{error} (Seen in: {self._where()})") from None
         return len(self._moves)
 
     def _search(self, start: Hashable, follow: Callable[[list[str]], list[str]]) -> None:
@@ -184,13 +185,6 @@ class _Walk:
     def _where(self) -> str:
         schedule = ["--schedule", shorten(",".join(self._schedule), 120)] if self._schedule else []
         return " ".join([*self._command, *schedule])
-
-    @contextmanager
-    def _saying_where(self) -> Iterator[None]:
-        try:
-            yield
-        except StatelabError as error:
-            raise ModelError(f"{error} (Seen in: {self._where()})") from None
 
     def _endless(self, sign: str) -> ModelError:
         return self._mistake(

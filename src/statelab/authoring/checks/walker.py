@@ -1,7 +1,7 @@
-"""The program that fresh_pythons.py starts: walk each lab, and write down what it answered."""
+"""The program that fresh_pythons.py starts: write down what each lab answers, or a mistake."""
 
-import json
 import os
+import pickle
 import sys
 import time
 import tomllib
@@ -21,8 +21,8 @@ from statelab.core.jsontext import JsonObject
 
 
 def main() -> None:
-    job = json.load(sys.stdin)
-    report = Path(job["report"])
+    job = pickle.load(sys.stdin.buffer)
+    report = job["report"]
     Thread(target=_watch, args=(job["patience"], report), daemon=True).start()
     try:
         with reporting_mistakes():
@@ -30,16 +30,16 @@ def main() -> None:
                 lab_id: _walk_copy(Path(job["scratch"], lab_id), job["budget"], **lab)
                 for lab_id, lab in job["labs"].items()
             }
-        _write(report, {"answers": answers})
+        report.write_bytes(pickle.dumps(answers))
     except StatelabError as error:
-        _write(report, {"mistake": str(error)})
+        report.write_bytes(pickle.dumps(str(error)))
 
 
-def _walk_copy(copy: Path, budget: int, files: list[str], layers: list[str]) -> list[Answer]:
-    settings = [params for layer in layers for params in _settings_in(Path(layer, "lab.toml"))]
+def _walk_copy(copy: Path, budget: int, files: list[str], layers: list[Path]) -> list[Answer]:
+    settings = [params for layer in layers for params in _settings_in(layer / "lab.toml")]
     # A file that is named from the working folder would not be found in a browser either.
     with chdir(copy.parent):
-        lab = LabPackage(copy, files, shown_as=Path(layers[0])).lab
+        lab = LabPackage(copy, files, shown_as=layers[0]).lab
         return walk(lab, variations(lab), budget) + walk(lab, settings, budget)
 
 
@@ -64,12 +64,8 @@ def _watch(patience: float, report: Path) -> None:
             call, since = inside[-1][0] if inside else None, time.process_time()
         elif time.process_time() - since > patience:
             cause = f"This was still running after {patience:g} seconds. Make its loop end."
-            _write(report, {"mistake": f"{place_in(*inside[0])}: {cause}"})
+            report.write_bytes(pickle.dumps(f"{place_in(*inside[0])}: {cause}"))
             os._exit(0)
-
-
-def _write(report: Path, found: JsonObject) -> None:
-    report.write_text(json.dumps(found), encoding="utf-8")
 
 
 if __name__ == "__main__":

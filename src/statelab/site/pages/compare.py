@@ -28,7 +28,6 @@ def add_to(site: Site) -> None:
     site.files["replay.schema.json"] = write_json(replay_schema()).encode()
     site.add_page(
         "compare.html",
-        "compare.html",
         script="compare",
         title="Compare two runs · statelab",
         description="Open two replay files, and see where their runs part.",

@@ -10,7 +10,6 @@ def add_to(site: Site) -> None:
         terms |= glossary_terms(site, file)
     site.add_page(
         "glossary.html",
-        "glossary.html",
         script="text",
         title="Glossary · statelab",
         description="The terms that statelab's labs use.",

@@ -10,7 +10,7 @@ from statelab.site.site import Site
 def add_to(site: Site) -> None:
     site.add_page(
         "index.html",
-        "home.html",
+        template="home.html",
         script="home",
         title="statelab: shared state in agent systems",
         description="Interactive labs on lost updates, recovery and conflicts in agent systems.",

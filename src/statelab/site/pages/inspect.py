@@ -22,7 +22,6 @@ class InspectedSample(TypedDict):
 def add_to(site: Site) -> None:
     site.add_page(
         "inspect.html",
-        "inspect.html",
         script="inspect",
         title="Inspector · statelab",
         description="Find lost updates in your own ADK, LangGraph or AG-UI run.",

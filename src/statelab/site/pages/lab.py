@@ -52,7 +52,7 @@ class Form(NamedTuple):
 
 def add_to(site: Site) -> None:
     for name in site.contents:
-        site.add_page(f"{name}.html", "lab.html", script="lab", **lab_context(site, name))
+        site.add_page(f"{name}.html", template="lab.html", script="lab", **lab_context(site, name))
 
 
 @lru_cache(maxsize=16)

@@ -4,12 +4,10 @@ import inspect
 import json
 
 from markdown_it import MarkdownIt
-from pygments import highlight
-from pygments.formatters import HtmlFormatter
-from pygments.lexers import PythonLexer
 
 from statelab.exercises import exercise_in
 from statelab.exercises.exercise import Exercise
+from statelab.site.lesson import highlighted
 from statelab.site.manifest import ASSETS
 from statelab.site.site import Site
 
@@ -27,7 +25,6 @@ def add_to(site: Site) -> None:
     exercises = {lab: found for lab, package in labs.items() if (found := exercise_in(package))}
     site.add_page(
         "workbench.html",
-        "workbench.html",
         script="workbench",
         title="Workbench · statelab",
         description="Write your own policy in Python, and have it checked in every schedule.",
@@ -43,8 +40,7 @@ def add_to(site: Site) -> None:
 
 def _listing(exercise: Exercise) -> str:
     """The very functions that the lab runs."""
-    source = "\n\n".join(inspect.getsource(policy) for policy in exercise.built_in)
-    return str(highlight(source, PythonLexer(), HtmlFormatter(nowrap=True)))
+    return highlighted("\n\n".join(map(inspect.getsource, exercise.built_in)), "python")
 
 
 def _first_cell(lab: str) -> str:
