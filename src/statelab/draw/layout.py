@@ -6,6 +6,7 @@ from typing import NamedTuple
 from statelab.draw.diagram import Arrow, Card, Diagram
 
 TEXT_SIZE = 12.5
+CHIP_SIZE = 11.5
 CAPTION_SIZE = 10.5
 RULER = 20
 CHIP_HEIGHT = 20
@@ -124,19 +125,12 @@ class Layout:
         left = box.x - (_across(card) - 1) * (width + _CHIP_GAP) / 2
         top = box.top + _PADDING + CAPTION_HEIGHT + 1 + CHIP_HEIGHT / 2
         places = (divmod(index, _across(card)) for index in range(len(card.chips)))
-        return [
-            Box(
-                left + x * (width + _CHIP_GAP),
-                top + y * (CHIP_HEIGHT + _CHIP_GAP),
-                width,
-                CHIP_HEIGHT,
-            )
-            for y, x in places
-        ]
+        across, down = width + _CHIP_GAP, CHIP_HEIGHT + _CHIP_GAP
+        return [Box(left + x * across, top + y * down, width, CHIP_HEIGHT) for y, x in places]
 
 
 def _chip_width(card: Card) -> float:
-    return max(text_width(chip.text, CAPTION_SIZE + 1) for chip in card.chips) + 12
+    return max(text_width(chip.text, CHIP_SIZE) for chip in card.chips) + 12
 
 
 def _across(card: Card) -> int:
