@@ -2,60 +2,47 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from statelab.authoring.archives import archive_files
-from statelab.course import Course
-from statelab.course.content import Content
+from statelab.authoring.catalog import Catalog
+from statelab.course.content import content_of
 from statelab.site.checks import check_added_labs
 from statelab.site.lesson import render_terms
-from statelab.site.manifest import Download, Manifest, Runtime
+from statelab.site.manifest import Download, Manifest
 
 _PACKAGED = Path(__file__).parent / "templates"
 TEMPLATES = _PACKAGED if _PACKAGED.is_dir() else Path(__file__).parents[3] / "web" / "templates"
 
 
-class Tool(NamedTuple):
-    """A page that is not a lab, as the navigation and the home page list it."""
-
-    href: str
-    label: str
-    purpose: str
-
-
+#: The pages that are not labs: the address, the label and the purpose of each.
 TOOLS = (
-    Tool(
-        "workbench.html", "Workbench", "Write your own policy in Python, and test every schedule."
-    ),
-    Tool("compare.html", "Compare", "Open two replay files, and see where their runs part."),
-    Tool("inspect.html", "Inspector", "Find lost updates in your own ADK, LangGraph or AG-UI run."),
-    Tool("glossary.html", "Glossary", "Every term that the labs use, in a sentence or two."),
+    ("workbench.html", "Workbench", "Write your own policy in Python, and test every schedule."),
+    ("compare.html", "Compare", "Open two replay files, and see where their runs part."),
+    ("inspect.html", "Inspector", "Find lost updates in your own ADK, LangGraph or AG-UI run."),
+    ("glossary.html", "Glossary", "Every term that the labs use, in a sentence or two."),
 )
 
 
 class Site:
     tools = TOOLS
 
-    def __init__(self, course: Course) -> None:
-        self.course = course
+    def __init__(self, catalog: Catalog) -> None:
+        self.catalog = catalog
         self.manifest = Manifest.load()
-        check_added_labs(course.catalog)
-        self.contents: dict[str, Content] = {
-            name: course.content(name) for name in course.catalog.packages
-        }
-        self.glossaries = course.glossaries()
-        self.terms = sorted({term for file in self.glossaries for term in render_terms(file)})
-        #: Every file of the site, by its path.
-        self.files: dict[str, bytes] = {}
-        added = archive_files(course.catalog.added)
+        check_added_labs(catalog)
+        self.contents = {name: content_of(catalog, name) for name in catalog}
+        self.terms = sorted({term for file in catalog.glossaries() for term in render_terms(file)})
+        added = archive_files(catalog.added)
         #: The archive that each Python of this site needs if any labs were added.
         self.added_labs = [Download.zip_of("labs", added)] if added else []
         # An added lab may import any standard module, so it needs the whole library.
         runtime = self.manifest.runtimes["full" if added else "lean"]
         #: The Python that lab pages start.
-        self.runtime = self.add_runtime(runtime.with_archives(*self.added_labs))
+        self.runtime = runtime.with_archives(*self.added_labs)
+        #: Every file of the site, by its path.
+        self.files = {f"assets/{file.name}": file.read() for file in self.runtime.downloads()}
         self._templates = Environment(
             loader=FileSystemLoader(TEMPLATES),
             autoescape=True,
@@ -66,16 +53,12 @@ class Site:
         compact = {"separators": (",", ":"), "ensure_ascii": False}
         self._templates.policies["json.dumps_kwargs"] = compact
 
-    def add_page(self, path: str, template: str, *, script: str, **context: object) -> None:
+    def add_page(self, path: str, *, script: str, template: str = "", **context: object) -> None:
         """Render a page whose script and style come from web/src/pages/`script`.ts."""
-        text = self._templates.get_template(template).render(
+        text = self._templates.get_template(template or path).render(
             site=self, path=path, root="../" * path.count("/"), script=script, **context
         )
         self.files[path] = text.encode()
-
-    def add_runtime(self, runtime: Runtime) -> Runtime:
-        self.files |= {f"assets/{file.name}": file.read() for file in runtime.downloads()}
-        return runtime
 
     def asset(self, logical_name: str) -> str:
         """Add a bundled file to the site, and give its path."""
@@ -87,4 +70,4 @@ class Site:
 
     def navigation(self) -> Sequence[Sequence[tuple[str, str]]]:
         labs = [(f"{name}.html", content.title) for name, content in self.contents.items()]
-        return labs, [(tool.href, tool.label) for tool in self.tools]
+        return labs, [(href, label) for href, label, _ in TOOLS]
