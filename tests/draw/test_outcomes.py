@@ -6,6 +6,7 @@ from xml.etree.ElementTree import tostring
 from statelab.authoring.catalog import BUILT_IN
 from statelab.browser import answer
 from statelab.core.explorer import explore
+from statelab.core.lab import Harm
 from statelab.core.runner import set_up
 from statelab.draw.designs import Row, default_designs, set_up_designs
 from statelab.draw.markup import html
@@ -39,6 +40,21 @@ def test_only_loss_is_red():
     assert tone() == "headline loss"
     assert tone(merge="reject") == "headline warning"
     assert tone(keys="distinct") == "headline good"
+
+
+def test_a_harm_decides_its_own_colour_whatever_its_verb():
+    counter = BUILT_IN.lab("counter")
+
+    def tone(harm):
+        class Reworded(counter):
+            def faults(self, outcome):
+                return dict.fromkeys(super().faults(outcome), harm)
+
+        lab = set_up(Reworded, {"policy": "last_write_wins"})
+        return outcomes(lab, explore(lab)).find("div/p").get("class")
+
+    assert tone(Harm("erased", 1, "edit", loss=True)) == "headline loss"
+    assert tone(Harm("lost", 1, "second", loss=False)) == "headline warning"
 
 
 def test_a_check_that_stopped_early_shows_no_share_and_no_good_news():

@@ -86,7 +86,8 @@ class Submission:
                 self._require_unchanged(originals, lent, watch.changed_on or watch.line)
                 self._require_usable(answer, watch.line or _first_line(self._function))
         except Mistake as mistake:
-            if mistake.message.startswith("AttributeError: can't set attribute"):
+            # Python fills in `name` when a read fails, and not when an assignment does.
+            if isinstance(error := mistake.__context__, AttributeError) and error.name is None:
                 mistake.message += f". {self.name} may not change its arguments. Return the result."
             mistake.line, mistake.call = mistake.line or watch.line, self.spell(arguments)
             raise
