@@ -5,7 +5,6 @@ Only the modules that go to the browser can be imported, so what works here work
 """
 
 import builtins
-import marshal
 import sys
 from collections.abc import Iterable
 from functools import cached_property
@@ -16,14 +15,12 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any, TextIO
 
-from statelab.authoring.files import read_source
+from statelab.authoring.files import read_source, reading
 from statelab.authoring.mistakes import PREFIX, ModelError, reporting_mistakes
-from statelab.core.errors import StatelabError
 from statelab.core.lab import AnyLab, Lab
 from statelab.core.words import listing
 
 _NUMBERS = count(1)
-_BYTECODE_HEADER = 16
 
 
 class LabPackage:
@@ -108,13 +105,16 @@ class LabPackage:
 
     def exec_module(self, module: ModuleType) -> None:
         if path := self._paths.get(module.__name__.partition(".")[2]):
-            shown = str(self._shown_as / path).removesuffix("c")
             vars(module).update(
                 __file__=str((self.folder / path).absolute()),
-                __shown_as__=shown,
+                __shown_as__=str(self._shown_as / path),
                 __builtins__=vars(builtins) | {"__import__": self._import, "print": _print},
             )
-            exec(_code(self.folder / path, shown), vars(module))
+            exec(self.code(path), vars(module))
+
+    def code(self, path: str) -> CodeType:
+        source = read_source(self.folder / path)
+        return compile(source, str(self._shown_as / path), "exec", dont_inherit=True)
 
     def _import(
         self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
@@ -125,18 +125,9 @@ class LabPackage:
         return __import__(name, globals, locals, fromlist, level)
 
 
-def _code(file: Path, shown: str) -> CodeType:
-    if file.suffix == ".pyc":
-        code: CodeType = marshal.loads(file.read_bytes()[_BYTECODE_HEADER:])
-        return code
-    return compile(read_source(file), shown, "exec", dont_inherit=True)
-
-
 def _read(file: Path) -> bytes:
-    try:
+    with reading(file):
         return read_source(file).encode() if file.suffix == ".py" else file.read_bytes()
-    except OSError as error:
-        raise StatelabError(f"Cannot read {file}: {error.strerror}.") from None
 
 
 def _print(*values: object, file: TextIO | None = None, **options: Any) -> None:
