@@ -53,8 +53,8 @@ def test_changes_made_while_python_loads_are_kept(page, slow):
     assert json.loads(lab.export())["params"] == {
         "strategy": "rebase",
         "edits": [
-            {"after": 7, "action": "set", "path": "/title", "value": "Porto"},
-            {"after": 8, "action": "set", "path": "/budget", "value": 75},
+            {"after": 7, "action": "set", "path": "/title", "value": "Porto", "claim": True},
+            {"after": 8, "action": "set", "path": "/budget", "value": 75, "claim": True},
         ],
     }
 
