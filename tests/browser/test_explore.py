@@ -143,6 +143,8 @@ def test_a_long_check_shows_progress_leaves_the_page_free_and_can_be_cancelled(o
     expect(tab.headline).to_have_text("At least one schedule loses an update")
     lab.press("Watch a run that loses an update")
     expect(page.get_by_role("tab", name="Run")).to_have_attribute("aria-selected", "true")
+    # The run before it has the same verdict, and the new one opens at its start.
+    lab.settle()
     lab.expect(verdict="updates_lost")
     lab.press("Next")
     lab.expect(step=1)
