@@ -11,9 +11,14 @@ from statelab.site.build import build_site
 from statelab.site.server import SiteServer
 from tests.browser.chromium import launch_options
 from tests.browser.pages import PATIENCE_MS, LabPage
+from tests.browser.stand_in import stand_in_script
 
 #: A test is over long before the work of optimising Pyodide would pay off.
 UNOPTIMISED = "--js-flags=--no-wasm-tier-up --no-wasm-dynamic-tiering"
+#: With no GPU to use, Chromium would emulate one.
+NO_GPU = ("--disable-gpu", "--disable-gpu-rasterization", "--disable-software-rasterizer")
+#: A frame of another site gets a process of its own, as it does in a reader's browser.
+ISOLATED = "--site-per-process"
 
 expect.set_options(timeout=PATIENCE_MS)
 
@@ -23,15 +28,41 @@ def site_files():
     return build_site(open_catalog())
 
 
+class Served:
+    """A site's files, with the stand-in after the worker's script unless the test wants Pyodide."""
+
+    wants_pyodide = False
+
+    def __init__(self, files, stand_in):
+        self.files, self.stand_in = files, stand_in
+
+    def get(self, path):
+        content = self.files.get(path)
+        if content and "assets/worker." in path and not self.wants_pyodide:
+            return content + self.stand_in
+        return content
+
+
+@pytest.fixture(autouse=True)
+def _choose_python(request):
+    Served.wants_pyodide = request.node.get_closest_marker("pyodide") is not None
+
+
 @pytest.fixture(scope="session")
-def serve():
+def stand_in():
+    with stand_in_script() as script:
+        yield script
+
+
+@pytest.fixture(scope="session")
+def serve(stand_in):
     """Serves files, given by path, on a new loopback port. Returns the URL of their root."""
     servers = []
 
     def start(files):
         server = SiteServer(0)
-        server.files = files
-        Thread(target=server.serve_forever, daemon=True).start()
+        server.files = Served(files, stand_in)
+        Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
         servers.append(server)
         return server.url
 
@@ -55,7 +86,7 @@ def site_without_python(serve, site_files):
 @pytest.fixture(scope="session")
 def browser():
     with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(**launch_options(UNOPTIMISED))
+        chromium = playwright.chromium.launch(**launch_options(UNOPTIMISED, *NO_GPU, ISOLATED))
         yield chromium
         chromium.close()
 

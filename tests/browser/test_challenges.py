@@ -64,6 +64,7 @@ def store(page, text):
     page.reload()
 
 
+@pytest.mark.pyodide
 def test_a_learner_fails_and_solves_each_kind_and_is_graded(open_lab, site):
     lab = open_lab("counter")
     page = lab.page

@@ -95,6 +95,7 @@ def test_without_python_other_settings_get_a_reason_and_no_stale_answer(open_lab
     expect(tab.headline).to_have_text("226 of 226 schedules keep every update")
 
 
+@pytest.mark.pyodide
 def test_it_follows_the_settings_and_each_bar_and_cell_loads_its_run(open_lab):
     lab = open_lab("counter", reduced_motion="reduce")
     tab = Tab(lab)

@@ -4,6 +4,7 @@ import json
 import re
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 
 import statelab
@@ -63,6 +64,7 @@ def test_samples_play_without_python(page, site_without_python):
     assert accessibility_problems(page) == []
 
 
+@pytest.mark.pyodide
 def test_traces_arrive_every_way_and_a_refusal_loses_nothing(page, site):
     page.goto(f"{site}inspect.html")
     name, refusal = page.locator(".name"), page.locator(".refusal")

@@ -151,6 +151,7 @@ def test_a_file_leads_to_its_lab_without_storage(page, site):
     expect(page.locator(".recorded")).to_be_hidden()
 
 
+@pytest.mark.pyodide
 def test_files_arrive_on_the_compare_page_one_at_a_time(page, site):
     page.goto(f"{site}compare.html")
     assert accessibility_problems(page) == []

@@ -59,6 +59,7 @@ def test_changes_made_while_python_loads_are_kept(page, slow):
     }
 
 
+@pytest.mark.pyodide
 def test_a_failure_is_explained_and_retry_applies_what_was_asked_for(page, site):
     page.context.route("**/*.wasm", lambda route: route.fulfill(status=404))
     lab = LabPage(page)

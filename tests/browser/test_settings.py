@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 
 from statelab.authoring.catalog import BUILT_IN, LABS_FOLDER
 from statelab.course.content import read_content
+from tests.browser.pages import LabPage
 
 CHANGES = {
     "counter": [
@@ -31,12 +32,13 @@ def command(*words):
     return subprocess.check_output([sys.executable, "-m", "statelab", "run", *words])
 
 
+@pytest.mark.pyodide
 @pytest.mark.parametrize("name", CHANGES)
-def test_an_export_equals_the_commands_and_nothing_leaves_the_site(open_lab, site, name):
-    lab = open_lab(name, reduced_motion="reduce")
+def test_an_export_equals_the_commands_and_nothing_leaves_the_site(new_page, site, name):
+    lab = LabPage(new_page(reduced_motion="reduce"))
     requests = []
     lab.page.context.on("request", lambda request: requests.append(request.url))
-    lab.page.reload()
+    lab.page.goto(f"{site}{name}.html")
     lab.expect(engine="ready")
     assert lab.export() == command(name, "--json")
 

@@ -1,0 +1,93 @@
+"""CPython in Pyodide's place, for tests that are about a page. It starts in milliseconds.
+
+Like Pyodide, each worker gets a fresh Python, which ends when the worker does: the launcher
+imports statelab once, and forks. The other end is stand_in.js.
+"""
+
+import json
+import os
+import subprocess
+import sys
+import traceback
+from base64 import b64decode
+from contextlib import contextmanager, suppress
+from http.server import BaseHTTPRequestHandler, HTTPServer, ThreadingHTTPServer
+from importlib import import_module
+from pathlib import Path
+from pkgutil import walk_packages
+from socketserver import ForkingMixIn
+from threading import Thread
+
+from statelab.authoring.catalog import BUILT_IN
+from statelab.browser import answer, requests
+
+
+@contextmanager
+def stand_in_script():
+    """Starts the launcher. Gives the script to put after the real worker's."""
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-P", __file__], text=True, **pipes) as launcher:
+        script = Path(__file__).with_suffix(".js").read_text("utf-8")
+        yield f"\n({script})({launcher.stdout.readline().strip()!r});".encode()
+
+
+class Launcher(ForkingMixIn, HTTPServer):
+    pass
+
+
+class Handler(BaseHTTPRequestHandler):
+    disable_nagle_algorithm = True
+
+    def body(self):
+        return json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+
+    def begin(self, location=""):
+        self.send_response(200)
+        self.send_header("Content-Type", "application/x-ndjson")
+        self.send_header("Content-Location", location)
+        self.send_header("Access-Control-Allow-Origin", "*")
+        self.send_header("Access-Control-Expose-Headers", "*")
+        self.end_headers()
+
+    def log_message(self, format, *args):
+        pass
+
+
+class Launch(Handler):
+    def do_POST(self):
+        self.body()
+        self.begin(serve(ThreadingHTTPServer, Ask))
+        with suppress(ConnectionError):
+            self.rfile.read()  # Until the worker ends.
+        os._exit(0)
+
+
+class Ask(Handler):
+    def do_POST(self):
+        question = self.body()
+        files = [b64decode(file) for file in question["files"]]
+        self.begin()
+        try:
+            text = answer(question["kind"], question["request"], files, self.post)
+        except Exception as error:
+            message = f"{type(error).__name__}: {error}"
+            text = json.dumps({"error": {"message": message, "traceback": traceback.format_exc()}})
+        self.post(text, "answer")
+
+    def post(self, text, kind="report"):
+        self.wfile.write(json.dumps({"type": kind, "json": text}).encode() + b"\n")
+
+
+def serve(server_class, handler):
+    server = server_class(("127.0.0.1", 0), handler)
+    Thread(target=server.serve_forever, daemon=True).start()
+    return f"http://127.0.0.1:{server.server_port}/"
+
+
+if __name__ == "__main__":
+    for module in walk_packages(requests.__path__, f"{requests.__name__}."):
+        import_module(module.name)
+    for lab in BUILT_IN:
+        BUILT_IN.view(lab)
+    print(serve(Launcher, Launch), flush=True)
+    sys.stdin.read()  # Until the tests end, however they do.
