@@ -27,20 +27,27 @@ def predict(lab, guess, reply):
     expect(result(lab)).to_contain_text(reply)
 
 
-def hand_in(name, **answers):
-    return json.dumps({"format": "statelab.handin", "version": 1, "name": name, "answers": answers})
+def hand_in(name, more=(), **answers):
+    file = {"format": "statelab.handin", "version": 1, "name": name, "answers": answers}
+    return json.dumps(file | dict(more))
 
 
 def test_an_answer_in_an_embed_on_another_site_reaches_the_full_page(page, serve, site):
     body = frame(site, "counter#ui.challenge=three-writers&ui.settings=hide")
     course = CoursePage(page, serve(course_files(body)).replace("127.0.0.1", "localhost"))
     lab = course.lab()
+    predict(lab, "6", "Not yet.")
     predict(lab, "2", "Solved.")
     lab.press("Hand in")
     lab.page.get_by_label("Your name").fill("Test Learner")
+    lab.page.get_by_label("Student ID or email").fill(" 007 ")
     with page.expect_download() as download:
         lab.press("Download hand-in")
-    assert graded(download.value.path().read_bytes())["counter/three-writers"] == "1"
+    file = download.value.path().read_bytes()
+    assert graded(file)["counter/three-writers"] == "1"
+    assert json.loads(file)["student_id"] == "007"
+    (tries,) = json.loads(file)["tries"]
+    assert (tries["challenge"], tries["first"], tries["count"]) == ("counter/three-writers", "6", 2)
 
     home = page.context.new_page()
     home.goto(f"{site}index.html")
@@ -49,7 +56,11 @@ def test_an_answer_in_an_embed_on_another_site_reaches_the_full_page(page, serve
         lab.page.get_by_role("link", name="Open full page").click()
     expect(opened.value.locator(".notice")).to_contain_text("to 1 challenge: 1 solved.")
     assert "answers" not in opened.value.url
-    LabPage(opened.value).expect(step=6)
+    full = LabPage(opened.value)
+    full.expect(step=6)
+    full.press("Hand in")
+    full.page.get_by_label("Your name").fill("Test Learner")
+    assert json.loads(full.download("Download hand-in"))["tries"] == [tries]
     expect(home.get_by_role("link", name="1 of 6 challenges solved")).to_be_visible()
 
 
@@ -70,7 +81,9 @@ def test_hand_ins_are_merged_and_a_miss_replaces_no_solution(open_lab):
     lab = open_lab("counter#ui.tab=challenges")
     page, notice = lab.page, lab.page.locator(".notice")
     laptop = hand_in("Zoë", counter={"three-writers": "2"}, other={"theirs": ["a"]})
-    phone = hand_in("Z", counter={"three-writers": "9", "end-at-two": ["nobody"]})
+    tries = [{"challenge": "counter/three-writers", "began": 1, "first": "6", "count": 2}]
+    more = {"student_id": "z@example.org", "tries": tries}
+    phone = hand_in("Z", more, counter={"three-writers": "9", "end-at-two": ["nobody"]})
     pick(page, "Load hand-ins", laptop, phone[:40])
     expect(notice).to_contain_text("Cannot load 2.json")
     expect(page.get_by_role("heading", name="0 of 6 challenges solved")).to_be_visible()
@@ -81,6 +94,7 @@ def test_hand_ins_are_merged_and_a_miss_replaces_no_solution(open_lab):
     expect(notice).to_contain_text("1 challenge: 1 solved.")
     merged = lab.download("Download hand-in")
     assert json.loads(merged)["answers"]["other"] == {"theirs": ["a"]}
+    assert {key: json.loads(merged)[key] for key in more} == more
     row = graded(merged)
     assert (row["name"], row["solved"], row["counter/end-at-two"]) == ("Zoë", "2", "0")
 

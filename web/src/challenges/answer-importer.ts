@@ -10,9 +10,9 @@ import { Queue } from "../ui/queue";
 import { type Entry, keyOf, type Progress } from "./progress";
 
 /** The value of `ui.answers`, with which an embed takes its answers to the full page. */
-export function answersOption({ answers }: Progress): string | undefined {
+export function answersOption({ answers, tries }: Progress): string | undefined {
   const pairs = answers.map((entry) => [keyOf(entry), entry.answer]);
-  return pairs.length > 0 ? JSON.stringify(Object.fromEntries(pairs)) : undefined;
+  return pairs.length > 0 ? JSON.stringify({ ...Object.fromEntries(pairs), tries }) : undefined;
 }
 
 export type LoadHandIns = (files: GivenFile[]) => Promise<void>;
@@ -32,9 +32,10 @@ export function mountAnswerImport({ engine, state, progress, isEmbed }: LabPage)
     const handIns = await Promise.all(files.map(read));
     await imports.add(async () => {
       const results: Result[] = [];
-      for (const { name, answers } of handIns) {
+      for (const { name, student_id, answers, tries } of handIns) {
         if (!progress.name.trim()) progress.rename(name);
-        add(answers);
+        if (!progress.studentId.trim()) progress.identify(student_id);
+        add(answers, tries);
         results.push(...(await judgeAll()));
       }
       tell(summarise(results));
@@ -47,14 +48,16 @@ export function mountAnswerImport({ engine, state, progress, isEmbed }: LabPage)
     // They are the learner's, and must not go out in a shared link.
     state.set({ answers: undefined });
     try {
-      add({ ...JSON.parse(answers) });
+      const { tries, ...given } = { ...JSON.parse(answers) };
+      add(given, Array.isArray(tries) ? tries : []);
     } catch {
       warn("The answers in this link are cut off. Use Hand in where you gave them.");
     }
     judgeOnceReady();
   }
 
-  function add(answers: HandInData["answers"]): void {
+  function add(answers: HandInData["answers"], tries: unknown[]): void {
+    progress.addTries(tries);
     for (const [key, answer] of Object.entries(answers)) {
       const [, lab, challenge] = /^([\w-]+)\/([\w-]+)$/.exec(key) ?? [];
       if (!lab || !challenge) continue;

@@ -105,7 +105,7 @@ export class Card {
     });
     const { solved } = judgement;
     const standing = solved ? "solved" : "missed";
-    progress.record({ lab: config.lab, challenge: this.id, edition, answer, standing });
+    progress.attempt({ lab: config.lab, challenge: this.id, edition, answer, standing });
     root.dispatchEvent(new CustomEvent("statelab:challenge", { detail: { id: this.id, solved } }));
     this.announce(judgement);
   }

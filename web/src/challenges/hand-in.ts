@@ -9,7 +9,8 @@ import type { Progress } from "./progress";
 
 export function mountHandIn(panel: HTMLElement, progress: Progress, load: LoadHandIns): void {
   const section = find(panel, ".hand-in");
-  const name = find<HTMLInputElement>(section, "[type=text]");
+  const name = find<HTMLInputElement>(section, "[data-name]");
+  const studentId = find<HTMLInputElement>(section, "[data-student-id]");
   const complain = (message: string) => setProblem(name, find(section, "[role=alert]"), message);
 
   const deliver = (send: (file: string, text: string) => void) => () => {
@@ -25,6 +26,7 @@ export function mountHandIn(panel: HTMLElement, progress: Progress, load: LoadHa
     complain("");
     progress.rename(name.value);
   };
+  studentId.oninput = () => progress.identify(studentId.value);
   // An embed may never show the list, under which the hand-in stands.
   const toggles = findAll(panel, "[data-hand-in]");
   for (const toggle of toggles) {
@@ -38,6 +40,7 @@ export function mountHandIn(panel: HTMLElement, progress: Progress, load: LoadHa
 
   const show = () => {
     if (name.value !== progress.name) name.value = progress.name;
+    if (studentId.value !== progress.studentId) studentId.value = progress.studentId;
     find(panel, "[data-forgetful]").hidden = progress.isKept;
   };
   progress.changed.on(show);
@@ -46,7 +49,7 @@ export function mountHandIn(panel: HTMLElement, progress: Progress, load: LoadHa
 
 function mountClear(section: HTMLElement, progress: Progress): void {
   const [clear, question] = [find(section, "[data-forget]"), find(section, ".confirm")];
-  const isEmpty = () => progress.answers.length === 0 && !progress.name;
+  const isEmpty = () => progress.answers.length === 0 && !progress.name && !progress.studentId;
   const close = () => {
     question.hidden = true;
     clear.focus();
@@ -69,12 +72,13 @@ function mountClear(section: HTMLElement, progress: Progress): void {
   show();
 }
 
-function handIn({ name, answers: entries }: Progress): string {
+function handIn({ name, studentId, answers: entries, tries }: Progress): string {
   const labs = [...new Set(entries.map((entry) => entry.lab))];
   const answersIn = (lab: string) =>
     Object.fromEntries(entries.filter((e) => e.lab === lab).map((e) => [e.challenge, e.answer]));
   const answers = Object.fromEntries(labs.map((lab) => [lab, answersIn(lab)]));
-  const file = { format: "statelab.handin", version: 1, name: name.trim(), answers };
+  const learner = { name: name.trim(), student_id: studentId.trim() };
+  const file = { format: "statelab.handin", version: 1, ...learner, answers, tries };
   return `${JSON.stringify(file, null, 2)}\n`;
 }
 

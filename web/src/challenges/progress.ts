@@ -2,12 +2,18 @@
  * The learner's answers in all labs.
  *
  * Two tabs cannot read, change and write one key safely. So each answer has a key of its own, and
- * a solution has another key than a miss: no write depends on an earlier read.
+ * a solution has another key than a miss: a write from a stale read loses no solution.
+ *
+ *   /2/name, /2/student-id              as typed
+ *   /2/STANDING/LAB/CHALLENGE           an Entry, without its standing
+ *   /2/tries/LAB/CHALLENGE/BEGAN        a Tries
  */
 
 import type { Body } from "../engine";
+import type { Tries } from "../generated";
 import { Signal } from "../ui/signal";
-import { parseObject, Store } from "../ui/storage";
+import { parseObject } from "../ui/storage";
+import { openProgressStore } from "./progress-store";
 
 /** A prediction, a schedule, or the free settings. */
 export type Answer = Body<"judge">["answer"];
@@ -26,16 +32,18 @@ export interface Entry {
 /** Version 1 kept everything under the bare prefix. It is read, and never written. */
 const VERSION_1 = "";
 const NAME = "/2/name";
+const STUDENT_ID = "/2/student-id";
 
 export class Progress {
   readonly changed = new Signal();
   name = "";
+  studentId = "";
+  /** The earliest first. A challenge that was begun on two devices has two. */
+  tries: Tries[] = [];
   private entries: Entry[] = [];
-  private readonly store = new Store("statelab.progress");
 
-  constructor() {
-    // Another tab may solve something, and Back may bring this page out of the browser's cache.
-    for (const event of ["storage", "pageshow"]) addEventListener(event, () => this.load());
+  constructor(private readonly store = openProgressStore()) {
+    store.changed.on(() => this.load());
     this.load();
   }
 
@@ -63,6 +71,35 @@ export class Progress {
     return this.entries.find((e) => storageKey(e) === key && e.edition === edition)?.answer;
   }
 
+  /** Records an answer that the learner has just given, and counts it until one is right. */
+  attempt(entry: Entry): void {
+    const challenge = keyOf(entry);
+    const tries = this.tries.filter((each) => each.challenge === challenge);
+    const earlier = this.entries.filter(
+      (e) => keyOf(e) === challenge && (e.edition === entry.edition || e.standing === "unjudged"),
+    );
+    const isSettled = ({ standing, answer }: Entry) =>
+      standing === "solved" || JSON.stringify(answer) === JSON.stringify(entry.answer);
+    const latest = tries.at(-1);
+    if (earlier.length === 0) {
+      for (const underOlderRules of tries) this.store.write(triesKey(underOlderRules), null);
+      this.writeTries({ challenge, began: Date.now(), first: entry.answer, count: 1 });
+    } else if (latest && !earlier.some(isSettled)) {
+      // Without `latest`, the earlier answer is from version 1, and the first one is not known.
+      this.writeTries({ ...latest, count: latest.count + 1 });
+    }
+    this.record(entry);
+  }
+
+  /** Adds tries from elsewhere. To add the same ones again changes nothing. */
+  addTries(all: unknown[]): void {
+    for (const tries of all.filter(isTries)) {
+      const known = this.tries.find((each) => triesKey(each) === triesKey(tries));
+      if (tries.count > (known?.count ?? 0)) this.writeTries(tries);
+    }
+    this.load();
+  }
+
   record(entry: Entry): void {
     const { standing, ...stored } = entry;
     this.store.write(storageKey(entry), JSON.stringify(stored));
@@ -80,6 +117,11 @@ export class Progress {
     this.load();
   }
 
+  identify(studentId: string): void {
+    this.store.write(STUDENT_ID, studentId);
+    this.load();
+  }
+
   /** Returns a function that brings it all back. */
   clear(): () => void {
     const cleared = this.store.read();
@@ -90,6 +132,10 @@ export class Progress {
       for (const [key, text] of cleared) if (!newer.has(key)) this.store.write(key, text);
       this.load();
     };
+  }
+
+  private writeTries(tries: Tries): void {
+    this.store.write(triesKey(tries), JSON.stringify(tries));
   }
 
   private load(): void {
@@ -105,7 +151,12 @@ export class Progress {
       .sort(([one], [other]) => one.localeCompare(other))
       .map(([, entry]) => entry)
       .sort((one, other) => order.indexOf(one.standing) - order.indexOf(other.standing));
+    this.tries = [...texts.values()]
+      .map((text): unknown => parseObject(text))
+      .filter(isTries)
+      .sort((one, other) => one.began - other.began);
     this.name = texts.get(NAME) ?? old.name;
+    this.studentId = texts.get(STUDENT_ID) ?? "";
     this.changed.emit();
   }
 }
@@ -116,6 +167,10 @@ export function keyOf({ lab, challenge }: Pick<Entry, "lab" | "challenge">): str
 
 function storageKey(entry: Pick<Entry, "lab" | "challenge" | "standing">): string {
   return `/2/${entry.standing}/${keyOf(entry)}`;
+}
+
+function triesKey({ challenge, began }: Tries): string {
+  return `/2/tries/${challenge}/${began}`;
 }
 
 function readVersion1(text = ""): { name: string; entries: Entry[] } {
@@ -131,6 +186,12 @@ function readVersion1(text = ""): { name: string; entries: Entry[] } {
 function isEntry(entry: object): entry is Entry {
   const { lab, challenge, answer } = entry as Partial<Entry>;
   return typeof lab === "string" && typeof challenge === "string" && answer !== undefined;
+}
+
+function isTries(value: unknown): value is Tries {
+  const { challenge, began, first, count = 0 } = (value ?? {}) as Partial<Tries>;
+  const isCounted = [began, count].every(Number.isSafeInteger) && count > 0;
+  return typeof challenge === "string" && first !== undefined && isCounted;
 }
 
 export function solvedText(solved: number, all: number): string {
