@@ -20,6 +20,6 @@ def lab_files() -> Files:
 
 def compile_labs() -> Compiled:
     """Their modules and data. What is in code/ is only shown by a lesson."""
-    wanted = re.compile(r"order\.txt|[^/]+/(data/.*|(?!code/).*\.py)")
+    wanted = re.compile(r"course\.toml|[^/]+/(data/.*|(?!code/).*\.py)")
     sources = {path: data for path, data in lab_files().items() if wanted.fullmatch(path)}
     return compile_files("labs", sources, strip=False)

@@ -65,7 +65,7 @@ def test_a_model_never_imports_its_picture(name):
 def test_a_new_folder_is_found_and_follows_those_in_the_order(tmp_path, monkeypatch):
     for name in ("a-new-one", "first", "second"):
         write_lab(tmp_path / name, ('"tiny"', f'"{name}"'))
-    (tmp_path / "order.txt").write_text("second first\n")
+    (tmp_path / "course.toml").write_text('[[parts]]\nlabs = ["second", "first"]')
     monkeypatch.setattr("statelab.authoring.catalog.LABS_FOLDER", tmp_path)
     catalog = built_in_labs()
     assert list(catalog.packages) == ["second", "first", "a-new-one"]

@@ -10,6 +10,7 @@ from tests.course.built_in import CONTENT, DOCS, LABS
 HEAD = 'title = "Café"\nsummary = "Why?"\ntask = "Look."\n'
 EXPERIMENT = '[[experiments]]\nid = "one"\ntitle = "T"\nquestion = "Q"\nanswer = "A"\n'
 CHALLENGE = '[[challenges]]\nid = "c"\ntitle = "T"\ngoal = "G"\nexplanation = "E"\n'
+SYMPTOM = '[[symptoms]]\ntitle = "S"\ncause = "C"\nfix = "F"\n'
 PREDICT = CHALLENGE + 'kind = "predict"\n'
 SCHEDULE = CHALLENGE + 'kind = "schedule"\n'
 SETTINGS = CHALLENGE + 'kind = "settings"\ntarget = { conflicts = 0 }\n'
@@ -66,6 +67,7 @@ def test_values_are_read_as_people_type_them(tmp_path):
         (EXPERIMENT + "expect = { conflicts = { least = 1 } }", "Did you mean at_least"),
         (EXPERIMENT + "expect = { verdict = { at_least = 1 } }", "at_most for a number"),
         ('[[designs]]\ntitle = "D"\nparams = { x = 1 }', "design 'D': There is no parameter"),
+        (SYMPTOM + 'fixed_by = "on"\n' + EXPERIMENT, "symptom 'S': fixed_by: .*Did you mean one"),
         (CHALLENGE, "challenge 'c': The key 'kind' is missing"),
         (CHALLENGE + 'kind = "setting"', "'kind' cannot be 'setting'. Choose from .*'settings'"),
         (CHALLENGE + "kind = []", "'kind' cannot be"),
@@ -124,3 +126,33 @@ def test_the_manuals_examples_work(tmp_path):
         "settings",
     ]
     assert all(next(solutions(challenge, LABS["counter"])) for challenge in content.challenges)
+
+
+def test_an_overlay_rewords_one_field_of_any_entry_and_no_rule_changes(tmp_path):
+    base = CONTENT["counter"]
+    text = "".join(f'[[challenges]]\nid = "{c.id}"\ngoal = "New"\n' for c in base.challenges)
+    content = read(tmp_path, text + '[[experiments]]\nid = "lost-update"\ntitle = "New"', base)
+    assert content.challenges == tuple(
+        c.model_copy(update={"goal": "New"}) for c in base.challenges
+    )
+    assert [c.edition for c in content.challenges] == [c.edition for c in base.challenges]
+    assert content.experiments[0] == base.experiments[0].model_copy(update={"title": "New"})
+
+
+def test_an_overlay_removes_entries_even_one_that_others_name(tmp_path):
+    base = CONTENT["counter"]
+    text = f"""experiments = [{{ id = "{base.opening}", remove = true }}]
+        designs = [{{ title = "{base.designs[0].title}", remove = true }}]"""
+    content = read(tmp_path, text, base)
+    assert (content.experiments, content.designs) == (base.experiments[1:], base.designs[1:])
+    with pytest.raises(StatelabError, match=r"none to remove\. Did you mean end-at-two"):
+        read(tmp_path, 'challenges = [{ id = "end-at-2", remove = true }]', base)
+
+
+@pytest.mark.parametrize("name", LABS)
+def test_a_built_in_labs_symptoms_lead_to_a_fault_and_to_a_run_without_one(name):
+    content, lab = CONTENT[name], LABS[name]
+    faulty = {
+        e.id: bool(lab.verdicts[e.run(lab).outcome.verdict].fault) for e in content.experiments
+    }
+    assert {(faulty[s.shown_by], faulty[s.fixed_by]) for s in content.symptoms} == {(True, False)}

@@ -70,5 +70,5 @@ def expect_verdict(link, verdict):
 def test_the_labs_folders_come_without_their_tests(wheel):
     packed = [name for name in ZipFile(wheel).namelist() if "/labs/" in name]
     names = {name.rpartition("/")[2] for name in packed}
-    assert {"model.py", "lab.toml", "lesson.md", "glossary.md", "order.txt"} <= names
+    assert {"model.py", "lab.toml", "lesson.md", "glossary.md", "course.toml"} <= names
     assert not [name for name in names if name.startswith("test_") or name.endswith(".pyc")]

@@ -1,6 +1,7 @@
 """The labs that can be named, and where the built-in ones are found."""
 
 import sys
+import tomllib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -67,16 +68,17 @@ class Catalog(Mapping[str, type[AnyLab]]):
 
 
 def built_in_labs() -> Catalog:
-    """Those that order.txt names come first. A browser also has the labs that its site added."""
+    """Those that course.toml names come first. A browser also has the labs that its site added."""
     if sys.platform == "emscripten":
         archives = open_archives()
-        order = archives[0].read("order.txt").decode()
+        course = archives[0].read("course.toml").decode()
         found = {name: lab for archive in archives for name, lab in labs_in(archive).items()}
     else:
-        order = (LABS_FOLDER / "order.txt").read_text("utf-8")
+        course = (LABS_FOLDER / "course.toml").read_text("utf-8")
         folders = sorted(model.parent for model in LABS_FOLDER.glob("*/model.py"))
         found = {folder.name: _built_in(folder) for folder in folders}
-    return Catalog({name: found[name] for name in order.split() if name in found} | found)
+    order = [name for part in tomllib.loads(course)["parts"] for name in part["labs"]]
+    return Catalog({name: found[name] for name in order if name in found} | found)
 
 
 def _built_in(folder: Path) -> LabPackage:

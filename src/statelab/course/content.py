@@ -1,9 +1,8 @@
-"""A lab's lab.toml: its wording, guided experiments, designs and challenges."""
+"""A lab's lab.toml: its wording, guided experiments, designs, challenges and symptoms."""
 
-import tomllib
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from pydantic import Field
 
@@ -15,7 +14,7 @@ from statelab.core.lab import AnyLab
 from statelab.core.runner import Run, play, set_up
 from statelab.course.challenges import Challenge, read_challenge
 from statelab.course.conditions import Conditions, check_conditions, results, unmet
-from statelab.course.tables import Id, Schedule, Table, Text
+from statelab.course.tables import Id, Schedule, Table, Text, parse_toml
 
 
 class Experiment(Table):
@@ -57,20 +56,41 @@ class Design(Table):
         set_up(lab, self.params)
 
 
+class Symptom(Table):
+    """What a developer sees in a real system, for the page that leads from there to this lab."""
+
+    title: Text
+    cause: Text
+    fix: Text
+    #: The experiments that show the fault, and the fix.
+    shown_by: Id | None = None
+    fixed_by: Id | None = None
+
+    def check(self, lab: type[AnyLab]) -> None:
+        """Nothing in it depends on the model."""
+
+
 class Content(Table):
     title: Text
     #: For the lab's card on the home page.
     summary: Text
     #: For the line under the page's title.
     task: Text
-    #: The experiment that the home page links to and pictures.
+    #: The experiment whose first steps the home page pictures.
     opening: Id | None = None
     experiments: tuple[Experiment, ...] = ()
     designs: tuple[Design, ...] = ()
     challenges: tuple[Challenge, ...] = ()
+    symptoms: tuple[Symptom, ...] = ()
 
 
-Entry = TypeVar("Entry", bound=Experiment | Design | Challenge)
+Entry = Experiment | Design | Challenge | Symptom
+_READERS: dict[str, Callable[[object], Entry]] = {
+    "experiments": Experiment.read,
+    "designs": Design.read,
+    "challenges": read_challenge,
+    "symptoms": Symptom.read,
+}
 
 
 def content_of(catalog: Catalog, lab_id: str) -> Content:
@@ -84,57 +104,72 @@ def content_of(catalog: Catalog, lab_id: str) -> Content:
 def read_content(folder: Path, lab: type[AnyLab], base: Content | None = None) -> Content:
     """Read `folder`'s lab.toml, and check it against the lab's model.
 
-    Over a `base`, the file is optional and gives only what differs. Its entries replace those of
-    the same id (for designs, the same title), and otherwise follow them.
+    Over a `base`, the file is optional and gives only what differs.
     """
     path = folder / "lab.toml"
     if base and not path.exists():
         return base
     source = read_source(path)
     with at(path):
-        written = _parse(source)
+        written = parse_toml(source)
         fields = dict(base or ()) | written
-        readers: dict[str, Callable[[object], Any]] = {
-            "experiments": Experiment.read,
-            "designs": Design.read,
-            "challenges": read_challenge,
-        }
-        for key, read in readers.items():
+        for key in _READERS:
             inherited = {_name(entry): entry for entry in getattr(base, key, ())}
-            fields[key] = tuple((inherited | _entries(written, key, read, lab)).values())
+            fields[key] = _entries(written.get(key, []), key, inherited, lab)
         content = Content.read(fields)
-        ids = [experiment.id for experiment in content.experiments]
-        if content.opening and content.opening not in ids:
-            hint = suggest(content.opening, ids)
-            raise StatelabError(f"opening: There is no experiment {quote(content.opening)}. {hint}")
+        _check_experiments_named(content, base)
     return content
 
 
-def _parse(source: str) -> JsonObject:
-    try:
-        return tomllib.loads(source)
-    except tomllib.TOMLDecodeError as error:
-        advice = 'Correct that line. Text goes in straight quotes: title = "My lab".'
-        raise StatelabError(f"This is not valid TOML: {error}. {advice}") from None
-
-
 def _entries(
-    written: JsonObject, key: str, read: Callable[[object], Entry], lab: type[AnyLab]
-) -> dict[str, Entry]:
-    tables = written.get(key, [])
+    tables: object, key: str, inherited: Mapping[str, Entry], lab: type[AnyLab]
+) -> tuple[Entry, ...]:
+    """A table changes the inherited entry of its name in place. Any other follows them."""
     if not isinstance(tables, list):
         raise StatelabError(f"{key} is a list. Start each entry with [[{key}]].")
-    entries: dict[str, Entry] = {}
+    changes: dict[str, Entry | None] = {}
     for number, table in enumerate(tables, 1):
-        name = isinstance(table, dict) and table.get("id", table.get("title"))
+        name = str(table.get("id", table.get("title", ""))) if isinstance(table, dict) else ""
         with at(f"{key.removesuffix('s')} {quote(name) if name else number}"):
-            entry = read(table)
-            if _name(entry) in entries:
+            entry = None
+            if not (name and table.pop("remove", False) is True):
+                old = inherited.get(name)
+                entry = _READERS[key](_completed(table, old) if old else table)
+                entry.check(lab)
+                name = _name(entry)
+            elif name not in inherited:
+                raise StatelabError(f"There is none to remove. {suggest(name, inherited)}")
+            if name in changes:
                 raise StatelabError(f"Two {key} have this name. Rename one.")
-            entry.check(lab)
-        entries[_name(entry)] = entry
-    return entries
+            changes[name] = entry
+    return tuple(filter(None, {**inherited, **changes}.values()))
 
 
-def _name(entry: Experiment | Design | Challenge) -> str:
-    return entry.title if isinstance(entry, Design) else entry.id
+def _completed(table: JsonObject, old: Entry) -> JsonObject:
+    """A table with every key that it needs stands alone. Any other takes the rest from `old`."""
+    needed = {key for key, field in type(old).model_fields.items() if field.is_required()}
+    kept = old.model_dump(exclude_unset=True)
+    is_another_kind = table.get("kind", kept.get("kind")) != kept.get("kind")
+    return table if is_another_kind or needed <= table.keys() else kept | table
+
+
+def _check_experiments_named(content: Content, base: Content | None) -> None:
+    """What names an experiment that an overlay has removed just goes without it."""
+    ids = [experiment.id for experiment in content.experiments]
+    inherited = _experiments_named(base).items() if base else ()
+    for place, name in _experiments_named(content).items():
+        if name and name not in ids and (place, name) not in inherited:
+            hint = suggest(name, ids)
+            raise StatelabError(f"{place}: There is no experiment {quote(name)}. {hint}")
+
+
+def _experiments_named(content: Content) -> dict[str, str | None]:
+    return {"opening": content.opening} | {
+        f"symptom {quote(symptom.title)}: {key}": getattr(symptom, key)
+        for symptom in content.symptoms
+        for key in ("shown_by", "fixed_by")
+    }
+
+
+def _name(entry: Entry) -> str:
+    return entry.title if isinstance(entry, Design | Symptom) else entry.id

@@ -1,6 +1,7 @@
-"""What every table in a lab.toml has in common."""
+"""What every table in a lab.toml or a course.toml has in common."""
 
 import re
+import tomllib
 from collections.abc import Mapping
 from typing import Annotated, Self
 
@@ -14,8 +15,17 @@ from pydantic import (
 )
 
 from statelab.core.errors import StatelabError, quote, suggest
+from statelab.core.jsontext import JsonObject
 from statelab.core.parsing import read_schedule
 from statelab.core.validation import explain
+
+
+def parse_toml(source: str) -> JsonObject:
+    try:
+        return tomllib.loads(source)
+    except tomllib.TOMLDecodeError as error:
+        advice = 'Correct that line. Text goes in straight quotes: title = "My lab".'
+        raise StatelabError(f"This is not valid TOML: {error}. {advice}") from None
 
 
 def _one_line(text: str) -> str:
