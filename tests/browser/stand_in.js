@@ -1,5 +1,5 @@
 // Follows the real worker's script, and has CPython answer in Pyodide's place. See stand_in.py.
-function standIn(launcher) {
+self.standIn = (launcher) => {
   const real = self.onmessage;
   // Holding the response keeps its connection open, and so keeps this worker's Python alive.
   let python;
@@ -35,4 +35,4 @@ function standIn(launcher) {
       .then(() => (event.data.type === "start" ? start(event) : ask(event.data)))
       .catch((error) => postMessage({ type: "failed", reason: `The stand-in failed: ${error}` }));
   };
-}
+};

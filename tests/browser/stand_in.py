@@ -28,7 +28,7 @@ def stand_in_script():
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen([sys.executable, "-P", __file__], text=True, **pipes) as launcher:
         script = Path(__file__).with_suffix(".js").read_text("utf-8")
-        yield f"\n({script})({launcher.stdout.readline().strip()!r});".encode()
+        yield f"\n{script}standIn({launcher.stdout.readline().strip()!r});".encode()
 
 
 class Launcher(ForkingMixIn, HTTPServer):
