@@ -5,7 +5,7 @@ import textwrap
 from statelab.authoring.catalog import BUILT_IN
 from statelab.exercises import exercise_in
 from statelab.exercises.checker import check
-from statelab.exercises.printing import Output
+from statelab.programs.printing import Output
 
 EXERCISES = {
     lab: found for lab, package in BUILT_IN.packages.items() if (found := exercise_in(package))

@@ -4,8 +4,8 @@ import sys
 
 import pytest
 
-from statelab.authoring.mistakes import Mistake
-from statelab.exercises.printing import CUT, MAX_CHARACTERS
+from statelab.programs.mistakes import Mistake
+from statelab.programs.printing import CUT, MAX_CHARACTERS
 from tests.exercises.checking import checked, returning
 
 COMMIT = "def commit(store, draft, delta):\n"

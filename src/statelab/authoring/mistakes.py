@@ -1,8 +1,4 @@
-"""Report what went wrong in a user's code, with the line to look at.
-
-An author's lab gives a `ModelError`, which names the file. A learner's code gives a `Mistake`,
-whose line the editor marks.
-"""
+"""Report what went wrong in an author's lab, with the file and the line to look at."""
 
 import ast
 import sys
@@ -14,37 +10,11 @@ from types import FrameType
 from typing import TypedDict
 
 from statelab.authoring.files import read_source
-from statelab.core.errors import StatelabError
-from statelab.core.words import shorten
+from statelab.core.errors import ModelError, StatelabError
+from statelab.programs.mistakes import cause, last_frame
 
 #: How the name of every lab's package starts.
 PREFIX = "statelab_lab_"
-#: The file name that a learner's code is compiled under.
-LEARNERS_FILE = "<your code>"
-
-
-class ModelError(StatelabError):
-    """The lab is at fault, and not the settings or the schedule that it was given."""
-
-
-class MistakeData(TypedDict):
-    message: str
-    line: int | None
-    call: str | None
-
-
-class Mistake(BaseException):
-    """Like `KeyboardInterrupt`, it gets past a learner's `except Exception`."""
-
-    def __init__(self, message: str, line: int | None = None, call: str | None = None) -> None:
-        super().__init__(message)
-        self.message = message
-        self.line = line
-        #: The call that went wrong, as Python.
-        self.call = call
-
-    def to_data(self) -> MistakeData:
-        return {"message": self.message, "line": self.line, "call": self.call}
 
 
 @contextmanager
@@ -55,46 +25,13 @@ def reporting_mistakes() -> Iterator[None]:
     except StatelabError:
         raise
     except (Exception, SystemExit) as error:
-        if not (last := _last_line(error, is_in_lab)):
+        if not (last := last_frame(error, is_in_lab)):
             raise
-        cause = _cause(error).partition("\n")[0]
-        cause += "" if cause.endswith((".", "?")) else "."
+        text = cause(error).partition("\n")[0]
+        text += "" if text.endswith((".", "?")) else "."
         if isinstance(error, FileNotFoundError):
-            cause += ' A lab reads its files from Path(__file__).parent / "data", and only there.'
-        raise ModelError(f"{place_in(*last)}: {cause}") from error
-
-
-def explain(error: BaseException) -> Mistake:
-    """An exception that came through a learner's code."""
-    if isinstance(error, Mistake):
-        return error
-    if isinstance(error, SyntaxError) and error.filename == LEARNERS_FILE:
-        return Mistake(f"{type(error).__name__}: {error.msg}", error.lineno)
-    last = _last_line(error, lambda frame: frame.f_code.co_filename == LEARNERS_FILE)
-    return Mistake(_cause(error), last[1] if last else None)
-
-
-def _cause(error: BaseException) -> str:
-    # Only traceback knows "Did you mean…?", and how to survive a broken __str__. It is imported
-    # here so that a page starts without it.
-    from traceback import TracebackException
-
-    described = TracebackException.from_exception(error, limit=0, lookup_lines=False)
-    text = next(iter(described.format_exception_only()), "")
-    words = str(error) if isinstance(error, SyntaxError) else text.partition(": ")[2].strip()
-    return shorten(f"{type(error).__name__}: {words}".removesuffix(": "), 500)
-
-
-def _last_line(
-    error: BaseException, is_users: Callable[[FrameType], bool]
-) -> tuple[FrameType, int] | None:
-    last, entry = None, error.__traceback__
-    while entry:
-        # A frame that has run nothing is only where a recursion ran out of room.
-        if is_users(entry.tb_frame) and entry.tb_lasti > 0:
-            last = entry.tb_frame, entry.tb_lineno
-        entry = entry.tb_next
-    return last
+            text += ' A lab reads its files from Path(__file__).parent / "data", and only there.'
+        raise ModelError(f"{place_in(*last)}: {text}") from error
 
 
 def is_in_lab(frame: FrameType) -> bool:

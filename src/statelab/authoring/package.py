@@ -16,7 +16,9 @@ from types import CodeType, ModuleType
 from typing import Any, TextIO
 
 from statelab.authoring.files import read_source, reading
-from statelab.authoring.mistakes import PREFIX, ModelError, reporting_mistakes
+from statelab.authoring.mistakes import PREFIX
+from statelab.core.errors import ModelError
+from statelab.authoring.mistakes import reporting_mistakes
 from statelab.core.lab import AnyLab, Lab
 from statelab.core.words import listing
 

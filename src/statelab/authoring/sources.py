@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from statelab.authoring.files import read_source
-from statelab.authoring.mistakes import ModelError
+from statelab.core.errors import ModelError
 
 _NEVER_TRUE = {"TYPE_CHECKING", "typing.TYPE_CHECKING", "__name__ == '__main__'"}
 

@@ -15,6 +15,10 @@ class StatelabError(ValueError):
         self.parameter = parameter
 
 
+class ModelError(StatelabError):
+    """The lab is at fault, and not the settings or the schedule that it was given."""
+
+
 @contextmanager
 def at(place: object) -> Iterator[None]:
     """Say where a refusal arose."""

@@ -5,8 +5,9 @@ import asyncio
 from inspect import CO_COROUTINE
 from typing import Any
 
-from statelab.authoring.mistakes import LEARNERS_FILE, explain
-from statelab.exercises.printing import Output, printing_to
+from statelab.programs.mistakes import LEARNERS_FILE
+from statelab.programs.mistakes import explain
+from statelab.programs.printing import Output, printing_to
 
 
 def run_cell(code: str, output: Output) -> None:
@@ -25,7 +26,7 @@ def run_cell(code: str, output: Output) -> None:
                     print(repr(value))
         except BaseException as error:
             if not (isinstance(error, SystemExit) and error.code in (None, 0)):
-                raise explain(error) from None
+                raise explain(error, [LEARNERS_FILE]) from None
 
 
 def _evaluate(tree: ast.Module | ast.Expression, mode: str, scope: dict[str, Any]) -> object:

@@ -12,11 +12,12 @@ from copy import copy
 from itertools import cycle, islice
 from typing import Any, NamedTuple
 
-from statelab.authoring.mistakes import LEARNERS_FILE, Mistake
+from statelab.programs.mistakes import LEARNERS_FILE
+from statelab.programs.mistakes import Mistake
 from statelab.core.words import counted, listing
 from statelab.exercises.exercise import Exercise, Fault, Policy
-from statelab.exercises.printing import SILENCE, Output, printing_to
-from statelab.exercises.watch import Watch
+from statelab.programs.printing import SILENCE, Output, printing_to
+from statelab.programs.watch import Watch
 
 #: An exercise with few inputs repeats each many times, so that luck cannot hide a random answer.
 _MIN_REPEATS = 200

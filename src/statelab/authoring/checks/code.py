@@ -4,7 +4,7 @@ import ast
 import re
 from collections.abc import Iterable, Iterator, Set
 
-from statelab.authoring.mistakes import ModelError
+from statelab.core.errors import ModelError
 from statelab.authoring.package import LabPackage
 from statelab.authoring.sources import Import, imports, live_nodes, parse
 

@@ -18,7 +18,8 @@ from tempfile import TemporaryDirectory
 from statelab.authoring.archives import archive_files
 from statelab.authoring.catalog import Catalog
 from statelab.authoring.checks.walk import BUDGET, Answer
-from statelab.authoring.mistakes import ModelError, mistake_at
+from statelab.core.errors import ModelError
+from statelab.authoring.mistakes import mistake_at
 from statelab.core.jsontext import JsonObject
 from statelab.core.lab import AnyLab
 from statelab.core.words import listing, shorten

@@ -2,10 +2,11 @@
 
 from typing import Literal, NotRequired, TypedDict
 
-from statelab.authoring.mistakes import Mistake, MistakeData
+from statelab.programs.mistakes import Mistake
+from statelab.programs.mistakes import MistakeData
 from statelab.browser.request import Request
 from statelab.exercises.cell import run_cell
-from statelab.exercises.printing import Output
+from statelab.programs.printing import Output
 
 
 class Body(TypedDict):

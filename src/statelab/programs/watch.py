@@ -1,11 +1,11 @@
 """Follow a learner's code line by line, to stop it and to say where it went wrong."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from types import FrameType
-from typing import Any, TypeVar
+from typing import Any, NoReturn, TypeVar
 
-from statelab.authoring.mistakes import LEARNERS_FILE, Mistake, explain
+from statelab.programs.mistakes import LEARNERS_FILE, Line, Mistake, explain
 
 T = TypeVar("T")
 
@@ -15,11 +15,19 @@ MAX_LINES = 100_000
 class Watch:
     """One stretch of a learner's code. A loop that runs none of their lines is not seen here."""
 
-    def __init__(self, changed: Callable[[], bool] = lambda: False) -> None:
+    endless_advice = "Nothing else moves while your function runs, so it has nothing to wait for."
+
+    def __init__(
+        self,
+        changed: Callable[[], object] = lambda: False,
+        files: Container[str] = (LEARNERS_FILE,),
+    ) -> None:
         #: The learner's line that ran last.
         self.line: int | None = None
         #: The line after which `changed` first became true.
         self.changed_on: int | None = None
+        self.files = files
+        self._file = LEARNERS_FILE
         self._changed = changed
         self._lines_left = MAX_LINES
         self._stop: Mistake | None = None
@@ -31,25 +39,30 @@ class Watch:
         try:
             result = action()
         except BaseException as error:
-            raise self._stop or explain(error) from None
+            if isinstance(error, KeyboardInterrupt) and LEARNERS_FILE not in self.files:
+                raise  # Someone pressed Ctrl-C. In an editor, nobody can.
+            raise self._stop or explain(error, self.files) from None
         finally:
             sys.settrace(earlier)
         if self._stop:  # A bare `except` swallowed it.
             raise self._stop
         return result
 
+    def stop(self, message: str, line: int | None = None) -> NoReturn:
+        number = line or self.line
+        self._stop = self._stop or Mistake.at(Line(self._file, number) if number else None, message)
+        raise self._stop
+
     def _trace(self, frame: FrameType, event: str, _: object) -> Any:
-        if frame.f_code.co_filename != LEARNERS_FILE:
+        if frame.f_code.co_filename not in self.files:
             return None
         if self.changed_on is None and self._changed():
             self.changed_on = self.line
-        self.line = frame.f_lineno or self.line
+        self._file, self.line = frame.f_code.co_filename, frame.f_lineno or self.line
         self._lines_left -= event == "line"
         if self._lines_left < 0:
-            self._stop = Mistake(
+            self.stop(
                 f"Your code was stopped after {MAX_LINES:,} lines, in what looks like an endless "
-                "loop. Nothing else moves while your function runs, so it has nothing to wait for.",
-                self.line,
+                f"loop. {self.endless_advice}"
             )
-            raise self._stop
         return self._trace

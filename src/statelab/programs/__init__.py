@@ -1,0 +1,1 @@
+"""Programs: actors that are `async` functions, and the lab that they make."""

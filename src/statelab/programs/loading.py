@@ -1,0 +1,84 @@
+"""Make a lab of a program: from its text, or from a world that is already built."""
+
+import sys
+from types import ModuleType
+from typing import Any
+
+from statelab.core.lab import Verdict
+from statelab.core.params import Params
+from statelab.programs.lab import Program
+from statelab.programs.listing import SOURCE, functions_text
+from statelab.programs.mistakes import LEARNERS_FILE, Mistake, ProgramError
+from statelab.programs.places import MAX_ACTOR_STEPS
+from statelab.programs.printing import SILENCE, Output, printing_to
+from statelab.programs.strict import StrictWatch
+from statelab.programs.world import World
+
+#: The id of every program that is not a lab's model.
+PROGRAM_ID = "program"
+
+_ENDINGS = {
+    "raised": Verdict("Raised an exception", "raise an exception"),
+    "endless": Verdict("Does not finish", f"keep an actor going for {MAX_ACTOR_STEPS} steps"),
+    "deadlock": Verdict("Deadlock", "end in deadlock"),
+}
+
+
+def load_program(
+    text: str, file: str = LEARNERS_FILE, output: Output = SILENCE
+) -> type[Program[Params]]:
+    """Run a program's top level, which prints to `output`. Raises `ProgramError`."""
+    module = sys.modules["statelab_program"] = ModuleType("statelab_program")
+    scope = vars(module)
+    scope.update({SOURCE: text, "__file__": file})
+    try:
+        with printing_to(output):
+            StrictWatch([file]).run(
+                # Checks are assertions, which `python -O` would drop.
+                lambda: exec(compile(text, file, "exec", dont_inherit=True, optimize=0), scope)
+            )
+        return lab_of(_find_world(scope, file), text)
+    except Mistake as mistake:
+        mistake.file = file
+        raise ProgramError(mistake) from None
+
+
+def lab_of(built: World, text: str | None = None) -> type[Program[Params]]:
+    checks = [check.__name__ for check in built._always + built._at_end]
+    if checks and text is None and sys.flags.optimize:
+        raise ProgramError(Mistake("Python's -O drops the assert in each check. Run without it."))
+    labels = {actor.name: actor.name[0].upper() + actor.name[1:] for actor in built._actors}
+    labels |= {a.crash: f"Crash of {labels[a.name]}" for a in built._actors if a.crashes}
+    passing = ("Every check holds", "pass every check") if checks else ("All finish", "finish")
+
+    class Given(Program[Params]):
+        id = PROGRAM_ID
+        parameters = Params
+        actors = labels
+        verdicts = {  # noqa: RUF012
+            **{name: Verdict(f"Fails {name}", f"fail {name}") for name in checks},
+            **_ENDINGS,
+            "ok": Verdict(*passing, fault=False),
+        }
+        # A world's own file may hold much else, such as secrets, so only its functions are taken.
+        program_text = text or functions_text(built)
+
+        def world(self) -> World:
+            return built
+
+    return Given
+
+
+def _find_world(scope: dict[str, Any], file: str) -> World:
+    worlds = [value for value in scope.values() if isinstance(value, World)]
+    named = scope.get("world")
+    world = named if isinstance(named, World) else worlds[0] if len(worlds) == 1 else None
+    lines = scope[SOURCE].split("\n")
+    line = next((n for n, text in enumerate(lines, 1) if "World(" in text.partition("#")[0]), 1)
+    if world is None:
+        message = "This program has no world. At the top level, write: world = World(total=0)"
+        raise Mistake(message, line, file=file)
+    if not world._actors:
+        message = "This world has no actor. Add one with world.start(name, function, *args)."
+        raise Mistake(message, line, file=file)
+    return world

@@ -1,0 +1,96 @@
+"""What went wrong in a learner's code, and the line to look at."""
+
+from collections.abc import Callable, Container
+from types import FrameType
+from typing import NamedTuple, TypedDict
+
+from statelab.core.errors import ModelError, StatelabError
+from statelab.core.words import shorten
+
+#: The file name that code from an editor is compiled under.
+LEARNERS_FILE = "<your code>"
+
+
+class Line(NamedTuple):
+    file: str
+    number: int
+
+
+class MistakeData(TypedDict):
+    message: str
+    line: int | None
+    call: str | None
+
+
+class Mistake(BaseException):
+    """Like `KeyboardInterrupt`, it gets past a learner's `except Exception`."""
+
+    def __init__(
+        self,
+        message: str,
+        line: int | None = None,
+        call: str | None = None,
+        *,
+        file: str = LEARNERS_FILE,
+    ) -> None:
+        super().__init__(message)
+        self.message = message
+        self.line = line
+        #: The call that went wrong, as Python.
+        self.call = call
+        self.file = file
+
+    @classmethod
+    def at(cls, line: Line | None, message: str) -> "Mistake":
+        return cls(message, line.number, file=line.file) if line else cls(message)
+
+    def to_data(self) -> MistakeData:
+        return {"message": self.message, "line": self.line, "call": self.call}
+
+
+class ProgramError(ModelError):
+    """A mistake in a program, once it is out of reach of the program's own `except`."""
+
+    def __init__(self, mistake: Mistake) -> None:
+        place = [mistake.file] if mistake.file != LEARNERS_FILE else []
+        place += [f"line {mistake.line}"] if mistake.line else []
+        super().__init__(f"{', '.join(place)}: {mistake.message}".removeprefix(": "))
+        self.mistake = mistake
+
+
+def explain(error: BaseException, files: Container[str]) -> Mistake:
+    """An exception that came through a learner's files."""
+    if isinstance(error, Mistake):
+        return error
+    if isinstance(error, SyntaxError) and error.filename and error.filename in files:
+        return Mistake(f"{type(error).__name__}: {error.msg}", error.lineno, file=error.filename)
+    message = str(error) if isinstance(error, StatelabError) else cause(error)
+    return Mistake.at(raised_at(error, files), message)
+
+
+def raised_at(error: BaseException, files: Container[str]) -> Line | None:
+    last = last_frame(error, lambda frame: frame.f_code.co_filename in files)
+    return Line(last[0].f_code.co_filename, last[1]) if last else None
+
+
+def cause(error: BaseException) -> str:
+    # Only traceback knows "Did you mean…?", and how to survive a broken __str__. It is imported
+    # here so that a page starts without it.
+    from traceback import TracebackException
+
+    described = TracebackException.from_exception(error, limit=0, lookup_lines=False)
+    text = next(iter(described.format_exception_only()), "")
+    words = str(error) if isinstance(error, SyntaxError) else text.partition(": ")[2].strip()
+    return shorten(f"{type(error).__name__}: {words}".removesuffix(": "), 500)
+
+
+def last_frame(
+    error: BaseException, is_users: Callable[[FrameType], bool]
+) -> tuple[FrameType, int] | None:
+    last, entry = None, error.__traceback__
+    while entry:
+        # A frame that has run nothing is only where a recursion ran out of room.
+        if is_users(entry.tb_frame) and entry.tb_lasti > 0:
+            last = entry.tb_frame, entry.tb_lineno
+        entry = entry.tb_next
+    return last

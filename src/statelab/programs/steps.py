@@ -1,0 +1,161 @@
+"""Put a program's step into words, and say what it touched."""
+
+import json
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from statelab.core.jsontext import Json, JsonObject
+from statelab.core.lab import Move
+from statelab.core.words import listing, shorten
+from statelab.programs.places import Operation, Place
+from statelab.programs.rules import Rules, Shared
+from statelab.programs.values import as_python
+
+Label = Callable[[str], str]
+
+_READS = ("get", "read", "wait")
+
+
+@dataclass(frozen=True)
+class ProgramStep:
+    """One step of a program, for a lab to put into its own words."""
+
+    #: The actor that moved or crashed, and its label.
+    actor: str
+    who: str
+    #: The world's method, or "unlock" or "crash".
+    operation: str
+    #: The key, the list, the lock, or the label of a `think`.
+    key: str
+    #: What was read, written or sent.
+    value: Json
+    #: False for a `put` or a `send` that was refused.
+    accepted: bool
+    #: The labels of the actors whose writes it replaced without having seen them.
+    erased: Sequence[str]
+    #: The actor's variables as it reached this line.
+    variables: Mapping[str, Any]
+    before: JsonObject
+    after: JsonObject
+    #: The general wording.
+    move: Move
+
+    def say(self, action: str, text: str, **touches: Any) -> Move:
+        """The step in other words. It touches the same, but for any of `Move`'s fields given."""
+        return self.move._replace(action=action, text=text, **touches)
+
+
+class Turn(NamedTuple):
+    actor: str
+    #: Whom it crashes, if it is a crash.
+    victim: str | None
+    #: Where the actor or the victim was.
+    place: Place
+    before: Shared
+    after: Shared
+
+    @property
+    def operation(self) -> Operation:
+        return Operation("crash") if self.victim else self.place.next
+
+    @property
+    def wrote(self) -> bool:
+        return self.before.contents.revisions != self.after.contents.revisions
+
+
+def program_step(turns: Sequence[Turn], rules: Rules, label: Label) -> ProgramStep:
+    """The last of a run's turns so far."""
+    turn = turns[-1]
+    actor, (kind, key, text, _) = turn.victim or turn.actor, turn.operation
+    before, after = rules.values(turn.before), rules.values(turn.after)
+    value = json.loads(text) if text else after[key] if kind in (*_READS, "update") else None
+    accepted = turn.wrote or kind not in ("put", "send")
+    unseen = _unseen_writers(turns) if kind == "put" and accepted else []
+    erased = [label(name) for name in dict.fromkeys(unseen)]
+
+    tree = rules.trees[actor]
+    arrived = tree.look(turn.place.parent, turn.place.answer)
+    printed = "" if turn.place.parent else arrived.printed
+    if not turn.victim:
+        printed += tree.look(turn.place, rules.answer(turn.before, turn.operation)).printed
+    sentence = f"{label(actor)} {_deed(turn, value, rules, erased)}"
+    if printed.strip():
+        sentence += f" It prints “{shorten(' '.join(printed.split()), 200)}”."
+    move = Move(
+        shorten(key, 40) or kind if kind == "think" else kind,
+        sentence,
+        read=[key] if kind in _READS else [],
+        wrote=[key] if turn.wrote else [],
+        refused=[] if accepted else [key],
+        erased={key: len(unseen)},
+        holds=dict(sorted(turn.after.contents.locks)),
+    )
+    return ProgramStep(
+        actor, label(actor), kind, key, value, accepted, erased, arrived.variables, before, after, move
+    )
+
+
+def waiting_for(operation: Operation, shared: Shared, label: Label) -> str:
+    if operation.kind == "wait":
+        return f"waits for {operation.key} to meet its condition"
+    holder = dict(shared.contents.locks)[operation.key]
+    return f"waits for the lock {operation.key}, which {label(holder)} holds"
+
+
+def _unseen_writers(turns: Sequence[Turn]) -> list[str]:
+    """Who wrote the key, and changed it, since the last turn's actor read it. One for each write."""
+    *earlier, last = turns
+    key, writers = last.operation.key, list[str]()
+    has_read, seen = False, None
+    for turn in earlier:
+        if turn.victim == last.actor:
+            has_read = False
+        elif turn.operation.key != key:
+            continue
+        elif turn.actor == last.actor and (turn.wrote or turn.operation.kind in _READS):
+            has_read, writers, seen = has_read or turn.operation.kind in _READS, [], turn.after
+        elif turn.wrote:
+            writers.append(turn.actor)
+    if not (has_read and writers and seen):
+        return []
+    revisions = zip(last.before.contents.revisions, last.after.contents.revisions, strict=True)
+    slot = [old != new for old, new in revisions].index(True)
+    return writers if seen.contents.values[slot] != last.before.contents.values[slot] else []
+
+
+def _deed(turn: Turn, value: Json, rules: Rules, erased: Sequence[str]) -> str:
+    kind, key, _, option = turn.operation
+    shown = as_python(value)
+    revision = turn.before.contents.revisions[rules.slots[key]] if key in rules.slots else None
+    match kind:
+        case "get":
+            return f"reads {key}, and sees {shown}."
+        case "read":
+            return f"reads {key}, and sees {shown} at revision {revision}."
+        case "wait":
+            return f"finds that {key} is {shown}, which it was waiting for."
+        case "put" if not turn.wrote:
+            return (
+                f"tries to write {shown} to {key}, and is refused: "
+                f"the revision is {revision}, not {option}."
+            )
+        case "put" if erased:
+            return f"writes {shown} to {key}. Its read was stale, so this erases what {listing(erased)} wrote."
+        case "put":
+            return f"writes {shown} to {key}."
+        case "update" if turn.wrote:
+            return f"updates {key} from {as_python(rules.values(turn.before)[key])} to {shown}, in one step."
+        case "update":
+            return f"tries to update {key}, and its function raises."
+        case "send" if turn.wrote:
+            return f"sends {shown} to {key}."
+        case "send":
+            return f"sends {shown} to {key}, which has seen that key and ignores it."
+        case "lock":
+            return f"takes the lock {key}."
+        case "unlock":
+            return f"releases the lock {key}."
+        case "crash":
+            return "crashes. It loses its variables and its locks, and will start again from the top."
+    return "thinks." if key == "think" else f"does slow work: {shorten(key, 80).rstrip('.')}."

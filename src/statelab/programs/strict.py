@@ -1,0 +1,98 @@
+"""Hold a program's code to the rule that it depends only on what its world has told it."""
+
+import re
+import sys
+import warnings
+from collections.abc import Callable, Container
+from functools import cache
+from types import CoroutineType, FrameType
+from typing import Any, TypeVar
+
+from statelab.programs.mistakes import Line, Mistake
+from statelab.programs.outside import Outside
+from statelab.programs.watch import Watch
+
+T = TypeVar("T")
+
+_REFUSED_CALLS = {
+    r"(asyncio|time)\.sleep": "cannot be used here. For slow work, write await world.think(…). "
+    "To wait for another actor, write await world.wait(key, condition).",
+    r"(asyncio|threading)\.\w*(Lock|Semaphore)|thread\.(allocate_lock|acquire|__enter__)": (
+        "is not part of the world. Write async with world.lock(name): instead."
+    ),
+    r"asyncio\.(Event|Condition|Barrier|\w*Queue)": "is not part of the world. Keep the value in "
+    "a key, and write await world.wait(key, condition).",
+    r"asyncio\.(?!iscoroutine)\w+|threading\.Thread": "cannot be used here, because statelab "
+    "chooses who moves. Make each task an actor: world.start(name, function, *args).",
+    r"random\.\w+|secrets\.\w+|uuid\.uuid[1467]|(posix|nt)\.urandom": "gives another answer in "
+    "every run. Use a fixed value. For something that may happen at any moment, add an actor.",
+    r"time\.(time|monotonic|perf_counter|process_time|localtime|gmtime|ctime)(_ns)?"
+    r"|datetime\.(now|utcnow|today)": "reads the clock, so no run could be repeated. Keep the "
+    "time in a key, and let an actor move it on.",
+}
+
+
+class StrictWatch(Watch):
+    """It also refuses chance, the clock, asyncio, a missing `await` and a change to the outside."""
+
+    endless_advice = (
+        "No other actor moves until this one reaches an await. To wait for a change, write "
+        "await world.wait(key, condition)."
+    )
+
+    def __init__(self, files: Container[str], outside: Outside | None = None) -> None:
+        super().__init__(outside.changed if outside else lambda: None, files)
+
+    def run(self, action: Callable[[], T]) -> T:
+        profile, depth = sys.getprofile(), sys.get_coroutine_origin_tracking_depth()
+        with warnings.catch_warnings(record=True, action="always") as warned:
+            sys.set_coroutine_origin_tracking_depth(2)
+            sys.setprofile(self._see_call)
+            try:
+                result = super().run(action)
+            finally:
+                sys.setprofile(profile)
+                sys.set_coroutine_origin_tracking_depth(depth)
+                # A call that was refused leaves its arguments not awaited, which is no news.
+                for warning in () if self._stop else warned:
+                    self._refuse_if_not_awaited(warning.source)
+        if name := self._changed():
+            self.stop(
+                f"This changes {name}, which is outside the world, where statelab cannot follow "
+                "it. Make it a key of the World, or a variable inside the actor's function.",
+                self.changed_on,
+            )
+        return result
+
+    def _refuse_if_not_awaited(self, source: object) -> None:
+        for file, number, _ in (isinstance(source, CoroutineType) and source.cr_origin) or ():
+            if file in self.files:
+                name = getattr(source, "__qualname__", "").replace("World.", "world.")
+                name = name.rpartition("<locals>.")[2]
+                message = f"{name}(…) does nothing until it is awaited. Write await before it."
+                raise Mistake.at(Line(file, number), message)
+
+    def _see_call(self, frame: FrameType, event: str, function: Any) -> None:
+        """Only the calls that the program makes itself count: a library may read the clock."""
+        is_own = frame.f_code.co_filename in self.files
+        if event == "c_call" and is_own:
+            owner = getattr(function, "__self__", None)
+            kind = owner if isinstance(owner, type) else type(owner)
+            module, name = function.__module__ or kind.__module__, function.__name__
+        elif event == "call" and not is_own and frame.f_back:
+            if frame.f_back.f_code.co_filename not in self.files:
+                return
+            module, name = frame.f_globals.get("__name__"), frame.f_code.co_qualname
+        else:
+            return
+        if refusal := _refusal(str(module), name):
+            self.stop(refusal)
+
+
+@cache
+def _refusal(module: str, function: str) -> str | None:
+    owner, _, method = function.replace("_ContextManagerMixin", "Lock").partition(".")
+    package = module.partition(".")[0].lstrip("_")
+    name = f"{package}.{method if package == 'random' and method else owner}"
+    advice = (text for calls, text in _REFUSED_CALLS.items() if re.fullmatch(calls, name))
+    return next((f"{name} {text}" for text in advice), None)

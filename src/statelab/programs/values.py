@@ -1,0 +1,55 @@
+"""A world keeps each value as JSON text. So it is hashable, and 1, 1.0 and True stay apart."""
+
+import json
+import reprlib
+import sys
+
+from statelab.core.errors import StatelabError
+from statelab.core.words import shorten
+
+MAX_CHARACTERS = 20_000
+
+_ENCODER = json.JSONEncoder(allow_nan=False, ensure_ascii=False)
+
+
+def encode(value: object) -> str:
+    try:
+        text = _ENCODER.encode(value)
+    except (TypeError, ValueError, RecursionError):
+        text = ""
+    if len(text) > MAX_CHARACTERS:
+        raise StatelabError(
+            f"This value has {len(text):,} characters as JSON, and the limit is "
+            f"{MAX_CHARACTERS:,}. Let a short value stand for it."
+        )
+    # JSON would turn a tuple into a list and the key 1 into "1", which a check could trip over.
+    if not text or (text[0] in "[{" and json.loads(text) != value):
+        raise StatelabError(
+            f"{as_python(value)} is not JSON. A world holds only text, finite numbers, True, "
+            "False, None, lists, and dicts whose keys are text."
+        )
+    return sys.intern(text)
+
+
+def is_data(value: object) -> bool:
+    """Not a function, a world or another object whose repr says little."""
+    return value is None or isinstance(value, int | float | str | list | tuple | set | dict)
+
+
+class _Brief(reprlib.Repr):
+    """Runs none of the learner's code, and shows no address, which would differ between runs."""
+
+    def repr_instance(self, value: object, level: int) -> str:
+        is_plain = value is None or type(value) in (bool, float)
+        return repr(value) if is_plain else f"<{type(value).__name__}>"
+
+    def repr_int(self, value: int, level: int) -> str:
+        return repr(value) if value.bit_length() < 128 else "<a huge int>"
+
+
+_BRIEF = _Brief()
+_BRIEF.maxstring = 40
+
+
+def as_python(value: object, limit: int = 70) -> str:
+    return shorten(_BRIEF.repr(value), limit)
