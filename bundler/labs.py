@@ -1,8 +1,8 @@
-"""The built-in labs, compiled, in the archive that statelab.authoring.archives reads."""
+"""The built-in labs, compiled, in the archives that statelab.authoring.archives reads."""
 
 import re
 
-from bundler.archives import Files, read_folder
+from bundler.archives import Files, pack, read_folder, unpack
 from bundler.pyodide import Compiled, compile_files
 from bundler.tools import ROOT
 
@@ -20,6 +20,15 @@ def lab_files() -> Files:
 
 def compile_labs() -> Compiled:
     """Their modules and data. What is in code/ is only shown by a lesson."""
-    wanted = re.compile(r"course\.toml|[^/]+/(data/.*|(?!code/).*\.py)")
+    wanted = re.compile(r"[^/]+/(data/.*|(?!code/).*\.py)")
     sources = {path: data for path, data in lab_files().items() if wanted.fullmatch(path)}
     return compile_files("labs", sources, strip=False)
+
+
+def archive_of_each(labs: Compiled) -> Files:
+    """By the lab's id."""
+    folders: dict[str, Files] = {}
+    for path, data in unpack(labs.archive).items():
+        lab, _, inside = path.partition("/")
+        folders.setdefault(lab, {})[inside] = data
+    return {lab: pack(files) for lab, files in folders.items()}

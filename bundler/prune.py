@@ -41,7 +41,7 @@ def trace(
     own = {"statelab", *(module.split(".")[0] for module in labs.imports)}
     mentioned = {name for names in (statelab.imports | labs.imports).values() for name in names}
     job = {
-        "archives": ["/job/packages.zip", "/job/statelab.zip", "/job/labs.zip"],
+        "archives": ["/job/packages.zip", "/job/statelab.zip"],
         "extensions": {module: f"/job/{module}.so" for module in extensions},
         "modules": sorted(statelab.imports),
         "mentioned": sorted(name for name in mentioned if name.split(".")[0] not in own),
@@ -51,13 +51,10 @@ def trace(
         "stdlib.zip": stdlib.archive,
         "packages.zip": packages.archive,
         "statelab.zip": statelab.archive,
-        "labs.zip": labs.archive,
         **{f"{module}.so": data for module, data in extensions.items()},
     }
     # Most edits to statelab change no import, and need no new trace.
-    output = run_guest(
-        "tracer", inputs, doing="trace imports", ignoring=("statelab.zip", "labs.zip")
-    )
+    output = run_guest("tracer", inputs, doing="trace imports", ignoring=["statelab.zip"])
     return list(json.loads(output["loaded"]))
 
 

@@ -6,7 +6,7 @@ from itertools import filterfalse
 from bundler import notices, prune, wheels
 from bundler.archives import Files, pack, unpack
 from bundler.bundle import Bundle
-from bundler.labs import compile_labs
+from bundler.labs import archive_of_each, compile_labs
 from bundler.pyodide import GUEST, PYODIDE, Compiled, compile_files, standard_library
 from bundler.scripts import add_script
 from bundler.tools import PACKAGE
@@ -15,7 +15,7 @@ from bundler.tools import PACKAGE
 HOST_ONLY = ("cli/", "site/", "authoring/checks/", "__main__.py")
 #: Modules that only the workbench gets, by their path or their dotted name.
 WORKBENCH_ONLY = re.compile(
-    r"(statelab.(exercises|browser.requests.(exercise|cell))|[\w-]+.exercise)\b"
+    r"(statelab.(exercises|labs|browser.requests.(exercise|cell))|[\w-]+.exercise)\b"
 )
 
 
@@ -23,11 +23,11 @@ def produce(bundle: Bundle) -> None:
     package_files, extensions = _packages(bundle)
     stdlib = standard_library()
     packages = compile_files("packages", package_files, strip=True)
-    statelab, labs = _for_lab_pages(compile_statelab()), _for_lab_pages(compile_labs())
-    loaded = prune.trace(stdlib, packages, statelab, labs, extensions)
+    statelab, labs = _for_lab_pages(compile_statelab()), compile_labs()
+    loaded = prune.trace(stdlib, packages, statelab, _for_lab_pages(labs), extensions)
     kept = prune.reachable(loaded, stdlib.imports | packages.imports)
 
-    own = [bundle.add("statelab.zip", statelab.archive), bundle.add("labs.zip", labs.archive)]
+    own = bundle.add("statelab.zip", statelab.archive)
     common = {
         "worker": add_script(bundle, "engine/worker.ts", "esm"),
         "interpreter": bundle.add("pyodide.js", (PYODIDE / "pyodide.asm.mjs").read_bytes()),
@@ -37,18 +37,21 @@ def produce(bundle: Bundle) -> None:
             module: bundle.add(f"{module.partition('.')[0]}.wasm", data)
             for module, data in extensions.items()
         },
+        "labs": {
+            lab: bundle.add(f"lab-{lab}.zip", data) for lab, data in archive_of_each(labs).items()
+        },
     }
     # The solid archives are not named .gz, because some hosts would then inflate them on the way.
     bundle.runtimes["lean"] = common | {
         "stdlib": bundle.add("stdlib-lean.bin", prune.prune("stdlib", stdlib, kept)),
         "archives": [
             bundle.add("packages-lean.bin", prune.prune("packages", packages, kept)),
-            *own,
+            own,
         ],
     }
     bundle.runtimes["full"] = common | {
         "stdlib": bundle.add("stdlib-full.zip", stdlib.archive),
-        "archives": [bundle.add("packages-full.zip", packages.archive), *own],
+        "archives": [bundle.add("packages-full.zip", packages.archive), own],
     }
 
 

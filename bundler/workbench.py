@@ -10,7 +10,6 @@ from bundler import notices, wheels
 from bundler.archives import Files, pack, unpack
 from bundler.bundle import Bundle, Download
 from bundler.cache import digest
-from bundler.labs import compile_labs
 from bundler.pyodide import compile_files
 from bundler.runtime import compile_statelab
 from bundler.scripts import add_script
@@ -80,11 +79,10 @@ def _runtime(bundle: Bundle) -> dict[str, Any]:
     glue = {path: data for path, data in compiled.items() if path not in package}
     micropip = compile_files("micropip", wheels.download()["micropip"].files(), strip=True)
     full = bundle.runtimes["full"]
-    own = bundle.files["statelab.zip"], bundle.files["labs.zip"]
+    own = bundle.files["statelab.zip"]
     return full | {
         "archives": [
-            *(archive for archive in full["archives"] if archive["name"] not in own),
-            bundle.add("labs.workbench.zip", compile_labs().archive),
+            *(archive for archive in full["archives"] if archive["name"] != own),
             bundle.add("micropip.zip", pack(unpack(micropip.archive) | glue)),
         ],
         "wheel": _wheel(bundle, package),

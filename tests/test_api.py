@@ -1,10 +1,12 @@
 import subprocess
 import sys
+from importlib import import_module
 
 import pytest
 
 from labs.counter.model import Counter
 from statelab import api
+from statelab.authoring.catalog import BUILT_IN
 from statelab.core.errors import StatelabError
 
 
@@ -31,3 +33,13 @@ def test_running_a_lab_imports_nothing_for_loading_or_exploring():
     assert "statelab.api" in loaded
     heavy = {f"statelab.core.{name}" for name in ("verification", "comparison", "explorer")}
     assert not heavy.intersection(loaded)
+
+
+def test_a_labs_modules_are_imported_by_its_id():
+    from statelab.labs.counter import model
+    from statelab.labs.counter.model import Counter as Imported
+
+    assert model.Counter is Imported is BUILT_IN.lab("counter")
+    for missing in ("statelab.labs.nothing", "statelab.labs.counter.nothing"):
+        with pytest.raises(ModuleNotFoundError, match=missing):
+            import_module(missing)

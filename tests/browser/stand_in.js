@@ -11,7 +11,7 @@ self.standIn = (launcher) => {
     // So that a test can hold back Python's download, or make it fail.
     const wasm = new URL(runtime.wasm.name, runtime.base);
     const download = await fetch(wasm, { method: "HEAD" }).catch(() => undefined);
-    if (runtime.wheel || runtime.stdlib.name.includes("-full") || !download?.ok) {
+    if (runtime.wheel || !download?.ok) {
       self.onmessage = real;
       return real(event);
     }

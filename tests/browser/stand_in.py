@@ -13,12 +13,18 @@ from base64 import b64decode
 from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, HTTPServer, ThreadingHTTPServer
 from importlib import import_module
+from io import BytesIO
 from pathlib import Path
 from pkgutil import walk_packages
 from socketserver import ForkingMixIn
+from tempfile import TemporaryDirectory
 from threading import Thread
+from urllib.parse import urljoin
+from urllib.request import urlopen
+from zipfile import ZipFile
 
 from statelab.authoring.catalog import BUILT_IN
+from statelab.authoring.package import LabPackage
 from statelab.browser import answer, requests
 
 
@@ -55,9 +61,9 @@ class Handler(BaseHTTPRequestHandler):
 
 class Launch(Handler):
     def do_POST(self):
-        self.body()
-        self.begin(serve(ThreadingHTTPServer, Ask))
-        with suppress(ConnectionError):
+        with TemporaryDirectory() as scratch, suppress(ConnectionError):
+            take_labs(self.body(), Path(scratch))
+            self.begin(serve(ThreadingHTTPServer, Ask))
             self.rfile.read()  # Until the worker ends.
         os._exit(0)
 
@@ -76,6 +82,20 @@ class Ask(Handler):
 
     def post(self, text, kind="report"):
         self.wfile.write(json.dumps({"type": kind, "json": text}).encode() + b"\n")
+
+
+def take_labs(runtime, scratch):
+    """Makes the site's labs this Python's. Those that were added come from their archives."""
+    built_in = dict(BUILT_IN.packages)
+    BUILT_IN.packages.clear()
+    for lab, file in runtime["labs"].items():
+        with urlopen(urljoin(runtime["base"], file["name"])) as response:
+            archive = ZipFile(BytesIO(response.read()))
+        if "model.py" in (files := archive.namelist()):
+            archive.extractall(scratch / lab)
+            BUILT_IN.packages[lab] = LabPackage(scratch / lab, files, shown_as=Path(lab))
+        else:
+            BUILT_IN.packages[lab] = built_in[lab]
 
 
 def serve(server_class, handler):

@@ -120,6 +120,7 @@ def test_the_example_has_every_feature(page, added_site):
     expect(result).to_contain_text("Solved.")
 
 
+@pytest.mark.pyodide
 def test_a_new_lab_runs_with_its_own_modules_and_data(new_page, added_site, scaffold):
     page = new_page(viewport={"width": 360, "height": 740})
     page.goto(f"{added_site}last-seat.html#seats=2&schedule=b,a,b&step=3")
@@ -156,9 +157,9 @@ def test_a_float_setting_keeps_what_is_being_typed(page, added_site):
     expect(page.locator("[data-setting=rate] .problem")).to_contain_text("from -1 to 1.5")
 
 
-ADDED_CODE = (
-    "import statelab\nprint(statelab.run('last-seat').lab, statelab.run('trip').lab_version)"
-)
+ADDED_CODE = """from statelab.labs.last_seat.words import ROW
+import statelab
+print(statelab.run('last-seat').lab, ROW, statelab.run('trip').lab_version)"""
 
 
 def test_the_workbench_has_the_added_labs_and_their_exercises(page, added_site):
@@ -169,7 +170,7 @@ def test_the_workbench_has_the_added_labs_and_their_exercises(page, added_site):
     bench.run("def number(done):\n    return done", "That is not next.")
     bench.choose("Free cell")
     bench.run(ADDED_CODE)
-    expect(bench.printed).to_have_text("last-seat 7")
+    expect(bench.printed).to_have_text("last-seat 7 7")
 
 
 def test_a_course_cell_has_the_added_labs(page, serve, added_files):
@@ -177,4 +178,4 @@ def test_a_course_cell_has_the_added_labs(page, serve, added_files):
     expect(page.get_by_role("status")).to_have_count(2)
     page.get_by_role("textbox").last.fill(ADDED_CODE)
     page.get_by_role("button").last.click()
-    expect(page.get_by_role("status").last).to_have_text("last-seat 7")
+    expect(page.get_by_role("status").last).to_have_text("last-seat 7 7")

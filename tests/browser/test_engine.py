@@ -45,13 +45,12 @@ def running(browser):
         yield open_engine(context.new_page(), host)
 
 
-def open_engine(page, host, path="index.html", runtime=LEAN, **options):
-    runtime = runtime.with_archives(
-        Download.zip_of("sources", {"statelab/__init__.py": b"", "statelab/browser.py": SCRIPTED})
-    )
+def open_engine(page, host, path="index.html", runtime=LEAN, sources=None, **options):
+    sources = {"statelab/__init__.py": b"", "statelab/browser.py": SCRIPTED, **(sources or {})}
+    archives = (Download.zip_of("sources", sources), *runtime.archives)
+    runtime = runtime.model_copy(update={"archives": archives})
     host.publish(runtime)
     description = runtime.describe() | options
-    description["archives"].reverse()
     page.goto(host.url + path)
     page.frames[-1].evaluate(CREATE, description)
     return page.frames[-1]
@@ -204,11 +203,7 @@ def test_a_check_that_stops_early_finds_the_same_counterexample_as_cpython(page,
 
 def test_the_full_flavour_has_the_whole_library_and_added_sources(page, host):
     added = {"my_lab/__init__.py": b"from colorsys import rgb_to_hsv\nimport sqlite3, pydantic"}
-    frame = open_engine(
-        page,
-        host,
-        runtime=Manifest.load().runtimes["full"].with_archives(Download.zip_of("sources", added)),
-    )
+    frame = open_engine(page, host, runtime=Manifest.load().runtimes["full"], sources=added)
     assert run(frame, "import my_lab; result = my_lab.rgb_to_hsv(1, 0, 0)") == [0, 1, 1]
 
 

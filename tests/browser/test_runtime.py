@@ -1,13 +1,14 @@
 """A lab page while Python is slow, or missing."""
 
 import json
+import re
 from threading import Event
 
 import pytest
 from playwright.sync_api import expect
 
 import statelab
-from tests.browser.pages import LabPage
+from tests.browser.pages import LabPage, deliver
 
 
 class SlowFiles(dict):
@@ -74,6 +75,23 @@ def test_a_failure_is_explained_and_retry_applies_what_was_asked_for(page, site)
     lab.press("Retry")
     lab.expect(engine="ready", verdict="updates_lost", step=2)
     expect(lab.button("Retry")).to_be_hidden()
+
+
+@pytest.mark.pyodide
+def test_another_labs_code_is_downloaded_only_when_a_file_needs_it(page, serve, site_files):
+    files, lab, downloaded = dict(site_files), LabPage(page), []
+    (trip,) = (path for path in files if "/lab-trip." in path)
+    del files[trip]
+    page.context.on("request", lambda r: downloaded.extend(re.findall(r"/lab-(\w+)\.", r.url)))
+    page.goto(f"{serve(files)}counter.html#workers=3")
+    lab.expect(engine="ready")
+    assert downloaded == ["counter"]
+
+    deliver(page, "drop", statelab.run("trip").to_json())
+    expect(page.locator(".notices")).to_contain_text("404 for part of Python (lab-trip.")
+    files[trip] = site_files[trip]
+    deliver(page, "drop", statelab.run("trip").to_json())
+    lab.expect(lab="trip")
 
 
 def test_without_python_the_form_shows_the_link_and_take_over_does_not_jam(open_lab):

@@ -19,17 +19,16 @@ def test_a_flavour_lists_its_own_files_and_no_others():
 
 
 def test_added_sources_are_named_for_their_content():
-    full = Manifest.load().runtimes["full"]
     first, again, edited = (
-        full.with_archives(Download.zip_of("sources", {"lab/model.py": text}))
-        for text in (b"1", b"1", b"2")
+        Download.zip_of("lab", {"model.py": text}) for text in (b"1", b"1", b"2")
     )
-    assert first.describe() == again.describe() != edited.describe()
-    assert unpack(first.archives[-1].read()) == {"lab/model.py": b"1"}
+    assert first.name == again.name != edited.name
+    assert unpack(first.read()) == {"model.py": b"1"}
 
 
 def test_the_lean_flavour_leaves_a_page_room_within_its_download_budget():
-    downloads = Manifest.load().runtimes["lean"].downloads()
+    lean = Manifest.load().runtimes["lean"]
+    downloads = [*lean.with_labs({}).downloads(), max(lean.labs.values(), key=lambda f: f.size)]
     assert sum(len(gzip.compress(download.read(), 6)) for download in downloads) < 8_350_000
 
 

@@ -13,9 +13,8 @@ def names_in(logical):
 def test_the_exercises_are_in_the_wheel_and_not_in_a_lab_pages_download():
     wheel, labs = names_in("statelab.whl"), names_in("statelab.zip")
     only_in_wheel = {name for name in wheel - labs if ".dist-info/" not in name}
-    assert "trip/exercise.pyc" in names_in("labs.workbench.zip") - names_in("labs.zip")
     assert "statelab/exercises/checker.pyc" in only_in_wheel
-    assert all(re.search(r"exercise|/cell\.", name) for name in only_in_wheel)
+    assert all(re.search(r"exercise|/cell\.|/labs\.", name) for name in only_in_wheel)
     assert not any("exercise" in name for name in labs)
 
 

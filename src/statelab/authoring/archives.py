@@ -1,43 +1,55 @@
-"""Labs on their way to a browser: a zip of folders, whose name starts with `labs.`."""
+"""Labs on their way to a browser: each is a zip of its folder."""
 
 import marshal
-import sys
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from importlib import import_module
+from io import BytesIO
 from pathlib import Path
 from types import CodeType, ModuleType
+from typing import Any
 from zipfile import ZipFile
 
 from statelab.authoring.package import LabPackage
+from statelab.core.errors import StatelabError
 
 _BYTECODE_HEADER = 16
 
 
-def archive_files(packages: Mapping[str, LabPackage]) -> dict[str, bytes]:
-    """What goes in the zip."""
-    return {
-        f"{lab_id}/{path}": content
-        for lab_id, package in packages.items()
-        for path, content in package.contents().items()
-    }
+class SiteLabs(Mapping[str, LabPackage]):
+    """A site's labs, in a browser. Each is downloaded when it is first asked for."""
 
+    def __init__(self) -> None:
+        self._downloaded: dict[str, LabPackage] = {}
 
-def open_archives() -> list[ZipFile]:
-    """The worker's archives of labs. The first has the built-in ones."""
-    return [ZipFile(path) for path in sys.path if Path(path).name.startswith("labs.")]
+    @property
+    def _site(self) -> Any:
+        return import_module("statelab_site")  # web/src/engine/labs.ts
 
+    def __getitem__(self, lab_id: str) -> LabPackage:
+        if lab_id not in self:
+            raise KeyError(lab_id)
+        if lab_id not in self._downloaded:
+            fetched = self._site.fetch(lab_id)
+            if isinstance(fetched, str):
+                raise StatelabError(fetched)
+            self._downloaded[lab_id] = _PackedLab(ZipFile(BytesIO(fetched.to_bytes())), lab_id)
+        return self._downloaded[lab_id]
 
-def labs_in(archive: ZipFile) -> dict[str, LabPackage]:
-    ids = dict.fromkeys(path.partition("/")[0] for path in archive.namelist() if "/" in path)
-    return {lab_id: _PackedLab(archive, lab_id) for lab_id in ids}
+    def __contains__(self, lab_id: object) -> bool:
+        return lab_id in list(self._site.labs)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._site.labs)
+
+    def __len__(self) -> int:
+        return len(self._site.labs)
 
 
 class _PackedLab(LabPackage):
     """On first use it becomes a real folder, from which it can read its data."""
 
     def __init__(self, archive: ZipFile, lab_id: str) -> None:
-        self._archive, self._id = archive, lab_id
-        inside = (path.partition("/") for path in archive.namelist())
-        files = [path for folder, _, path in inside if folder == lab_id]
+        self._archive, files = archive, archive.namelist()
         # Only the built-in labs are compiled before they are packed.
         built_in = "model.pyc" in files
         super().__init__(Path("/labs", lab_id), files, shown_as=Path(lab_id), built_in=built_in)
@@ -45,12 +57,12 @@ class _PackedLab(LabPackage):
     def module(self, name: str) -> ModuleType:
         if not self.folder.exists():
             self.folder.mkdir(parents=True)
-            wanted = [f"{self._id}/{path}" for path in self.files if not path.endswith(".pyc")]
-            self._archive.extractall(self.folder.parent, wanted)
+            wanted = [path for path in self.files if not path.endswith(".pyc")]
+            self._archive.extractall(self.folder, wanted)
         return super().module(name)
 
     def code(self, path: str) -> CodeType:
         if not self.built_in:
             return super().code(path)
-        code: CodeType = marshal.loads(self._archive.read(f"{self._id}/{path}")[_BYTECODE_HEADER:])
+        code: CodeType = marshal.loads(self._archive.read(path)[_BYTECODE_HEADER:])
         return code

@@ -1,13 +1,12 @@
 """The labs that can be named, and where the built-in ones are found."""
 
 import sys
-import tomllib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from statelab.authoring.archives import labs_in, open_archives
+from statelab.authoring.archives import SiteLabs
 from statelab.authoring.package import LabPackage
 from statelab.core.errors import StatelabError, quote, suggest
 from statelab.core.lab import AnyLab
@@ -68,15 +67,14 @@ class Catalog(Mapping[str, type[AnyLab]]):
 
 
 def built_in_labs() -> Catalog:
-    """Those that course.toml names come first. A browser also has the labs that its site added."""
+    """Those that course.toml names come first. In a browser, they are its site's labs."""
     if sys.platform == "emscripten":
-        archives = open_archives()
-        course = archives[0].read("course.toml").decode()
-        found = {name: lab for archive in archives for name, lab in labs_in(archive).items()}
-    else:
-        course = (LABS_FOLDER / "course.toml").read_text("utf-8")
-        folders = sorted(model.parent for model in LABS_FOLDER.glob("*/model.py"))
-        found = {folder.name: _built_in(folder) for folder in folders}
+        return Catalog(SiteLabs())
+    import tomllib  # A page starts without it.
+
+    course = (LABS_FOLDER / "course.toml").read_text("utf-8")
+    folders = sorted(model.parent for model in LABS_FOLDER.glob("*/model.py"))
+    found = {folder.name: _built_in(folder) for folder in folders}
     order = [name for part in tomllib.loads(course)["parts"] for name in part["labs"]]
     return Catalog({name: found[name] for name in order if name in found} | found)
 

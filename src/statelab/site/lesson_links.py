@@ -14,7 +14,7 @@ from statelab.site.site import Site
 def check_link(site: Site, lab_id: str, written: str, lesson: Path) -> None:
     address = urlsplit(written)
     page = address.path or f"{lab_id}.html"
-    if address.path and site.added_labs and lesson.is_relative_to(LABS_FOLDER):
+    if address.path and site.catalog.added and lesson.is_relative_to(LABS_FOLDER):
         return  # An added lab may have replaced the one that a built-in lesson links to.
     # Any other address may lead to a file that the author publishes beside the site.
     if not (address.scheme or address.netloc) and re.fullmatch(r"[^/]+\.html", page):

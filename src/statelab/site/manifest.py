@@ -47,6 +47,8 @@ class Runtime(BaseModel, frozen=True):
     stdlib: Download
     archives: tuple[Download, ...]
     extensions: dict[str, Download]
+    #: The code of each lab, which is downloaded when it is first needed.
+    labs: dict[str, Download]
 
     def describe(self) -> dict[str, Any]:
         """What a page gives to `new Engine`, once it has added `base`."""
@@ -54,15 +56,15 @@ class Runtime(BaseModel, frozen=True):
 
     def downloads(self) -> list[Download]:
         core = [self.worker, self.interpreter, self.wasm, self.stdlib]
-        return [*core, *self.archives, *self.extensions.values()]
+        return [*core, *self.archives, *self.extensions.values(), *self.labs.values()]
 
     def python_files(self) -> list[str]:
         """The paths of all that can be imported. Only for a runtime whose archives are zips."""
-        libraries = (f for f in (self.stdlib, *self.archives) if not f.name.startswith("labs."))
+        libraries = (self.stdlib, *self.archives)
         return [path for file in libraries for path in ZipFile(BytesIO(file.read())).namelist()]
 
-    def with_archives(self, *added: Download) -> Self:
-        return self.model_copy(update={"archives": (*self.archives, *added)})
+    def with_labs(self, labs: Mapping[str, Download]) -> Self:
+        return self.model_copy(update={"labs": dict(labs)})
 
 
 class Manifest(BaseModel, frozen=True):

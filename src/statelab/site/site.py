@@ -5,7 +5,6 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from statelab.authoring.archives import archive_files
 from statelab.authoring.catalog import Catalog
 from statelab.course.content import content_of
 from statelab.site.checks import check_added_labs
@@ -34,13 +33,14 @@ class Site:
         check_added_labs(catalog)
         self.contents = {name: content_of(catalog, name) for name in catalog}
         self.terms = sorted({term for file in catalog.glossaries() for term in render_terms(file)})
-        added = archive_files(catalog.added)
-        #: The archive that each Python of this site needs if any labs were added.
-        self.added_labs = [Download.zip_of("labs", added)] if added else []
         # An added lab may import any standard module, so it needs the whole library.
-        runtime = self.manifest.runtimes["full" if added else "lean"]
+        runtime = self.manifest.runtimes["full" if catalog.added else "lean"]
+        labs = runtime.labs | {
+            name: Download.zip_of(f"lab-{name}", package.contents())
+            for name, package in catalog.added.items()
+        }
         #: The Python that lab pages start.
-        self.runtime = runtime.with_archives(*self.added_labs)
+        self.runtime = runtime.with_labs({name: labs[name] for name in catalog})
         #: Every file of the site, by its path.
         self.files = {f"assets/{file.name}": file.read() for file in self.runtime.downloads()}
         self._templates = Environment(

@@ -6,8 +6,8 @@ import { keepCaretOnScroll } from "../workbench/caret";
 /** Filled in by bundler/workbench.py. */
 declare const PYSCRIPT: string;
 declare const INTERPRETER: string;
-/** Filled in by statelab/site/pages/workbench.py: the archives of the labs that the site added. */
-declare const ADDED_LABS: Download[];
+/** Filled in by statelab/site/pages/workbench.py: the site's labs. */
+declare const LABS: Record<string, Download>;
 
 type EditorScript = HTMLScriptElement & { xworker?: { ready: Promise<unknown> } };
 
@@ -31,7 +31,7 @@ async function mount(): Promise<void> {
   sheet.replaceSync(STYLE);
   document.adoptedStyleSheets = [...document.adoptedStyleSheets, sheet];
   const interpreter = new URL(INTERPRETER, assets);
-  if (ADDED_LABS.length > 0) interpreter.searchParams.set("added", JSON.stringify(ADDED_LABS));
+  interpreter.searchParams.set("labs", JSON.stringify(LABS));
   const config = JSON.stringify({ interpreter });
   for (const cell of cells) {
     // One Python serves every cell, and whichever is run first must know where to find it.

@@ -14,9 +14,8 @@ declare const RUNTIME: Omit<Runtime, "base">;
 const FLUSH = "import os, sys; sys.stdout.flush(); os.fsync(1)";
 
 export async function loadPyodide(io: { stdout(text: string): void }): Promise<PyodideAPI> {
-  const added = JSON.parse(new URL(import.meta.url).searchParams.get("added") ?? "[]");
-  const archives = [...RUNTIME.archives, ...added];
-  const pyodide = await startPython({ ...RUNTIME, archives, base: import.meta.url }, () => {});
+  const labs = JSON.parse(new URL(import.meta.url).searchParams.get("labs") ?? "{}");
+  const pyodide = await startPython({ ...RUNTIME, labs, base: import.meta.url }, () => {});
   const printer = new Printer(io.stdout);
   // The editor takes standard error for markup. Standard output stays text, so all goes there.
   const batched = (line: string) => printer.print(line);

@@ -13,6 +13,8 @@ export interface Runtime extends RuntimeFiles {
   base: string;
   /** The workbench's runtime has no statelab among its archives, and installs it from this. */
   wheel?: Download;
+  /** The page's own lab, which is downloaded with Python. */
+  lab?: string;
   /** Asked before the engine says that it is ready, so that the first real answer is quick. */
   warm?: { kind: string; request: unknown };
 }

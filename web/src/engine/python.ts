@@ -4,6 +4,7 @@ import { loadPyodide, type PyodideAPI } from "pyodide";
 import { info } from "pyodide/pyodide-lock.json";
 import { Downloads } from "./downloads";
 import { EngineFailure } from "./errors";
+import { siteLabs } from "./labs";
 import type { Runtime } from "./protocol";
 import { reasons } from "./reasons";
 
@@ -47,14 +48,16 @@ async function startWithArchives(
     path: `${FOLDER}/${module}.so`,
   }));
   // The interpreter starts as soon as it can, while the packages are still on their way.
-  const [pyodide, ...packages] = await Promise.all([
+  const [pyodide, labs, ...packages] = await Promise.all([
     startInterpreter(runtime, downloads),
+    siteLabs(runtime, downloads),
     ...[...archives, ...extensions].map(async ({ file, path }) => ({
       path,
       bytes: await downloads.bytes(file),
     })),
   ]);
   for (const { path, bytes } of packages) pyodide.FS.writeFile(path, bytes, { canOwn: true });
+  pyodide.registerJsModule("statelab_site", labs);
   pyodide.runPython(`import sys; sys.path += ${JSON.stringify(archives.map(({ path }) => path))}`);
   const worker = pyodide.pyimport("statelab_worker");
   worker.add_extensions(

@@ -9,7 +9,7 @@ const base = (document.currentScript as HTMLScriptElement).src;
 /** A new engine. It starts when it is told to, or when it is first asked something. */
 export function newEngine(prepare?: Body<"warm">): Engine {
   const warm = prepare && { kind: "warm", request: prepare };
-  return new Engine({ ...readData<Runtime>("runtime"), base, warm });
+  return new Engine({ ...readData<Runtime>("runtime"), base, warm, lab: prepare?.lab });
 }
 
 /** Keeps the `engine_status` and `engine_failure` macros' markup in step with an engine. */

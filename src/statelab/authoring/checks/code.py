@@ -39,7 +39,7 @@ def check_code(package: LabPackage, browser_files: Iterable[str]) -> None:
 
 def _importable(parts: list[str]) -> str:
     """The browser has only some parts of statelab, so those are told apart."""
-    is_part = parts[0] == "statelab" and parts[1:2] in (["cli"], ["site"])
+    is_part = parts[0] == "statelab" and parts[1:2] in (["cli"], ["site"], ["labs"])
     return ".".join(parts[: 1 + is_part])
 
 

@@ -15,7 +15,6 @@ from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from statelab.authoring.archives import archive_files
 from statelab.authoring.catalog import Catalog
 from statelab.authoring.checks.walk import BUDGET, Answer
 from statelab.authoring.mistakes import ModelError, mistake_at
@@ -31,9 +30,10 @@ PATIENCE = 5.0
 
 def check_runs(catalog: Catalog) -> None:
     with TemporaryDirectory() as scratch, ThreadPoolExecutor() as pool:
-        for path, content in archive_files(catalog.added).items():
-            Path(scratch, path).parent.mkdir(parents=True, exist_ok=True)
-            Path(scratch, path).write_bytes(content)
+        for lab_id, package in catalog.added.items():
+            for path, content in package.contents().items():
+                Path(scratch, lab_id, path).parent.mkdir(parents=True, exist_ok=True)
+                Path(scratch, lab_id, path).write_bytes(content)
         labs = {
             lab_id: {"files": package.files, "layers": catalog.layers(lab_id)}
             for lab_id, package in catalog.added.items()

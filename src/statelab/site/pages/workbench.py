@@ -16,10 +16,9 @@ def add_to(site: Site) -> None:
     bundled = json.loads(site.manifest.path("workbench.json").read_bytes())
     for name in (*bundled["pyscript"], *bundled["python"]):
         site.files[f"assets/{name}"] = (ASSETS / name).read_bytes()
-    runtime, added = bundled["runtime"], [file.model_dump() for file in site.added_labs]
-    runtime["archives"] += added
+    runtime = bundled["runtime"] | {"labs": site.runtime.describe()["labs"]}
     cell = site.manifest.path("cell.js").read_text("utf-8")
-    site.files["cell.js"] = f"{{const ADDED_LABS={json.dumps(added)};\n{cell}}}".encode()
+    site.files["cell.js"] = f"{{const LABS={json.dumps(runtime['labs'])};\n{cell}}}".encode()
 
     labs = site.catalog.packages
     exercises = {lab: found for lab, package in labs.items() if (found := exercise_in(package))}
