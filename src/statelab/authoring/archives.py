@@ -36,10 +36,10 @@ class SiteLabs(Mapping[str, LabPackage]):
         return self._downloaded[lab_id]
 
     def __contains__(self, lab_id: object) -> bool:
-        return lab_id in list(self._site.labs)
+        return lab_id in list(self)
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._site.labs)
+        return map(str, self._site.labs)
 
     def __len__(self) -> int:
         return len(self._site.labs)
