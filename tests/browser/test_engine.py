@@ -30,6 +30,7 @@ CREATE = """runtime => {
     window.run = (code, options) => settle(engine.ask("run", code, options));
 }"""
 LEAN = Manifest.load().runtimes["lean"]
+LEAN = LEAN.with_labs({lab: LEAN.labs[lab] for lab in BUILT_IN})  # In the order of a site.
 
 
 @pytest.fixture
