@@ -1,6 +1,6 @@
 """What the picture derives from the touches of each step."""
 
-from itertools import pairwise
+from itertools import combinations, pairwise
 
 import pytest
 from hypothesis import given
@@ -12,9 +12,11 @@ from statelab.core.runner import play, set_up
 from statelab.core.timeline import Step, Timeline
 from statelab.draw.diagram import Thread
 from statelab.draw.layout import Layout
+from statelab.draw.markup import tag
 from statelab.draw.scene import lab_scene
+from statelab.draw.swimlane import Swimlane
 from statelab.draw.timeline_view import TimelineView
-from statelab.draw.timing import Span
+from statelab.draw.timing import Span, freeze
 from statelab.draw.view import View
 from tests.contract.every_lab import CATALOG, EVERY_LAB
 from tests.strategies import runs
@@ -109,6 +111,16 @@ def test_each_message_joins_its_own_two_steps_in_any_order():
     assert arrows == [("a", 2, "b", 3), ("a", 1, "c", 4)]
 
 
+def test_a_message_is_dashed_while_it_is_on_its_way():
+    drawn = story(("a", {}, {"sent": "note"}), ("c", {}, {}), ("b", {}, {"received": "note"}))
+
+    def dashed(step):
+        still = freeze(tag("g", Swimlane(drawn).body()), step)
+        return sum("stroke-dasharray" in path.attrib for path in still.iter("path"))
+
+    assert [dashed(step) for step in range(4)] == [0, 1, 1, 0]
+
+
 def test_a_lock_has_a_bar_for_each_holder_whoever_takes_it_away():
     moves = [("a", "a"), ("a", "a"), ("c", None), ("b", "b"), ("b", "b")]
     drawn = story(*((actor, {}, {"holds": holder and {"door": holder}}) for actor, holder in moves))
@@ -130,8 +142,17 @@ def test_a_lab_may_describe_a_step_with_a_plain_pair():
 
 
 def assert_arrows_are_clear(diagram):
+    """Of cards, and of each other: only arrows from one card may share a line."""
     layout = Layout(diagram)
     boxes = [layout.box(card.lane, card.step) for card in diagram.cards]
+    level = [
+        ((arrow.source, arrow.start), y, *sorted((x, next_x)))
+        for arrow in diagram.arrows
+        for (x, y), (next_x, next_y) in pairwise(layout.route(arrow))
+        if y == next_y
+    ]
+    for (origin, y, left, right), other in combinations(level, 2):
+        assert origin == other[0] or y != other[1] or right <= other[2] or other[3] <= left
     for arrow in diagram.arrows:
         corners = layout.route(arrow)
         ends = layout.box(arrow.source, arrow.start), layout.box(arrow.target, arrow.step)

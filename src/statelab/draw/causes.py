@@ -48,9 +48,10 @@ class _Cards(dict[tuple[str, int], Card]):
         return next((lane for lane in self._lanes_at(step) if lane not in self._key_lanes), None)
 
     def ends(self, step: Step) -> list[str]:
-        """Where an arrow may meet a step: at the actor's card, or else at any of the step's."""
-        own = self.actor_lane(step)
-        return [own] if own else self._lanes_at(step)
+        """Where an arrow may meet a step: at the actor's card, else at a write, else at any."""
+        own, lanes = self.actor_lane(step), self._lanes_at(step)
+        written = self.key_lanes(*step.touches.wrote, *step.touches.refused)
+        return [own] if own else [lane for lane in lanes if lane in written] or lanes
 
     def key_lanes(self, *keys: str) -> list[str]:
         """From the top. Of the lanes that a key is within, the narrowest shows it."""

@@ -30,6 +30,8 @@ class Chip(NamedTuple):
     #: The lane and step of the card that it travels from.
     source: tuple[str, int] | None = None
     dashed: bool = False
+    #: Taken out on purpose, so it is struck out and not red.
+    removed: bool = False
 
 
 class Card(NamedTuple):
@@ -46,6 +48,8 @@ class Card(NamedTuple):
     dashed: bool = False
     #: Blank before its step, because it would give the verdict away. It is never struck out.
     secret: bool = False
+    #: Its chips stand one above another, for a list whose order matters.
+    stacked: bool = False
 
 
 class Arrow(NamedTuple):

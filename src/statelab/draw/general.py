@@ -101,6 +101,8 @@ def _legend(steps: Sequence[Step], left_out: int) -> Iterator[Key]:
     if any(step.touches.read for step in steps):
         yield Key("thread", "from a read to its write")
         yield Key("stale", "stale: the value has changed")
+    if any(step.touches.received for step in steps):
+        yield Key("stale", "a message on its way")
     if any(step.touches.refused for step in steps):
         yield Key("dashed", "refused")
     if any(step.touches.read or step.touches.erased for step in steps):

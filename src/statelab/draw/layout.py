@@ -1,9 +1,11 @@
 """Where everything in a swimlane diagram goes. Cells grow to fit, so that no labels overlap."""
 
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
 from statelab.draw.diagram import Arrow, Card, Diagram
+from statelab.draw.tracks import Stretch, assign_tracks
 
 TEXT_SIZE = 12.5
 CHIP_SIZE = 11.5
@@ -21,6 +23,8 @@ _WIDEST_SPREAD = 36
 _BAR_LENGTH = 130
 _DETOUR = 14
 _ASIDE = 12
+_TRACK_GAP = 6
+_ROW_HEIGHT = 16
 
 # In hundredths of an em, for the widest of the usual system fonts. Whole numbers, because Python
 # versions sum floats differently, and a picture should be the same file everywhere.
@@ -69,6 +73,8 @@ class Layout:
         for (lane, step), (width, height) in self._sizes.items():
             widths[step] = max(widths[step], width)
             self._heights[lane] = max(self._heights[lane], height)
+        self._rows = list(self._heights)
+        self._tracks = assign_tracks(s for arrow in diagram.arrows for s in self._stretches(arrow))
         self.stack_lanes(RULER, _LANE_GAP)
 
         for step in {arrow.step for arrow in diagram.arrows if self._is_blocked(arrow)}:
@@ -94,7 +100,7 @@ class Layout:
         self.lanes: dict[str, Box] = {}
         for lane, height in self._heights.items():
             self.lanes[lane] = Box(0, top + (height + gap) / 2, 0, height + gap)
-            top += height + gap
+            top += height + gap + _TRACK_GAP * max(self._tracks.get(lane, {}).values(), default=0)
         self.height = top
 
     def box(self, lane: str, step: int) -> Box:
@@ -104,40 +110,58 @@ class Layout:
     def route(self, arrow: Arrow) -> list[tuple[float, float]]:
         """An arrow's corners. It turns only on the edges of lanes and columns, where no card is."""
         start, end = self.box(arrow.source, arrow.start), self.box(arrow.target, arrow.step)
-        source, target = self.lanes[arrow.source], self.lanes[arrow.target]
-        leaves = (start.bottom, source.bottom) if end.y > start.y else (start.top, source.top)
-        arrives = (target.bottom, end.bottom) if end.y < start.y else (target.top, end.top)
-        is_blocked = self._is_blocked(arrow)
-        if not (is_blocked or arrow.delay):
-            return [(start.x, leaves[0]), (end.x, arrives[1])]
+        leaves = start.top if end.y < start.y else start.bottom
+        arrives = end.top if end.y > start.y else end.bottom
+        levels = [self._level(stretch) for stretch in self._stretches(arrow)]
+        if not levels:
+            return [(start.x, leaves), (end.x, arrives)]
         # The middle of a card's edge is kept for straight arrows.
         out, into = start.x + (_ASIDE if arrow.delay else -_ASIDE), end.x - _ASIDE
-        side = self.columns[arrow.step].left + 2 if is_blocked else into
-        between = [(side, leaves[1]), (side, arrives[0])]
-        return [*((out, y) for y in leaves), *between, *((into, y) for y in arrives)]
+        side = self.columns[arrow.step].left + 2 if self._is_blocked(arrow) else into
+        first, last = levels[0], levels[-1]
+        turns = [(out, first), (side, first), (side, last), (into, last)]
+        return [(out, leaves), *dict.fromkeys(turns), (into, arrives)]
+
+    def _stretches(self, arrow: Arrow) -> Iterator[Stretch]:
+        """It runs level beside its source, and after a detour beside its target. In steps."""
+        source, target = map(self._rows.index, (arrow.source, arrow.target))
+        origin, is_blocked = (arrow.source, arrow.start), self._is_blocked(arrow)
+        if arrow.delay or is_blocked:
+            left = arrow.start + (0.25 if arrow.delay else -0.5)
+            yield Stretch(left, arrow.step, self._rows[source - (target < source)], origin)
+        if is_blocked:
+            lane = self._rows[target - (target > source)]
+            yield Stretch(arrow.step - 0.5, arrow.step, lane, origin)
+
+    def _level(self, stretch: Stretch) -> float:
+        edge = self.lanes[stretch.lane].bottom
+        return edge + _TRACK_GAP * self._tracks[stretch.lane][stretch.origin]
 
     def _is_blocked(self, arrow: Arrow) -> bool:
         """Whether a card stands between its two lanes, in the column where it arrives."""
-        top, bottom = sorted(self.lanes[lane].y for lane in (arrow.source, arrow.target))
-        between = (lane for lane, box in self.lanes.items() if top < box.y < bottom)
-        return any((lane, arrow.step) in self._sizes for lane in between)
+        top, bottom = sorted(map(self._rows.index, (arrow.source, arrow.target)))
+        return any((lane, arrow.step) in self._sizes for lane in self._rows[top + 1 : bottom])
 
     def chip_boxes(self, card: Card) -> list[Box]:
         box, width = self.box(card.lane, card.step), _chip_width(card)
         left = box.x - (_across(card) - 1) * (width + _CHIP_GAP) / 2
-        top = box.top + _PADDING + CAPTION_HEIGHT + 1 + CHIP_HEIGHT / 2
+        top = box.top + _PADDING + CAPTION_HEIGHT + 1 + _chip_height(card) / 2
         places = (divmod(index, _across(card)) for index in range(len(card.chips)))
-        across, down = width + _CHIP_GAP, CHIP_HEIGHT + _CHIP_GAP
-        return [Box(left + x * across, top + y * down, width, CHIP_HEIGHT) for y, x in places]
+        across, down = width + _CHIP_GAP, _chip_height(card) + _CHIP_GAP
+        return [Box(left + x * across, top + y * down, width, down - _CHIP_GAP) for y, x in places]
 
 
 def _chip_width(card: Card) -> float:
     return max(text_width(chip.text, CHIP_SIZE) for chip in card.chips) + 12
 
 
+def _chip_height(card: Card) -> float:
+    return _ROW_HEIGHT if card.stacked else CHIP_HEIGHT
+
+
 def _across(card: Card) -> int:
     """Long lists get longer rows, so that a card stays wider than it is tall."""
-    count = len(card.chips)
+    count = 1 if card.stacked else len(card.chips)
     return count if count <= 5 else _CHIPS_IN_A_ROW if count == 6 else 4 if count <= 8 else 6
 
 
@@ -147,5 +171,5 @@ def _card_size(card: Card) -> tuple[float, float]:
     if card.chips:
         rows = -(-len(card.chips) // _across(card))
         width = max(width, _across(card) * (_chip_width(card) + _CHIP_GAP))
-        height += rows * (CHIP_HEIGHT + _CHIP_GAP)
+        height += rows * (_chip_height(card) + _CHIP_GAP)
     return max(width + 2 * _PADDING + 2, _NARROWEST_CARD), height + 2 * _PADDING

@@ -60,12 +60,13 @@ def line(left: float, right: float, y: float, *, dashed: bool = False) -> Elemen
     return _path(f"M{left:.1f} {y:.1f}H{right:.1f}", 2, "2 4" if dashed else None)
 
 
-def arrow(corners: Sequence[tuple[float, float]]) -> Element:
+def arrow(corners: Sequence[tuple[float, float]], *, dashed: bool = False) -> Element:
     """Its last stretch is upright."""
     *before, (_, end) = corners
     back = 5 if before[-1][1] > end else -5
     stem = "L".join(f"{x:.1f} {y:.1f}" for x, y in before)
-    return _path(f"M{stem}V{end + back / 5:.1f}m-4 {back}l4 {-back}l4 {back}", 1.5)
+    head = "" if dashed else f"m-4 {back}l4 {-back}l4 {back}"
+    return _path(f"M{stem}V{end + back / 5:.1f}{head}", 1.5, "2 4" if dashed else None)
 
 
 def bar(left: float, right: float, y: float, text: str, *, dashed: bool = False) -> Element:
@@ -93,7 +94,8 @@ def chip(drawn: Chip, box: Box, source: Box | None) -> Element:
 
     travel = source and f"{source.x - box.x:.0f} {source.y - box.y:.0f}"
     lost = (during(span, face("loss")) for span in drawn.lost)
-    return tag("g", face(drawn.tone), lost, data_travel=travel)
+    struck = toned(drawn.tone, _strike(drawn.text, box.x, box.y)) if drawn.removed else None
+    return tag("g", face(drawn.tone), struck, lost, data_travel=travel)
 
 
 def sample(key: Key) -> tuple[Element, float]:

@@ -5,7 +5,7 @@ from itertools import pairwise
 from xml.etree.ElementTree import Element
 
 from statelab.draw import shapes
-from statelab.draw.diagram import Bar, Card, Diagram, Key, Thread
+from statelab.draw.diagram import Arrow, Bar, Card, Diagram, Key, Thread
 from statelab.draw.layout import CAPTION_SIZE, RULER, Box, Layout
 from statelab.draw.markup import Child, tag
 from statelab.draw.shapes import label, toned
@@ -78,7 +78,7 @@ class Swimlane:
         yield from (self._bar(bar) for bar in diagram.bars if crosses(bar.start, bar.end))
         for arrow in diagram.arrows:
             if crosses(arrow.start, arrow.step):
-                yield toned(arrow.tone, shapes.arrow(layout.route(arrow)), data_at=arrow.step)
+                yield from self._arrow(arrow)
         # Where an actor has several threads at once, a stale one must show.
         threads = (thread for thread in diagram.threads if crosses(thread.start, thread.end))
         for thread in sorted(threads, key=lambda thread: bool(thread.stale_at)):
@@ -91,6 +91,13 @@ class Swimlane:
         column = self.layout.columns[step]
         number = label(str(step), column.x, RULER / 2, CAPTION_SIZE)
         return tag("g.column", shapes.rect(column, rx=8), number, data_at=step)
+
+    def _arrow(self, arrow: Arrow) -> Iterator[Element]:
+        corners = self.layout.route(arrow)
+        yield toned(arrow.tone, shapes.arrow(corners), data_at=arrow.step)
+        if arrow.delay:
+            on_its_way = toned(arrow.tone, shapes.arrow(corners, dashed=True))
+            yield during(Span(arrow.start, arrow.step), on_its_way)
 
     def _bar(self, bar: Bar) -> Element:
         start, end = self.layout.box(bar.lane, bar.start), self.layout.box(bar.lane, bar.end)
