@@ -1,0 +1,94 @@
+import pytest
+
+import statelab
+from labs.replicas.view import ReplicasView
+from tests.course.built_in import ends, every, run
+
+EVERY = 13_440
+
+
+@pytest.mark.parametrize(
+    ("design", "edits", "verdicts"),
+    [
+        ("index_patches", "items", {"wrong_item": 12_264, "copies_differ": 1038, "all_kept": 138}),
+        ("index_patches", "one_field", {"copies_differ": 11_088, "all_kept": 2352}),
+        ("whole_document", "items", {"edit_lost": 12_960, "all_kept": 480}),
+        ("whole_document", "one_field", {"edit_lost": 12_960, "all_kept": 480}),
+        ("crdt", "items", {"all_kept": EVERY}),
+        ("crdt", "one_field", {"edit_lost": 10_080, "all_kept": 3360}),
+    ],
+)
+def test_how_every_schedule_ends(design, edits, verdicts):
+    found = every("replicas", design=design, edits=edits)
+    assert (found.complete, found.schedules, dict(found.verdicts)) == (True, EVERY, verdicts)
+    assert found.states < 3000
+    always_agree = {ending.metrics["different_lists"] for ending in found.outcomes} == {1}
+    assert always_agree == (design != "index_patches")
+
+
+def test_it_opens_on_the_fault():
+    assert statelab.run("replicas").steps[-1].state == {
+        "ana": ["map", "hat", "stove"],
+        "ben": ["map", "hat", "tent"],
+        "agent": ["map", "hat", "tent"],
+        "on_the_way": [],
+    }
+
+
+def test_to_replace_a_number_that_you_have_seen_is_no_loss():
+    ended = ends("replicas", "ben,ben_to_ana,ana", design="crdt", edits="one_field", copies=2)
+    assert (ended["verdict"], ended["anas_list"]) == ("all_kept", "tent, stove, socks: 2")
+
+
+SOCKS = {"design": "crdt", "edits": "one_field"}
+EARLY = "ana,ana_to_agent,agent,agent_to_ben"
+EARLY_SOCKS = "ana,ana_to_ben,ben,ben_to_agent"
+
+
+@pytest.mark.parametrize(
+    ("params", "schedule", "action", "words"),
+    [
+        ({}, "ana,ben,ben_to_ana", "apply", "that is the tent. The wrong item goes"),
+        ({}, "ana,ana_to_ben,ben,ben_to_agent", "fail", "no such position"),
+        ({"design": "whole_document"}, "ana,ben,ben_to_ana", "apply", "without Ana's hat"),
+        ({"design": "whole_document"}, "ben,ana,ana_to_ben", "apply", "removal of the stove"),
+        ({"design": "whole_document"}, "ana,ben,ana_to_ben", "ignore", "older"),
+        ({"design": "crdt"}, EARLY, "hold", "waits"),
+        ({"design": "crdt"}, f"{EARLY},ana_to_ben", "apply", "that waited"),
+        ({"design": "crdt"}, "ana,agent,agent_to_ana", "apply", "lower client goes first"),
+        (SOCKS, "ana,ben,ben_to_ana", "apply", "2 is dropped"),
+        (SOCKS, "ana,ben,ana_to_ben", "ignore", "4 stays"),
+        (SOCKS, EARLY_SOCKS, "hold", "waits"),
+        (SOCKS, f"{EARLY_SOCKS},ana_to_agent", "apply", "that waited"),
+    ],
+)
+def test_a_delivery_says_what_became_of_it(params, schedule, action, words):
+    step = run("replicas", schedule, **params).steps[schedule.count(",")]
+    assert step.action == action
+    assert words in step.text
+
+
+def diagram(schedule=None, **params):
+    return ReplicasView(run("replicas", schedule, **params)).diagram()
+
+
+def test_each_change_is_an_arrow_to_each_other_copy():
+    arrows = [(a.source, a.start, a.target, a.step) for a in diagram().arrows]
+    assert arrows == [
+        *[("/ben", 2, "/ana", 3), ("/ana", 1, "/ben", 4)],
+        *[("/ben", 2, "/agent", 5), ("/ana", 1, "/agent", 6)],
+        *[("/agent", 7, "/ben", 8), ("/agent", 7, "/ana", 9)],
+    ]
+
+
+@pytest.mark.parametrize(
+    ("params", "struck"),
+    [
+        ({}, [(3, "1 tent"), (9, "tent")]),
+        ({"design": "whole_document", "copies": 2}, [(3, "hat"), (4, "hat"), (4, "hat")]),
+        ({"design": "crdt"}, []),
+    ],
+)
+def test_only_what_is_lost_is_red(params, struck):
+    cards = diagram(**params).cards
+    assert [(card.step, chip.text) for card in cards for chip in card.chips if chip.lost] == struck
