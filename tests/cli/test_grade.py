@@ -6,7 +6,7 @@ import pytest
 
 from statelab.cli import main
 from statelab.course.handin import read_hand_in
-from tests.course.built_in import CHALLENGES, CHALLENGES, HAND_IN
+from tests.course.built_in import CHALLENGES, HAND_IN
 from tests.saving import ENCODINGS, changed
 
 GOOD = HAND_IN.read_text("utf-8")
