@@ -10,6 +10,9 @@ _NAMES_IN = {
     "core.errors": ("StatelabError",),
     "core.lab": ("Harm", "Lab", "Move", "Outcome", "Verdict"),
     "core.params": ("Only", "Params", "setting"),
+    "programs.lab": ("Program",),
+    "programs.steps": ("ProgramStep",),
+    "programs.world": ("World",),
     "replays.format": ("Replay",),
 }
 
@@ -18,6 +21,9 @@ if TYPE_CHECKING:
     from statelab.core.errors import StatelabError
     from statelab.core.lab import Harm, Lab, Move, Outcome, Verdict
     from statelab.core.params import Only, Params, setting
+    from statelab.programs.lab import Program
+    from statelab.programs.steps import ProgramStep
+    from statelab.programs.world import World
     from statelab.replays.format import Replay
     from statelab.traces import Inspection
 else:
@@ -39,9 +45,12 @@ __all__ = [
     "Only",
     "Outcome",
     "Params",
+    "Program",
+    "ProgramStep",
     "Replay",
     "StatelabError",
     "Verdict",
+    "World",
     "compare",
     "explore",
     "inspect",

@@ -4,36 +4,43 @@ A page waits for this module, so whatever `run` does not need is imported on fir
 """
 
 from collections.abc import Iterable, Mapping
+from os import PathLike
 from typing import TYPE_CHECKING
 
 from statelab.authoring.catalog import BUILT_IN
+from statelab.authoring.program_files import is_program_file, open_program
 from statelab.core.lab import AnyLab, Lab
 from statelab.core.parsing import read_schedule
 from statelab.core.runner import play, set_up
+from statelab.programs.loading import lab_of
+from statelab.programs.world import World
 from statelab.replays.format import Replay, record
 
 if TYPE_CHECKING:
     from statelab.core.exploration import Exploration
     from statelab.replays.comparison import Comparison
 
+#: A lab's id or class, a world, or the path of a program.
+AnyName = str | type[AnyLab] | World | PathLike[str]
+
 
 def run(
-    lab: str | type[AnyLab],
+    lab: AnyName,
     params: Mapping[str, object] | None = None,
     schedule: str | Iterable[str] | None = None,
 ) -> Replay:
-    """Run a lab. A schedule that stops early is completed in the lab's default order."""
+    """Run a lab or a program. A schedule that stops early is completed in the default order."""
     return record(play(set_up(_find(lab), params or {}), read_schedule(schedule)))
 
 
-def explore(lab: str | type[AnyLab], params: Mapping[str, object] | None = None) -> "Exploration":
+def explore(lab: AnyName, params: Mapping[str, object] | None = None) -> "Exploration":
     """Count how many of a lab's schedules end in each outcome."""
     from statelab.core import explorer
 
     return explorer.explore(set_up(_find(lab), params or {}))
 
 
-def load(data: str | bytes, *, lab: type[AnyLab] | None = None) -> Replay:
+def load(data: str | bytes, *, lab: AnyName | None = None) -> Replay:
     """Read a replay file's text or bytes. An altered file is returned as it stands."""
     from statelab.replays.verification import open_replay
 
@@ -45,7 +52,7 @@ def compare(
     other: Replay | str | bytes,
     /,
     *,
-    lab: type[AnyLab] | None = None,
+    lab: AnyName | None = None,
 ) -> "Comparison":
     """Compare two runs of one lab. Each is a replay, or a replay file's text or bytes.
 
@@ -61,9 +68,13 @@ def compare(
     return Comparison(one, two)
 
 
-def _labs(lab: str | type[AnyLab] | None) -> Mapping[str, type[AnyLab]]:
-    return BUILT_IN if lab is None else {_find(lab).id: _find(lab)}
+def _labs(lab: AnyName | None) -> Mapping[str, type[AnyLab]]:
+    return BUILT_IN if lab is None else {(found := _find(lab)).id: found}
 
 
-def _find(lab: str | type[AnyLab]) -> type[AnyLab]:
-    return lab if isinstance(lab, type) and issubclass(lab, Lab) else BUILT_IN.lab(lab)
+def _find(lab: AnyName) -> type[AnyLab]:
+    if isinstance(lab, World):
+        return lab_of(lab)
+    if isinstance(lab, type) and issubclass(lab, Lab):
+        return lab
+    return open_program(str(lab)) if is_program_file(str(lab)) else BUILT_IN.lab(str(lab))

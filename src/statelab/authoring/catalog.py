@@ -63,7 +63,8 @@ class Catalog(Mapping[str, type[AnyLab]]):
         """The lab's own view, or the general one if it has no view.py."""
         from statelab.draw.view import View
 
-        return self.packages[lab_id].find("view", View) or View
+        package = self.packages.get(lab_id)  # A program has none.
+        return (package and package.find("view", View)) or View
 
 
 def built_in_labs() -> Catalog:

@@ -6,8 +6,7 @@ from inspect import signature
 
 from pydantic import PydanticUserError, ValidationError
 
-from statelab.authoring.mistakes import mistake_at
-from statelab.authoring.mistakes import reporting_mistakes
+from statelab.authoring.mistakes import mistake_at, reporting_mistakes
 from statelab.core.errors import quote
 from statelab.core.lab import AnyLab, Lab, Verdict
 from statelab.core.params import Params, settings_of

@@ -8,8 +8,7 @@ import json
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from typing import Any
 
-from statelab.authoring.mistakes import mistake_at
-from statelab.authoring.mistakes import reporting_mistakes
+from statelab.authoring.mistakes import mistake_at, reporting_mistakes
 from statelab.core.errors import quote, suggest
 from statelab.core.jsontext import JsonObject
 from statelab.core.lab import AnyLab, Harm, Move, Outcome, Touches

@@ -2,12 +2,11 @@
 
 import ast
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from inspect import get_annotations
 from pathlib import Path
 from types import FrameType
-from typing import TypedDict
 
 from statelab.authoring.files import read_source
 from statelab.core.errors import ModelError, StatelabError

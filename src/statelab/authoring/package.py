@@ -16,11 +16,11 @@ from types import CodeType, ModuleType
 from typing import Any, TextIO
 
 from statelab.authoring.files import read_source, reading
-from statelab.authoring.mistakes import PREFIX
+from statelab.authoring.mistakes import PREFIX, reporting_mistakes
 from statelab.core.errors import ModelError
-from statelab.authoring.mistakes import reporting_mistakes
 from statelab.core.lab import AnyLab, Lab
 from statelab.core.words import listing
+from statelab.programs.listing import SOURCE
 
 _NUMBERS = count(1)
 
@@ -54,7 +54,10 @@ class LabPackage:
     def lab(self) -> type[AnyLab]:
         labs, model = self._classes("model", Lab), self._shown_as / "model.py"
         if not labs:
-            raise ModelError(f"{model}: It has no lab. Write one class that extends statelab.Lab.")
+            raise ModelError(
+                f"{model}: It has no lab. Write one class that extends statelab.Lab, "
+                "or statelab.Program."
+            )
         if len(labs) > 1:
             names = listing(lab.__name__ for lab in labs)
             raise ModelError(
@@ -109,11 +112,14 @@ class LabPackage:
                 __shown_as__=str(self._shown_as / path),
                 __builtins__=vars(builtins) | {"__import__": self._import, "print": _print},
             )
+            # A page shows a program's code, so a built-in one's text goes with its bytecode.
+            if (source := path.removesuffix("c")) in self.files:
+                vars(module)[SOURCE] = read_source(self.folder / source)
             exec(self.code(path), vars(module))
 
     def code(self, path: str) -> CodeType:
         source = read_source(self.folder / path)
-        return compile(source, str(self._shown_as / path), "exec", dont_inherit=True)
+        return compile(source, str(self._shown_as / path), "exec", dont_inherit=True, optimize=0)
 
     def _import(
         self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0

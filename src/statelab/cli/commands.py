@@ -8,7 +8,19 @@ from typing import Annotated
 import typer
 
 from statelab.authoring.mistakes import reporting_mistakes
-from statelab.cli import build, compare, explore, grade, inspect, labs, new, run, serve, verify
+from statelab.cli import (
+    build,
+    check,
+    compare,
+    explore,
+    grade,
+    inspect,
+    labs,
+    new,
+    run,
+    serve,
+    verify,
+)
 from statelab.cli.terminal import complain, say, use_utf8
 from statelab.core.errors import StatelabError
 
@@ -27,6 +39,7 @@ app.command()(run.run)
 app.command()(verify.verify)
 app.command()(compare.compare)
 app.command()(explore.explore)
+app.command()(check.check)
 app.command()(grade.grade)
 app.command()(inspect.inspect)
 app.command()(new.new)

@@ -2,7 +2,6 @@
 
 import shlex
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -46,18 +45,22 @@ def explore(
     output: JsonOutput = None,
     folders: LabFolders = None,
 ) -> None:
-    """Check every schedule of a lab, and count the outcomes."""
+    """Check every schedule of a lab or a program, and count the outcomes."""
     chosen = set_up_lab(open_catalog(folders), lab, assignments)
-    found = _check(chosen, max_states, folders or ())
+    command = [lab if chosen.program_text else chosen.id]
+    command += [f"{name}={value}" for name, value in spell_changes(chosen.params).items()]
+    command += [f"--lab={folder}" for folder in folders or ()]
+    found = explore_with_progress(chosen, max_states, command)
     if as_json or output:
         write_file(found.to_json(), output)
     else:
-        _print(chosen, found, folders or ())
+        _print(chosen, found, command)
     if not found.complete:
         complain("Not every schedule was checked. Choose smaller settings, or raise --max-states.")
 
 
-def _check(lab: AnyLab, max_states: int, folders: Sequence[Path]) -> Exploration:
+def explore_with_progress(lab: AnyLab, max_states: int, named: Sequence[str]) -> Exploration:
+    """`named` are the words that name the lab and its settings in a command."""
     console = Console(stderr=True)
     latest = explorer.Progress(0, 0)
 
@@ -67,7 +70,7 @@ def _check(lab: AnyLab, max_states: int, folders: Sequence[Path]) -> Exploration
         status.update(f"{news} Ctrl-C cancels.")
         for fault, schedule in progress.failing.items():
             if fault not in latest.failing:
-                command = _command(lab, schedule, folders)
+                command = run_command(lab, schedule, named)
                 found = f"{one_fails(lab.verdicts[fault].phrase)}: {command}"
                 console.print(plain(found), soft_wrap=True)
         # A log or a pipe cannot show a line that changes, so it gets one now and then.
@@ -84,7 +87,7 @@ def _check(lab: AnyLab, max_states: int, folders: Sequence[Path]) -> Exploration
         raise typer.Exit(INTERRUPTED) from None
 
 
-def _print(lab: AnyLab, found: Exploration, folders: Sequence[Path]) -> None:
+def _print(lab: AnyLab, found: Exploration, named: Sequence[str]) -> None:
     if not found.complete:
         say(f"{partial_answer(lab, found)}.", "bold")
         say()
@@ -94,7 +97,7 @@ def _print(lab: AnyLab, found: Exploration, folders: Sequence[Path]) -> None:
         say(f"{headline}.", "bold red" if fault else "bold green")
         if fault:
             example = endings_with(verdict, lab, found)[0].example
-            say(f"  One of them: {_command(lab, example, folders)}")
+            say(f"  One of them: {run_command(lab, example, named)}")
     if found.complete:
         say(f"Checked in {counted(found.states, 'state')}. {NOT_A_PROBABILITY}")
     else:
@@ -116,10 +119,8 @@ def _print_outcomes(lab: AnyLab, found: Exploration) -> None:
     print_table(headings, rows, figures=2)
 
 
-def _command(lab: AnyLab, schedule: Sequence[str], folders: Sequence[Path]) -> str:
-    words = ["statelab", "run", lab.id]
-    words += [f"{name}={value}" for name, value in spell_changes(lab.params).items()]
-    words += [f"--lab={folder}" for folder in folders]
+def run_command(lab: AnyLab, schedule: Sequence[str], named: Sequence[str]) -> str:
+    words = ["statelab", "run", *named]
     if chosen := play(lab, schedule).chosen:
         words += ["--schedule", ",".join(chosen)]
     return shlex.join(words)

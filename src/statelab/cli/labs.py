@@ -7,6 +7,7 @@ from statelab.core.jsontext import JsonObject, write_json
 from statelab.core.lab import AnyLab
 from statelab.core.params import settings_of
 from statelab.core.parsing import spell
+from statelab.draw.headlines import fault_names
 
 
 def labs(as_json: AsJson = False, output: JsonOutput = None, folders: LabFolders = None) -> None:
@@ -28,5 +29,6 @@ def _described(lab: type[AnyLab]) -> JsonObject:
         "version": lab.version,
         "actors": list(lab.actors),
         "verdicts": list(lab.verdicts),
+        "faults": fault_names(lab),
         "params": lab.parameters.model_json_schema(),
     }

@@ -6,11 +6,17 @@ from typing import Annotated, Any
 import typer
 
 from statelab.authoring.catalog import Catalog
+from statelab.authoring.program_files import is_program_file, open_program
 from statelab.core.errors import StatelabError, quote
 from statelab.core.lab import AnyLab
 from statelab.core.runner import set_up
 
-LabName = Annotated[str, typer.Argument(metavar="LAB", help="A lab's id. See `statelab labs`.")]
+LabName = Annotated[
+    str,
+    typer.Argument(
+        metavar="LAB", help="A lab's id (see `statelab labs`), or a program's .py file."
+    ),
+]
 Assignments = Annotated[
     list[str] | None, typer.Argument(metavar="NAME=VALUE", help="Parameters to change.")
 ]
@@ -35,6 +41,10 @@ LabFolders = Annotated[
 
 
 def set_up_lab(catalog: Catalog, typed: str, assignments: list[str] | None) -> AnyLab:
+    if is_program_file(typed):
+        if assignments:
+            raise StatelabError(f"A program has no parameters. Remove {quote(assignments[0])}.")
+        return set_up(open_program(typed), {})
     lab = catalog.lab(typed, advice="For a lab of your own, add --lab DIR.")
     return set_up(lab, _read_assignments(assignments))
 

@@ -11,6 +11,7 @@ from statelab.core.errors import StatelabError, quote, suggest
 from statelab.core.parsing import match_name, read_schedule, spell
 from statelab.core.runner import Run, play
 from statelab.draw.scene import standalone_svg
+from statelab.programs.lab import Program
 from statelab.replays.format import record
 
 Schedule = Annotated[
@@ -36,7 +37,7 @@ def run(
     output: Output = None,
     folders: LabFolders = None,
 ) -> None:
-    """Run a lab, and print its steps and its verdict."""
+    """Run a lab or a program, and print its steps and its verdict."""
     catalog = open_catalog(folders)
     played = play(set_up_lab(catalog, lab, assignments), read_schedule(schedule))
     if as_json + as_svg + (export is not None) > 1:
@@ -64,3 +65,5 @@ def _print(played: Run[Any]) -> None:
     print_table(("Step", "Actor", "Action", "What happened"), steps)
     print_table(("Metric", "Value"), [(name, spell(value)) for name, value in metrics])
     say(f"Verdict: {label} ({played.outcome.verdict})", "bold yellow" if faults else "bold green")
+    if isinstance(played.lab, Program) and (failure := played.lab.failure(played.states[-1])):
+        say(failure.message)

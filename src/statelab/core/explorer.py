@@ -34,6 +34,10 @@ _Trail = tuple[str, "_Trail"] | None
 _Layer = dict[Hashable, list[Any]]
 
 
+class OutOfRoomError(StatelabError):
+    """A lab raises this when its own notes fill its memory. It acts as the bound on states."""
+
+
 class Progress(NamedTuple):
     states: int
     #: How many steps of every schedule have been checked.
@@ -71,29 +75,32 @@ def explore(
     probe(play(lab).schedule, turn=0)
     layer: _Layer = {None: [lab.initial(), 1, None]}
     states = 1
-    for depth in range(MAX_STEPS + 1):
-        waiting, layer = _drain(list(layer.values())), {}
-        for state, schedules, trail in waiting:
-            actors = enabled(state)
-            if not actors:
-                endings.add(state, schedules, trail)
-            for actor in actors:
-                after = step(state, actor)
-                arrival = [after, schedules, (actor, trail)]
-                first = layer.setdefault(identity(after), arrival)
-                if first is not arrival:
-                    first[1] += schedules
-                    continue
-                if states >= bound:
-                    return endings.exploration(states, complete=False)
-                states += 1
-                if states % _STATES_PER_PROBE == 0:
-                    probe(_schedule((actor, trail)), turn=states // _STATES_PER_PROBE)
-                if report and states % _STATES_PER_REPORT == 0:
-                    failing = dict(endings.failing) if states >= _QUICK_STATES else {}
-                    report(Progress(states, depth, failing))
-        if not layer:
-            return endings.exploration(states, complete=True)
+    try:
+        for depth in range(MAX_STEPS + 1):
+            waiting, layer = _drain(list(layer.values())), {}
+            for state, schedules, trail in waiting:
+                actors = enabled(state)
+                if not actors:
+                    endings.add(state, schedules, trail)
+                for actor in actors:
+                    after = step(state, actor)
+                    arrival = [after, schedules, (actor, trail)]
+                    first = layer.setdefault(identity(after), arrival)
+                    if first is not arrival:
+                        first[1] += schedules
+                        continue
+                    if states >= bound:
+                        return endings.exploration(states, complete=False)
+                    states += 1
+                    if states % _STATES_PER_PROBE == 0:
+                        probe(_schedule((actor, trail)), turn=states // _STATES_PER_PROBE)
+                    if report and states % _STATES_PER_REPORT == 0:
+                        failing = dict(endings.failing) if states >= _QUICK_STATES else {}
+                        report(Progress(states, depth, failing))
+            if not layer:
+                return endings.exploration(states, complete=True)
+    except OutOfRoomError:
+        return endings.exploration(states, complete=False)
     raise never_ends(lab)
 
 

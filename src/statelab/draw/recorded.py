@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from statelab.core.timeline import Result, Step, Timeline
 from statelab.draw import panels
 from statelab.draw.diagram import Tone
-from statelab.draw.markup import Child
+from statelab.draw.markup import Child, tag
 from statelab.draw.timeline_view import TimelineView
 from statelab.replays.labels import Labels
 from statelab.replays.verification import Checked
@@ -20,6 +20,8 @@ class RecordedView(TimelineView):
     def details(self) -> Child:
         # The page's form cannot be relied on to show these: its lab may refuse them.
         params = panels.snapshot([self.checked.replay.params], "Parameters in the file")
+        if (program := self.checked.replay.program) is not None:
+            params = panels.panel("Program in the file", tag("pre.json", program))
         return super().details(), params
 
     def opening(self) -> str:

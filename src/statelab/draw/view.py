@@ -5,6 +5,8 @@ from typing import Any, ClassVar, Generic, Literal, NamedTuple, TypeVar
 
 from statelab.core.runner import Run
 from statelab.draw.timeline_view import TimelineView
+from statelab.programs.lab import Program
+from statelab.programs.listing import Listing, listing_of
 
 S = TypeVar("S", bound=Hashable)
 
@@ -25,6 +27,16 @@ class View(TimelineView, Generic[S]):
         super().__init__(run.timeline())
         self.run = run
         self.lab = run.lab
+
+    def listing(self) -> Listing | None:
+        """The code to show beside the picture. A state machine's view can `follow` a program."""
+        return listing_of(self.lab, self.run.states) if isinstance(self.lab, Program) else None  # type: ignore[arg-type]
+
+    def summary(self) -> str:
+        if not isinstance(self.lab, Program):
+            return super().summary()
+        failure = self.lab.failure(self.run.states[-1])  # type: ignore[arg-type]
+        return failure.message if failure else ""
 
     def decided_by_schedule(self) -> Mapping[str, str]:
         """The settings that the chosen schedule overrules, and the value that it gives each."""

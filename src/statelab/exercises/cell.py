@@ -5,8 +5,7 @@ import asyncio
 from inspect import CO_COROUTINE
 from typing import Any
 
-from statelab.programs.mistakes import LEARNERS_FILE
-from statelab.programs.mistakes import explain
+from statelab.programs.mistakes import LEARNERS_FILE, explain
 from statelab.programs.printing import Output, printing_to
 
 

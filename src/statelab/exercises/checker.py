@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from statelab.programs.mistakes import Mistake
 from statelab.core.explorer import explore
 from statelab.core.jsontext import JsonObject
 from statelab.core.lab import AnyLab, Lab, Move, Outcome, Verdict
 from statelab.core.runner import Run, play
 from statelab.exercises.exercise import Exercise, Trial
-from statelab.programs.printing import Output
 from statelab.exercises.submission import Call, Submission
+from statelab.programs.mistakes import Mistake
+from statelab.programs.printing import Output
 
 #: A lab's state, and whether every answer on the way there was right.
 _State = tuple[Hashable, bool]

@@ -12,10 +12,9 @@ from copy import copy
 from itertools import cycle, islice
 from typing import Any, NamedTuple
 
-from statelab.programs.mistakes import LEARNERS_FILE
-from statelab.programs.mistakes import Mistake
 from statelab.core.words import counted, listing
 from statelab.exercises.exercise import Exercise, Fault, Policy
+from statelab.programs.mistakes import LEARNERS_FILE, Mistake
 from statelab.programs.printing import SILENCE, Output, printing_to
 from statelab.programs.watch import Watch
 

@@ -47,5 +47,7 @@ def _try(check: Check, values: Mapping[str, str], watch: StrictWatch) -> Failure
         message = f"The check {name} raised {cause(error).rstrip('.')}. It may fail only by assert."
         raise Mistake.at(raised_at(error, watch.files), message) from None
     if returned is not None and returned is not True:
-        watch.stop(f'A check does not return its result. Write: assert CONDITION, "What went wrong."')
+        watch.stop(
+            'A check does not return its result. Write: assert CONDITION, "What went wrong."'
+        )
     return None

@@ -1,14 +1,13 @@
 """A program behind the lab interface, so that it can be played, explored and exported."""
 
 from abc import abstractmethod
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from operator import itemgetter
-from typing import Any, ClassVar
+from typing import Any
 
-from statelab.core.errors import StatelabError, quote
+from statelab.core.errors import quote
 from statelab.core.jsontext import Json, JsonObject
 from statelab.core.lab import Lab, Move, Outcome, P
-from statelab.core.words import listing
 from statelab.programs.checks import Failure
 from statelab.programs.mistakes import Mistake, ProgramError
 from statelab.programs.places import MAX_ACTOR_STEPS, Place
@@ -24,8 +23,6 @@ State = tuple[tuple[Any, ...], str]
 
 class Program(Lab[P, State]):
     """A lab whose actors are `async` functions."""
-
-    actors: ClassVar[Mapping[str, str]]
 
     @abstractmethod
     def world(self) -> World:
@@ -71,7 +68,9 @@ class Program(Lab[P, State]):
             return able
         for slot, name in self._movers:
             status = now[slot].status
-            if status == "ready" or (status == "gated" and self.rules.move(now[0], name, now[slot])):
+            if status == "ready" or (
+                status == "gated" and self.rules.move(now[0], name, now[slot])
+            ):
                 able.append(name)
         if self._crashing:
             # An actor that has not yet moved, or has finished, has no parent.
@@ -117,7 +116,8 @@ class Program(Lab[P, State]):
         """Why a run that ended in `state` is not ok."""
         shared, places = state[0][0], {name: state[0][slot] for slot, name in self._movers}
         if shared.failure:
-            return Failure(*shared.failure)
+            failure: Failure = shared.failure
+            return failure
         for name, place in places.items():
             if place.status == "raised":
                 return Failure("raised", f"{self.label(name)} raised {place.next.key}", place.line)
@@ -129,7 +129,9 @@ class Program(Lab[P, State]):
                 return Failure("endless", message, place.line)
         if stuck := [name for name, place in places.items() if place.status != "finished"]:
             waits = (f"{self.label(name)} {self.waits(state, name)}" for name in stuck)
-            return Failure("deadlock", f"Nobody can move. {'. '.join(waits)}.", places[stuck[0]].line)
+            return Failure(
+                "deadlock", f"Nobody can move. {'. '.join(waits)}.", places[stuck[0]].line
+            )
         return self.rules.failure_at_end(shared)
 
     def snapshot(self, state: State) -> JsonObject:

@@ -91,9 +91,9 @@ def _with_helpers(root: object) -> list[FunctionType]:
             inspect.getclosurevars(function).nonlocals.values(),
         )
         for other in used:
-            is_function = isinstance(other, FunctionType) and other not in found
-            if is_function and other.__code__.co_filename == function.__code__.co_filename:
-                found.append(other)
+            if isinstance(other, FunctionType) and other not in found:
+                is_beside = other.__code__.co_filename == function.__code__.co_filename
+                found += [other] if is_beside else []
     return found
 
 

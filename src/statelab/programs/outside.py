@@ -14,14 +14,14 @@ from typing import Any
 from statelab.core.lab import Lab
 from statelab.core.params import Params
 from statelab.core.values import ABSENT
-from statelab.programs.world import Actor, World
+from statelab.programs.world import Actor, Lock, World
 
 #: A name for messages, and a value.
 _Named = tuple[str, Any]
 #: A name for messages, and a function that gives the value now.
 _Variable = tuple[str, Callable[[], object]]
 
-_CONTAINERS = list | dict | set | deque | bytearray
+_CONTAINERS = (list, dict, set, deque, bytearray)
 
 
 class Outside:
@@ -39,7 +39,7 @@ class Outside:
         self._not_copied = {
             key: value
             for key, (_, value) in everything.items()
-            if users[key] > 1 or not (isinstance(value, _CONTAINERS | tuple) or _is_own(value))
+            if users[key] > 1 or not (isinstance(value, (*_CONTAINERS, tuple)) or _is_own(value))
         }
         self._watched: list[tuple[str, Callable[[], object], object]] = []
         for name, value in everything.values():
@@ -90,7 +90,9 @@ class Outside:
 def _parts(name: str, value: Any) -> Iterable[_Named]:
     if isinstance(value, partial):
         code = plain_function(value).__code__ if _is_python(value) else None
-        names = code.co_varnames[isinstance(value.func, MethodType) : code.co_argcount] if code else ()
+        names = (
+            code.co_varnames[isinstance(value.func, MethodType) : code.co_argcount] if code else ()
+        )
         arguments = zip((*names, *["an argument"] * len(value.args)), value.args, strict=False)
         return [(name, value.func), *arguments, *value.keywords.items()]
     if isinstance(value, MethodType):
@@ -108,7 +110,7 @@ def _parts(name: str, value: Any) -> Iterable[_Named]:
 def _is_own(value: object) -> bool:
     """A class of the program's or an instance of one, and not a part of a library."""
     kind = value if isinstance(value, type) else type(value)
-    if issubclass(kind, World | Lab | Params | ModuleType):
+    if issubclass(kind, World | Lock | Lab | Params | ModuleType):
         return False
     is_library = kind.__module__.partition(".")[0] in sys.stdlib_module_names
     return not is_library or isinstance(value, SimpleNamespace | MethodType | partial)

@@ -5,7 +5,7 @@ a history of answers names a place in its code. Each place is found once, by run
 through that history.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from types import FrameType
 from typing import Any, Literal, NamedTuple, TypeVar
@@ -54,7 +54,7 @@ class Place:
         self.parent = parent
         self.answer = answer
         self.depth: int = parent.depth + 1 if parent else 0
-        #: By answer: the next place, or None at a wait that does not hold; and what `update` stored.
+        #: By answer: the next place, or None at a wait that fails; and what `update` stored.
         self.after: dict[object, tuple[Place | None, str]] = {}
         #: The rules' own notes: for each shared state, where the next step leads.
         self.moves: dict[Any, Any] = {}
@@ -66,7 +66,7 @@ class Place:
 class Look(NamedTuple):
     """What a reader is shown of an actor that has just arrived at a place."""
 
-    variables: dict[str, object]
+    variables: Mapping[str, object]
     printed: str
 
 
@@ -74,7 +74,7 @@ class _Arrival(NamedTuple):
     operation: Operation
     line: Line | None = None
     stored: str = ""
-    variables: dict[str, object] = {}
+    variables: Mapping[str, object] = {}
 
 
 class ActorTree:
@@ -173,11 +173,15 @@ class ActorTree:
             raise StatelabError("An actor may await only its own world, and its own functions.")
         _, kind, key, value, option = request
         if not isinstance(key, str):
-            raise StatelabError(f"A name must be text in quotes, such as \"total\", not {quote(key)}.")
+            raise StatelabError(
+                f'A name must be text in quotes, such as "total", not {quote(key)}.'
+            )
         keys = self._world._opening
         if kind not in ("think", "lock", "unlock") and key not in keys:
             hint = suggest(key, keys) if keys else ""
-            raise StatelabError(f"The world has no key {quote(key)}. {hint or 'Add it to World(…).'}")
+            raise StatelabError(
+                f"The world has no key {quote(key)}. {hint or 'Add it to World(…).'}"
+            )
         if kind == "send" and option is not None:
             option = encode(option)
         elif option is not None and type(option) is not int:
@@ -185,7 +189,9 @@ class ActorTree:
                 f"if_revision cannot be {quote(option)}. Give the whole number from: "
                 "value, revision = await world.read(key)"
             )
-        return Operation(kind, key, encode(value) if kind in ("put", "send", "store") else "", option)
+        return Operation(
+            kind, key, encode(value) if kind in ("put", "send", "store") else "", option
+        )
 
 
 def _at(line: Line, check: Callable[[object], T], request: object) -> T:

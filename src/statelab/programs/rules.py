@@ -64,7 +64,7 @@ class Rules:
             return known
         if self._room < 0:
             self._room = _ROOM  # So that the runs that were found can still be shown.
-            raise OutOfRoomError
+            raise OutOfRoomError("This program has too many states. Make it smaller.")
         move, (kind, key, _, _) = None, place.next
         if kind != "lock" or key not in dict(shared.contents.locks):
             answer = self.answer(shared, place.next)

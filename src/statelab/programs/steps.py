@@ -92,7 +92,17 @@ def program_step(turns: Sequence[Turn], rules: Rules, label: Label) -> ProgramSt
         holds=dict(sorted(turn.after.contents.locks)),
     )
     return ProgramStep(
-        actor, label(actor), kind, key, value, accepted, erased, arrived.variables, before, after, move
+        actor,
+        label(actor),
+        kind,
+        key,
+        value,
+        accepted,
+        erased,
+        arrived.variables,
+        before,
+        after,
+        move,
     )
 
 
@@ -104,7 +114,7 @@ def waiting_for(operation: Operation, shared: Shared, label: Label) -> str:
 
 
 def _unseen_writers(turns: Sequence[Turn]) -> list[str]:
-    """Who wrote the key, and changed it, since the last turn's actor read it. One for each write."""
+    """The author of each write since the last turn's actor read the key, if they changed it."""
     *earlier, last = turns
     key, writers = last.operation.key, list[str]()
     has_read, seen = False, None
@@ -141,11 +151,13 @@ def _deed(turn: Turn, value: Json, rules: Rules, erased: Sequence[str]) -> str:
                 f"the revision is {revision}, not {option}."
             )
         case "put" if erased:
-            return f"writes {shown} to {key}. Its read was stale, so this erases what {listing(erased)} wrote."
+            loss = f"Its read was stale, so this erases what {listing(erased)} wrote."
+            return f"writes {shown} to {key}. {loss}"
         case "put":
             return f"writes {shown} to {key}."
         case "update" if turn.wrote:
-            return f"updates {key} from {as_python(rules.values(turn.before)[key])} to {shown}, in one step."
+            old = as_python(rules.values(turn.before)[key])
+            return f"updates {key} from {old} to {shown}, in one step."
         case "update":
             return f"tries to update {key}, and its function raises."
         case "send" if turn.wrote:
@@ -157,5 +169,7 @@ def _deed(turn: Turn, value: Json, rules: Rules, erased: Sequence[str]) -> str:
         case "unlock":
             return f"releases the lock {key}."
         case "crash":
-            return "crashes. It loses its variables and its locks, and will start again from the top."
+            return (
+                "crashes. It loses its variables and its locks, and will start again from the top."
+            )
     return "thinks." if key == "think" else f"does slow work: {shorten(key, 80).rstrip('.')}."

@@ -42,6 +42,9 @@ class StrictWatch(Watch):
 
     def __init__(self, files: Container[str], outside: Outside | None = None) -> None:
         super().__init__(outside.changed if outside else lambda: None, files)
+        self._is_top_level = outside is None
+        #: The line that asked for a lock, until the lock is entered.
+        self._lock_asked_on: int | None = None
 
     def run(self, action: Callable[[], T]) -> T:
         profile, depth = sys.getprofile(), sys.get_coroutine_origin_tracking_depth()
@@ -62,6 +65,9 @@ class StrictWatch(Watch):
                 "it. Make it a key of the World, or a variable inside the actor's function.",
                 self.changed_on,
             )
+        if self._lock_asked_on and not self._is_top_level:
+            message = "world.lock(…) takes no lock by itself. Write: async with world.lock(name):"
+            self.stop(message, self._lock_asked_on)
         return result
 
     def _refuse_if_not_awaited(self, source: object) -> None:
@@ -83,6 +89,8 @@ class StrictWatch(Watch):
             if frame.f_back.f_code.co_filename not in self.files:
                 return
             module, name = frame.f_globals.get("__name__"), frame.f_code.co_qualname
+            if name in ("World.lock", "Lock.__aenter__"):
+                self._lock_asked_on = self.line if name == "World.lock" else None
         else:
             return
         if refusal := _refusal(str(module), name):

@@ -4,6 +4,7 @@ import inspect
 import json
 import re
 from collections.abc import Callable, Coroutine, Generator
+from dataclasses import dataclass
 from typing import Any, NamedTuple, NoReturn, TypeVar
 
 from statelab.core.errors import StatelabError, quote
@@ -133,7 +134,8 @@ class World:
         return self
 
 
-class Lock(NamedTuple):
+@dataclass(frozen=True)
+class Lock:
     world: World
     name: str
 

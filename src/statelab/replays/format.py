@@ -43,6 +43,11 @@ class Replay(_Record):
         min_length=1,
         description="Only in a run made with someone's own policy: its name, never its code.",
     )
+    program: str | None = Field(
+        default=None,
+        description="Only in a run of a program: its code, which is shown and never run.",
+        repr=False,
+    )
     params: JsonObject = Field(description="Every parameter, defaults included.")
     schedule: list[str] = Field(max_length=MAX_STEPS, description="The actor of each step.")
     initial: JsonObject = Field(description="The lab's snapshot before the first step.", repr=False)
@@ -76,6 +81,7 @@ def record(run: Run[Any]) -> Replay:
         lab=lab.id,
         lab_version=lab.version,
         custom_policy=lab.custom_policy,
+        program=lab.program_text,
         params=lab.params.model_dump(mode="json"),
         schedule=list(run.schedule),
         initial=lab.snapshot(run.states[0]),

@@ -77,6 +77,10 @@ def open_replay(data: str | bytes, labs: Labs) -> Checked:
 
 
 def verify(replay: Replay, labs: Labs) -> Checked:
+    known = labs.get(replay.lab)
+    if replay.program is not None and not (known and known.program_text == replay.program):
+        reason = "It is a run of a program, and opening a replay never runs code."
+        return Checked(replay, "unverified", reason)
     if replay.lab not in labs:
         reason = f"There is no lab {quote(replay.lab)} here to recompute it."
         return Checked(replay, "unverified", reason)

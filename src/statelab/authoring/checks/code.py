@@ -4,9 +4,9 @@ import ast
 import re
 from collections.abc import Iterable, Iterator, Set
 
-from statelab.core.errors import ModelError
 from statelab.authoring.package import LabPackage
 from statelab.authoring.sources import Import, imports, live_nodes, parse
+from statelab.core.errors import ModelError
 
 #: Part of Pyodide's interpreter, and so in none of its archives.
 COMPILED_IN = """

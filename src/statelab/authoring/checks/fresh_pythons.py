@@ -17,8 +17,8 @@ from tempfile import TemporaryDirectory
 
 from statelab.authoring.catalog import Catalog
 from statelab.authoring.checks.walk import BUDGET, Answer
-from statelab.core.errors import ModelError
 from statelab.authoring.mistakes import mistake_at
+from statelab.core.errors import ModelError
 from statelab.core.jsontext import JsonObject
 from statelab.core.lab import AnyLab
 from statelab.core.words import listing, shorten

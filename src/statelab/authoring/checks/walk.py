@@ -6,10 +6,8 @@ from copy import deepcopy
 from functools import partial
 from typing import Any, NamedTuple
 
-from statelab.core.errors import ModelError
-from statelab.authoring.mistakes import mistake_at
-from statelab.authoring.mistakes import reporting_mistakes
-from statelab.core.errors import StatelabError, quote, suggest
+from statelab.authoring.mistakes import mistake_at, reporting_mistakes
+from statelab.core.errors import ModelError, StatelabError, quote, suggest
 from statelab.core.lab import AnyLab
 from statelab.core.params import settings_of
 from statelab.core.parsing import spell_changes

@@ -14,9 +14,7 @@ from types import FrameType
 
 from statelab.authoring.checks.walk import Answer, variations, walk
 from statelab.authoring.files import read_source
-from statelab.authoring.mistakes import is_in_lab
-from statelab.authoring.mistakes import place_in
-from statelab.authoring.mistakes import reporting_mistakes
+from statelab.authoring.mistakes import is_in_lab, place_in, reporting_mistakes
 from statelab.authoring.package import LabPackage
 from statelab.core.errors import StatelabError
 from statelab.core.jsontext import JsonObject

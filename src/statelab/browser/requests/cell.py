@@ -2,10 +2,9 @@
 
 from typing import Literal, NotRequired, TypedDict
 
-from statelab.programs.mistakes import Mistake
-from statelab.programs.mistakes import MistakeData
 from statelab.browser.request import Request
 from statelab.exercises.cell import run_cell
+from statelab.programs.mistakes import Mistake, MistakeData
 from statelab.programs.printing import Output
 
 

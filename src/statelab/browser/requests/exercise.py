@@ -2,8 +2,6 @@
 
 from typing import Literal, NotRequired, TypedDict
 
-from statelab.programs.mistakes import Mistake
-from statelab.programs.mistakes import MistakeData
 from statelab.browser.request import Request
 from statelab.core.errors import StatelabError
 from statelab.core.words import counted
@@ -12,6 +10,7 @@ from statelab.draw.scene import scene
 from statelab.draw.scene_data import Scene
 from statelab.exercises import exercise_in
 from statelab.exercises.checker import Report, Tally, check
+from statelab.programs.mistakes import Mistake, MistakeData
 from statelab.programs.printing import Output
 from statelab.replays.format import record
 

@@ -1,0 +1,24 @@
+"""A path that ends in .py stands for a lab."""
+
+import sys
+from pathlib import Path
+
+from statelab.authoring.files import read_source
+from statelab.core.params import Params
+from statelab.programs.lab import Program
+from statelab.programs.loading import load_program
+from statelab.programs.printing import Output
+
+
+def is_program_file(name: str) -> bool:
+    return name.lower().endswith(".py")
+
+
+def open_program(name: str) -> type[Program[Params]]:
+    """What it prints goes to standard error, so that it cannot spoil what a command writes."""
+    path = Path(name).expanduser()
+    text, beside = read_source(path), str(path.resolve().parent)
+    if beside not in sys.path:  # Like a script, it can import the modules beside it.
+        sys.path.append(beside)
+    errors = sys.stderr
+    return load_program(text, name, Output(lambda printed: print(printed, end="", file=errors)))

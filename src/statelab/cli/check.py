@@ -1,0 +1,57 @@
+"""`statelab check`"""
+
+from collections.abc import Iterator
+from typing import Annotated, Any
+
+import typer
+
+from statelab.authoring.program_files import is_program_file, open_program
+from statelab.cli.explore import MaxStates, explore_with_progress, run_command
+from statelab.cli.terminal import say
+from statelab.core.errors import StatelabError, quote
+from statelab.core.explorer import MAX_STATES
+from statelab.core.params import Params
+from statelab.core.runner import Run
+from statelab.core.words import counted
+from statelab.draw.headlines import headlines, stopped_early
+from statelab.programs.lab import Program, State
+from statelab.programs.listing import listing_of
+from statelab.programs.report import headline, is_proven, shortest_failing_run
+
+File = Annotated[str, typer.Argument(metavar="PROGRAM.py", help="A file that builds a World.")]
+
+
+def check(file: File, max_states: MaxStates = MAX_STATES) -> None:
+    """Check every schedule of a program. Exit 1 unless all were checked and pass."""
+    if not is_program_file(file):
+        raise StatelabError(f"{quote(file)} is not a .py file. For a lab, use `statelab explore`.")
+    lab = open_program(file)(Params())
+    found = explore_with_progress(lab, max_states, [file])
+    say(f"{file}: {headline(found)}.", "bold green" if is_proven(found) else "bold red")
+    if len(faults := headlines(lab, found)) > 1:
+        for sentence in faults.values():
+            say(f"  {sentence}.")
+    if not found.complete:
+        say(f"{stopped_early(found)} Make the program smaller, or raise --max-states.")
+    if run := shortest_failing_run(lab, found):
+        which = "The shortest failing run" if found.complete else "One failing run"
+        say()
+        say(f"{which} has {counted(len(run.schedule), 'step')}.")
+        for line, style in _story(lab, run):
+            say(line, style)
+        say(f"To run it again: {run_command(lab, run.schedule, [file])}")
+    raise typer.Exit(int(not is_proven(found)))
+
+
+def _story(lab: Program[Any], run: Run[State]) -> Iterator[tuple[str, str]]:
+    code, cursors = listing_of(lab, run.states)
+    lines = {at: text for blocks in code.values() for block in blocks for at, text in block.items()}
+    yield "", ""
+    for step, before in zip(run.steps, cursors, strict=False):
+        yield f"{step.number:>3}  {step.text}", ""
+        if (at := step.actor in before and before[step.actor].line) and at in lines:
+            yield f"       line {at.number}: {lines[at].strip()}", "dim"
+    if failure := lab.failure(run.states[-1]):
+        place = f"{failure.line.file}:{failure.line.number}: " if failure.line else ""
+        yield "", ""
+        yield f"{place}{failure.verdict}: {failure.message}", "bold red"
