@@ -68,8 +68,8 @@ class Replicas(Lab[ReplicasParams, State]):
     verdicts: ClassVar = {
         "wrong_item": Verdict("Wrong item removed", "remove the wrong item"),
         "copies_differ": Verdict("Copies differ", "leave the copies different"),
-        "edit_lost": Verdict("Edit lost", "lose an edit from every copy"),
-        "all_kept": Verdict("Copies agree", "end with equal copies and no loss", fault=False),
+        "edit_lost": Verdict("Edit lost everywhere", "lose an edit from every copy"),
+        "all_kept": Verdict("Equal, nothing lost", "end with equal copies and no loss", fault=False),
     }
     metric_labels: ClassVar = {"anas_list": "Ana's list"}
 

@@ -48,24 +48,25 @@ EARLY_SOCKS = "ana,ana_to_ben,ben,ben_to_agent"
 @pytest.mark.parametrize(
     ("params", "schedule", "action", "words"),
     [
-        ({}, "ana,ben,ben_to_ana", "apply", "that is the tent. The wrong item goes"),
-        ({}, "ana,ana_to_ben,ben,ben_to_agent", "fail", "no such position"),
-        ({"design": "whole_document"}, "ana,ben,ben_to_ana", "apply", "without Ana's hat"),
-        ({"design": "whole_document"}, "ben,ana,ana_to_ben", "apply", "removal of the stove"),
-        ({"design": "whole_document"}, "ana,ben,ana_to_ben", "ignore", "older"),
-        ({"design": "crdt"}, EARLY, "hold", "waits"),
-        ({"design": "crdt"}, f"{EARLY},ana_to_ben", "apply", "that waited"),
-        ({"design": "crdt"}, "ana,agent,agent_to_ana", "apply", "lower client goes first"),
-        (SOCKS, "ana,ben,ben_to_ana", "apply", "2 is dropped"),
-        (SOCKS, "ana,ben,ana_to_ben", "ignore", "4 stays"),
-        (SOCKS, EARLY_SOCKS, "hold", "waits"),
-        (SOCKS, f"{EARLY_SOCKS},ana_to_agent", "apply", "that waited"),
+        ({}, "ana,ben,ben_to_ana", "apply", "that is the tent. The wrong item goes."),
+        ({}, "ana,ana_to_ben,ben,ben_to_agent", "fail", "the stove stays."),
+        ({"design": "whole_document"}, "ana,ben,ben_to_ana", "apply", "undoes Ana's hat."),
+        ({"design": "whole_document"}, "ana,ana_to_ben", "apply", "replaces the list there."),
+        ({"design": "whole_document"}, "ben,ana,ana_to_ben", "apply", "removal of the stove."),
+        ({"design": "whole_document"}, "ana,ben,ana_to_ben", "ignore", "so it is ignored."),
+        ({"design": "crdt"}, EARLY, "hold", "it waits."),
+        ({"design": "crdt"}, f"{EARLY},ana_to_ben", "apply", "is applied too."),
+        ({"design": "crdt"}, "ana,agent,agent_to_ana", "apply", "lower client goes first."),
+        (SOCKS, "ana,ben,ben_to_ana", "apply", "2 is dropped."),
+        (SOCKS, "ana,ben,ana_to_ben", "ignore", "4 stays."),
+        (SOCKS, EARLY_SOCKS, "hold", "it waits."),
+        (SOCKS, f"{EARLY_SOCKS},ana_to_agent", "apply", "is applied too."),
     ],
 )
 def test_a_delivery_says_what_became_of_it(params, schedule, action, words):
     step = run("replicas", schedule, **params).steps[schedule.count(",")]
     assert step.action == action
-    assert words in step.text
+    assert step.text.endswith(words)
 
 
 def diagram(schedule=None, **params):

@@ -93,7 +93,7 @@ class ReplicasView(View[State]):
             # The list as the change found it, so that the reader sees what it named.
             for row, text in old.items():
                 lost = [Span(number)] if row != event.change.edit.value else []
-                taken = Chip(text, tone, lost, source, dashed=True, removed=True)
+                taken = Chip(text, "plain", lost, source, dashed=True, removed=True)
                 yield Chip(text, "plain") if row in new else taken
             return
         for row, text in new.items():

@@ -108,8 +108,8 @@ def _replacement(event: Event) -> str:
     if event.action == "ignore":
         newest = max(map(clock, event.earlier))
         return f"It is older than the list there, of {newest}, so it is ignored."
-    undone = listing(map(edit_name, event.undone))
-    return f"It is newer, and replaces the list{f', without {undone}' if undone else ''}."
+    undone = f" That undoes {listing(map(edit_name, event.undone))}." if event.undone else ""
+    return f"It is newer, so it replaces the list there.{undone}"
 
 
 def _effect(event: Event) -> str:
