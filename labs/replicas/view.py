@@ -55,7 +55,10 @@ class ReplicasView(View[State]):
             note = f"client {letter}" if design == "crdt" else "own copy"
             lanes.append(Lane(f"/{owner}", owner.title(), self.tone(owner), note))
             cards.append(Card(f"/{owner}", 0, "", "start", self._plain(START), "plain"))
-        cards += [*map(self._card, self.run.steps), *self._endings()]
+        cards += map(self._card, self.run.steps)
+        # The last column shows every copy, so that they can be compared.
+        _, last = ROUTES[self.run.schedule[-1]]
+        cards += (self._ending(n) for n in range(len(lanes)) if n != last)
         cards = [card._replace(stacked=True) for card in cards]
         legend = (FIRST_KEYS.get(design, LEGEND[0]), *LEGEND[1:])
         return Diagram(range(self.last_step + 1), lanes, cards, legend=legend, spread=680)
@@ -73,16 +76,15 @@ class ReplicasView(View[State]):
     def _card(self, step: Step) -> Card:
         event = self.lab.event(self.run.before(step), step.actor, self.run.after(step))
         lane, tone, number = f"/{OWNERS[event.receiver]}", self.tone(step.actor), step.number
-        if event.action in NOT_APPLIED and number < self.last_step:
-            return Card(
-                lane, number, NOT_APPLIED[event.action], event.message, (), tone, dashed=True
-            )
-        caption = NOT_APPLIED.get(event.action, event.message)
+        is_last = number == self.last_step
+        if fate := NOT_APPLIED.get(event.action):
+            unused = Card(lane, number, fate, event.message, tone=tone, dashed=True)
+            return self._ending(event.receiver) if is_last else unused
         chips = list(self._chips(event, number, tone))
-        if number == self.last_step:
+        if is_last:
             struck = {chip.text.split()[-1] for chip in chips if chip.lost}
             chips += [c for c in self._lacks(event.new) if c.text.split()[-1] not in struck]
-        return Card(lane, number, "", caption, chips, tone, secret=number == self.last_step)
+        return Card(lane, number, "", event.message, chips, tone, secret=is_last)
 
     def _chips(self, event: Event, number: int, tone: Tone) -> Iterator[Chip]:
         old, new, sender = self._rows(event.old), self._rows(event.new), OWNERS[event.change.client]
@@ -104,19 +106,16 @@ class ReplicasView(View[State]):
             back = (n for n, state in later if edit.shows_in(self.lab.lists(state)[event.receiver]))
             yield _lost(edit, Span(number, next(back, None)))
 
-    def _endings(self) -> Iterator[Card]:
-        """The last column shows every copy, so that they can be compared."""
-        last = ROUTES[self.run.schedule[-1]][1]
-        for n, copy in enumerate(self.lab.lists(self.run.states[-1])):
-            if n != last:
-                chips = [*self._plain(copy), *self._lacks(copy)]
-                lane = f"/{OWNERS[n]}"
-                yield Card(lane, self.last_step, "", "at the end", chips, "plain", secret=True)
+    def _ending(self, owner: int) -> Card:
+        copy = self.lab.lists(self.run.states[-1])[owner]
+        lane, chips = f"/{OWNERS[owner]}", [*self._plain(copy), *self._lacks(copy)]
+        return Card(lane, self.last_step, "", "at the end", chips, "plain", secret=True)
 
     def _plain(self, copy: PackingList) -> list[Chip]:
         return [Chip(text, "plain") for text in self._rows(copy).values()]
 
     def _lacks(self, copy: PackingList) -> list[Chip]:
+        """What a copy should have ended with, and did not."""
         end = self.run.states[-1]
         edits = [Edit("add", item) for item in self.lab.wrongly_removed(end, copy)]
         edits += [change.edit for change in self.lab.lost_edits(end)]
