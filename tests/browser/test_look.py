@@ -9,7 +9,7 @@ from tests.browser.pages import LOOKS, accessibility_problems, scrolls_sideways
 @pytest.mark.parametrize("look", LOOKS)
 def test_the_other_pages_are_accessible(new_page, site, look):
     page = new_page(**LOOKS[look])
-    for name in ("index", "glossary"):
+    for name in ("index", "glossary", "symptoms/index"):
         page.goto(f"{site}{name}.html")
         assert accessibility_problems(page) == []
         assert not scrolls_sideways(page)

@@ -9,7 +9,9 @@ from tests.browser.course_page import PlainServer, course_files, element, frame
 def test_the_counter(reader, site):
     reader.driver.get(f"{site}index.html")
     reader.look("home")
-    reader.click("nav a[href='counter.html']")
+    reader.click("[aria-controls=labs-menu]")
+    reader.click("nav a[href^='counter.html']")
+    reader.click("#run-tab")
     reader.click("[data-control=next]")
     reader.expect(step=1, engine="ready")
     reader.click("label:has([value=last_write_wins])")

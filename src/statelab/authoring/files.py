@@ -7,6 +7,8 @@ from pathlib import Path
 from statelab.core.errors import StatelabError, at
 from statelab.core.jsontext import decode
 
+PICTURES = (".avif", ".gif", ".jpeg", ".jpg", ".png", ".svg", ".webp")
+
 
 @contextmanager
 def reading(path: Path | str) -> Iterator[None]:

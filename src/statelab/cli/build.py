@@ -5,8 +5,7 @@ from typing import Annotated
 
 import typer
 
-from statelab.authoring.folders import open_catalog
-from statelab.cli.options import LabFolders
+from statelab.cli.options import CourseFile, LabFolders
 from statelab.cli.terminal import say
 
 OutDir = Annotated[
@@ -14,13 +13,14 @@ OutDir = Annotated[
 ]
 
 
-def build(out_dir: OutDir, folders: LabFolders = None) -> None:
+def build(out_dir: OutDir, folders: LabFolders = None, course: CourseFile = None) -> None:
     """Write the static site."""
     # Imported here so that the other commands start without the templates and Markdown.
+    from statelab.course.outline import open_course
     from statelab.site.build import build_site
     from statelab.site.output import write_site
 
-    files = build_site(open_catalog(folders))
+    files = build_site(*open_course(course, folders))
     write_site(files, out_dir.expanduser())
     megabytes = sum(map(len, files.values())) / 1e6
     say(

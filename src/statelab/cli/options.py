@@ -32,6 +32,10 @@ LabFolders = Annotated[
     list[Path] | None,
     typer.Option("--lab", metavar="DIR", help="Add your own lab or lesson. May be repeated."),
 ]
+CourseFile = Annotated[
+    Path | None,
+    typer.Option("--course", metavar="FILE", help="A course.toml: your title, labs and marks."),
+]
 
 
 def set_up_lab(catalog: Catalog, typed: str, assignments: list[str] | None) -> AnyLab:

@@ -1,11 +1,11 @@
-"""One step of a diagram as a picture that stands alone, for slides, handouts and thumbnails."""
+"""One step of a diagram as a picture that stands alone, for slides and handouts."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from textwrap import wrap
 from xml.etree.ElementTree import Element
 
 from statelab.draw import shapes
-from statelab.draw.diagram import Diagram, Key
+from statelab.draw.diagram import Key
 from statelab.draw.layout import CAPTION_SIZE, text_width
 from statelab.draw.markup import Child, tag, xml
 from statelab.draw.shapes import moved
@@ -17,17 +17,10 @@ _MARGIN = 16
 _LINE = 20
 
 
-def thumbnail(diagram: Diagram, description: str) -> Element:
-    """The finished run, scaled by whatever holds it."""
-    lanes, width, height = _lanes(Swimlane(diagram), diagram.steps[-1])
-    box = f"0 0 {width:.0f} {height:.0f}"
-    return shapes.svg(lanes, class_="thumbnail", viewBox=box, role="img", aria_label=description)
-
-
 def svg_file(
     swimlane: Swimlane, step: int, captions: Sequence[str], clocks: Mapping[str, int] | None = None
 ) -> str:
-    lanes, width, height = _lanes(swimlane, step, clocks)
+    lanes, width, height = lanes_at(swimlane, step, clocks)
     width = max(width, 560)
     lines = [line for caption in captions for line in wrap(caption, int(width / 8))]
     heading = [
@@ -53,7 +46,7 @@ def svg_file(
     )
 
 
-def _lanes(
+def lanes_at(
     swimlane: Swimlane, step: int, clocks: Mapping[str, int] | None = None
 ) -> tuple[Element, float, float]:
     layout = swimlane.layout

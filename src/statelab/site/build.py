@@ -4,12 +4,13 @@ from importlib import import_module
 from pkgutil import iter_modules
 
 from statelab.authoring.catalog import Catalog
+from statelab.course.outline import Outline
 from statelab.site import pages
 from statelab.site.site import TEMPLATES, Site
 
 
-def build_site(catalog: Catalog) -> dict[str, bytes]:
-    site = Site(catalog)
+def build_site(catalog: Catalog, outline: Outline | None = None) -> dict[str, bytes]:
+    site = Site(catalog, outline)
     for module in iter_modules(pages.__path__):
         import_module(f"{pages.__name__}.{module.name}").add_to(site)
     return site.files | {

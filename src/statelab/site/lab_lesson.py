@@ -1,17 +1,15 @@
 """A lab's lesson and the glossary, with their links checked and their pictures published."""
 
 from collections.abc import Sequence
-from hashlib import sha256
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
+from statelab.authoring.files import PICTURES
 from statelab.core.errors import StatelabError, at, quote
 from statelab.site.lesson import render_lesson, render_terms
 from statelab.site.lesson_addresses import Rewriters
 from statelab.site.lesson_links import check_link
 from statelab.site.site import Site
-
-_PICTURES = (".avif", ".gif", ".jpeg", ".jpg", ".png", ".svg", ".webp")
 
 
 def lab_lesson(site: Site, lab_id: str, root: str = "") -> str:
@@ -29,8 +27,9 @@ def glossary_terms(site: Site, file: Path) -> dict[str, str]:
 def _rewriters(
     site: Site, page: str, source: Path, folders: Sequence[Path], root: str = ""
 ) -> Rewriters:
-    def link(address: str) -> str:
-        check_link(site, page, address, source)
+    def link(address: str) -> str | None:
+        if not check_link(site, page, address, source):
+            return None
         if address.startswith("#"):
             names_a_run = "=" in address
             return f"{root}{page}.html{address}" if root and names_a_run else address
@@ -55,10 +54,7 @@ def _add_picture(site: Site, written: str, folders: Sequence[Path]) -> str:
     for folder in folders:
         file = folder / name
         if file.is_file() and file.resolve().is_relative_to(folder.resolve()):
-            if file.suffix.lower() not in _PICTURES:
+            if file.suffix.lower() not in PICTURES:
                 raise StatelabError(f"{quote(name)} is not a picture. Use PNG, JPEG, SVG or WebP.")
-            content = file.read_bytes()
-            path = f"assets/picture.{sha256(content).hexdigest()[:10]}{file.suffix.lower()}"
-            site.files[path] = content
-            return path
+            return site.add_asset(f"picture{file.suffix}", file.read_bytes())
     raise StatelabError(f"The lesson's folder has no picture {quote(name)}. Copy it in.")

@@ -7,7 +7,8 @@ from html.parser import HTMLParser
 from markdown_it.token import Token
 
 #: For "a" and for "img", a function from the address as written to the address to publish.
-Rewriters = Mapping[str, Callable[[str], str]]
+#: None takes the address away, which leaves a link as plain text.
+Rewriters = Mapping[str, Callable[[str], str | None]]
 
 _ATTRIBUTE = {"a": "href", "img": "src"}
 
@@ -19,7 +20,14 @@ def rewrite_addresses(tokens: Iterable[Token], rewriters: Rewriters) -> None:
         elif token.type in ("html_block", "html_inline"):
             token.content = _rewrite_html(token.content, rewriters)
         elif token.tag in rewriters and (name := _ATTRIBUTE[token.tag]) in token.attrs:
-            token.attrs[name] = rewriters[token.tag](str(token.attrs[name]))
+            token.attrs = {**_rewritten(token.attrs, name, rewriters[token.tag])}
+
+
+def _rewritten(
+    attributes: Mapping[str, object], name: str, rewrite: Callable[[str], str | None]
+) -> dict[str, str]:
+    changed = {**attributes, name: rewrite(str(attributes[name]))}
+    return {key: str(value) for key, value in changed.items() if value is not None}
 
 
 def _rewrite_html(markup: str, rewriters: Rewriters) -> str:
@@ -27,8 +35,8 @@ def _rewrite_html(markup: str, rewriters: Rewriters) -> str:
     done = ""
     for written, tag, attributes in _StartTags(markup).found:
         if tag in rewriters and (name := _ATTRIBUTE[tag]) in attributes:
-            attributes[name] = rewriters[tag](attributes[name])
-            pairs = "".join(f' {key}="{escape(value)}"' for key, value in attributes.items())
+            changed = _rewritten(attributes, name, rewriters[tag])
+            pairs = "".join(f' {key}="{escape(value)}"' for key, value in changed.items())
             before, _, markup = markup.partition(written)
             done += f"{before}<{tag}{pairs}>"
     return done + markup

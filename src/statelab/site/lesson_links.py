@@ -11,19 +11,30 @@ from statelab.core.runner import play, set_up
 from statelab.site.site import Site
 
 
-def check_link(site: Site, lab_id: str, written: str, lesson: Path) -> None:
+def check_link(site: Site, lab_id: str, written: str, lesson: Path) -> bool:
+    """Whether to keep the link. A mistake is refused, but not a link to what a course left out."""
     address = urlsplit(written)
     page = address.path or f"{lab_id}.html"
-    if address.path and site.added_labs and lesson.is_relative_to(LABS_FOLDER):
-        return  # An added lab may have replaced the one that a built-in lesson links to.
     # Any other address may lead to a file that the author publishes beside the site.
-    if not (address.scheme or address.netloc) and re.fullmatch(r"[^/]+\.html", page):
+    if address.scheme or address.netloc or not re.fullmatch(r"[^/]+\.html", page):
+        return True
+    name = page.removesuffix(".html")
+    if name in site.left_out:
+        return False
+    try:
         with at(f"{lesson}, link {quote(written)}"):
             _follow(site, page, address.fragment)
+    except StatelabError:
+        # A built-in lesson cannot know what an added folder has replaced or removed.
+        layers = site.catalog.layers(name) if name in site.contents else []
+        if lesson.is_relative_to(LABS_FOLDER) and any(f.parent != LABS_FOLDER for f in layers):
+            return False
+        raise
+    return True
 
 
 def _follow(site: Site, page: str, fragment: str) -> None:
-    pages = [href for group in site.navigation() for href, _ in group]
+    pages = [*(f"{name}.html" for name in site.contents), *(href for href, _, _ in site.tools)]
     name = page.removesuffix(".html")
     if page not in (*pages, "index.html"):
         hint = f"{suggest(page, pages)} For a page of your own, start the link with ./"

@@ -4,14 +4,16 @@ import json
 import subprocess
 import sys
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from watchfiles import watch
+from watchfiles import Change, DefaultFilter, watch
 
 from statelab.authoring.catalog import BUILT_IN, LABS_FOLDER
 from statelab.core.errors import StatelabError
+from statelab.course.outline import sources_of
 from statelab.site.site import TEMPLATES
 
 Files = Mapping[str, bytes]
@@ -34,27 +36,56 @@ def reloading(site: Files, error: str | None = None) -> Files:
     }
 
 
-def rebuilds(site: Files, added: Sequence[Path]) -> Iterator[tuple[Files, str | None]]:
+def rebuilds(
+    site: Files, added: Sequence[Path], course: Path | None = None
+) -> Iterator[tuple[Files, str | None]]:
     """After each edit, the last site that could be built, and the error if this one could not."""
     folders = [folder.expanduser() for folder in added]
-    for changes in watch(LABS_FOLDER, *folders):
+    for changes in _edits([LABS_FOLDER, *folders], course and course.expanduser()):
         code = [Path(path) for _, path in changes if path.endswith(".py")]
         # The browser has a built-in lab as it was compiled. An edited one must be added.
         for lab in BUILT_IN.packages.values():
             if lab.folder not in folders and any(lab.folder in path.parents for path in code):
                 folders.append(lab.folder)
         try:
-            site, problem = _build(folders), None
+            site, problem = _build(folders, course), None
         except StatelabError as error:
             problem = str(error)
         yield site, problem
 
 
-def _build(folders: Sequence[Path]) -> Files:
+def _edits(folders: Sequence[Path], course: Path | None) -> Iterator[set[tuple[Change, str]]]:
+    """An edit to the course file may change what there is to watch."""
+    sources: list[Path] = []
+
+    def is_source(change: Change, path: str) -> bool:
+        inside = any(Path(path).is_relative_to(source) for source in sources)
+        return inside and DefaultFilter()(change, path)
+
+    while True:
+        named = _sources(course) or sources
+        sources = [path.resolve() for path in (*folders, *named)]
+        # A file is watched through its folder, since editors save by replacing the file.
+        watched = {path if path.is_dir() else path.parent for path in sources}
+        for changes in watch(*filter(Path.exists, watched), watch_filter=is_source):
+            yield changes
+            if _sources(course) not in ([], named):
+                break
+
+
+def _sources(course: Path | None) -> list[Path]:
+    """None while the file has a mistake, which the build reports."""
+    with suppress(StatelabError):
+        return sources_of(course) if course else []
+    return []
+
+
+def _build(folders: Sequence[Path], course: Path | None) -> Files:
     """In a new process, which imports every lab afresh, and which an edit is free to break."""
     with TemporaryDirectory() as out:
         command = [sys.executable, "-P", "-m", "statelab", "build", out]
         command += [f"--lab={folder}" for folder in folders]
+        command += [f"--course={course}"] if course else []
         try:
             ended = subprocess.run(command, capture_output=True, timeout=PATIENCE, check=False)
         except subprocess.TimeoutExpired:

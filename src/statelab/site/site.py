@@ -1,13 +1,14 @@
 """A site in the making: what its pages need, and the files that they have added so far."""
 
-from collections.abc import Sequence
+from hashlib import sha256
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from statelab.authoring.archives import archive_files
-from statelab.authoring.catalog import Catalog
+from statelab.authoring.catalog import BUILT_IN, Catalog
 from statelab.course.content import content_of
+from statelab.course.outline import Outline
 from statelab.site.checks import check_added_labs
 from statelab.site.lesson import render_terms
 from statelab.site.manifest import Download, Manifest
@@ -15,9 +16,10 @@ from statelab.site.manifest import Download, Manifest
 _PACKAGED = Path(__file__).parent / "templates"
 TEMPLATES = _PACKAGED if _PACKAGED.is_dir() else Path(__file__).parents[3] / "web" / "templates"
 
-
+SYMPTOMS = "symptoms/index.html"  # In a folder, so that a lab may still have this id.
 #: The pages that are not labs: the address, the label and the purpose of each.
 TOOLS = (
+    (SYMPTOMS, "Symptoms", "Start from what went wrong, and find its lab and its fix."),
     ("workbench.html", "Workbench", "Write your own policy in Python, and test every schedule."),
     ("compare.html", "Compare", "Open two replay files, and see where their runs part."),
     ("inspect.html", "Inspector", "Find lost updates in your own ADK, LangGraph or AG-UI run."),
@@ -26,13 +28,20 @@ TOOLS = (
 
 
 class Site:
-    tools = TOOLS
-
-    def __init__(self, catalog: Catalog) -> None:
+    def __init__(self, catalog: Catalog, outline: Outline | None = None) -> None:
         self.catalog = catalog
+        self.outline = outline = outline or Outline()
+        self.name = outline.title or "statelab"
+        self.parts = outline.parts_of(catalog)
+        #: The built-in labs that this course does not have.
+        self.left_out = BUILT_IN.keys() - catalog.keys()
         self.manifest = Manifest.load()
         check_added_labs(catalog)
         self.contents = {name: content_of(catalog, name) for name in catalog}
+        self.marked = outline.marked_in(self.contents)
+        self.is_partly_marked = self.marked != Outline().marked_in(self.contents)
+        has_symptoms = any(content.symptoms for content in self.contents.values())
+        self.tools = [tool for tool in TOOLS if has_symptoms or tool[0] != SYMPTOMS]
         self.terms = sorted({term for file in catalog.glossaries() for term in render_terms(file)})
         added = archive_files(catalog.added)
         #: The archive that each Python of this site needs if any labs were added.
@@ -43,6 +52,13 @@ class Site:
         self.runtime = runtime.with_archives(*self.added_labs)
         #: Every file of the site, by its path.
         self.files = {f"assets/{file.name}": file.read() for file in self.runtime.downloads()}
+        self.logo = self.accent = ""
+        if outline.logo:
+            logo = Path(outline.logo)
+            self.logo = self.add_asset(f"logo{logo.suffix}", logo.read_bytes())
+        if accent := outline.accent:
+            colours = f":root{{--accent-light:{accent.light};--accent-dark:{accent.dark}}}"
+            self.accent = self.add_asset("accent.css", colours.encode())
         self._templates = Environment(
             loader=FileSystemLoader(TEMPLATES),
             autoescape=True,
@@ -68,6 +84,12 @@ class Site:
             self.files[path] = source.read_bytes()
         return path
 
-    def navigation(self) -> Sequence[Sequence[tuple[str, str]]]:
-        labs = [(f"{name}.html", content.title) for name, content in self.contents.items()]
-        return labs, [(href, label) for href, label, _ in TOOLS]
+    def add_asset(self, name: str, content: bytes) -> str:
+        """Add a file that belongs to this site alone, and give its path."""
+        stem, _, suffix = name.lower().rpartition(".")
+        path = f"assets/{stem}.{sha256(content).hexdigest()[:10]}.{suffix}"
+        self.files[path] = content
+        return path
+
+    def lesson_of(self, lab: str) -> str:
+        return f"{lab}.html#ui.tab=learn"

@@ -29,7 +29,7 @@ def add_to(site: Site) -> None:
     site.add_page(
         "compare.html",
         script="compare",
-        title="Compare two runs · statelab",
+        title="Compare two runs",
         description="Open two replay files, and see where their runs part.",
         other_name=OTHER_NAME,
         example=_example(site.catalog),

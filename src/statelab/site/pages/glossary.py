@@ -11,7 +11,7 @@ def add_to(site: Site) -> None:
     site.add_page(
         "glossary.html",
         script="text",
-        title="Glossary · statelab",
+        title="Glossary",
         description="The terms that statelab's labs use.",
         terms="".join(terms[name] for name in site.terms),
     )

@@ -22,7 +22,7 @@ def add_to(site: Site) -> None:
     site.add_page(
         "inspect.html",
         script="inspect",
-        title="Inspector · statelab",
+        title="Inspector",
         description="Find lost updates in your own ADK, LangGraph or AG-UI run.",
         megabytes=MAX_BYTES // 1_000_000,
         samples=SAMPLES,

@@ -78,7 +78,7 @@ def lab_context(site: Site, name: str) -> dict[str, Any]:
         experiments.setdefault(experiment.group, []).append((experiment, link))
     return {
         "lab": name,
-        "title": f"{content.title} · statelab",
+        "title": content.title,
         "description": content.summary,
         "content": content,
         "form": _form(lab),

@@ -26,7 +26,7 @@ def add_to(site: Site) -> None:
     site.add_page(
         "workbench.html",
         script="workbench",
-        title="Workbench · statelab",
+        title="Workbench",
         description="Write your own policy in Python, and have it checked in every schedule.",
         exercises=exercises,
         listings={lab: _listing(exercise) for lab, exercise in exercises.items()},

@@ -1,0 +1,5 @@
+import "../styles/site.css";
+import "../styles/symptoms.css";
+import { followPreferences } from "../ui/preferences";
+
+followPreferences();
