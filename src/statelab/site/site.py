@@ -52,13 +52,12 @@ class Site:
         self.runtime = runtime.with_archives(*self.added_labs)
         #: Every file of the site, by its path.
         self.files = {f"assets/{file.name}": file.read() for file in self.runtime.downloads()}
-        self.logo = self.accent = ""
+        self.logo = ""
         if outline.logo:
             logo = Path(outline.logo)
             self.logo = self.add_asset(f"logo{logo.suffix}", logo.read_bytes())
-        if accent := outline.accent:
-            colours = f":root{{--accent-light:{accent.light};--accent-dark:{accent.dark}}}"
-            self.accent = self.add_asset("accent.css", colours.encode())
+        style = self._course_style()
+        self.style = style and self.add_asset("course.css", style.encode())
         self._templates = Environment(
             loader=FileSystemLoader(TEMPLATES),
             autoescape=True,
@@ -93,3 +92,11 @@ class Site:
 
     def lesson_of(self, lab: str) -> str:
         return f"{lab}.html#ui.tab=learn"
+
+    def _course_style(self) -> str:
+        """A file, since a strict content security policy forbids a style in the page."""
+        # The inspector and the compare page make their links to labs in the browser.
+        rules = [f'a[href^="{name}.html"]{{display:none}}' for name in sorted(self.left_out)]
+        if accent := self.outline.accent:
+            rules.append(f":root{{--accent-light:{accent.light};--accent-dark:{accent.dark}}}")
+        return "".join(rules)

@@ -37,6 +37,11 @@ export function linkToLab(link: HTMLAnchorElement, opened: Destination, file: Gi
 
 /** `last` describes the last of the files. */
 export function goToLab(last: Destination, files: GivenFile[]): void {
+  if (!document.querySelector(`#labs-menu [href^="${last.lab}.html"]`)) {
+    throw new Error(
+      `This course does not have the lab ${last.lab}. The Compare page can show the file.`,
+    );
+  }
   if (!last.run || files.length > 1) {
     const packed = files.map(({ name, bytes }) => ({ name, bytes: pack(bytes) }));
     window.name =
