@@ -5,7 +5,6 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from statelab.authoring.archives import archive_files
 from statelab.authoring.catalog import BUILT_IN, Catalog
 from statelab.course.content import content_of
 from statelab.course.outline import Outline
@@ -43,13 +42,14 @@ class Site:
         has_symptoms = any(content.symptoms for content in self.contents.values())
         self.tools = [tool for tool in TOOLS if has_symptoms or tool[0] != SYMPTOMS]
         self.terms = sorted({term for file in catalog.glossaries() for term in render_terms(file)})
-        added = archive_files(catalog.added)
-        #: The archive that each Python of this site needs if any labs were added.
-        self.added_labs = [Download.zip_of("labs", added)] if added else []
         # An added lab may import any standard module, so it needs the whole library.
-        runtime = self.manifest.runtimes["full" if added else "lean"]
+        runtime = self.manifest.runtimes["full" if catalog.added else "lean"]
+        labs = runtime.labs | {
+            name: Download.zip_of(f"lab-{name}", package.contents())
+            for name, package in catalog.added.items()
+        }
         #: The Python that lab pages start.
-        self.runtime = runtime.with_archives(*self.added_labs)
+        self.runtime = runtime.with_labs({name: labs[name] for name in catalog})
         #: Every file of the site, by its path.
         self.files = {f"assets/{file.name}": file.read() for file in self.runtime.downloads()}
         self.logo = ""
@@ -95,7 +95,7 @@ class Site:
 
     def _course_style(self) -> str:
         """A file, since a strict content security policy forbids a style in the page."""
-        # The inspector and the compare page make their links to labs in the browser.
+        # The inspector makes its links to labs in the browser.
         rules = [f'a[href^="{name}.html"]{{display:none}}' for name in sorted(self.left_out)]
         if accent := self.outline.accent:
             rules.append(f":root{{--accent-light:{accent.light};--accent-dark:{accent.dark}}}")
