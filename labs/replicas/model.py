@@ -69,7 +69,7 @@ class Replicas(Lab[ReplicasParams, State]):
         "wrong_item": Verdict("Wrong item removed", "remove the wrong item"),
         "copies_differ": Verdict("Copies differ", "leave the copies different"),
         "edit_lost": Verdict("Edit lost everywhere", "lose an edit from every copy"),
-        "all_kept": Verdict("Equal, nothing lost", "end with equal copies and no loss", fault=False),
+        "all_kept": Verdict("Equal, nothing lost", "end equal, with no loss", fault=False),
     }
     metric_labels: ClassVar = {"anas_list": "Ana's list"}
 
