@@ -3,6 +3,7 @@
 import json
 from collections import Counter
 
+from statelab import Program
 from statelab.core.explorer import explore
 from statelab.core.runner import play
 
@@ -29,8 +30,10 @@ def last_states(lab):
     seen, waiting = set(), [([], lab.initial())]
     while waiting:
         schedule, state = waiting.pop()
-        if state not in seen:
-            seen.add(state)
+        # A program's state ends with its schedule, so no two would be equal.
+        known = state[0] if isinstance(lab, Program) else state
+        if known not in seen:
+            seen.add(known)
             actors = lab.enabled(state)
             waiting += [([*schedule, actor], lab.step(state, actor)) for actor in actors]
             if not actors:

@@ -135,7 +135,7 @@ def test_a_new_lab_runs_with_its_own_modules_and_data(new_page, added_site, scaf
 
 
 def test_an_added_lab_can_be_embedded(page, serve, added_site):
-    embed = element(added_site, 'lab="last-seat" booking="one_step" ui.lesson="show"')
+    embed = element(added_site, 'lab="last-seat" booking="with_a_lock" ui.lesson="show"')
     lab = CoursePage(page, serve(course_files(embed))).lab()
     lab.press("Next")
     expect(lab.sentence).to_contain_text("Agent A books")

@@ -26,7 +26,7 @@ def test_any_run_survives_export_and_load(name, data):
     checked = open_replay(exported.encode(), CATALOG)
     assert checked.status == "verified"
     assert checked.replay.to_json() == exported
-    assert checked.run.states == played.states
+    assert checked.run.timeline() == played.timeline()
 
 
 def test_a_rewritten_replay_fits_the_schema_and_gives_the_clean_file_again(name):

@@ -19,6 +19,10 @@ class ModelError(StatelabError):
     """The lab is at fault, and not the settings or the schedule that it was given."""
 
 
+class OutOfRoomError(StatelabError):
+    """A lab raises this when its own notes fill its memory. It acts as the bound on states."""
+
+
 @contextmanager
 def at(place: object) -> Iterator[None]:
     """Say where a refusal arose."""

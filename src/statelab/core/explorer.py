@@ -14,7 +14,7 @@ import json
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from statelab.core.errors import StatelabError, quote, suggest
+from statelab.core.errors import OutOfRoomError, StatelabError, quote, suggest
 from statelab.core.exploration import Ending, Exploration, rank
 from statelab.core.gc_tuning import rare_collections
 from statelab.core.lab import AnyLab, Outcome
@@ -32,10 +32,6 @@ _QUICK_STATES = 5000
 _Trail = tuple[str, "_Trail"] | None
 #: For each identity: a state, how many schedules reach it, and the first that did.
 _Layer = dict[Hashable, list[Any]]
-
-
-class OutOfRoomError(StatelabError):
-    """A lab raises this when its own notes fill its memory. It acts as the bound on states."""
 
 
 class Progress(NamedTuple):

@@ -3,8 +3,7 @@
 import json
 from typing import NamedTuple
 
-from statelab.core.errors import StatelabError
-from statelab.core.explorer import OutOfRoomError
+from statelab.core.errors import OutOfRoomError, StatelabError
 from statelab.core.jsontext import JsonObject
 from statelab.programs.checks import Failure, first_failure
 from statelab.programs.mistakes import Mistake, ProgramError
