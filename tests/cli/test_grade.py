@@ -72,7 +72,8 @@ def test_one_bad_file_does_not_stop_the_rest(grade):
 
 
 def test_a_folder_stands_for_its_files(grade):
-    assert [row["file"] for row in rows(grade(". --csv", GOOD, GOOD)[1])] == ["file0", "file1"]
+    _, out, _ = grade(". --csv", GOOD, changed(GOOD, "name", "Ada"))
+    assert [row["file"] for row in rows(out)] == ["file0", "file1"]
 
 
 @pytest.mark.parametrize(
@@ -149,7 +150,7 @@ def test_the_key_finds_unsound_challenges(grade, tmp_path):
     assert out.endswith("trip/hopeless: no solution found\ntrip/free: solved at its start\n")
 
 
-@pytest.mark.parametrize("line", ["", "--key file0"])
+@pytest.mark.parametrize("line", ["", "--key file0", "--key --summary"])
 def test_the_command_needs_files_or_the_key(grade, line):
     status, out, err = grade(line)
     assert (status, out, err.count("\n")) == (2, "", 1)

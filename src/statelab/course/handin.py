@@ -1,15 +1,10 @@
-"""The hand-in: a learner's name and answers, for all labs, and the marks that they earn."""
+"""The hand-in: a learner's name and answers, for all labs."""
 
-from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from statelab.core.errors import StatelabError, quote
 from statelab.core.jsontext import Json, JsonObject
-from statelab.core.lab import AnyLab
-from statelab.course.challenges import Challenge
-from statelab.course.grading import judge
 from statelab.replays.loading import read_saved
 
 
@@ -47,43 +42,9 @@ class HandIn(NamedTuple):
     tries: list[Tries]
 
 
-class Marks(NamedTuple):
-    #: For each challenge that was answered, whether it was solved.
-    solved: Mapping[str, bool]
-    #: Why some answers could not be judged.
-    notes: list[str]
-
-
 def read_hand_in(data: str | bytes) -> HandIn:
     fix = "Ask for the file from Hand in, on a lab's Challenges tab."
     file = read_saved(data, _File, "hand-in", fix)
     labs = file.answers
     answers = {f"{lab}/{key}": answer for lab in labs for key, answer in labs[lab].items()}
     return HandIn(file.name.strip(), str(file.student_id or "").strip(), answers, file.tries)
-
-
-class Marker:
-    """Marks hand-ins against a course's own challenges. A class gives many equal answers."""
-
-    def __init__(self, challenges: Mapping[str, tuple[Challenge, type[AnyLab]]]) -> None:
-        self.challenges = challenges
-        self._judged: dict[tuple[str, str], bool] = {}
-
-    def mark(self, hand_in: HandIn) -> Marks:
-        solved, notes = {}, []
-        for key, answer in hand_in.answers.items():
-            if key not in self.challenges:
-                notes.append(f"There is no challenge {quote(key)}. If it is yours, add --lab.")
-                continue
-            try:
-                solved[key] = self._solves(key, answer)
-            except StatelabError as error:
-                solved[key] = False
-                notes.append(f"{key}: {error}")
-        return Marks(solved, notes)
-
-    def _solves(self, key: str, answer: Json) -> bool:
-        asked = key, repr(answer)
-        if asked not in self._judged:
-            self._judged[asked] = judge(*self.challenges[key], answer).solved
-        return self._judged[asked]

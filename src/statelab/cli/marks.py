@@ -1,0 +1,155 @@
+"""What `statelab grade` prints: each learner's marks, or a summary of the class."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from statistics import median
+
+from rich.cells import cell_len
+from rich.console import Console
+
+from statelab.cli.terminal import plain, print_table, say
+from statelab.core.words import counted, shorten
+from statelab.course.learners import Learner
+from statelab.course.marking import Marks, Summary
+
+Rows = Mapping[Learner, Marks]
+
+_COMMONEST = 3
+_GAP = 3  # Between two columns of a table.
+# Some countries' spreadsheets start a new cell at a semicolon.
+_FORMULA = re.compile(r"(^|;)(?=[\s\"]*[=+\-@\uff1d\uff0b\uff0d\uff20])")
+_NUMBER_OR_DATE = re.compile(r"[\W\d]*\d[\W\de]*|true|false", re.IGNORECASE)
+
+
+def print_marks(rows: Rows, keys: Sequence[str]) -> None:
+    def scores(group: Sequence[str]) -> list[str]:
+        return [
+            f"{sum(marks.solved.get(key, 0) for key in group)} of {len(group)}"
+            if learner.hand_ins
+            else ("not read" if group is keys else "")
+            for learner, marks in rows.items()
+        ]
+
+    labels = _labels(rows)
+    labs = dict.fromkeys(key.partition("/")[0] for key in keys)
+    columns = {"Name": labels, "Solved": scores(keys)}
+    ids = [learner.student_id for learner in rows]
+    by_lab = {lab: scores([key for key in keys if key.startswith(f"{lab}/")]) for lab in labs}
+    # A column that does not fit is left out, so that each learner has one line.
+    if any(ids) and _room(wider := {"Name": labels, "Student ID": ids} | columns) >= 0:
+        columns = wider
+    if has_labs := _room(columns | by_lab) >= 0:
+        columns |= by_lab
+    if (room := _room(columns) - _GAP) >= 20:
+        columns["File"] = [_end_of(learner.files[0].file, room) for learner in rows]
+    print_table(columns, zip(*columns.values(), strict=True))
+    for label, (learner, marks) in zip(labels, rows.items(), strict=True):
+        for note in filter(None, [" ".join(learner.notes), *marks.notes]):
+            say(f"{label}: {note}")
+    if not has_labs:
+        say("A wider terminal shows each lab's marks. --csv gives each challenge's.")
+    say("A hand-in proves a solution, not who found it.")
+
+
+def marks_as_csv(rows: Rows, keys: Sequence[str]) -> str:
+    lines: list[list[object]] = [["file", "name", "solved", "out_of", *keys, "notes", "student_id"]]
+    for learner, (solved, notes) in rows.items():
+        files = " | ".join(file.file for file in learner.files)
+        total = (sum(solved.values()), len(keys)) if learner.hand_ins else ("", "")
+        each = [int(solved[key]) if key in solved else "" for key in keys]
+        problems = [file.problem for file in learner.files if file.problem]
+        noted = _as_text(shorten(" ".join([*learner.notes, *problems, *notes]), 2000))
+        # A course system would take an apostrophe before a number for part of the ID.
+        student_id = _no_formula(learner.student_id)
+        lines.append([_as_text(files), _as_text(learner.name), *total, *each, noted, student_id])
+    return _csv(lines)
+
+
+def print_summary(summaries: Mapping[str, Summary], learners: int) -> None:
+    def figures(of: Summary) -> list[object]:
+        first = f"{of.right_at_first} of {len(of.tries)}" if of.tries else "-"
+        return [of.tried, of.solved, first, _median(of) or "-"]
+
+    say(counted(learners, "learner"), "bold")
+    headings = ("Challenge", "Tried", "Solved", "At first try", "Median tries")
+    print_table(headings, ([key, *figures(of)] for key, of in summaries.items()), figures=4)
+    if missed := {key: of.wrong for key, of in summaries.items() if of.wrong}:
+        say("The commonest wrong first answers", "bold")
+    for key, wrong in missed.items():
+        say(key)
+        for answer, count in wrong[:_COMMONEST]:
+            say(f"{count:>5} said {shorten(answer, 200)}")
+    if any(len(of.tries) < of.tried for of in summaries.values()):
+        say("Some answers have no record of their tries. They count under Tried and Solved.")
+
+
+def summary_as_csv(summaries: Mapping[str, Summary]) -> str:
+    figures = ["tried", "solved", "tries_known", "solved_at_first_try", "median_tries"]
+    ranks = range(1, _COMMONEST + 1)
+    wrongs = [f"wrong_{rank}{part}" for rank in ranks for part in ("", "_count")]
+    lines: list[list[object]] = [["challenge", *figures, *wrongs]]
+    for key, of in summaries.items():
+        commonest = [*of.wrong, *[("", "")] * _COMMONEST][:_COMMONEST]
+        cells = [cell for text, n in commonest for cell in (_as_answer(text), n)]
+        counts = of.tried, of.solved, len(of.tries), of.right_at_first
+        lines.append([key, *counts, _median(of), *cells])
+    return _csv(lines)
+
+
+def _median(of: Summary) -> str:
+    return f"{median(of.tries):g}" if of.tries else ""
+
+
+def _labels(learners: Iterable[Learner]) -> list[str]:
+    """Each learner's name. Where that does not tell who it is, their account or file helps."""
+    names = Counter(learner.name for learner in learners)
+
+    def label(learner: Learner) -> str:
+        name, first = learner.name, learner.files[0]
+        origin = first.account.who if first.account else first.file
+        if not name:
+            return _end_of(origin, 30)
+        if names[name] == 1 or (learner.student_id and not first.account):
+            return shorten(name, 30)
+        return f"{shorten(name, 16)} ({_end_of(origin, 18)})"
+
+    return [label(learner) for learner in learners]
+
+
+def _room(columns: Mapping[str, Sequence[str]]) -> int:
+    """How much of the terminal's width a table leaves."""
+    widths = (max(plain(c).cell_len for c in (name, *cells)) for name, cells in columns.items())
+    return Console().width - sum(width + _GAP for width in widths) + _GAP
+
+
+def _end_of(path: str, width: int) -> str:
+    path = plain(path).plain
+    if cell_len(path) <= width:
+        return path
+    ends = (path[-length:] for length in range(width - 1, 0, -1))
+    return f"…{next(end for end in ends if cell_len(end) < width)}"
+
+
+def _csv(lines: Iterable[Iterable[object]]) -> str:
+    text = io.StringIO()
+    text.write("\ufeff")  # Without it, Excel misreads every name with an accent.
+    csv.writer(text).writerows(lines)
+    return text.getvalue()
+
+
+def _as_text(cell: str) -> str:
+    """Put an apostrophe before what a spreadsheet would run, or turn into a number or a date."""
+    cell = plain(cell).plain
+    return f"'{cell}" if _NUMBER_OR_DATE.fullmatch(cell) else _no_formula(cell)
+
+
+def _as_answer(cell: str) -> str:
+    """A predicted number may stay a number."""
+    return cell if re.fullmatch(r"-?[0-9]{1,9}", cell) else _as_text(shorten(cell, 2000))
+
+
+def _no_formula(cell: str) -> str:
+    return _FORMULA.sub(r"\1'", plain(cell).plain)

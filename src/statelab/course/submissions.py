@@ -1,0 +1,151 @@
+"""Find the hand-ins in files, folders and the zips that course systems export."""
+
+import io
+import re
+import zlib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from html import unescape
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
+
+from statelab.core.errors import StatelabError, at
+from statelab.core.jsontext import MAX_BYTES, read_text
+from statelab.course.handin import HandIn, read_hand_in
+
+MAX_UNPACKED_BYTES = 200_000_000
+MAX_UNPACKED_FILES = 10_000
+
+# "Ada Lovelace_4711_assignsubmission_file", as a folder or as the start of a file's name.
+_MOODLE = re.compile(r"(?P<export>(?:.*/)?)(?P<who>[^/]+?)_assignsubmission_")
+# "lovelaceada_LATE_4711_90210_hand-in.json", or "lovelaceada_4711_text.html".
+_CANVAS = re.compile(
+    r"(?P<export>(?:.*/)?)(?P<who>\w+?_\d+|(?:LATE_)?anon_[^\W_]+)_"
+    r"(?:(?P<sure>text\.html|\d+_(?i:hand.?in))|\d+_)[^/]*$"
+)
+_LITTER = re.compile(r"(^|/)(__MACOSX/|\.[^/]*$|Thumbs\.db$|desktop\.ini$)")
+_DAMAGE = (BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, OSError)
+
+
+class Account(NamedTuple):
+    """Who uploaded a file, by the name that the course system gave it."""
+
+    #: The folder or zip. Moodle numbers the learners afresh for each assignment.
+    export: str
+    who: str
+    #: False if the name could also be someone's own, such as "week_20261225_0900_ada.json".
+    is_sure: bool
+
+
+class Submission(NamedTuple):
+    file: str
+    account: Account | None
+    hand_in: HandIn | None = None
+    #: Why there is no hand-in.
+    problem: str = ""
+
+
+@dataclass
+class _Room:
+    """What is left to unpack, for a zip and the zips in it together."""
+
+    size: int = MAX_UNPACKED_BYTES
+    files: int = MAX_UNPACKED_FILES
+
+    def take(self, members: list[ZipInfo]) -> None:
+        size = sum(member.file_size for member in members)
+        if size > self.size or len(members) > self.files:
+            raise StatelabError(
+                f"This zip unpacks beyond the limit of {MAX_UNPACKED_BYTES // 1_000_000} MB and "
+                f"{MAX_UNPACKED_FILES:,} files. Unpack the hand-ins, and grade their folder."
+            )
+        self.size -= size
+        self.files -= len(members)
+
+
+def files_in(name: str) -> list[str]:
+    """A folder's files, at any depth. Any other name stands for itself."""
+    inside = sorted(Path(name).rglob("*")) if name and Path(name).is_dir() else []
+    files = [path for path in inside if path.is_file() and not _LITTER.search(path.as_posix())]
+    return [str(path) for path in files] or [name]
+
+
+def submissions_in(file: str, read: Callable[[], bytes]) -> Iterator[Submission]:
+    """The hand-in in a file, or all those in a zip. `read` may stop after MAX_BYTES."""
+    return _found(file, read, None, _Room(), depth=0)
+
+
+def _found(
+    file: str, read: Callable[[], bytes], owner: Account | None, room: _Room, depth: int
+) -> Iterator[Submission]:
+    account = _account(file, owner)
+    suffix = PurePosixPath(file).suffix.lower()
+    try:
+        data = read()
+        # A Word file starts like a zip too. Two levels are an export, and a learner's own zip.
+        if data.startswith(b"PK") and suffix in (".zip", "") and depth < 2:
+            is_cut = depth == 0 and len(data) > MAX_BYTES
+            with at(file), _opened(file if is_cut else io.BytesIO(data)) as archive:
+                for member in _members(archive, room):
+                    name = f"{file}/{_path(member)}"
+                    unpack = partial(_unpack, archive, member, name)
+                    yield from _found(name, unpack, account, room, depth + 1)
+            return
+        with at(file):
+            hand_in = read_hand_in(_pasted(data) if suffix == ".html" else data)
+        yield Submission(file, account, hand_in)
+    except StatelabError as error:
+        yield Submission(file, account, problem=str(error))
+
+
+def _account(file: str, owner: Account | None) -> Account | None:
+    path = Path(file).as_posix()
+    if found := _MOODLE.match(path):
+        return Account(found["export"], found["who"], is_sure=True)
+    if found := _CANVAS.match(path):
+        return Account(found["export"], found["who"], is_sure=bool(found["sure"]))
+    # A zip whose name only looks like a learner's may hold a whole class.
+    return owner if owner and owner.is_sure else None
+
+
+def _opened(source: str | io.BytesIO) -> ZipFile:
+    try:
+        return ZipFile(source)
+    except _DAMAGE:
+        raise StatelabError("This zip is damaged or cut off. Download it again.") from None
+
+
+def _members(archive: ZipFile, room: _Room) -> list[ZipInfo]:
+    room.take(archive.infolist())
+    files = [m for m in archive.infolist() if not (m.is_dir() or _LITTER.search(_path(m)))]
+    if not files:
+        raise StatelabError("This zip holds no files. Download it again.")
+    return sorted(files, key=_path)
+
+
+def _path(member: ZipInfo) -> str:
+    return member.filename.replace("\\", "/")
+
+
+def _unpack(archive: ZipFile, member: ZipInfo, name: str) -> bytes:
+    # Python unpacks the other methods without a bound, whatever size the zip declares.
+    if member.flag_bits & 1 or member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
+        raise StatelabError(
+            f"{name}: This has a password or an unusual compression. Unpack the zip yourself."
+        )
+    try:
+        with archive.open(member) as packed:
+            return packed.read(member.file_size + 1)
+    except _DAMAGE:
+        raise StatelabError(f"{name}: This is damaged. Download the zip again.") from None
+
+
+def _pasted(page: bytes) -> str:
+    """A hand-in that was pasted into a course system's text box is exported as a web page."""
+    text = unescape(re.sub(r"<[^<>]*>", "", read_text(page))).replace("\xa0", " ")
+    start = re.search(r'\{\s*"format"', text)
+    if not start:
+        raise StatelabError("This page holds no hand-in. Ask for the text from Copy hand-in.")
+    return text[start.start() : text.rfind("}") + 1 or None]
