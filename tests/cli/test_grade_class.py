@@ -143,7 +143,7 @@ def test_another_upload_is_a_note_on_its_learner(grade):
     status, out, err = grade("all.zip --csv")
     (row,) = rows(out)
     assert (status, row["solved"], err.count("\n")) == (2, "5", 1)
-    assert "essay.docx" in row["notes"]
+    assert "essay.docx: This is no hand-in" in row["notes"]
 
 
 def declaring(size):

@@ -44,7 +44,7 @@ def print_marks(rows: Rows, keys: Sequence[str]) -> None:
     if has_labs := _room(columns | by_lab) >= 0:
         columns |= by_lab
     if (room := _room(columns) - _GAP) >= 20:
-        columns["File"] = [_end_of(learner.files[0].file, room) for learner in rows]
+        columns["From"] = [_end_of(_origin(learner), room) for learner in rows]
     print_table(columns, zip(*columns.values(), strict=True))
     for label, (learner, marks) in zip(labels, rows.items(), strict=True):
         for note in filter(None, [" ".join(learner.notes), *marks.notes]):
@@ -108,15 +108,19 @@ def _labels(learners: Iterable[Learner]) -> list[str]:
     names = Counter(learner.name for learner in learners)
 
     def label(learner: Learner) -> str:
-        name, first = learner.name, learner.files[0]
-        origin = first.account.who if first.account else first.file
+        name, origin = learner.name, _origin(learner)
         if not name:
             return _end_of(origin, 30)
-        if names[name] == 1 or (learner.student_id and not first.account):
+        if names[name] == 1 or (learner.student_id and not learner.files[0].account):
             return shorten(name, 30)
         return f"{shorten(name, 16)} ({_end_of(origin, 18)})"
 
     return [label(learner) for learner in learners]
+
+
+def _origin(learner: Learner) -> str:
+    first = learner.files[0]
+    return first.account.who if first.account else first.file
 
 
 def _room(columns: Mapping[str, Sequence[str]]) -> int:

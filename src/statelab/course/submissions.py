@@ -26,6 +26,7 @@ _CANVAS = re.compile(
     r"(?:(?P<sure>text\.html|\d+_(?i:hand.?in))|\d+_)[^/]*$"
 )
 _LITTER = re.compile(r"(^|/)(__MACOSX/|\.[^/]*$|Thumbs\.db$|desktop\.ini$)")
+_DOCUMENTS = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".png", ".jpg", ".jpeg", ".heic")
 _DAMAGE = (BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, OSError)
 
 
@@ -94,6 +95,8 @@ def _found(
                     yield from _found(name, unpack, account, room, depth + 1)
             return
         with at(file):
+            if suffix in _DOCUMENTS:
+                raise StatelabError("This is no hand-in. Ask for the file from Download hand-in.")
             hand_in = read_hand_in(_pasted(data) if suffix == ".html" else data)
         yield Submission(file, account, hand_in)
     except StatelabError as error:
