@@ -18,7 +18,7 @@ from statelab.draw.markup import Child, tag
 from statelab.draw.timing import Span, during
 from statelab.draw.view import Export
 
-from . import form
+from . import form, glance
 from .agui import agui_events
 from .model import Trip
 from .params import TripParams
@@ -64,6 +64,9 @@ class TripView(FormView[State]):
 
     def export(self, name: str) -> str:
         return agui_events(self.run)
+
+    def glance(self) -> Child:
+        return glance.draw(self.run, self.tone)
 
     def picture(self) -> Child:
         three = self._patch_log(), self._shared_state(), form.draw(self.run)

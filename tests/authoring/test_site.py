@@ -13,7 +13,7 @@ from tests.authoring.folders import write_folder, write_lab
 
 def reworded(tmp_path, lesson, root="", **files):
     site = Site(open_catalog([write_folder(tmp_path / "counter", lesson_md=lesson, **files)]))
-    return site, lab_lesson(site, "counter", root)
+    return site, lab_lesson(site, "counter", root).markup
 
 
 def test_a_reworded_lesson_keeps_the_built_in_listings_and_the_small_runtime(tmp_path):

@@ -57,12 +57,17 @@ class FakeEngine {
 
 /** `shown`, `refused` and `warned` record all that the reader has seen. */
 export function newSession() {
-  const config = { lab: "toy", onChange: "play", defaults: DEFAULTS, prebuilt: [run(), BUILT_IN] };
+  const config = {
+    lab: "toy",
+    onChange: "play",
+    defaults: DEFAULTS,
+    prebuilt: [{ run: BUILT_IN, asset: "lossy.js" }],
+  };
   const [shown, refused, warned] = [[], [], []];
   const display = {
     scene: sceneOf(run()),
     step: 3,
-    prebuilt: (index) => sceneOf(config.prebuilt[index]),
+    fetch: async () => sceneOf(BUILT_IN),
     show({ scene }, landing) {
       this.scene = scene;
       shown.push([scene.run.params, landing]);
@@ -72,5 +77,5 @@ export function newSession() {
   const engine = new FakeEngine();
   const session = new Session(config, engine, display);
   session.refused.on(({ parameter }) => refused.push(parameter));
-  return { session, engine, shown, refused, warned };
+  return { session, engine, display, shown, refused, warned };
 }

@@ -98,12 +98,15 @@ test("a run that was withdrawn during a failure is not asked for again", async (
   deepEqual([engine.asked.length, await opening], [1, false]);
 });
 
-test("a built-in run shows at once, and the answer that it overtook is dropped", async () => {
+test("a built-in run does not wait for Python, and the answer that it overtook is dropped", async () => {
   const { session, engine, shown } = newSession();
   const overtaken = session.change({ workers: "3" });
   await tick();
   // A value that is its default does not make this another run.
-  session.open(run({ ...BUILT_IN.params, workers: "2" }), 4);
+  const opening = session.open(run({ ...BUILT_IN.params, workers: "2" }), 4);
+  deepEqual([session.waiting, session.needsPython], [true, false]);
+  await session.settled();
+  equal(await opening, true);
   deepEqual([shown, session.waiting], [[[BUILT_IN.params, 4]], false]);
   deepEqual((await session.arrived()).run, BUILT_IN);
   await engine.answer();
@@ -119,4 +122,23 @@ test("the run that has arrived is the newest, even if that was asked for later",
   await engine.answer();
   await engine.answer();
   deepEqual((await arrived).run, run({ workers: "4" }));
+});
+
+test("a built-in run that arrives after a newer request is kept for later", async () => {
+  const { session, shown } = newSession();
+  const older = session.open(BUILT_IN, 1);
+  session.open(run(), 2);
+  deepEqual([await older, shown], [false, [[{}, 2]]]);
+  session.open(BUILT_IN, 3);
+  deepEqual(shown.at(-1), [BUILT_IN.params, 3]);
+});
+
+test("Python computes a built-in run that the site does not give", async () => {
+  const { session, engine, display, shown } = newSession();
+  display.fetch = () => Promise.reject(new Error("Offline."));
+  session.open(BUILT_IN, 1);
+  await tick();
+  equal(session.needsPython, true);
+  await engine.answer();
+  deepEqual(shown, [[BUILT_IN.params, 1]]);
 });

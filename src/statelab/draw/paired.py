@@ -26,9 +26,11 @@ class Half(NamedTuple):
 
 
 class PairedSwimlane(Swimlane):
-    def __init__(self, halves: Sequence[Half], parting: int | None) -> None:
+    def __init__(
+        self, halves: Sequence[Half], parting: int | None, spread: float = _SPREAD
+    ) -> None:
         # A diagram of everything in both is laid out, only to find columns that suit both.
-        super().__init__(_merged(halves))
+        super().__init__(_merged(halves, spread))
         self._parting = parting
         self._halves: list[tuple[Half, Swimlane, float]] = []
         top = 0.0
@@ -84,10 +86,10 @@ class PairedSwimlane(Swimlane):
                 yield shapes.toned("plain", gap, words)
 
 
-def _merged(halves: Sequence[Half]) -> Diagram:
+def _merged(halves: Sequence[Half], spread: float) -> Diagram:
     rows = [half.rows[step] for half in halves for step in half.diagram.steps]
     legend = dict.fromkeys(key for half in halves for key in half.diagram.legend)
-    merged = Diagram(range(min(rows), max(rows) + 1), [], legend=list(legend), spread=_SPREAD)
+    merged = Diagram(range(min(rows), max(rows) + 1), [], legend=list(legend), spread=spread)
     for name, diagram, row in halves:
         lanes = [lane._replace(id=name + lane.id) for lane in diagram.lanes]
         merged.lanes = [*merged.lanes, *lanes]

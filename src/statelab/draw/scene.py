@@ -8,6 +8,7 @@ from statelab.core.parsing import spell, spell_changes
 from statelab.core.runner import Run
 from statelab.core.timeline import Step
 from statelab.core.words import counted
+from statelab.draw.figure import figure_scene
 from statelab.draw.form import FormView
 from statelab.draw.markup import html
 from statelab.draw.scene_data import Choice, Frame, LabScene, RunName, Scene
@@ -49,7 +50,7 @@ def replay_scene(view: TimelineView, replay: Replay, params: Params) -> LabScene
     }
 
 
-def lab_scene(view: AnyView) -> LabScene:
+def lab_scene(view: AnyView, *, with_figure: bool = False) -> LabScene:
     """A scene, with all else that a lab page needs to know about the run."""
     run, params = view.run, view.lab.params
     played = replay_scene(view, record(run), params)
@@ -57,6 +58,8 @@ def lab_scene(view: AnyView) -> LabScene:
     settings = settings_of(view.lab.parameters).values()
     played["idle"] = {s.name: why for s in settings if (why := s.why_idle(params))}
     played["decided"] = dict(view.decided_by_schedule())
+    if with_figure:
+        played["figure"] = figure_scene(view)
     shown: dict[str, str] = {}
     for step, frame in enumerate(played["frames"]):
         frame["choices"] = list(_choices(view, step))

@@ -36,6 +36,20 @@ class Scene(_SceneMarkup):
     frames: list[Frame]
 
 
+class Room(TypedDict):
+    """What a figure keeps room for, so that its height never changes."""
+
+    #: The longest sentences, and the markup of the longest verdicts.
+    sentences: list[str]
+    verdicts: list[str]
+    #: Of the diagram, in its own units.
+    height: float
+
+
+class FigureScene(Scene):
+    room: Room
+
+
 class RunName(TypedDict):
     """The parameters that differ from their defaults, as text, and the steps chosen."""
 
@@ -83,3 +97,5 @@ class LabScene(_SceneMarkup):
     replay: str
     #: Set when this was read from a file and not computed: what to tell the reader of it.
     recorded: str | None
+    #: The same run as a small figure, for a page that may show it so.
+    figure: NotRequired[FigureScene]

@@ -24,22 +24,25 @@ class Swimlane:
         self._tones = {lane.id: lane.tone for lane in diagram.lanes}
 
     def figure(self, name: str = "Diagram") -> Element:
-        """The diagram for a page. The lanes' labels stay put while the steps scroll."""
+        """The diagram for a page, with its legend."""
+        lanes = self._lanes(name, "region", "The trace and the snapshot say the same in words.")
+        legend = tag("ul.legend", map(_key, self.diagram.legend), data_slot=f"{name} legend")
+        return tag("figure.diagram", lanes, legend)
+
+    def bare(self) -> Element:
+        """The diagram for a small figure, of which a page may have many."""
+        return tag("div.diagram", self._lanes("Diagram", "group", "A sentence tells each step."))
+
+    def _lanes(self, name: str, role: str, in_words: str) -> Element:
+        """The lanes' labels stay put while the steps scroll."""
         layout = self.layout
-        description = f"{name}. The trace and the snapshot say the same in words."
         first, *others = pictures = self.pictures()
-        first.attrib |= {"role": "img", "aria-label": description}
+        first.attrib |= {"role": "img", "aria-label": f"{name}. {in_words}"}
         for picture in others:
             picture.set("aria-hidden", "true")
         names = sized_svg(layout.label_width, layout.height, self.labels(), aria_hidden="true")
-        region = {"role": "region", "aria_label": name, "tabindex": "0"}
-        return tag(
-            "figure.diagram",
-            tag(
-                "div.lanes", names, pictures, data_slot=f"{name} lanes", data_follow=True, **region
-            ),
-            tag("ul.legend", map(_key, self.diagram.legend), data_slot=f"{name} legend"),
-        )
+        box = {"role": role, "aria_label": name, "tabindex": "0"}
+        return tag("div.lanes", names, pictures, data_slot=f"{name} lanes", data_follow=True, **box)
 
     def labels(self) -> Iterator[Element]:
         yield toned("plain", label("Step", 0, RULER / 2, CAPTION_SIZE, anchor="start"))

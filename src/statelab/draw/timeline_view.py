@@ -49,11 +49,17 @@ class TimelineView:
 
     def banner(self) -> Child:
         """What stands beside the sentence."""
-        label, faults, _ = self.timeline.result
-        kind = panels.severity(faults) if faults else "good"
         waiting = panels.verdict("waiting", "Verdict", "at the end of the run")
-        ended = panels.verdict(kind, label, self.summary())
+        ended = panels.verdict(self.severity(), self.timeline.result.verdict, self.summary())
         return during(Span(0, self.last_step), waiting), during(Span(self.last_step), ended)
+
+    def severity(self) -> str:
+        faults = self.timeline.result.faults
+        return panels.severity(faults) if faults else "good"
+
+    def glance(self) -> Child:
+        """What a small figure shows above its diagram. Its height must not change with the step."""
+        return None
 
     def picture(self) -> Child:
         """What stands between the sentence and the transport."""

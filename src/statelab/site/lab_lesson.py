@@ -3,23 +3,38 @@
 from collections.abc import Sequence
 from hashlib import sha256
 from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
 
 from statelab.core.errors import StatelabError, at, quote
 from statelab.site.lesson import render_lesson, render_terms
 from statelab.site.lesson_addresses import Rewriters
+from statelab.site.lesson_figure import LessonFigure, lesson_figure
 from statelab.site.lesson_links import check_link
 from statelab.site.site import Site
 
 _PICTURES = (".avif", ".gif", ".jpeg", ".jpg", ".png", ".svg", ".webp")
 
 
-def lab_lesson(site: Site, lab_id: str, root: str = "") -> str:
+class Lesson(NamedTuple):
+    markup: str
+    figures: list[LessonFigure]
+
+
+def lab_lesson(site: Site, lab_id: str, root: str = "") -> Lesson:
     """`root` leads from the page that shows the lesson to the folder of the lab's own page."""
     layers = site.catalog.layers(lab_id)[::-1]
     written = next((folder for folder in layers if (folder / "lesson.md").exists()), layers[-1])
     lesson = written / "lesson.md"
-    return render_lesson(lesson, *layers, addresses=_rewriters(site, lab_id, lesson, layers, root))
+    figures: list[LessonFigure] = []
+
+    def draw(words: str, body: str) -> str:
+        figures.append(lesson_figure(site, lab_id, words, body))
+        page = f"{root}{lab_id}.html"
+        return site.render("lesson-figure.html", figure=figures[-1], number=len(figures), page=page)
+
+    addresses = _rewriters(site, lab_id, lesson, layers, root)
+    return Lesson(render_lesson(lesson, *layers, addresses=addresses, figure=draw), figures)
 
 
 def glossary_terms(site: Site, file: Path) -> dict[str, str]:

@@ -5,12 +5,14 @@ a file beside the lesson, or one region of it:
 
     ```python file=code/counter.py region=retry
     ```
+
+A lab's lesson may also have `figure` fences, which the caller draws.
 """
 
 import re
 import shlex
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from html import escape
 from pathlib import Path
@@ -31,10 +33,18 @@ _MARK = r"^[ \t]*(?:#|//) *"
 _REGION = re.compile(rf"{_MARK}region +(\S+) *\n(.*?){_MARK}endregion\b", re.MULTILINE | re.DOTALL)
 _MARKER_LINE = re.compile(rf"{_MARK}(?:end)?region\b.*\n?", re.MULTILINE)
 
+#: Gives a figure's markup, from the rest of its fence's first line and the lines inside it.
+DrawFigure = Callable[[str, str], str]
 
-def render_lesson(path: Path, *inherited: Path, addresses: Rewriters | None = None) -> str:
+
+def render_lesson(
+    path: Path,
+    *inherited: Path,
+    addresses: Rewriters | None = None,
+    figure: DrawFigure | None = None,
+) -> str:
     """A file that is not beside the lesson is looked for in each of the `inherited` folders."""
-    return _render(_tokens(path, inherited, addresses))
+    return _render(_tokens(path, inherited, addresses, figure))
 
 
 def render_terms(path: Path, addresses: Rewriters | None = None) -> dict[str, str]:
@@ -48,14 +58,24 @@ def render_terms(path: Path, addresses: Rewriters | None = None) -> dict[str, st
     return {name: _render(tokens) for name, tokens in terms.items()}
 
 
-def _tokens(path: Path, inherited: Sequence[Path], addresses: Rewriters | None) -> list[Token]:
+def _tokens(
+    path: Path,
+    inherited: Sequence[Path],
+    addresses: Rewriters | None,
+    figure: DrawFigure | None = None,
+) -> list[Token]:
     tokens = _parser().parse(read_source(path))
     _start_headings_at_h2(tokens)
     rewrite_addresses(tokens, addresses or {})
     for token in tokens:
         if token.type == "fence":
             with at(f"{path}, line {token.map[0] + 1 if token.map else 1}"):
-                token.type, token.content = "html_block", _listing(token, (path.parent, *inherited))
+                kind, _, words = token.info.strip().partition(" ")
+                if figure and kind == "figure":
+                    token.content = figure(words, token.content)
+                else:
+                    token.content = _listing(token, (path.parent, *inherited))
+                token.type = "html_block"
         elif token.type == "table_open":
             token.attrSet("tabindex", "0")  # A narrow screen scrolls it, and so must a keyboard.
         elif alignment := token.attrs.pop("style", None):

@@ -1,6 +1,8 @@
 """A site in the making: what its pages need, and the files that they have added so far."""
 
+import json
 from collections.abc import Sequence
+from hashlib import sha256
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
@@ -59,6 +61,16 @@ class Site:
             site=self, path=path, root="../" * path.count("/"), script=script, **context
         )
         self.files[path] = text.encode()
+
+    def render(self, template: str, **context: object) -> str:
+        return self._templates.get_template(template).render(**context)
+
+    def add_data(self, stem: str, value: object) -> str:
+        """Add JSON that a page fetches on demand, and give the name that `loadData` takes."""
+        script = f"document.currentScript.data={json.dumps(value, separators=(',', ':'))}".encode()
+        name = f"{stem}.{sha256(script).hexdigest()[:10]}.js"
+        self.files[f"assets/{name}"] = script
+        return name
 
     def asset(self, logical_name: str) -> str:
         """Add a bundled file to the site, and give its path."""

@@ -12,7 +12,7 @@ export function holdUntilTouched({ root, engine, session, state, player }: LabPa
   const release = engine.hold();
   const update = () => {
     const isChecking = root.querySelector("#explore-panel:not([hidden]) [data-state=busy]");
-    const needsPython = session.waiting || state.isComparing || isChecking !== null;
+    const needsPython = session.needsPython || state.isComparing || isChecking !== null;
     const covered = needsPython && engine.status === "idle";
     const hadFocus = cover.contains(document.activeElement);
     cover.hidden = !covered;

@@ -49,12 +49,12 @@ export function serveHost(page: LabPage, release: () => void): void {
       applyOptions(page, complain);
     } else {
       state.replace(link);
-      if (session.waiting) release();
+      if (session.needsPython) release();
     }
   }
 
   async function replay(): Promise<string> {
-    if (session.waiting || state.tab === "compare") release();
+    if (session.needsPython || state.tab === "compare") release();
     return (await session.arrived()).replay;
   }
 

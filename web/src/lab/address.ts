@@ -86,8 +86,11 @@ export class Address {
     const { hash, href } = location;
     this.knownHash = hash;
     // A link to a place on the page. Once the browser has gone there, name the run again.
-    if (elementAt(hash)) {
-      this.state.set({ ...carried });
+    const place = elementAt(hash);
+    if (place) {
+      const isOnLearnTab = place.closest("#learn-panel[hidden]") !== null;
+      this.state.set({ ...carried, ...(isOnLearnTab && { tab: "learn", challenge: undefined }) });
+      if (isOnLearnTab && parent === window) place.scrollIntoView();
       setTimeout(() => this.write(), REST_MS);
       return;
     }

@@ -2,6 +2,7 @@
 
 import type { FormInput, LabScene, SceneResult } from "../generated";
 import type { Player } from "../player/player";
+import { loadData } from "../ui/assets";
 import { prefersStillness, readData } from "../ui/dom";
 import { tell, warn } from "../ui/notices";
 import { afterInputs, samePlace } from "./inputs";
@@ -9,7 +10,8 @@ import type { Display, Landing } from "./session";
 
 export class PlayerDisplay implements Display {
   readonly warn = warn;
-  scene = this.prebuilt(0);
+  readonly fetch = loadData<LabScene>;
+  scene = readData<LabScene>("default-scene");
 
   constructor(private readonly player: Player) {
     player.show(this.scene);
@@ -17,10 +19,6 @@ export class PlayerDisplay implements Display {
 
   get step(): number {
     return this.player.step;
-  }
-
-  prebuilt(index: number): LabScene {
-    return readData(`scene-${index}`);
   }
 
   show({ scene, notice }: SceneResult, landing: Landing, inputs: FormInput[]): void {

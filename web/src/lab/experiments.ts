@@ -31,9 +31,14 @@ export function mountExperiments({ root, config, session, player, state, address
     // The link says which run to show. How the page looks stays as it is.
     const { run, step, options } = address.read(link.hash);
     const tab = tabOf(options);
-    const plays = config.onChange === "play" && tab === "run" && !/[#&]step=/.test(link.hash);
-    state.visit({ run, step, options: { ...options, tab } }, plays ? "play" : undefined);
-    player.focus();
-    scrollTo({ top: 0, behavior: prefersStillness() ? "instant" : "smooth" });
+    // An experiment asks for a prediction first.
+    const waits = link.closest(".experiments, .prompt, .onward") || /[#&]step=/.test(link.hash);
+    const plays = config.onChange === "play" && tab === "run" && !waits;
+    const isJump = prefersStillness() || tab === "learn" || state.tab === "learn";
+    if (tab === "learn") state.visit({ options: { ...options, tab, challenge: undefined } });
+    else state.visit({ run, step, options: { ...options, tab } }, plays ? "play" : undefined);
+    find(root, "[role=tab][aria-selected=true]").focus({ preventScroll: true });
+    player.focus(); // On the tabs that show it.
+    scrollTo({ top: 0, behavior: isJump ? "instant" : "smooth" });
   });
 }

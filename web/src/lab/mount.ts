@@ -9,6 +9,7 @@ import { showEngineStatus } from "../ui/python";
 import { mountExpand } from "./expand";
 import { mountExperiments } from "./experiments";
 import { mountInView } from "./in-view";
+import { mountLearn } from "./learn";
 import { type LabPage, newLabPage } from "./page";
 import { mountReaderForm } from "./reader-form";
 import { mountShare } from "./share";
@@ -27,6 +28,7 @@ export function mountLab({ isEmbed }: { isEmbed: boolean }): LabPage {
   mountInView(page);
   mountShare(page);
   mountExperiments(page);
+  mountLearn(page);
   const loadHandIns = mountAnswerImport(page);
   mountCompare(page, loadHandIns);
   mountExplore(page);
@@ -57,6 +59,7 @@ function keepAttributesCurrent({ root, engine, player, session }: LabPage): void
     root.dataset.step = String(player.step);
     root.dataset.verdict = session.scene.verdict;
     root.classList.toggle("waiting", session.waiting);
+    root.classList.toggle("needs-python", session.needsPython);
     player.root.ariaBusy = String(session.waiting && engine.status !== "failed");
     recorded.hidden = !session.scene.recorded;
     setText(recorded, session.scene.recorded ?? "");

@@ -33,7 +33,7 @@ export function newLabPage(isEmbed: boolean) {
     address: new Address(config, state),
     settings: new Settings(find(root, "form.settings"), config, session, state),
     takeOver: new TakeOver(session, player, () => engine.status === "idle" && engine.start()),
-    tabs: new Tabs(find(root, "[role=tablist]")),
+    tabs: new Tabs(find(root, "[role=tablist]"), "run"),
     progress: new Progress(),
   };
 }

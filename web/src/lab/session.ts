@@ -14,8 +14,8 @@ export interface Display {
   /** At first, that of the default run. */
   readonly scene: LabScene;
   readonly step: number;
-  /** The scene of one of the runs that the build put in the page. */
-  prebuilt(index: number): LabScene;
+  /** The scene of one of the runs that the build has drawn. */
+  fetch(asset: string): Promise<LabScene>;
   show(result: SceneResult, landing: Landing, inputs: FormInput[]): void;
   warn(error: unknown): void;
 }
@@ -26,6 +26,8 @@ interface Request {
   inputs: FormInput[];
   /** The reader changed the run, so the chosen schedule may be cut to fit. */
   adapt: boolean;
+  /** Set while the run is being fetched from the site. */
+  fetching?: Promise<unknown>;
 }
 
 export class Session {
@@ -39,12 +41,16 @@ export class Session {
   private request?: Request;
   /** One question at a time, so that a burst of requests costs two answers at most. */
   private readonly questions = new Queue();
+  /** The built-in scenes that have arrived. */
+  private readonly builtIn: LabScene[];
 
   constructor(
     private readonly config: LabConfig,
     private readonly engine: Engine,
     private readonly display: Display,
-  ) {}
+  ) {
+    this.builtIn = [display.scene];
+  }
 
   get scene(): LabScene {
     return this.display.scene;
@@ -53,6 +59,11 @@ export class Session {
   /** Whether the reader has asked for a run that is not on screen yet. */
   get waiting(): boolean {
     return this.request !== undefined;
+  }
+
+  /** Whether that run is one that only Python can give. */
+  get needsPython(): boolean {
+    return this.waiting && !this.request?.fetching;
   }
 
   /** The newest run asked for, whether or not it has arrived. */
@@ -105,8 +116,9 @@ export class Session {
   /** Resolves once Python has answered all that it was asked, or has failed. */
   async settled(): Promise<void> {
     let awaited: unknown;
-    while (this.request && awaited !== this.questions.last) {
-      awaited = this.questions.last;
+    const work = () => this.request?.fetching ?? this.questions.last;
+    while (this.request && awaited !== work()) {
+      awaited = work();
       await awaited;
     }
   }
@@ -124,8 +136,11 @@ export class Session {
       this.land(request, { scene, refused: {}, notice: null });
       return true;
     }
+    const built = this.config.prebuilt.find(({ run }) => sameRun(run, request.run));
+    if (built && request.inputs.length === 0) request.fetching = this.fetch(built.asset, request);
     this.setRequest(request);
-    for (;;) {
+    if (request.fetching && (await request.fetching)) return true;
+    while (this.request === request) {
       try {
         return await this.questions.add(() => this.ask(request));
       } catch (error) {
@@ -134,12 +149,32 @@ export class Session {
         await new Promise((retry) => this.engine.changed.on(retry));
       }
     }
+    return false;
   }
 
   private known(run: Run): LabScene | undefined {
-    if (sameRun(run, this.scene.run)) return this.scene;
-    const index = this.config.prebuilt.findIndex((built) => sameRun(built, run));
-    return index < 0 ? undefined : this.display.prebuilt(index);
+    return [this.scene, ...this.builtIn].find((scene) => sameRun(scene.run, run));
+  }
+
+  /** Whether the request was met. If the site does not answer, Python may. */
+  private async fetch(asset: string, request: Request): Promise<boolean> {
+    const scene = await this.display.fetch(asset).catch(() => undefined);
+    const result = scene && { scene, refused: {}, notice: null };
+    const isWanted = this.request === request;
+    request.fetching = undefined;
+    if (!result) {
+      this.waited.emit();
+      return false;
+    }
+    this.builtIn.push(scene);
+    if (isWanted) this.land(request, result);
+    else if (sameRun(this.wanted, scene.run) && this.inputs.length > 0) {
+      // The run shows while the reader's typing waits for Python.
+      this.display.show(result, this.wantedStep, []);
+      if (this.request) this.request.landing = "stay";
+      this.loaded.emit(result);
+    }
+    return isWanted;
   }
 
   private async ask(request: Request): Promise<boolean> {

@@ -17,7 +17,7 @@ export function mountShare(page: LabPage): void {
 
   /** What the reader has asked for is saved, or nothing is: never the run that stands in for it. */
   const withScene = (use: (scene: LabScene, name: string) => unknown) => async () => {
-    if (session.waiting && engine.status !== "ready")
+    if (session.needsPython && engine.status !== "ready")
       tell("This is saved once Python has started.");
     try {
       const scene = await session.arrived();

@@ -25,7 +25,9 @@ interface Drivable {
 export function driveWithKeys(player: Drivable): void {
   document.addEventListener("keydown", (event) => {
     const action = actionFor(event, player);
-    if (!action || !isOnScreen(player.root)) return;
+    // A lesson has many figures, so each takes only the keys that are pressed inside it.
+    const isOurs = closestTarget(event, ".learn .figure") === player.root.closest(".learn .figure");
+    if (!action || !isOurs || !isOnScreen(player.root)) return;
     event.preventDefault();
     action();
     scrollClearOfTransport(player.root);

@@ -53,6 +53,7 @@ function spareHeight(lanes: HTMLElement): number {
 
 /** Scrolls the picture out from behind the transport, which sticks to the window's foot. */
 export function scrollClearOfTransport(player: HTMLElement): void {
+  if (player.closest(".compact")) return; // Its transport does not stick.
   const screen = find(player, ".screen").getBoundingClientRect();
   const top = Math.min(screen.bottom - innerHeight, screen.top);
   if (top > 1) scrollBy({ top, behavior: prefersStillness() ? "instant" : "smooth" });

@@ -1,10 +1,8 @@
 /** The page's Python, and what the reader is told about it. */
 
 import { type Body, Engine, type Runtime } from "../engine";
+import { assetsBase as base } from "./assets";
 import { find, readData } from "./dom";
-
-// Only while the script first runs does the document say where it came from.
-const base = (document.currentScript as HTMLScriptElement).src;
 
 /** A new engine. It starts when it is told to, or when it is first asked something. */
 export function newEngine(prepare?: Body<"warm">): Engine {

@@ -10,7 +10,10 @@ export class Tabs {
   current = "";
   private readonly tabs: HTMLElement[];
 
-  constructor(private readonly list: HTMLElement) {
+  constructor(
+    private readonly list: HTMLElement,
+    first?: string,
+  ) {
     this.tabs = findAll(list, "[role=tab]");
     for (const tab of this.tabs) {
       tab.onclick = () => {
@@ -19,7 +22,7 @@ export class Tabs {
       };
     }
     list.onkeydown = (event) => this.navigate(event);
-    this.select(this.names[0] ?? "");
+    this.select(first ?? this.names[0] ?? "");
   }
 
   get names(): string[] {

@@ -30,6 +30,8 @@ class Body(RunBody):
     inputs: NotRequired[list[FormInput]]
     #: The reader changed the run, so the chosen schedule may be cut to fit.
     adapt: NotRequired[bool]
+    #: Draw it as a small figure too.
+    figure: NotRequired[bool]
 
 
 class SceneResult(TypedDict):
@@ -70,7 +72,8 @@ def answer(request: Request[Body, None]) -> SceneResult:
                 f"Your schedule fits these settings for {counted(len(schedule), 'step')}. "
                 "The rest runs in the default order."
             )
-    return {"scene": lab_scene(view(play(lab, schedule))), "refused": refused, "notice": notice}
+    scene = lab_scene(view(play(lab, schedule)), with_figure=request.body.get("figure", False))
+    return {"scene": scene, "refused": refused, "notice": notice}
 
 
 def _around_reader(lab: AnyLab, schedule: Iterable[str], reader: str | None) -> list[str]:

@@ -17,18 +17,25 @@ from statelab.draw.scene import lab_scene
 from statelab.draw.scene_data import RunName
 from statelab.exercises import exercise_in
 from statelab.site import tools
+from statelab.site.figure_data import FigureData as FigureData  # For TypeScript.
 from statelab.site.lab_lesson import lab_lesson
 from statelab.site.links import fragment
 from statelab.site.site import Site
 from statelab.site.tools.challenges import ChallengeData
 
 
+class Prebuilt(TypedDict):
+    run: RunName
+    #: The asset that holds its scene.
+    asset: str
+
+
 class LabConfig(TypedDict):
     lab: str
     onChange: Literal["play", "wait", "stay"]
     defaults: dict[str, str]
-    #: The runs that the build rendered into the page, the default first.
-    prebuilt: list[RunName]
+    #: The runs that the build has drawn, apart from the default, whose scene is in the page.
+    prebuilt: list[Prebuilt]
     challenges: list[ChallengeData]
     #: The parameter that holds the reader's own moves, if the view has a form.
     editsParam: str | None
@@ -53,13 +60,16 @@ def add_to(site: Site) -> None:
 def lab_context(site: Site, name: str) -> dict[str, Any]:
     catalog, content = site.catalog, site.contents[name]
     lab, view = catalog.lab(name), catalog.view(name)
+    lesson = lab_lesson(site, name)
     runs = [
         play(set_up(lab, {})),
         *(experiment.run(lab) for experiment in content.experiments),
         *(challenge.start(lab) for challenge in content.challenges),
         *main_runs(lab),
+        *(figure.opening for figure in lesson.figures),
     ]
-    scenes = [lab_scene(view(run)) for run in {fragment(run): run for run in runs}.values()]
+    distinct = {fragment(run): run for run in runs}.values()
+    scene, *others = (lab_scene(view(run), with_figure=True) for run in distinct)
     prepared = {
         tool.name: import_module(f"{tools.__name__}.{tool.name}").prepare(site, name)
         for tool in iter_modules(tools.__path__)
@@ -67,8 +77,8 @@ def lab_context(site: Site, name: str) -> dict[str, Any]:
     config: LabConfig = {
         "lab": name,
         "onChange": view.on_change,
-        "defaults": scenes[0]["values"],
-        "prebuilt": [scene["run"] for scene in scenes],
+        "defaults": scene["values"],
+        "prebuilt": [{"run": one["run"], "asset": site.add_data("run", one)} for one in others],
         "challenges": prepared["challenges"],
         "editsParam": view.reader.parameter if issubclass(view, FormView) else None,
     }
@@ -83,10 +93,10 @@ def lab_context(site: Site, name: str) -> dict[str, Any]:
         "content": content,
         "form": _form(lab),
         "experiments": experiments,
-        "lesson": lab_lesson(site, name),
+        "lesson": lesson,
         "exports": view.exports,
         "has_exercise": exercise_in(catalog.packages[name]) is not None,
-        "scenes": scenes,
+        "scene": scene,
         "config": config,
         "tools": prepared,
     }

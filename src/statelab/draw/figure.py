@@ -1,0 +1,133 @@
+"""A run as a small figure: a sentence, a verdict and the diagram, with no panels."""
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import replace
+
+from statelab.draw import panels
+from statelab.draw.diagram import Diagram
+from statelab.draw.layout import text_width
+from statelab.draw.markup import Child, html
+from statelab.draw.paired import Half, PairedSwimlane
+from statelab.draw.scene_data import FigureScene, Frame, Room
+from statelab.draw.swimlane import Swimlane
+from statelab.draw.timeline_view import TimelineView
+from statelab.draw.timing import Span, during
+
+#: With the lanes' labels, this fills a column of 700 px.
+_SPREAD = 620
+_LETTERS_A_SECOND = 45
+
+
+def figure_scene(view: TimelineView, hidden: Collection[str] = ()) -> FigureScene:
+    """`hidden` holds the labels of lanes to leave out."""
+    steps = range(view.last_step + 1)
+    frames = _frames([_sentence(view, step) for step in steps])
+    verdict = view.timeline.result.verdict, view.summary()
+    swimlane = Swimlane(_trimmed(view.diagram(), hidden))
+    return _scene(frames, [(view, *verdict)], swimlane, view.glance())
+
+
+def paired_scene(views: Mapping[str, TimelineView], hidden: Collection[str] = ()) -> FigureScene:
+    """Two runs, by their labels, one above the other. They take each step together."""
+    steps = range(max(view.last_step for view in views.values()) + 1)
+    frames = _frames([_joint_sentence(views, step) for step in steps])
+    for step, frame in enumerate(frames):
+        frame["clocks"] = {name: min(step, view.last_step) for name, view in views.items()}
+    diagrams = {name: _trimmed(view.diagram(), hidden) for name, view in views.items()}
+    halves = [
+        Half(name, replace(one, spread=0), {n: n for n in one.steps})
+        for name, one in diagrams.items()
+    ]
+    spread = _SPREAD + 60 - max(map(text_width, views))  # The runs' labels take room too.
+    verdicts = [(view, name, view.timeline.result.verdict) for name, view in views.items()]
+    return _scene(frames, verdicts, PairedSwimlane(halves, None, spread))
+
+
+def room_for_all(rooms: Iterable[Room]) -> Room:
+    every = list(rooms)
+    return {
+        "sentences": _longest(text for room in every for text in room["sentences"]),
+        "verdicts": _longest(text for room in every for text in room["verdicts"]),
+        "height": max(room["height"] for room in every),
+    }
+
+
+def _scene(
+    frames: list[Frame],
+    verdicts: list[tuple[TimelineView, str, str]],
+    swimlane: Swimlane,
+    glance: Child = None,
+) -> FigureScene:
+    def banner(*, timed: bool) -> str:
+        return html(
+            during(Span(view.last_step * timed), panels.verdict(view.severity(), heading, words))
+            for view, heading, words in verdicts
+        )
+
+    return {
+        "layout": "figure",
+        "banner": banner(timed=True),
+        "picture": html(glance, swimlane.bare()),
+        "details": "",
+        "frames": frames,
+        "room": {
+            "sentences": _longest(frame["text"] for frame in frames),
+            "verdicts": [banner(timed=False)],
+            "height": swimlane.layout.height,
+        },
+    }
+
+
+def _longest(texts: Iterable[str]) -> list[str]:
+    """A few, since the one with the most letters does not always take the most lines."""
+    return sorted(dict.fromkeys(texts), key=len)[-4:]
+
+
+def _sentence(view: TimelineView, number: int) -> tuple[str, str]:
+    """What a step did, and its tone."""
+    step = view.timeline.steps[number]
+    return (step.text, view.tone(step.actor)) if number else (view.opening(), "plain")
+
+
+def _joint_sentence(views: Mapping[str, TimelineView], step: int) -> tuple[str, str]:
+    said = {name: _sentence(view, step) for name, view in views.items() if step <= view.last_step}
+    if len(said) == len(views) and len(set(said.values())) == 1:
+        return said.popitem()[1]
+    return "\n".join(f"{name}: {text}" for name, (text, _) in said.items()), "plain"
+
+
+def _frames(sentences: list[tuple[str, str]]) -> list[Frame]:
+    """Each step waits until the sentence before it can have been read. The first comes at once."""
+    waits = [0, 0.5, *(1 + len(text) / _LETTERS_A_SECOND for text, _ in sentences[1:])]
+    last = len(sentences) - 1
+    return [
+        {"text": text, "tone": tone, "seconds": round(waits[n], 1), "readout": f"{n} / {last}"}
+        for n, (text, tone) in enumerate(sentences)
+    ]
+
+
+def _trimmed(diagram: Diagram, hidden: Collection[str]) -> Diagram:
+    """Without the hidden lanes, and those in which nothing happens."""
+    arrows = diagram.arrows
+    used = {card.lane for card in diagram.cards if card.step and not card.secret}
+    used |= {lane for arrow in arrows for lane in (arrow.source, arrow.target)}
+    used |= {bar.lane for bar in diagram.bars}
+    # A secret card with nothing before it is a result, and not a value that never changed.
+    used |= {card.lane for card in diagram.cards} - {c.lane for c in diagram.cards if not c.step}
+    lanes = [lane for lane in diagram.lanes if lane.id in used and lane.label not in hidden]
+    kept = {lane.id for lane in lanes or diagram.lanes}
+    cards = [card for card in diagram.cards if card.lane in kept]
+    for index, card in enumerate(cards):
+        stay = (
+            c if c.source and c.source[0] in kept else c._replace(source=None) for c in card.chips
+        )
+        cards[index] = card._replace(chips=list(stay))
+    return replace(
+        diagram,
+        lanes=lanes or diagram.lanes,
+        cards=cards,
+        arrows=[arrow for arrow in arrows if {arrow.source, arrow.target} <= kept],
+        threads=[thread for thread in diagram.threads if thread.lane in kept],
+        bars=[bar for bar in diagram.bars if bar.lane in kept],
+        spread=_SPREAD,
+    )
