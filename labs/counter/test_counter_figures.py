@@ -6,6 +6,7 @@ from statelab.course.grading import solutions
 from tests.course.built_in import (
     CHALLENGES,
     CONTENT,
+    asked_figures,
     ends,
     every,
     explained_figures,
@@ -16,6 +17,7 @@ from tests.course.built_in import (
 )
 
 LOSSY = {"policy": "last_write_wins"}
+ATOMIC = {"policy": "atomic_increment"}
 around_the_crash = itemgetter("committed_value", "final_value")
 value_and_revision = itemgetter("value", "revision")
 
@@ -31,31 +33,31 @@ def snapshot(step, **params):
 
 def test_the_lesson():
     params = run("counter").lab.params
+    deltas = params.delta_a, params.delta_b
     usual, undone = ends("counter"), ends("counter", compensate=True)
-    step = next(
-        s.number for s in run("counter", **LOSSY).steps if s.actor == "b" and s.action == "commit"
-    )
+    step = next(s.number for s in run("counter", **LOSSY).steps if s.touches.erased)
     before, after = snapshot(step - 1, **LOSSY), snapshot(step, **LOSSY)
+    in_turn = snapshot(-1, schedule="a,a", rounds=1, **LOSSY)["store"]
+    (cured,) = {final(rounds=1), final(rounds=1, **ATOMIC)}
     assert lesson_figures("counter") == [
-        *(params.delta_a, params.delta_b, usual["intended"]),
-        *value_and_revision(snapshot(0)["store"]) * 2,
+        *deltas,
+        *value_and_revision(in_turn) * 2,
         # The lost update.
-        *(final(**LOSSY), step, before["store"]["value"], before["drafts"]["b"]["value"]),
+        *(final(**LOSSY), usual["intended"]),
+        *(step, before["store"]["value"], before["drafts"]["b"]["value"]),
         *(after["store"]["value"], before["store"]["value"] + params.delta_b),
         *share("counter", "updates_lost", **LOSSY),
         # The two cures.
-        *(final(retry=False), final(), usual["conflicts"]),
-        *(params.delta_b, final(policy="atomic_increment")),
+        *(final(retry=False, rounds=1), params.delta_b, cured),
         # The crash.
-        *(params.checkpoint_every, *value_and_revision(snapshot(-1)["checkpoint"]), final()),
-        *around_the_crash(ends("counter", **LOSSY)),
-        *around_the_crash(ends("counter", replay=False)),
-        *around_the_crash(ends("counter", replay=False, checkpoint_every=5)),
+        *(params.checkpoint_every, final(replay=False, **ATOMIC), final(**ATOMIC)),
         # Compensation.
         *(final(), undone["final_value"], usual["final_revision"], undone["final_revision"]),
         # The listings.
         *(final(**LOSSY), final(retry=False), final()),
     ]
+    reached = ends("counter", replay=False, **ATOMIC)["committed_value"]
+    assert asked_figures("counter") == [*deltas, step, step, *deltas, reached]
 
 
 def test_the_summary():

@@ -47,6 +47,12 @@ def lesson_figures(lab):
     return figures((LABS_FOLDER / lab / "lesson.md").read_text("utf-8"))
 
 
+def asked_figures(lab):
+    """Those in the questions and replies of a lesson's live figures."""
+    lesson = (LABS_FOLDER / lab / "lesson.md").read_text("utf-8")
+    return figures(" ".join(re.findall(r'(?m)^(?:question|answers\.\S+) = (".*")', lesson)))
+
+
 def explained_figures(lab):
     """By challenge, for each whose explanation states any."""
     stated = {challenge.id: figures(challenge.explanation) for challenge in CONTENT[lab].challenges}

@@ -34,7 +34,7 @@ def replay_scene(view: TimelineView, replay: Replay, params: Params) -> LabScene
     """A scene for a lab page, with its settings at `params`, that nobody can take over."""
     played = scene(view)
     return {
-        **played,
+        **played,  # type: ignore[typeddict-item]  # mypy wants even the optional keys here.
         "frames": [
             {**frame, "mark": step, "choices": [], "fields": {}}
             for step, frame in enumerate(played["frames"])

@@ -33,7 +33,7 @@ class LessonFigure(NamedTuple):
     #: Each control, with the label of each of its values.
     controls: list[tuple[Setting, dict[str, str]]]
     #: The name and the tone of each actor that the reader may move.
-    actors: dict[str, tuple[str, str]]
+    actors: Mapping[str, tuple[str, str]]
     #: All that it may reply, so that the page can keep room for the longest.
     replies: list[str]
     data: FigureData

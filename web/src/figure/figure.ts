@@ -25,6 +25,7 @@ export class Figure {
     this.run = this.data.first;
     const player = new Player(find(root, ".player"));
     this.player = player;
+    player.showsWholeLength = true;
     keepRoom(player.root, this.data.room);
     player.moved.on(() => this.showPlace());
     player.toggled.on(() => player.playing && started.emit(this));

@@ -47,7 +47,7 @@ export function mountPrediction(figure: Figure, prediction: Prediction): void {
   function answer(guess: string, said: string): void {
     isRight = guess === truth;
     root.dataset.guess = isRight ? "right" : "wrong";
-    const words = field ? said : `“${said.replace(/\.$/, "")}”`;
+    const words = NUMBER.test(said) ? said : `“${said.replace(/\.$/, "")}”`;
     reveal(`You said ${words}. ${answers[guess] ?? answers.wrong}`);
   }
 

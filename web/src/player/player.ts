@@ -19,6 +19,8 @@ export class Player {
   playing = false;
   /** The last step that may be seen, while the rest of the run is kept back. */
   limit: () => number | undefined = () => undefined;
+  /** Whether the scrubber also spans the steps that are kept back. */
+  showsWholeLength = false;
 
   private scene?: Scene;
   private readonly stage: Stage;
@@ -51,8 +53,7 @@ export class Player {
   }
 
   get lastStep(): number {
-    const last = this.scene?.window?.lastStep ?? (this.scene?.frames.length ?? 1) - 1;
-    return Math.min(last, this.limit() ?? last);
+    return Math.min(this.length, this.limit() ?? Infinity);
   }
 
   /** Whether the scene reaches a step. Beyond a window, the player waits to be shown another. */
@@ -110,6 +111,10 @@ export class Player {
     this.wait();
   }
 
+  private get length(): number {
+    return this.scene?.window?.lastStep ?? (this.scene?.frames.length ?? 1) - 1;
+  }
+
   private get first(): number {
     return this.scene?.window?.first ?? 0;
   }
@@ -122,7 +127,7 @@ export class Player {
     this.step = Math.max(0, Math.min(step, this.lastStep));
     if (!this.scene) return;
     if (this.step === this.lastStep) this.pause();
-    const max = String(this.lastStep);
+    const max = String(this.showsWholeLength ? this.length : this.lastStep);
     if (this.scrubber.max !== max) this.scrubber.max = max;
     this.scrubber.valueAsNumber = this.step;
     setAvailable(this.button("play"), this.lastStep > 0);
