@@ -48,7 +48,8 @@ def test_a_page_has_its_authors_words(site, lab):
 
 
 def test_a_page_has_its_models_words(site):
-    page = text_of(site["print-queue.html"])
+    runs = b"".join(content for path, content in site.items() if path.startswith("assets/run."))
+    page = text_of(site["print-queue.html"]) + runs.decode()
     settings = [
         "What a clerk sends",
         "The whole queue",

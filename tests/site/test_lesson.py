@@ -97,6 +97,13 @@ def test_every_link_reaches_a_run_or_a_term(name):
         else:
             params = dict(parse_qsl(link.fragment, strict_parsing=bool(link.fragment)))
             step = int(params.pop("step", 0))
+            assert params.pop("ui.tab", "run") in (
+                "learn",
+                "run",
+                "compare",
+                "explore",
+                "challenges",
+            )
             named = params.pop("ui.experiment", None)
             linked = run(page, **params)
             assert step <= len(linked.schedule)

@@ -61,6 +61,7 @@ test("typing outlasts a refused setting and a failure", async () => {
 test("a page that opens with waiting typing shows its built-in run meanwhile", async () => {
   const { session, engine, shown } = newSession();
   session.open(BUILT_IN, 2, [typed("Rome")]);
+  await tick();
   deepEqual([shown, session.inputs], [[[BUILT_IN.params, 2]], [typed("Rome")]]);
   await engine.answer();
   deepEqual(shown[1], [BUILT_IN.params, "stay"]);
