@@ -1,0 +1,131 @@
+"""Each mistake gets a message at its line, which is marked here with #!, and never a verdict."""
+
+import pytest
+
+from statelab import StatelabError
+from tests.programs.written import explored, program
+
+HELPER = "async def helper():\n    return await world.get('n')"
+STEP = "await world.think()"
+
+
+def check(body):
+    return program(STEP, end=f"@world.at_end\ndef holds(state):\n    {body}")
+
+
+def shared(make, change):
+    text = program(f"{STEP}\n{change}  #!", top=make, actors="")
+    return text.replace("act(me)", "act(box)") + "for name in 'ab': world.start(name, act, box)"
+
+
+MISTAKES = {
+    "no await, used": (program("seen = world.get('n')  #!\nprint(seen + 1)"), "Write await"),
+    "no await, dropped": (program(f"world.put('n', 1)  #!\n{STEP}"), "world.put(…) does nothing"),
+    "no await, as a test": (program(f"if world.get('n'):  #!\n    {STEP}"), "Write await"),
+    "no await, held": (program(f"seen = world.get('n')  #!\n{STEP}"), "Write await"),
+    "no await, stored": (program("await world.put('n', world.get('n'))  #!"), "Write await"),
+    "no await, last line": (program(f"{STEP}\nworld.send('log', 1)  #!"), "Write await"),
+    "no await, own function": (program("helper()  #!", top=HELPER), "helper(…) does nothing"),
+    "no await, top level": (program(STEP, top="world.put('n', 1)  #!"), "Write await"),
+    "lock alone": (program(f"world.lock('x')  #!\n{STEP}"), "async with world.lock"),
+    "lock awaited": (program("await world.lock('x')  #!"), "async with world.lock('x')"),
+    "lock without async": (program("with world.lock('x'): pass  #!"), "async with world.lock"),
+    "key": (program("await world.get('lgo')  #!"), "Did you mean log?"),
+    "key not in quotes": (program("await world.get(0)  #!"), "text in quotes"),
+    "send to a number": (program("await world.send('n', 1)  #!"), "World(n=[])"),
+    "revision": (program("await world.put('n', 1, if_revision='0')  #!"), "world.read(key)"),
+    "set": (program("await world.put('n', {1})  #!"), "{1} is not JSON"),
+    "tuple": (program("await world.put('n', [(1, 2)])  #!"), "is not JSON"),
+    "number as a key": (program("await world.put('n', {1: 2})  #!"), "is not JSON"),
+    "nan": (program("await world.update('n', lambda n: float('nan'))  #!"), "nan is not JSON"),
+    "opening value": (program(STEP, world="n=set())  #!("), "is not JSON"),
+    "huge": (program("await world.put('n', 'x' * 10**6)  #!"), "the limit is 20,000"),
+    "huge by sending": (program("while 1: await world.send('log', 'x' * 999)  #!"), "the limit"),
+    "update with a value": (program("await world.update('n', 1)  #!"), "lambda value"),
+    "sleep": (program("await asyncio.sleep(1)  #!", top="import asyncio"), "world.think"),
+    "sleep 0": (program("await nap(0)  #!", top="from asyncio import sleep as nap"), "world.think"),
+    "time.sleep": (program("time.sleep(999)  #!", top="import time"), "world.think"),
+    "gather": (
+        program("await asyncio.gather(helper(), helper())  #!", top=f"import asyncio\n{HELPER}"),
+        "world.start",
+    ),
+    "task": (
+        program("asyncio.create_task(helper())  #!", top=f"import asyncio\n{HELPER}"),
+        "world.start",
+    ),
+    "run": (program(STEP, top="import asyncio", end="asyncio.run(act('a'))  #!"), "world.start"),
+    "Lock": (program(STEP, top="import asyncio\nlock = asyncio.Lock()  #!"), "world.lock"),
+    "Event": (program(STEP, top="import asyncio\nready = asyncio.Event()  #!"), "world.wait"),
+    "other world": (program("await other.get('n')  #!", top="other = World(n=0)"), "its own world"),
+    "global": (program(f"global k\n{STEP}\nk += 1  #!\n{STEP}", top="k = 0"), "This changes k"),
+    "new global": (program(f"global k\nk = 1  #!\n{STEP}"), "This changes k"),
+    "global list": (program("k['a'].append(1)  #!", top="k = {'a': []}"), "This changes k"),
+    "through a helper": (program("note()", top="k = []\ndef note(): k.append(1)  #!"), "changes k"),
+    "closure": (
+        program(
+            "bump()",
+            top="def make():\n k = 0\n def f():\n  nonlocal k\n  k += 1  #!\n return f\nbump = make()",
+        ),
+        "This changes k",
+    ),
+    "default": (program("note()", top="def note(k=[]): k.append(1)  #!"), "a default of note"),
+    "class": (program("Box.k += 1  #!", top="class Box: k = 0"), "This changes k"),
+    "argument": (shared("box = []", "box.append(1)"), "This changes box"),
+    "object": (shared("class Box: pass\nbox = Box()", "box.k = 1"), "This changes box"),
+    "slots": (shared("class Box: __slots__ = ('k',)\nbox = Box()", "box.k = 1"), "This changes k"),
+    "iterator": (
+        program("await world.put('n', next(ids))  #!", top="ids = iter(range(99))"),
+        "did not do the same again",
+    ),
+    "chance": (program("if random.random() < 0: pass  #!", top="import random"), "another answer"),
+    "choice": (program("choice([1])  #!", top="from random import choice"), "random.choice"),
+    "uuid": (program("uuid.uuid4()  #!", top="import uuid"), "another answer"),
+    "clock": (program("time.time()  #!", top="import time"), "reads the clock"),
+    "date": (program("datetime.now()  #!", top="from datetime import datetime"), "the clock"),
+    "swallowed": (
+        program("try: time.time()  #!\nexcept: pass", top="import time"),
+        "reads the clock",
+    ),
+    "endless loop": (program(f"{STEP}\nwhile True: pass  #!"), "world.wait"),
+    "endless, swallowed": (
+        program("while True:\n    try: sum(n for n in range(10**9))  #!\n    except: pass"),
+        "endless loop",
+    ),
+    "sleep, swallowed": (
+        program("while True:\n    try: time.sleep(999)  #!\n    except: pass", top="import time"),
+        "world.think",
+    ),
+    "endless at the top": (program(STEP, top="while True: pass  #!"), "endless loop"),
+    "endless check": (check("while True: pass  #!"), "endless loop"),
+    "syntax": (program("await (  #!", actors=""), "SyntaxError"),
+    "no world": ("total = 0  #!", "world = World(total=0)"),
+    "no actor": (program(STEP, actors="", world="n=0)  #!("), "world.start"),
+    "one name twice": (program(STEP, end="world.start('a', act, 1)  #!"), "Two actors"),
+    "called": (program(STEP, end="world.start('b', act(1))  #!"), "do not call it"),
+    "not async": (program(STEP, end="world.start('b', print)  #!"), "async def"),
+    "arguments": (program(STEP, end="world.start('b', act)  #!"), "'me'"),
+    "a space in a name": (program(STEP, end="world.start('b c', act, 1)  #!"), "cannot be named"),
+    "started late": (program("world.start('b', act, 1)  #!"), "at the top of the file"),
+    "check raises": (check("assert state['m']  #!"), "KeyError: 'm'. It may fail only by assert"),
+    "check returns": (check("return state['n'] == 1  #!"), "assert CONDITION"),
+    "async check": (program(STEP, end="@world.always  #!\nasync def c(state): pass"), "no async"),
+    "check named ok": (program(STEP, end="@world.always  #!\ndef ok(state): pass"), "Rename"),
+}
+
+
+@pytest.mark.parametrize(("text", "words"), MISTAKES.values(), ids=MISTAKES)
+def test_a_mistake_is_named_at_its_line(text, words):
+    with pytest.raises(StatelabError) as refusal:
+        explored(text)
+    line = next(n for n, line in enumerate(text.splitlines(), 1) if "#!" in line)
+    assert words in str(refusal.value)
+    assert str(refusal.value).startswith(f"line {line}: ")
+
+
+def test_a_library_may_read_the_clock_and_constants_may_be_shared():
+    top = "import logging, uuid\nPRICES = {'a': [1], 'b': [2]}\nLOCK = world.lock('x')"
+    body = """
+        logging.getLogger("quiet").error(uuid.uuid5(uuid.NAMESPACE_URL, me))
+        async with LOCK:
+            await world.send("log", PRICES[me])"""
+    assert explored(program(body, top=top, actors="ab")).verdicts == {"ok": 2}
