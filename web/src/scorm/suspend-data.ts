@@ -1,0 +1,132 @@
+/**
+ * A learner's work, in the 4,096 characters that SCORM 1.2 keeps.
+ *
+ * First comes the code of each solved challenge, and the build makes sure that all can fit. Then
+ * comes a JSON list of as many rows as there is room for, the most valuable first.
+ */
+
+import { type Answer, keyOf, Progress } from "../challenges/progress";
+import { PROGRESS_PREFIX } from "../challenges/progress-store";
+import type { PackagedChallenge } from "../generated";
+import { Signal } from "../ui/signal";
+import { Store } from "../ui/storage";
+
+const ROOM = 4096;
+
+/** A solution, a miss, the tries, or a text that is not progress, such as a workbench's code. */
+type Row =
+  | ["s" | "m", code: string, answer: Answer]
+  | ["t", code: string, began: number, first: Answer, count: number]
+  | ["k", key: string, text: string];
+
+export interface Packed {
+  text: string;
+  solved: PackagedChallenge[];
+  /** What had no room: challenges whose solution it was, other texts' keys, and earlier tries. */
+  left: { solutions: PackagedChallenge[]; keys: string[]; tries: boolean };
+}
+
+export class SuspendData {
+  /** What the pages would otherwise keep in the browser. */
+  readonly texts = new Map<string, string>();
+  /** Rows about challenges that this package lacks. A later one may have them again. */
+  private readonly unknown: Row[] = [];
+
+  constructor(
+    private readonly challenges: PackagedChallenge[],
+    saved: string,
+  ) {
+    const [, codes = "", list = ""] = /^([\w-]*)(.*)/.exec(saved) ?? [];
+    const rows = readRows(list);
+    for (const code of codes.match(/.{6}/g) ?? []) {
+      if (!rows.some((row) => row[0] === "s" && row[1] === code)) rows.push(["s", code, null]);
+    }
+    const progress = this.openProgress();
+    for (const row of rows) this.restore(row, progress);
+  }
+
+  openProgress(): Progress {
+    const store = new Store(PROGRESS_PREFIX, () => ({
+      entries: () => this.texts,
+      write: (key, text) => this.write(key, text),
+    }));
+    return new Progress(Object.assign(store, { changed: new Signal() }));
+  }
+
+  write(key: string, text: string | null): true {
+    if (text === null) this.texts.delete(key);
+    else this.texts.set(key, text);
+    return true;
+  }
+
+  pack(): Packed {
+    const progress = this.openProgress();
+    const solutionOf = (c: PackagedChallenge) => progress.solution(c.lab, c.challenge, c.edition);
+    const solved = this.challenges.filter((challenge) => solutionOf(challenge) !== undefined);
+    const codes = solved.map(({ code }) => code).join("");
+    const written: string[] = [];
+    let room = ROOM - codes.length - "[]".length;
+    const fits = (row: Row) => {
+      const text = inAscii(row);
+      if (text.length >= room) return false;
+      room -= text.length + ",".length;
+      written.push(text);
+      return true;
+    };
+
+    const size = (challenge: PackagedChallenge) => inAscii(solutionOf(challenge)).length;
+    const solutions = solved
+      .filter((challenge) => solutionOf(challenge) !== null)
+      .sort((one, other) => size(one) - size(other))
+      .filter((challenge) => !fits(["s", challenge.code, solutionOf(challenge)]));
+    const keys = [...this.texts]
+      .filter(([key, text]) => !key.startsWith(PROGRESS_PREFIX) && !fits(["k", key, text]))
+      .map(([key]) => key);
+    const tries = this.triesIn(progress).filter((row) => !fits(row)).length > 0;
+    for (const row of this.unknown) fits(row);
+    return { text: `${codes}[${written.join()}]`, solved, left: { solutions, keys, tries } };
+  }
+
+  private triesIn({ answers, tries }: Progress): Row[] {
+    const misses = this.challenges.flatMap((known) =>
+      answers
+        .filter((entry) => entry.standing === "missed" && keyOf(entry) === keyOf(known))
+        .map(({ answer }): Row => ["m", known.code, answer]),
+    );
+    const counts = this.challenges.flatMap((known) =>
+      tries
+        .filter(({ challenge }) => challenge === keyOf(known))
+        .map(({ began, first, count }): Row => ["t", known.code, began, first, count]),
+    );
+    return [...misses, ...counts];
+  }
+
+  private restore(row: Row, progress: Progress): void {
+    const known = this.challenges.find(({ code }) => code === row[1]);
+    if (row[0] === "k") this.write(row[1], row[2]);
+    else if (!known) this.unknown.push(row);
+    else if (row[0] === "t") {
+      const [, , began, first, count] = row;
+      progress.addTries([{ challenge: keyOf(known), began, first, count }]);
+    } else {
+      const { lab, challenge, edition } = known;
+      const standing = row[0] === "s" ? "solved" : "missed";
+      progress.record({ lab, challenge, edition, answer: row[2], standing });
+    }
+  }
+}
+
+/** If a course system has damaged the list, the codes before it still count. */
+function readRows(list: string): Row[] {
+  try {
+    return JSON.parse(list).filter(Array.isArray);
+  } catch {
+    return [];
+  }
+}
+
+/** The standard's characters are ASCII. */
+function inAscii(value: unknown): string {
+  const escaped = (unit: string) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return JSON.stringify(value).replace(/[^ -~]/g, escaped);
+}
