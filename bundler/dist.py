@@ -1,4 +1,4 @@
-"""Leaves in dist/ what an instructor can be handed: a wheel, and the site as a zip."""
+"""Leaves in dist/ what an instructor can be handed: a wheel, the site, and a SCORM package."""
 
 import sys
 import tempfile
@@ -25,7 +25,13 @@ def build_site_zip(folder: Path) -> Path:
     return path
 
 
+def build_scorm_package(folder: Path) -> Path:
+    path = folder / f"statelab-{VERSION}-scorm.zip"
+    run(sys.executable, "-m", "statelab", "scorm", path, doing="build the SCORM package")
+    return path
+
+
 if __name__ == "__main__":
-    for build in (build_wheel, build_site_zip):
+    for build in (build_wheel, build_site_zip, build_scorm_package):
         built = build(ROOT / "dist")
         print(f"{built.relative_to(ROOT)}  {built.stat().st_size / 1e6:.1f} MB")

@@ -8,7 +8,19 @@ from typing import Annotated
 import typer
 
 from statelab.authoring.mistakes import reporting_mistakes
-from statelab.cli import build, compare, explore, grade, inspect, labs, new, run, serve, verify
+from statelab.cli import (
+    build,
+    compare,
+    explore,
+    grade,
+    inspect,
+    labs,
+    new,
+    run,
+    scorm,
+    serve,
+    verify,
+)
 from statelab.cli.terminal import complain, say, use_utf8
 from statelab.core.errors import StatelabError
 
@@ -22,6 +34,7 @@ app = typer.Typer(
 )
 app.command()(serve.serve)
 app.command()(build.build)
+app.command()(scorm.scorm)
 app.command()(labs.labs)
 app.command()(run.run)
 app.command()(verify.verify)

@@ -35,7 +35,9 @@ def scorm(out: Out, folders: LabFolders = None, course: CourseFile = None) -> No
     package = scorm_zip(site)
     file.parent.mkdir(parents=True, exist_ok=True)
     write_atomically(file, package)
-    contents = f"{counted(len(site.contents), 'lab')}, {counted(len(site.marked), 'marked challenge')}"
+    contents = (
+        f"{counted(len(site.contents), 'lab')}, {counted(len(site.marked), 'marked challenge')}"
+    )
     say(f"Wrote {out} ({len(package) / 1e6:.0f} MB): {contents}. Upload it as a SCORM package.")
 
 

@@ -10,9 +10,13 @@ from statelab.site.site import TEMPLATES, Site
 
 
 def build_site(catalog: Catalog, outline: Outline | None = None) -> dict[str, bytes]:
-    site = Site(catalog, outline)
+    return site_files(Site(catalog, outline))
+
+
+def site_files(site: Site) -> dict[str, bytes]:
     for module in iter_modules(pages.__path__):
-        import_module(f"{pages.__name__}.{module.name}").add_to(site)
+        if module.name not in site.left_out:
+            import_module(f"{pages.__name__}.{module.name}").add_to(site)
     return site.files | {
         "icon.svg": (TEMPLATES / "icon.svg").read_bytes(),
         "licences.txt": site.manifest.path("licences.txt").read_bytes(),

@@ -34,10 +34,9 @@ def check_link(site: Site, lab_id: str, written: str, lesson: Path) -> bool:
 
 
 def _follow(site: Site, page: str, fragment: str) -> None:
-    pages = [*(f"{name}.html" for name in site.contents), *(href for href, _, _ in site.tools)]
     name = page.removesuffix(".html")
-    if page not in (*pages, "index.html"):
-        hint = f"{suggest(page, pages)} For a page of your own, start the link with ./"
+    if page not in site.pages:
+        hint = f"{suggest(page, site.pages)} For a page of your own, start the link with ./"
         raise StatelabError(f"The site has no such page. {hint}")
     if name == "glossary" and fragment and "=" not in fragment:
         if (term := unquote(fragment)) not in site.terms:

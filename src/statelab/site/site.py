@@ -8,6 +8,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from statelab.authoring.catalog import BUILT_IN, Catalog
 from statelab.course.content import content_of
 from statelab.course.outline import Outline
+from statelab.exercises import exercise_in
 from statelab.site.checks import check_added_labs
 from statelab.site.lesson import render_terms
 from statelab.site.manifest import Download, Manifest
@@ -27,20 +28,34 @@ TOOLS = (
 
 
 class Site:
-    def __init__(self, catalog: Catalog, outline: Outline | None = None) -> None:
+    def __init__(
+        self, catalog: Catalog, outline: Outline | None = None, *, is_package: bool = False
+    ) -> None:
         self.catalog = catalog
         self.outline = outline = outline or Outline()
         self.name = outline.title or "statelab"
         self.parts = outline.parts_of(catalog)
-        #: The built-in labs that this course does not have.
+        #: Whether this is a SCORM package, which a course system serves behind its login.
+        self.is_package = is_package
+        #: The built-in labs and other pages that this site does not have.
         self.left_out = BUILT_IN.keys() - catalog.keys()
+        if is_package:
+            has_exercise = any(map(exercise_in, catalog.packages.values()))
+            self.left_out |= {"embed"} if has_exercise else {"embed", "workbench"}
         self.manifest = Manifest.load()
         check_added_labs(catalog)
         self.contents = {name: content_of(catalog, name) for name in catalog}
         self.marked = outline.marked_in(self.contents)
         self.is_partly_marked = self.marked != Outline().marked_in(self.contents)
         has_symptoms = any(content.symptoms for content in self.contents.values())
-        self.tools = [tool for tool in TOOLS if has_symptoms or tool[0] != SYMPTOMS]
+        absent = [f"{name}.html" for name in self.left_out] + ([] if has_symptoms else [SYMPTOMS])
+        self.tools = [tool for tool in TOOLS if tool[0] not in absent]
+        #: The addresses that a link may lead to.
+        self.pages = [
+            "index.html",
+            *(f"{name}.html" for name in catalog),
+            *(t[0] for t in self.tools),
+        ]
         self.terms = sorted({term for file in catalog.glossaries() for term in render_terms(file)})
         # An added lab may import any standard module, so it needs the whole library.
         runtime = self.manifest.runtimes["full" if catalog.added else "lean"]

@@ -75,7 +75,9 @@ function mountClear(section: HTMLElement, progress: Progress): void {
 function handIn({ name, studentId, answers: entries, tries }: Progress): string {
   const labs = [...new Set(entries.map((entry) => entry.lab))];
   const answersIn = (lab: string) =>
-    Object.fromEntries(entries.filter((e) => e.lab === lab).map((e) => [e.challenge, e.answer]));
+    Object.fromEntries(
+      entries.filter((e) => e.lab === lab && e.answer !== null).map((e) => [e.challenge, e.answer]),
+    );
   const answers = Object.fromEntries(labs.map((lab) => [lab, answersIn(lab)]));
   const learner = { name: name.trim(), student_id: studentId.trim() };
   const file = { format: "statelab.handin", version: 1, ...learner, answers, tries };

@@ -3,6 +3,8 @@
 import { Signal } from "../ui/signal";
 import { Store } from "../ui/storage";
 
+export const PROGRESS_PREFIX = "statelab.progress";
+
 /** Texts by key. progress.ts lists the keys. */
 export interface ProgressStore {
   /** False once something could not be saved. */
@@ -18,5 +20,5 @@ export function openProgressStore(): ProgressStore {
   const changed = new Signal();
   // Another tab may solve something, and Back may bring this page out of the browser's cache.
   for (const event of ["storage", "pageshow"]) addEventListener(event, () => changed.emit());
-  return Object.assign(new Store("statelab.progress"), { changed });
+  return Object.assign(new Store(PROGRESS_PREFIX), { changed });
 }

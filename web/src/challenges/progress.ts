@@ -65,7 +65,7 @@ export class Progress {
     return [...best.values()];
   }
 
-  /** The answer that solved this edition of a challenge, if one has. */
+  /** The answer that solved this edition, if one has. Null if a course system had no room for it. */
   solution(lab: string, challenge: string, edition: string): Answer | undefined {
     const key = storageKey({ lab, challenge, standing: "solved" });
     return this.entries.find((e) => storageKey(e) === key && e.edition === edition)?.answer;

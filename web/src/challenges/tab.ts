@@ -91,7 +91,8 @@ export function mountChallenges(page: LabPage, loadHandIns: LoadHandIns): void {
     const solved = cards.filter((card) => card.solution !== undefined);
     find(list, "[data-count]").textContent = solvedText(solved.length, cards.length);
     for (const card of cards) {
-      const marks = findAll(card.element, ".badge, [data-recall]");
+      find(card.element, "[data-recall]").hidden = (card.solution ?? null) === null;
+      const marks = findAll(card.element, ".badge");
       for (const mark of [...marks, find(linkTo(card), ".badge")]) {
         mark.hidden = !solved.includes(card);
       }

@@ -40,10 +40,7 @@ frame.onload = () => {
 };
 // A phone may end a hidden page without another event.
 document.addEventListener("visibilitychange", () => document.hidden && gradebook.save());
-addEventListener("pagehide", () => {
-  gradebook.save();
-  gradebook.finish();
-});
+addEventListener("pagehide", () => gradebook.finish());
 // A session that has finished cannot go on.
 addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 

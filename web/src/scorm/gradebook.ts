@@ -17,7 +17,7 @@ export class Gradebook implements Shelf {
   hasFailed = false;
   private readonly data: SuspendData;
   private readonly name: string;
-  private readonly isConnected: boolean;
+  private isConnected: boolean;
   private packed: Packed;
   private timer?: number;
 
@@ -58,6 +58,12 @@ export class Gradebook implements Shelf {
     this.hasFailed = this.isConnected && !this.lms?.commit(this.values());
     if (this.hasFailed) this.saveSoon(RETRY_MS);
     this.changed.emit();
+  }
+
+  finish(): void {
+    this.save();
+    this.isConnected = false;
+    this.lms?.finish();
   }
 
   /** Who this is, and their mark. */

@@ -1,4 +1,34 @@
-/** Values in the browser's storage, or in memory once it refuses them. */
+/** Values in the browser's storage, or a course system's, or in memory once that refuses them. */
+
+/** Where texts are kept. Either method may throw. */
+export interface Shelf {
+  entries(): Iterable<[string, string]>;
+  /** Null removes the key. False if the text lasts only for this visit. */
+  write(key: string, text: string | null): boolean;
+}
+
+declare global {
+  interface Window {
+    /** Set by a SCORM package's launch page, for the pages in its frame. */
+    statelabShelf?: Shelf;
+  }
+}
+
+const BROWSER: Shelf = {
+  entries: () => Object.entries(localStorage),
+  write(key, text) {
+    if (text === null) localStorage.removeItem(key);
+    else localStorage.setItem(key, text);
+    return true;
+  },
+};
+
+/** A package never uses the browser's storage, which the next learner would share. */
+function shelfOfThisPage(): Shelf {
+  if (!("package" in document.documentElement.dataset)) return BROWSER;
+  if (parent.statelabShelf) return parent.statelabShelf;
+  throw new Error("This page was opened outside its course.");
+}
 
 export class Store {
   /** False once storage has failed. */
@@ -7,13 +37,16 @@ export class Store {
   private readonly unsaved = new Map<string, string | null>();
 
   /** Every key of this store begins with `prefix`. */
-  constructor(private readonly prefix: string) {}
+  constructor(
+    private readonly prefix: string,
+    private readonly shelf = shelfOfThisPage,
+  ) {}
 
   /** The text under each key, which is given without the prefix. */
   read(): Map<string, string> {
     const texts = new Map<string, string>();
     try {
-      for (const [key, text] of Object.entries(localStorage)) {
+      for (const [key, text] of this.shelf().entries()) {
         if (key.startsWith(this.prefix)) texts.set(key.slice(this.prefix.length), text);
       }
     } catch {
@@ -29,14 +62,13 @@ export class Store {
   /** False if storage refused it. */
   write(key: string, text: string | null): boolean {
     try {
-      if (text === null) localStorage.removeItem(this.prefix + key);
-      else localStorage.setItem(this.prefix + key, text);
       this.unsaved.delete(key);
+      return this.shelf().write(this.prefix + key, text);
     } catch {
       this.isKept = false;
       this.unsaved.set(key, text);
+      return false;
     }
-    return !this.unsaved.has(key);
   }
 }
 

@@ -1,0 +1,25 @@
+from zipfile import ZipFile
+
+import pytest
+
+from tests.authoring.folders import write_lab
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"), [("course.toml", "does not end in .zip"), ("class.zip", "not a package")]
+)
+def test_a_package_replaces_no_other_file(command, tmp_path, name, cause):
+    (tmp_path / name).write_text("mine")
+    done = command("scorm", str(tmp_path / name))
+    assert (done.returncode, (tmp_path / name).read_text()) == (2, "mine")
+    assert cause in done.stderr.decode()
+
+
+def test_a_course_without_exercises_gets_a_package_without_the_workbench(command, tmp_path):
+    write_lab(tmp_path / "tiny", lesson_md="Try the [workbench](workbench.html).")
+    (tmp_path / "course.toml").write_text('labs = ["./tiny"]')
+    done = command("scorm", str(tmp_path / "new/a.zip"), "--course", str(tmp_path / "course.toml"))
+    assert b"1 lab, 0 marked challenges" in done.stdout
+    with ZipFile(tmp_path / "new/a.zip") as package:
+        assert [name for name in package.namelist() if "workbench" in name] == []
+        assert b"workbench.html" not in package.read("tiny.html")

@@ -1,0 +1,72 @@
+import { deepEqual, equal, match, ok } from "node:assert/strict";
+import { test } from "node:test";
+import { SuspendData } from "../src/scorm/suspend-data";
+
+const challenges = (count) =>
+  Array.from({ length: count }, (_, n) => {
+    return { lab: "lab", challenge: `c${n}`, edition: "e", code: String(n).padStart(6, "x") };
+  });
+
+function answer(data, { lab, challenge, edition }, given, standing = "solved") {
+  data.openProgress().attempt({ lab, challenge, edition, answer: given, standing });
+}
+
+const solutions = (all, text) => {
+  const progress = new SuspendData(all, text).openProgress();
+  return all.map(({ challenge }) => progress.solution("lab", challenge, "e"));
+};
+
+test("everything comes back, in ASCII, though the challenges have changed places", () => {
+  const all = challenges(3);
+  const data = new SuspendData(all, "");
+  answer(data, all[0], "6", "missed");
+  answer(data, all[0], ["a", "b"]);
+  answer(data, all[1], { policy: "é😀\n" }, "missed");
+  data.write("statelab.workbench", 'print("ü")');
+  const { text, left } = data.pack();
+  match(text, /^[ -~]+$/);
+  deepEqual(left, { solutions: [], keys: [], tries: false });
+  deepEqual(new SuspendData([...all].reverse(), text).texts, data.texts);
+});
+
+test("long code gives way to short answers, is named, and still counts as solved", () => {
+  const all = challenges(3);
+  const data = new SuspendData(all, "");
+  for (const [n, given] of ["x".repeat(3000), "y".repeat(2000), "4"].entries()) {
+    answer(data, all[n], given);
+  }
+  data.write("draft", "z".repeat(2500));
+  const { text, left } = data.pack();
+  deepEqual(left, { solutions: [all[0]], keys: ["draft"], tries: true });
+  deepEqual(solutions(all, text), [null, "y".repeat(2000), "4"]);
+  deepEqual(new SuspendData(all, text).pack().solved, all);
+});
+
+test("no length of answer passes the limit", () => {
+  const all = challenges(2);
+  for (let length = 4040; length < 4100; length++) {
+    const data = new SuspendData(all, "");
+    answer(data, all[0], "x".repeat(length));
+    answer(data, all[1], "1");
+    ok(data.pack().text.length <= 4096);
+  }
+});
+
+test("the most challenges that a package may have all fit", () => {
+  const all = challenges(682);
+  const data = new SuspendData(all, "");
+  for (const entry of all) {
+    const key = `statelab.progress/2/solved/lab/${entry.challenge}`;
+    data.write(key, JSON.stringify({ ...entry, answer: "1" }));
+  }
+  equal(data.pack().text, `${all.map(({ code }) => code).join("")}[]`);
+});
+
+test("a mark survives a damaged text, and a package that lacks its challenge", () => {
+  const all = challenges(2);
+  const data = new SuspendData(all, "");
+  answer(data, all[1], "4");
+  const { text } = data.pack();
+  deepEqual(solutions(all, text.slice(0, -3)), [undefined, null]);
+  deepEqual(solutions(all, new SuspendData([all[0]], text).pack().text), [undefined, "4"]);
+});
