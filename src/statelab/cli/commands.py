@@ -10,6 +10,7 @@ import typer
 from statelab.authoring.mistakes import reporting_mistakes
 from statelab.cli import (
     build,
+    check,
     compare,
     explore,
     grade,
@@ -40,6 +41,7 @@ app.command()(run.run)
 app.command()(verify.verify)
 app.command()(compare.compare)
 app.command()(explore.explore)
+app.command()(check.check)
 app.command()(grade.grade)
 app.command()(inspect.inspect)
 app.command()(new.new)

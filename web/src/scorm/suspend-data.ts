@@ -7,7 +7,7 @@
 
 import { type Answer, keyOf, Progress } from "../challenges/progress";
 import { PROGRESS_PREFIX } from "../challenges/progress-store";
-import type { PackagedChallenge } from "../generated";
+import type { PackagedChallenge, Tries } from "../generated";
 import { Signal } from "../ui/signal";
 import { Store } from "../ui/storage";
 
@@ -15,8 +15,8 @@ const ROOM = 4096;
 
 /** A solution, a miss, the tries, or a text that is not progress, such as a workbench's code. */
 type Row =
-  | ["s" | "m", code: string, answer: Answer]
-  | ["t", code: string, began: number, first: Answer, count: number]
+  | ["s" | "m", code: string, answer: Answer | null]
+  | ["t", code: string, began: number, first: Tries["first"], count: number]
   | ["k", key: string, text: string];
 
 export interface Packed {
@@ -78,7 +78,7 @@ export class SuspendData {
     const solutions = solved
       .filter((challenge) => solutionOf(challenge) !== null)
       .sort((one, other) => size(one) - size(other))
-      .filter((challenge) => !fits(["s", challenge.code, solutionOf(challenge)]));
+      .filter((challenge) => !fits(["s", challenge.code, solutionOf(challenge) ?? null]));
     const keys = [...this.texts]
       .filter(([key, text]) => !key.startsWith(PROGRESS_PREFIX) && !fits(["k", key, text]))
       .map(([key]) => key);
