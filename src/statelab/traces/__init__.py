@@ -1,16 +1,23 @@
 """Reading real frameworks' dumps, and looking in them for the faults that the labs teach."""
 
+import sys
+from functools import cache
+
+from statelab.authoring.catalog import BUILT_IN
+from statelab.authoring.teaching import Lessons, lessons_in
 from statelab.core.errors import StatelabError
 from statelab.core.gc_tuning import rare_collections
-from statelab.core.jsontext import NotJsonError, read_text
+from statelab.core.jsontext import NotJsonError, read_text, size_of
 from statelab.core.timeline import Step
-from statelab.traces import adk, agui, framing, langgraph
+from statelab.traces import adk, agui, framing, langgraph, lookalikes
 from statelab.traces.findings import Finding
 from statelab.traces.inspection import Inspection
 from statelab.traces.log import Log
 from statelab.traces.values import as_text, member
 
 __all__ = ["Finding", "Inspection", "Step", "inspect"]
+
+MAX_DUMP = 200_000_000
 
 ACCEPTED = (
     "The inspector reads an ADK session or its events; LangGraph state history, or a debug or "
@@ -27,21 +34,36 @@ class ReplayGivenError(StatelabError):
         self.lab = lab
 
 
-@rare_collections()
-def inspect(data: str | bytes) -> Inspection:
+def inspect(data: str | bytes, lessons: Lessons | None = None, limit: int = MAX_DUMP) -> Inspection:
     """Recognise a dump from ADK, LangGraph or AG-UI, and report the writes that went wrong."""
-    text = read_text(data)
+    if isinstance(data, str | bytes) and size_of(data) > limit:
+        command = f"`statelab inspect` reads up to {MAX_DUMP // 10**6} MB. " * (limit < MAX_DUMP)
+        raise StatelabError(
+            f"This is larger than the limit of {limit // 10**6} MB. {command}To save less, use "
+            "get_state_history(config, limit=50) in LangGraph, "
+            "GetSessionConfig(num_recent_events=1000) in ADK, or one run of AG-UI."
+        )
+    with rare_collections():
+        return _inspect(read_text(data, limit), Log(_built_in() if lessons is None else lessons))
+
+
+@cache
+def _built_in() -> Lessons:
+    return {} if sys.platform == "emscripten" else lessons_in(BUILT_IN)
+
+
+def _inspect(text: str, log: Log) -> Inspection:
     try:
         records = framing.split(text)
     except NotJsonError as error:
         raise StatelabError(f"{error} {ACCEPTED}") from None
-    log = Log()
     if records.cut_off:
-        log.note("The capture is cut off. This covers the whole events before the cut.")
+        why = "The capture is cut off. This covers the whole events before the cut."
+        log.doubt(why, "Capture the stream to its end.")
     for reader in (agui, adk, langgraph):
         inspection: Inspection | None = reader.read(records, log)
         if inspection is not None:
             return inspection
     if records.lone and member(records.values[0], "format") == "statelab.replay":
         raise ReplayGivenError(as_text(member(records.values[0], "lab")))
-    raise StatelabError(f"This is not a trace that statelab knows. {ACCEPTED}")
+    raise StatelabError(lookalikes.advice(records) or f"This is not a trace that statelab knows. {ACCEPTED}")

@@ -1,38 +1,20 @@
-"""The faults that a trace can show, each with the experiments that explain it and fix it."""
+"""The faults that a trace can show, and the words for them."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
+from statelab.authoring.teaching import Topic
 from statelab.core.differences import Path
-from statelab.core.jsontext import Json, JsonObject
+from statelab.core.jsontext import Json
 from statelab.core.values import preview
 from statelab.core.words import counted
 from statelab.traces.changes import pointer
+from statelab.traces.evidence import Relation, Sight
+from statelab.traces.marks import Erasure, Writer
 from statelab.traces.values import brief, some
 
 Kind = Literal["overwritten", "dropped", "duplicated", "patch_failed"]
-
-
-class Experiments(NamedTuple):
-    """Links to lab pages, relative to the site."""
-
-    fault: str
-    fix: str
-
-
-SHARED_KEY = Experiments("researchers.html#keys=shared", "researchers.html#keys=distinct")
-STALE_SESSION = Experiments(
-    "counter.html#policy=last_write_wins&crash=false",
-    "counter.html#policy=compare_and_swap&crash=false",
-)
-REPLACED_LIST = Experiments(
-    "researchers.html#execution=sequential", "researchers.html#write=append&execution=sequential"
-)
-DOUBLE_APPEND = Experiments(
-    "researchers.html#write=append&execution=sequential&merge=reducer",
-    "researchers.html#execution=sequential&merge=reducer",
-)
-FAILED_TEST = Experiments("trip.html#strategy=rebase&step=6", "trip.html#strategy=rebase&step=9")
 
 
 class Finding(NamedTuple):
@@ -44,48 +26,110 @@ class Finding(NamedTuple):
     text: str
     #: The values that are gone, or the operations of a dropped delta. Duplicating loses nothing.
     lost: Json
+    #: Links relative to the site. Empty if it has no lab for this.
     explained_by: str
     fixed_by: str
-
-    @property
-    def severity(self) -> Literal["error", "warning"]:
-        # A filter drops items on purpose.
-        return "warning" if self.kind == "dropped" else "error"
-
-    def as_json(self) -> JsonObject:
-        return {**self._asdict(), "severity": self.severity}
+    #: An error is proved by the dump. A warning is not.
+    severity: Literal["error", "warning"]
 
 
-def overwritten(
-    step: int, path: Path, earlier: str, later: str, lost: Json, lab: Experiments = SHARED_KEY
-) -> Finding:
-    text = (
-        f"{later} overwrote what {earlier} had written to {name(path)} while both were running. "
-        f"Lost: {preview(lost)}."
+class Doubt(NamedTuple):
+    """A reason that the dump could hide a fault."""
+
+    why: str
+    #: What to save or change, so that a dump can tell.
+    advice: str
+    explained_by: str
+
+
+class Fault(NamedTuple):
+    """A finding, before the log gives it a step and links."""
+
+    kind: Kind
+    path: str
+    actors: tuple[str, ...]
+    text: str
+    lost: Json
+    topic: Topic
+    sure: bool
+
+
+def loss(
+    path: Path, erased: list[Erasure], lost: Json, writer: Writer, why: Relation, *, sure: bool
+) -> Fault:
+    authors = list(dict.fromkeys(erasure.by.name for erasure in erased))
+    who = some(authors)
+    if authors == [writer.name]:
+        who = f"another {who}" if why.overlaps else "it"
+    places = names(erasure.path for erasure in erased)
+    gone = [erasure for erasure in erased if erasure.how != "restored"]
+    kind: Kind = "overwritten"
+    if not gone:
+        back = preview(erased[0].lost)
+        text = f"{writer.name} put {back} back in {places} after {who} had removed it{why.how}."
+    elif why.sight in (Sight.RACED, Sight.BLIND) or not all(e.is_item for e in gone):
+        verb = "undid" if all(e.undoes and not e.is_item for e in erased) else "overwrote"
+        shown = gone[0].lost if len(gone[0].path) > len(path) and not gone[0].is_item else lost
+        text = (
+            f"{writer.name} {verb} what {who} had written to {places}{why.how}. "
+            f"Lost: {preview(shown)}."
+        )
+    else:
+        kind = "dropped"
+        text = (
+            f"{writer.name} replaced {places}{why.how} and left out {counted(len(gone), 'item')} "
+            f"that {who} had added: {preview(lost)}."
+        )
+    if not sure:
+        text += " If it saw that and meant to, all is well."
+    return Fault(kind, pointer(path), (*authors, writer.name), text, lost, why.topic, sure)
+
+
+def perhaps_lost(erasure: Erasure, writer: Writer, why: Relation) -> str:
+    place, lost = name(erasure.path), preview(erasure.lost)
+    deed = f"took {lost} out of {place}" if erasure.is_item else f"replaced {lost} at {place}"
+    unknown = "read that value first" if why.overlaps else "was asked to"
+    return (
+        f"After {erasure.by.name} wrote, {writer.name} {deed}{why.how}. "
+        f"The dump does not show whether it {unknown}."
     )
-    return Finding("overwritten", pointer(path), step, (earlier, later), text, lost, *lab)
 
 
-def dropped(step: int, path: Path, authors: list[str], actor: str, lost: list[Json]) -> Finding:
-    text = (
-        f"{actor} replaced {name(path)} and left out {counted(len(lost), 'item')} "
-        f"from {some(authors)}: {preview(lost)}. If it is a filter, all is well."
-    )
-    return Finding("dropped", pointer(path), step, (*authors, actor), text, lost, *REPLACED_LIST)
+def lost_part(erased: list[Erasure], earlier: Json, depth: int) -> Json:
+    """What was erased, in the shape of the `earlier` value, whose path has `depth` parts."""
+    here = [e for e in erased if len(e.path) == depth and e.how != "restored"]
+    if here and not here[0].is_item:
+        return here[0].lost
+    within: dict[Json, list[Erasure]] = defaultdict(list)
+    for erasure in erased:
+        if len(erasure.path) > depth and erasure.how != "restored":
+            within[erasure.path[depth]].append(erasure)
+    if isinstance(earlier, dict):
+        return {k: lost_part(part, earlier[k], depth + 1) for k, part in within.items()} or None
+    return [*(e.lost for e in here), *(earlier[index] for index in within)] or None
 
 
-def duplicated(step: int, path: Path, authors: list[str], actor: str, held: list[Json]) -> Finding:
+def duplicated(
+    path: Path, authors: list[str], actor: str, held: list[Json], *, sure: bool
+) -> Fault:
     text = f"{actor} repeated what {name(path)} already held. There twice now: {preview(held)}."
-    return Finding("duplicated", pointer(path), step, (*authors, actor), text, None, *DOUBLE_APPEND)
+    if not sure:
+        text += " If it only logs the same words again, all is well."
+    return Fault("duplicated", pointer(path), (*authors, actor), text, None, "double_append", sure)
 
 
 def patch_failed(
-    step: int, at: str, actor: str, reason: str, delta: Json, targets: list[Path]
-) -> Finding:
-    text = f"A delta from {actor} did not apply, so the client drops all of it: {reason}."
+    at: str, actor: str, reason: str, delta: Json, targets: list[Path], guarded: list[str] | None
+) -> Fault:
+    """If it failed a test, `guarded` has the other authors whose work that protected."""
+    if guarded is None:
+        text = f"A delta from {actor} did not apply, so the client drops all of it: {reason}."
+    else:
+        safe = f"the write by {some(guarded)} is safe" if guarded else "nobody's work was erased"
+        text = f"The guard held, and {safe}. A delta from {actor} failed its test: {reason}."
     if targets:
-        text += f" Lost: what it wrote to {names(targets)}."
-    return Finding("patch_failed", at, step, (actor,), text, delta, *FAILED_TEST)
+        text += f" Its write to {names(targets)} was dropped, and AG-UI does not tell the sender."
+    return Fault("patch_failed", at, (actor,), text, delta, "failed_test", sure=not guarded)
 
 
 def name(path: Path) -> str:

@@ -4,17 +4,24 @@ import json
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
+from functools import partial
 
 from statelab.core.errors import StatelabError, quote
-from statelab.core.jsontext import CutOffError, Json, parse_json
+from statelab.core.jsontext import CutOffError, Json, parse_json as parse_strictly
 
 _STARTS_AS_JSON = re.compile(r"\s*[\[{]")
-_PRINTED_BY_PYTHON = re.compile(r"\s*(?:[\[({]+'|\[?(?:StateSnapshot|Session|Event)\(|id=')")
+_PRINTED_BY_PYTHON = re.compile(
+    r"\s*(?:[\[({]+'|\(\(|\[?[A-Z]\w+\(\s*\w+=|\w+=(?:None|'.*?') \w+=)"
+)
 _DATA_LINE = re.compile(r"^[ \t]*data:", re.MULTILINE)
+_SIGNAL = re.compile(r"\s*(?:\[DONE\]|[A-Za-z][^\[{]*)\s*")
+_LANGGRAPH_EVENTS = ("values", "updates", "debug", "checkpoints", "tasks", "messages", "custom", "metadata", "error")
 _START_OF_VALUE = re.compile(r"[^\s,\ufeff]")
 _ARRAY_OF_RECORDS = re.compile(r"\s*\[(?=\s*[\[{])")
 # Finds where a value ends. What it holds is for the strict parser to say.
 _SCANNER = json.JSONDecoder(parse_int=str)
+# Python writes NaN and Infinity where a real state holds them.
+parse_json = partial(parse_strictly, any_number=True)
 
 
 class Records(NamedTuple):
@@ -28,8 +35,9 @@ class Records(NamedTuple):
 def split(text: str) -> Records:
     if _PRINTED_BY_PYTHON.match(text):
         raise StatelabError(
-            "This is Python's printed form, not JSON. "
-            "Save it with pydantic_core.to_json(value, fallback=str)."
+            "This is Python's printed form, not JSON. Do not print it: save an ADK session with "
+            "session.model_dump_json(), and anything else with "
+            'pydantic_core.to_json(value, fallback=str, bytes_mode="base64").'
         )
     if not _STARTS_AS_JSON.match(text) and _DATA_LINE.search(text):
         return _collect(_server_sent(text))
@@ -80,15 +88,28 @@ def _values(text: str, position: int = 0, lines_before: int = 0) -> Iterator[Jso
         position = end
 
 
+def _named(event: str, values: Iterator[Json]) -> Iterator[Json]:
+    """LangGraph's server says on the event: line what the data is. ADK and AG-UI need no name."""
+    named = event.partition("|")[0].partition("/")[0] in _LANGGRAPH_EVENTS
+    return ({"event": event, "data": value} if named else value for value in values)
+
+
 def _server_sent(text: str) -> Iterator[Json]:
     lines = text.rstrip().split("\n")
     data: list[str] = []
-    start = 0
+    start, event = 0, ""
     for number, line in enumerate(map(str.strip, lines)):
         field, colon, value = line.partition(":")
-        if field == "data" and colon and value.strip() != "[DONE]":
-            start = start if data else number
-            data.append(value)
+        if field == "event" and data:  # No empty line parts the events.
+            yield from _named(event, _values("\n".join(data), lines_before=start))
+            data = []
+        if field == "event":
+            event = value.strip()
+        elif field == "data" and colon:
+            # A word such as "ping" or "[DONE]" only keeps the connection, or ends it.
+            if data or not _SIGNAL.fullmatch(value):
+                start = start if data else number
+                data.append(value)
         elif field not in ("", "data", "event", "id") and "data:" in line:
             # The standard ignores an unknown field, but here that would lose an event unseen.
             raise StatelabError(
@@ -97,13 +118,13 @@ def _server_sent(text: str) -> Iterator[Json]:
             )
         elif not line and data:
             try:
-                yield from _values("\n".join(data), lines_before=start)
+                yield from _named(event, _values("\n".join(data), lines_before=start))
             except CutOffError:
                 raise StatelabError(
                     f"The event at line {start + 1} is not whole, though more events follow. "
                     "Capture the stream again."
                 ) from None
-            data = []
-    yield from _values("\n".join(data), lines_before=start)
+            data, event = [], ""
+    yield from _named(event, _values("\n".join(data), lines_before=start))
     if "data:".startswith(lines[-1].strip()):
         raise CutOffError("This stream is cut off before its first event. Capture it again.")

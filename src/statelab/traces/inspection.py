@@ -9,12 +9,19 @@ from typing import Literal
 from statelab.core.errors import StatelabError
 from statelab.core.jsontext import Json, write_json
 from statelab.core.timeline import Step
+from statelab.core.words import counted
 from statelab.traces.changes import apply, paths
-from statelab.traces.findings import Finding
+from statelab.traces.findings import Doubt, Finding
 
 Source = Literal["adk", "langgraph", "agui"]
 
 FRAMEWORKS: dict[Source, str] = {"adk": "ADK", "langgraph": "LangGraph", "agui": "AG-UI"}
+
+_CLEARED: dict[Source, str] = {
+    "adk": "No branch or overlapping invocation erased another's write, and no list was doubled.",
+    "langgraph": "No parallel task or run erased another's write, and no list was doubled.",
+    "agui": "Every delta applied, and no delta or snapshot erased an edit that was captured.",
+}
 
 # A fixed number, so that memory stays in proportion to the trace.
 _WAYPOINTS = 32
@@ -27,10 +34,13 @@ class Inspection:
     source: Source
     steps: list[Step]
     findings: list[Finding]
+    #: The doubts come first.
     notes: list[str]
     #: None when the dump cannot tell.
     final_state: Json = None
     initial_state: Json = None
+    doubts: Sequence[Doubt] = ()
+    writes_checked: int = 0
 
     def __repr__(self) -> str:
         kinds = [finding.kind for finding in self.findings]
@@ -44,6 +54,19 @@ class Inspection:
     def ok(self) -> bool:
         """Whether it found nothing worse than a warning."""
         return all(finding.severity == "warning" for finding in self.findings)
+
+    @property
+    def conclusive(self) -> bool:
+        """False when the dump could hide a fault, or shows nothing to check."""
+        return not self.doubts
+
+    @property
+    def assurance(self) -> str:
+        """What it means that a conclusive dump has no findings."""
+        return (
+            f"Checked {counted(self.writes_checked, 'write')} to the state. {_CLEARED[self.source]} "
+            "Reads, and effects outside the state, were not checked."
+        )
 
     @cached_property
     def actors(self) -> list[str]:
@@ -76,8 +99,11 @@ class Inspection:
                 "source": self.source,
                 "steps": len(self.steps),
                 "final_state": self.final_state,
-                "findings": [finding.as_json() for finding in self.findings],
+                "findings": [finding._asdict() for finding in self.findings],
                 "notes": self.notes,
+                "conclusive": self.conclusive,
+                "doubts": [doubt._asdict() for doubt in self.doubts],
+                "writes_checked": self.writes_checked,
             }
         )
 

@@ -1,20 +1,25 @@
 """Where a reader puts what it sees, on the way to an inspection."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 
+from statelab.authoring.teaching import Lessons, Topic
 from statelab.core.differences import Change
 from statelab.core.jsontext import Json
 from statelab.core.timeline import Step, Write
 from statelab.core.words import counted
-from statelab.traces.findings import Finding
+from statelab.traces.findings import Doubt, Fault, Finding
 from statelab.traces.inspection import Inspection, Source
 
 
 class Log:
-    def __init__(self) -> None:
+    def __init__(self, lessons: Lessons) -> None:
         self.steps: list[Step] = []
         self.findings: list[Finding] = []
+        #: How many writes were checked against the work of others.
+        self.checked = 0
+        self._lessons = lessons
+        self._doubts: dict[Hashable, Doubt] = {}
         self._notes: dict[str, None] = {}
         self._passed_over: Counter[tuple[str, str]] = Counter()
 
@@ -38,6 +43,18 @@ class Log:
         text = f"{actor} {deed}."
         self.steps.append(Step(self.now + 1, actor, action, text, changes=made, writes=unseen))
 
+    def find(self, fault: Fault) -> None:
+        """Report a fault of the latest step."""
+        kind, path, actors, text, lost, topic, sure = fault
+        why, fix = self._links(topic)
+        self.findings.append(
+            Finding(kind, path, self.now, actors, text, lost, why, fix, "error" if sure else "warning")
+        )
+
+    def doubt(self, why: str, advice: str, topic: Topic | None = None, about: Hashable = ()) -> None:
+        """Say that the dump could hide a fault: once for each piece of advice `about` a thing."""
+        self._doubts.setdefault((advice, about), Doubt(why, advice, self._links(topic)[0]))
+
     def note(self, text: str) -> None:
         """Say something once, however often it comes up."""
         self._notes[text] = None
@@ -46,9 +63,18 @@ class Log:
         """Count something towards a note such as "Passed over 3 events of unknown type."."""
         self._passed_over[noun, why] += count
 
-    def finish(self, source: Source, initial: Json, final: Json) -> Inspection:
+    def finish(self, source: Source, initial: Json, final: Json, fuller: str) -> Inspection:
+        """`fuller` says what to save instead of a dump that shows nothing to check."""
         for (noun, why), number in self._passed_over.items():
             if number:
                 self.note(f"Passed over {counted(number, noun)} {why}.")
+        if not (self.checked or self.findings or self._doubts):
+            self.doubt("This dump shows no write that could be checked.", fuller)
         findings = sorted(self.findings, key=lambda finding: (finding.step, finding.path))
-        return Inspection(source, self.steps, findings, list(self._notes), final, initial)
+        doubts = list(self._doubts.values())
+        notes = [*(f"{doubt.why} {doubt.advice}" for doubt in doubts), *self._notes]
+        return Inspection(source, self.steps, findings, notes, final, initial, doubts, self.checked)
+
+    def _links(self, topic: Topic | None) -> tuple[str, str]:
+        lesson = self._lessons.get(topic or "")
+        return (lesson["fault"], lesson["fix"]) if lesson else ("", "")

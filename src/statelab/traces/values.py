@@ -1,13 +1,12 @@
 """Comparing and describing the JSON values in a trace."""
 
 import json
-from collections import Counter
 from collections.abc import Sequence
 from functools import cache
 
 from pydantic.alias_generators import to_camel
 
-from statelab.core.differences import same, starts_with
+from statelab.core.differences import same
 from statelab.core.jsontext import Json, JsonObject
 from statelab.core.words import listing, shorten
 
@@ -42,20 +41,26 @@ def fingerprint(value: Json) -> str:
     return _CANONICAL.encode(value)
 
 
-def left_out(earlier: Json, later: Json, base: Json = None) -> Json:
-    """The part of `earlier` that `later` does not include, or None if it includes all of it.
+def is_number(value: Json) -> bool:
+    return isinstance(value, int | float) and not isinstance(value, bool)
 
-    `base` is what `earlier` replaced. A member that it left as it was is not its writer's work.
-    """
-    if earlier in (None, "", [], {}) or same(earlier, later):
-        return None
-    if isinstance(earlier, dict) and isinstance(later, dict):
-        return _members_left_out(earlier, later, as_object(base)) or None
-    if isinstance(earlier, list) and isinstance(later, list):
-        return _items_left_out(earlier, later) or None
-    if isinstance(earlier, str) and isinstance(later, str):
-        return None if _quotes(later, earlier) else earlier
-    return None if any(same(earlier, item) for item in as_list(later)) else earlier
+
+def item_id(item: Json) -> str | int | None:
+    found = as_object(item).get("id")
+    return found if isinstance(found, str | int) else None
+
+
+def identity(item: Json) -> str:
+    """An item with an id, such as a message, stays itself when it is edited."""
+    return fingerprint(item) if item_id(item) is None else f"id {item['id']!r}"
+
+
+def is_edit(old: Json, new: Json) -> bool:
+    """Whether an object with no id kept half of what it said, as a ticked-off task does."""
+    if not (isinstance(old, dict) and isinstance(new, dict)) or item_id(old) is not None:
+        return False
+    kept = [key in new and same(value, new[key]) for key, value in old.items() if value]
+    return 2 * sum(kept) >= len(kept)
 
 
 def brief(text: str) -> str:
@@ -71,32 +76,3 @@ def some(names: Sequence[str]) -> str:
     return listing(shown) if shown else ""
 
 
-def _members_left_out(earlier: JsonObject, later: JsonObject, base: JsonObject) -> JsonObject:
-    lost = {}
-    for key, value in earlier.items():
-        if key in later and key in base and same(value, base[key]):
-            continue
-        if (part := left_out(value, later.get(key), base.get(key))) is not None:
-            lost[key] = part
-    return lost
-
-
-def _items_left_out(earlier: list[Json], later: list[Json]) -> list[Json]:
-    if starts_with(later, earlier):
-        return []
-    kept = Counter(map(fingerprint, later))
-    lost = []
-    for item in earlier:
-        key = fingerprint(item)
-        kept[key] -= 1
-        if kept[key] < 0:
-            lost.append(item)
-    return lost
-
-
-def _quotes(text: str, part: str) -> bool:
-    """Whether `text` goes on from `part` or contains it, as "invalid" does not contain "valid"."""
-    start = text.find(part)
-    if start <= 0:
-        return start == 0
-    return not (text[start - 1].isalnum() and part[0].isalnum()) or f" {part}" in text

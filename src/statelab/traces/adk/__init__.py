@@ -1,23 +1,29 @@
 """An ADK session, or its events alone: one step for each event."""
 
 from collections import defaultdict
-from collections.abc import Hashable
-from typing import NamedTuple
 
 from statelab.core.differences import diff, same
 from statelab.core.errors import StatelabError
 from statelab.core.jsontext import Json, JsonObject
 from statelab.core.timeline import Write
 from statelab.core.values import ABSENT
-from statelab.traces import findings
 from statelab.traces.adk import branches
 from statelab.traces.adk.events import Event, is_event, parse
+from statelab.traces.evidence import FREE, SAW, Relation, Sight
 from statelab.traces.findings import names
 from statelab.traces.framing import Records
 from statelab.traces.inspection import Inspection
-from statelab.traces.lists import Lists
+from statelab.traces.ledger import Ledger
 from statelab.traces.log import Log
-from statelab.traces.values import as_object, brief, left_out, member
+from statelab.traces.marks import UNKNOWN, Writer
+from statelab.traces.values import as_object, member, some
+
+SAVE = "Save the whole session: session.model_dump_json(by_alias=True, exclude_none=True)."
+
+_BRANCHES = Relation(Sight.RACED, "shared_key", " while both were running")
+_SUB_BRANCHES = Relation(Sight.UNSURE, "shared_key", " on a branch that may have run beside it")
+_INVOCATIONS = Relation(Sight.BLIND, "stale_session", " in an invocation that overlapped")
+_APPENDED = Relation(Sight.UNSURE, "stale_session", " outside any invocation")
 
 
 def read(records: Records, log: Log) -> Inspection | None:
@@ -26,22 +32,19 @@ def read(records: Records, log: Log) -> Inspection | None:
         raise StatelabError(f"This holds {len(sessions)} ADK sessions. Save one to a file.")
     if not sessions and not any(map(is_event, records.values)):
         return None
-    log.note(
-        "ADK logs writes but not reads, so a write made from a stale read can pass unseen, "
-        "as when two branches both raise a counter to the same number."
-    )
+    log.note("ADK logs writes but not reads, so a decision made from a stale read passes unseen.")
     events = _events(sessions[0]["events"] if sessions else records.values, log)
     stored = sessions[0].get("state") if sessions else None
     written = {key for event in events for key in event.delta}
     initial = {key: value for key, value in as_object(stored).items() if key not in written}
-    session = _Session(initial, log)
+    session = _Session(initial, {event.signed_for for event in events}, log)
     for event in events:
         session.append(event)
     log.note("ADK does not log the opening state, so a key appears here at its first write.")
     if not isinstance(stored, dict):
-        return log.finish("adk", initial, session.state)
+        return log.finish("adk", initial, session.state, SAVE)
     _compare_with_stored(session.state, stored, log)
-    return log.finish("adk", initial, stored)
+    return log.finish("adk", initial, stored, SAVE)
 
 
 def _is_session(record: Json) -> bool:
@@ -60,6 +63,7 @@ def _events(records: list[Json], log: Log) -> list[Event]:
         )
         if not readable:
             log.pass_over("record", "that could not be read as ADK events")
+            log.doubt("Some records could not be read as ADK events.", SAVE)
         elif record.get("partial") is True:
             log.pass_over("partial event", "that ADK does not store")
         else:
@@ -73,34 +77,30 @@ def _compare_with_stored(folded: JsonObject, stored: JsonObject, log: Log) -> No
             f"The stored state differs from what the events wrote at {names(differing)}. "
             "Other sessions share user: and app: keys, and a dump may leave events out."
         )
-
-
-class _LastWrite(NamedTuple):
-    step: int
-    event: Event
-    place: branches.Place
-    #: The value that it replaced, if it changed anything.
-    base: Json
+    if own := [path for path in differing if not path[0].startswith(("user:", "app:"))]:
+        log.doubt(f"The events do not account for what is stored at {names(own)}.", SAVE)
 
 
 class _Session:
-    def __init__(self, initial: JsonObject, log: Log) -> None:
+    def __init__(self, initial: JsonObject, workflows: set[str], log: Log) -> None:
         self.state = dict(initial)
         self._log = log
+        self._ledger = Ledger(log, self._relate)
+        self._workflows = workflows
         self._trunks: dict[str, branches.Lane] = defaultdict(branches.Lane)
-        self._lists: dict[str, Lists] = defaultdict(lambda: Lists(log))
         #: The step at which the runner last loaded the session for each invocation.
         self._loaded: dict[str, int] = {}
-        self._last: dict[str, _LastWrite] = {}
-        self._reported: set[Hashable] = set()
+        #: The step of each writer's latest write.
+        self._wrote: dict[Writer, int] = {}
+        self._changed_by: dict[str, Writer] = {}
 
     def append(self, event: Event) -> None:
         before = {key: self.state.get(key, ABSENT) for key in event.delta}
         changes = diff(before, event.delta)
         if event.rewinds:
             self._log.step(event.actor, "rewind", "rewinds the session", changes)
-            self._last.clear()
-            self._lists.clear()
+            self._ledger.forget()
+            self._changed_by.clear()
         elif event.delta:
             writes = [Write((key,), value) for key, value in event.delta.items()]
             deed = f"writes {names(write.path for write in writes)}"
@@ -110,43 +110,42 @@ class _Session:
         if event.from_user and event.invocation and not event.branch:
             self._loaded[event.invocation] = self._log.now
         if event.is_work and not event.rewinds:
-            place = branches.enter(self._trunks[event.invocation], event.branch)
-            for key in event.delta:
-                self._check(key, event, place)
+            self._check(event)
         self.state.update(event.delta)
 
-    def _check(self, key: str, event: Event, place: branches.Place) -> None:
-        before, after = self.state.get(key), event.delta[key]
-        lists, last = self._lists[event.invocation], self._last.get(key)
-        race = self._race(last, event, place) if last else None
-        lost = left_out(before, after, last.base) if last and race else None
-        if last and lost is not None:
-            lists.accept((key,), before, after, event.actor)
-            # In a loop the same two lanes take turns, and the dump does not mark the rounds.
-            if (key, race) not in self._reported:
-                self._reported.add((key, race))
-                self._report(key, last.event, event, lost)
-        else:
-            lists.written((key,), before, after, event.actor)
-        base = None if same(before, after) else before
-        self._last[key] = _LastWrite(self._log.now, event, place, base)
+    def _check(self, event: Event) -> None:
+        # A node's own code may await its children one by one or all at once. The dump is the same.
+        declared = not event.parent or event.parent in self._workflows
+        lanes = branches.enter(self._trunks[event.invocation], event.branch)
+        writer = Writer(event.actor, event.invocation, (lanes, declared))
+        for key, value in event.delta.items():
+            before, last = self.state.get(key, UNKNOWN), self._changed_by.get(key)
+            if not same(before, value):
+                self._ledger.write((key,), before, value, writer)
+                self._changed_by[key] = writer
+            elif last and (relation := self._relate(last, writer)).overlaps:
+                self._ledger.agree((key,), value, last, writer, relation)
+            self._wrote[writer] = self._log.now
+            self._log.checked += 1
+        if len(event.results) > 1 and event.delta:
+            keys = names((key,) for key in event.delta)
+            self._log.doubt(
+                f"At step {self._log.now}, ADK merged the parallel calls {some(event.results)} "
+                f"into one write to {keys}. If two of them wrote one key, only one value is left.",
+                "Give each call a key of its own, or log tool_context.actions.state_delta "
+                "in an after_tool_callback.",
+                "parallel_tools",
+                about=keys,
+            )
 
-    def _race(self, last: _LastWrite, event: Event, place: branches.Place) -> Hashable:
-        """What ran side by side, if anything did: two lanes, or two invocations."""
-        if last.event.invocation == event.invocation:
-            return branches.parting(last.place, place)
-        if self._loaded.get(event.invocation, self._log.now) < last.step:
-            return frozenset({last.event.invocation, event.invocation})
-        return None
-
-    def _report(self, key: str, earlier: Event, later: Event, lost: Json) -> None:
-        overlap = earlier.invocation != later.invocation
-        first, second = (
-            f"{event.actor} ({brief(event.invocation if overlap else event.branch)})"
-            if earlier.actor == later.actor
-            else event.actor
-            for event in (earlier, later)
-        )
-        lab = findings.STALE_SESSION if overlap else findings.SHARED_KEY
-        finding = findings.overwritten(self._log.now, (key,), first, second, lost, lab)
-        self._log.findings.append(finding._replace(actors=(earlier.actor, later.actor)))
+    def _relate(self, earlier: Writer, later: Writer) -> Relation:
+        if earlier == later:
+            return FREE
+        if earlier.run != later.run:
+            loaded = self._loaded.get(str(later.run), self._log.now)
+            return _INVOCATIONS if loaded < self._wrote[earlier] else FREE
+        if branches.are_parallel(earlier.place[0], later.place[0]):
+            return _BRANCHES if earlier.place[1] or later.place[1] else _SUB_BRANCHES
+        if earlier.name == later.name:
+            return FREE
+        return SAW if later.run else _APPENDED

@@ -38,14 +38,14 @@ def enter(trunk: Lane, branch: str) -> Place:
     return tuple(place)
 
 
-def parting(one: Place, other: Place) -> frozenset[Lane] | None:
-    """The two lanes of one fork that the places are in. None if one came after the other."""
+def are_parallel(one: Place, other: Place) -> bool:
+    """Whether the places are in two lanes of one fork."""
     for (fork, lane), (other_fork, other_lane) in zip(one, other, strict=False):
         if fork is not other_fork:
             break
         if lane is not other_lane:
-            return frozenset({lane, other_lane})
-    return None
+            return True
+    return False
 
 
 def _turns(branch: str) -> list[tuple[str, str]]:

@@ -15,6 +15,12 @@ class Event(NamedTuple):
     rewinds: bool
     #: Whether it is an agent's own work. The runner's bookkeeping can fall between any two events.
     is_work: bool
+    #: The node that started its node, if a node did and its branch is a Workflow's.
+    parent: str
+    #: The parent, if the event shows that to be a Workflow or a parallel worker.
+    signed_for: str
+    #: The tools whose results it carries.
+    results: list[str]
     #: What it does apart from writing: an action, and the words for it.
     otherwise: tuple[str, str]
 
@@ -33,25 +39,30 @@ def parse(record: JsonObject) -> Event:
     bookkeeping = any(
         member(actions, name) is not None for name in ("agent_state", "end_of_agent", "compaction")
     )
+    author, branch = record["author"], as_text(record.get("branch"))
+    path = as_text(member(record, "node_info", "path"))
+    *above, node = (segment.partition("@")[0] for segment in path.split("/"))
+    parent = above[-1] if above else ""
     return Event(
-        actor=brief(_actor(record)),
+        # A workflow signs its function nodes' events itself, and names the node in the path.
+        actor=brief(node if author in above else author) or "unknown",
         invocation=as_text(member(record, "invocation_id")),
-        branch=as_text(record.get("branch")),
+        branch=branch,
         # ADK never stores temp: keys.
         delta={key: value for key, value in delta.items() if not key.startswith("temp:")},
         from_user=from_user,
         rewinds=bool(member(actions, "rewind_before_invocation_id")),
         is_work=bool(delta) or not (from_user or bookkeeping),
+        parent=parent if "@" in branch.rpartition(".")[2] else "",
+        signed_for=parent if parent in (author, node) else "",
+        results=_tools(record, "function_response"),
         otherwise=_otherwise(record),
     )
 
 
-def _actor(record: JsonObject) -> str:
-    """A workflow signs its function nodes' events itself, and names the node in the path."""
-    author: str = record["author"]
-    path = as_text(member(record, "node_info", "path"))
-    *workflows, node = (segment.partition("@")[0] for segment in path.split("/"))
-    return (node if author in workflows else author) or "unknown"
+def _tools(record: JsonObject, kind: str) -> list[str]:
+    parts = as_list(member(record, "content", "parts"))
+    return [name for part in parts if (name := as_text(member(part, kind, "name")))]
 
 
 def _otherwise(record: JsonObject) -> tuple[str, str]:
@@ -64,6 +75,6 @@ def _otherwise(record: JsonObject) -> tuple[str, str]:
         ("function_call", "call", "calls"),
         ("function_response", "result", "hears back from"),
     ):
-        if tools := [name for part in parts if (name := as_text(member(part, kind, "name")))]:
+        if tools := _tools(record, kind):
             return action, f"{verb} {some(tools)}"
     return ("message", "sends a message") if parts else ("pass", "writes nothing")

@@ -5,14 +5,18 @@ from collections import defaultdict
 from statelab.core.differences import Change, Path, diff
 from statelab.core.jsontext import Json, JsonObject
 from statelab.traces import findings
-from statelab.traces.agui.patch import Document, MalformedPatchError, PatchError, intended_writes
+from statelab.traces.agui.patch import Document, MalformedPatchError, PatchError, guards, intended_writes
 from statelab.traces.changes import apply
 from statelab.traces.findings import names
 from statelab.traces.framing import Records
 from statelab.traces.inspection import Inspection
-from statelab.traces.lists import Lists
+from statelab.traces.ledger import Ledger
+from statelab.traces.marks import UNKNOWN, Writer
+from statelab.traces.agui.authors import Authors, relate
 from statelab.traces.log import Log
 from statelab.traces.values import as_list, as_text, brief, member, some
+
+SAVE = "Capture the events in the client, with each run's input in its RUN_STARTED."
 
 _STEPS = {"RUN_STARTED", "RUN_FINISHED", "RUN_ERROR", "STATE_SNAPSHOT", "STATE_DELTA"}
 _STATELESS = {
@@ -52,15 +56,15 @@ def read(records: Records, log: Log) -> Inspection | None:
         log.note(f"Types that statelab does not know: {some(list(dict.fromkeys(unknown)))}.")
     if client.running and not records.cut_off:
         log.note("The capture ends before its run does.")
-    return log.finish("agui", {}, None if client.adrift else apply({}, log.steps))
+    return log.finish("agui", {}, None if client.adrift else apply({}, log.steps), SAVE)
 
 
 class _Client:
     def __init__(self, log: Log) -> None:
         self._log = log
         self._document = Document({})
-        self._lists = Lists(log)
-        self._subagents: dict[str, str] = {}
+        self._ledger = Ledger(log, relate)
+        self._authors = Authors()
         self._thread = ""
         #: Whether a snapshot or a run's input has shown the whole state.
         self._anchored = False
@@ -69,12 +73,13 @@ class _Client:
         self.running = False
 
     def receive(self, kind: str, event: JsonObject) -> None:
+        self._authors.follow(kind, event)
         if kind == "RUN_STARTED":
             self._start(event)
         elif kind == "STATE_SNAPSHOT":
             self._snapshot(event)
         elif kind == "STATE_DELTA":
-            self._delta(self._actor(event), event.get("delta"))
+            self._delta(self._authors.of(event, "delta"), event.get("delta"))
         elif kind == "RUN_FINISHED":
             self.running = False
             self._log.step("agent", "finish", "finishes the run")
@@ -83,37 +88,43 @@ class _Client:
             reason = brief(as_text(event.get("message"))).rstrip(".") or "no reason given"
             self._log.step("agent", "error", f"fails: {reason}")
         elif kind in _STATELESS:
-            if kind == "SUBAGENT_STARTED":
-                run = as_text(member(event, "subagent_run_id"))
-                self._subagents[run] = as_text(event.get("name")) if run else ""
             self._log.pass_over("event", "with no bearing on the shared state")
-
-    def _actor(self, event: JsonObject) -> str:
-        subagent = self._subagents.get(as_text(member(event, "subagent_run_id")))
-        return brief(as_text(member(event, "metadata", "author")) or subagent or "agent")
 
     def _start(self, event: JsonObject) -> None:
         self.running = True
-        self._lists = Lists(self._log)
         thread, state = as_text(member(event, "thread_id")), member(event, "input", "state")
         another_thread = self._thread not in ("", thread)
         self._thread = thread
+        if another_thread:
+            self._ledger.forget()
         if state is not None:
-            self._lists.accept((), self._document.get(), state, "client")
+            before = self._document.get() if self._anchored and not another_thread else UNKNOWN
+            self._ledger.accept((), before, state, self._authors.client())
             self._log.step("client", "start", "starts a run with its state", self._become(state))
-        elif another_thread:
+            return
+        if another_thread:
             self._log.step("agent", "start", "starts a run on another thread", self._become({}))
-            self._anchored = False
         else:
             self._log.step("agent", "start", "starts a run")
+            if self._anchored:
+                self._log.doubt(
+                    f"The run at step {self._log.now} has no input, so the state that it started "
+                    "from is unknown. A person may have edited it since the run before.",
+                    SAVE,
+                    "lost_edit",
+                )
+        self._anchored = False
 
     def _snapshot(self, event: JsonObject) -> None:
         if "snapshot" not in event:
             self._log.pass_over("STATE_SNAPSHOT", "with no snapshot")
             return
-        actor, before, after = self._actor(event), self._document.get(), event["snapshot"]
-        self._log.step(actor, "snapshot", "sends the whole state", self._become(after))
-        self._lists.written((), before, after, actor)
+        writer, after = self._authors.of(event, "snapshot"), event["snapshot"]
+        before = self._document.get()
+        known = self._anchored or bool(before)
+        self._log.step(writer.name, "snapshot", "sends the whole state", self._become(after))
+        self._ledger.write((), before if known else UNKNOWN, after, writer)
+        self._log.checked += known
 
     def _become(self, state: Json) -> list[Change]:
         changes = list(diff(self._document.get(), state))
@@ -121,51 +132,52 @@ class _Client:
         self._anchored, self.adrift = True, False
         return changes
 
-    def _delta(self, actor: str, delta: Json) -> None:
+    def _delta(self, writer: Writer, delta: Json) -> None:
         if not self._anchored:
-            self._log.note(
-                "A delta comes before any snapshot, so the state that it started from is unknown. "
-                "It is tried on an empty state, and is no finding if it does not apply."
+            self._log.doubt(
+                "A delta comes before any snapshot of its run, so the state that it was meant "
+                "for is unknown. It is no finding if it does not apply.",
+                SAVE,
             )
         try:
             changes = self._document.patch(delta)
         except PatchError as error:
-            self._refuse(actor, delta, error)
+            self._refuse(writer, delta, error)
             return
         paths = names(change.path for change in changes)
-        self._log.step(actor, "delta", f"patches {paths or 'nothing'}", changes)
-        self._check_lists(actor, changes)
+        self._log.step(writer.name, "delta", f"patches {paths or 'nothing'}", changes)
+        self._log.checked += 1
+        tested = writer._replace(place=writer.place._replace(means="tested"))
+        is_guarded = guards(delta)
+        inserted: dict[Path, list[Json]] = defaultdict(list)
+        for change in changes:
+            self._ledger.change(change, tested if is_guarded(change.path) else writer)
+            if change.op == "add" and isinstance(change.path[-1], int):
+                inserted[change.path[:-1]].append(change.after)
+        if all(change.op == "add" for change in changes):
+            for path, added in inserted.items():
+                self._ledger.check_repeat(path, self._held(path, added), added, writer)
 
-    def _refuse(self, actor: str, delta: Json, error: PatchError) -> None:
-        writes = list(intended_writes(delta))
+    def _refuse(self, writer: Writer, delta: Json, error: PatchError) -> None:
+        actor, writes = writer.name, list(intended_writes(delta))
         malformed = isinstance(error, MalformedPatchError)
         if malformed:
             self._log.note(
                 "A malformed delta is dropped here. @ag-ui/client 1.0 skips an operation of "
                 "unknown kind and applies the rest, and stops the run at any other malformed one."
             )
-        if self._anchored or malformed:
-            self._log.step(actor, "reject", "sends a delta that does not apply", writes=writes)
-            paths = [write.path for write in writes]
-            self._log.findings.append(
-                findings.patch_failed(self._log.now, error.at, actor, str(error), delta, paths)
-            )
-        else:
+        if not (self._anchored or malformed):
             self.adrift = True
             deed = "patches a state that the capture does not show"
             self._log.step(actor, "delta", deed, writes=writes)
-
-    def _check_lists(self, actor: str, changes: list[Change]) -> None:
-        """Removing an item by its index is plainly meant, so only the rest is checked."""
-        inserted: dict[Path, list[Json]] = defaultdict(list)
-        for change in changes:
-            if change.op == "add" and isinstance(change.path[-1], int):
-                inserted[change.path[:-1]].append(change.after)
-            elif change.op != "remove":
-                self._lists.written(change.path, change.before, change.after, actor)
-        only_adds = all(change.op == "add" for change in changes)
-        for path, added in inserted.items():
-            self._lists.extended(path, self._held(path, added) if only_adds else [], added, actor)
+            return
+        guarded = None
+        if error.tested is not None:
+            edited = self._ledger.mark(error.tested).writers()
+            guarded = list(dict.fromkeys(by.name for by in edited if by.name != actor))
+        self._log.step(actor, "reject", "sends a delta that does not apply", writes=writes)
+        paths = [write.path for write in writes]
+        self._log.find(findings.patch_failed(error.at, actor, str(error), delta, paths, guarded))
 
     def _held(self, path: Path, added: list[Json]) -> list[Json]:
         """What a list held before `added` was appended, if that is enough to repeat it."""

@@ -6,7 +6,7 @@ failures cost as much as the value tested. The tests hold this to the library's 
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import pairwise
 
@@ -19,7 +19,7 @@ from statelab.core.timeline import Write
 from statelab.core.values import inline_json, preview
 from statelab.traces.changes import Draft
 from statelab.traces.findings import name
-from statelab.traces.values import as_list, as_text, brief, member
+from statelab.traces.values import as_list, as_text, brief, is_number, member
 
 _INDEX = re.compile(r"0|[1-9][0-9]{0,17}")
 
@@ -29,6 +29,8 @@ class PatchError(Exception):
 
     #: The pointer in the operation that failed.
     at = ""
+    #: If that was a test, as much of its path as exists.
+    tested: Path | None = None
 
 
 class MalformedPatchError(PatchError):
@@ -53,6 +55,8 @@ class Document(Draft):
                 for change in reversed(done):
                     self.make(change.inverse)
                 error.at = as_text(member(operation, "path"))
+                if member(operation, "op") == "test" and type(error) is PatchError:
+                    error.tested = self._reach(_parts(operation, "path"))
                 raise
         return done
 
@@ -107,6 +111,12 @@ class Document(Draft):
 
     def _find(self, parts: Path) -> Path:
         """The path of a value that exists, with its list indexes as numbers."""
+        path = self._reach(parts)
+        if len(path) < len(parts):
+            raise PatchError(f"{name(parts[: len(path) + 1])} does not exist")
+        return path
+
+    def _reach(self, parts: Path) -> Path:
         path: list[str | int] = []
         value = self.get()
         for part in parts:
@@ -115,7 +125,7 @@ class Document(Draft):
             elif isinstance(value, list) and (index := _index(part, len(value))) is not None:
                 path.append(index)
             else:
-                raise PatchError(f"{name((*path, part))} does not exist")
+                break
             value = value[path[-1]]
         return tuple(path)
 
@@ -139,6 +149,16 @@ def _check_depth(value: Json, depth: int) -> None:
             )
         for item in value.values() if isinstance(value, dict) else value:
             _check_depth(item, depth + 1)
+
+
+def guards(delta: list[Json]) -> Callable[[Path], bool]:
+    """Says whether a delta that applied had tested a place, or a version number that it raises."""
+    tests = {_parts(op, "path"): op["value"] for op in delta if op["op"] == "test"}
+    written = {_parts(op, "path") for op in delta if op["op"] != "test"}
+    versioned = any(is_number(value) and path in written for path, value in tests.items())
+    return lambda path: versioned or any(
+        tuple(map(str, path[:length])) in tests for length in range(len(path) + 1)
+    )
 
 
 def intended_writes(delta: Json) -> Iterator[Write]:

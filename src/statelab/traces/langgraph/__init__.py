@@ -1,48 +1,72 @@
 """LangGraph state history, and its debug and updates streams."""
 
+from collections import defaultdict
+
+from statelab.authoring.teaching import Topic
 from statelab.core.errors import StatelabError
 from statelab.core.jsontext import Json
 from statelab.traces.framing import Records
 from statelab.traces.inspection import Inspection
 from statelab.traces.langgraph import shapes
-from statelab.traces.langgraph.shapes import Checkpoint, Record, Task
-from statelab.traces.langgraph.threads import Thread, oldest_first
+from statelab.traces.langgraph.shapes import Checkpoint, Record, Task, Values
+from statelab.traces.langgraph.threads import EVERY_STEP, Thread, oldest_first
 from statelab.traces.log import Log
+from statelab.traces.values import as_text, brief, member, some
+
+BOTH_MODES = (
+    'Stream with stream_mode=["updates", "values"], or save list(graph.get_state_history(config)).'
+)
 
 
 def read(records: Records, log: Log) -> Inspection | None:
     run = _history(records, log) or _stream(records, log)
     if not run:
         return None
-    with_state = {record.namespace for record in run if not isinstance(record, Task)}
-    namespaces = dict.fromkeys(record.namespace for record in run)
+    by_namespace: dict[str, list[Record]] = defaultdict(list)
+    for record in run:
+        by_namespace[record.namespace].append(record)
     # A subgraph's own history has no record of the graph around it.
-    outermost = "" if len(namespaces) > 1 else next(iter(namespaces))
+    outermost = "" if len(by_namespace) > 1 else run[0].namespace
     threads = {
-        name: Thread(log, name, outermost=name == outermost, stateless=name not in with_state)
-        for name in dict.fromkeys([*namespaces, outermost])
+        name: Thread(log, name, by_namespace[name], outermost=name == outermost)
+        for name in dict.fromkeys([*by_namespace, outermost])
     }
     for record in run:
         threads[record.namespace].receive(record)
     for thread in reversed(threads.values()):
         thread.close()
-    if outermost not in with_state:
-        log.note(
+    _say_what_is_hidden(run, list(threads.values()), log)
+    root = threads[outermost]
+    return log.finish("langgraph", root.initial, root.graph.values, EVERY_STEP)
+
+
+def _say_what_is_hidden(run: list[Record], threads: list[Thread], log: Log) -> None:
+    tasks = [t for r in run for t in (r.tasks if isinstance(r, Checkpoint) else [r])]
+    if any(thread.stateless for thread in threads):
+        log.doubt(
             "This stream shows what each node returned, but no reducers and no state, so it "
-            "cannot tell whether a write was added or replaced another. Inspect the state history."
+            "cannot tell whether a write was added or replaced another.",
+            BOTH_MODES,
         )
+    elif all(isinstance(record, Values) for record in run):
+        log.doubt("This LangGraph stream shows each state, but not who wrote what.", BOTH_MODES)
     else:
         log.note("LangGraph's dumps name no reducers, so each write is judged by its effect.")
     if len(threads) > 1:
         log.note("A subgraph's steps are listed, but its writes reach the state only as it ends.")
-    elif any(task.is_subgraph for r in run if isinstance(r, Checkpoint) for task in r.tasks):
-        log.note("A subgraph is one node here. To see inside, stream debug with subgraphs=True.")
-    root = threads[outermost]
-    return log.finish("langgraph", root.initial, root.graph.values)
+    elif inner := [task.name for task in tasks if isinstance(task, Task) and task.is_subgraph]:
+        log.doubt(
+            f"This does not show the steps inside the subgraph {some(list(dict.fromkeys(inner)))}.",
+            'Save graph.stream(input, config, stream_mode="debug", subgraphs=True).',
+        )
+    if any(isinstance(task, Task) and task.interrupted for task in tasks):
+        log.note("A node that resumes runs again from its start. No dump shows its side effects.")
 
 
 def _history(records: Records, log: Log) -> list[Record]:
-    found = [shapes.snapshot(record) for record in records.values]
+    # The array may be the fields of one snapshot, from get_state.
+    alone = shapes.snapshot(records.values)
+    found = [alone] if alone else [shapes.snapshot(record) for record in records.values]
     history = [checkpoint for checkpoint in found if checkpoint]
     if not history:
         return []
@@ -59,6 +83,11 @@ def _stream(records: Records, log: Log) -> list[Record]:
     # Each mode tells the same run, so take the one that tells most.
     has_checkpoints = any(isinstance(r, Checkpoint) for parsed in debug for r in parsed or [])
     use_updates = not has_checkpoints and _looks_like_updates(records, items, updates)
+    for _, mode, data in items:
+        if mode == "error" and (use_updates or any(debug)):
+            reason = brief(as_text(member(data, "error"))) or "an error"
+            topic: Topic | None = "refused_step" if reason == "InvalidUpdateError" else None
+            log.doubt(f"The run died of {reason}.", "Mend that, and run it again.", topic)
     chosen = updates if use_updates else debug
     if not any(chosen):
         return []
@@ -70,7 +99,7 @@ def _looks_like_updates(
     records: Records, items: list[tuple[str, str, Json]], updates: list[list[Record] | None]
 ) -> bool:
     """Plenty of other JSON has an object inside an object, so bare items must mostly agree."""
-    if any(mode == "updates" for _, mode, _ in items):
+    if any(mode in ("updates", "values") for _, mode, _ in items):
         return True
     tasks = [record for parsed in updates for record in parsed or [] if isinstance(record, Task)]
     return not records.lone and 2 * len(tasks) > len(items) and any(task.writes for task in tasks)

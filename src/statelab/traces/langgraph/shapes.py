@@ -8,7 +8,7 @@ from statelab.traces.values import as_list, as_object, as_text, brief, member
 # `json.dumps` writes LangGraph's named tuples as arrays.
 _SNAPSHOT = ("values", "next", "config", "metadata", "created_at", "parent_config", "tasks")
 _TASK = ("id", "name", "path", "error", "interrupts", "state", "result")
-_MODES = ("updates", "values", "debug", "checkpoints", "tasks", "messages", "custom")
+_MODES = ("updates", "values", "debug", "checkpoints", "tasks", "messages", "custom", "metadata")
 
 
 class Task(NamedTuple):
@@ -24,6 +24,8 @@ class Task(NamedTuple):
     is_subgraph: bool = False
     #: The stream is repeating an earlier result, as it does after an interrupt.
     cached: bool = False
+    #: Tells it from other tasks of the same node in its step.
+    label: str = ""
 
 
 class Checkpoint(NamedTuple):
@@ -52,6 +54,10 @@ def snapshot(record: Json) -> Checkpoint | None:
     fields = _named(record, _SNAPSHOT)
     if "values" not in fields or not isinstance(fields.get("next"), list):
         return None
+    if not all(isinstance(node, str) for node in fields["next"]) or (
+        isinstance(record, list) and not isinstance(fields["config"], dict)
+    ):
+        return None
     here = member(fields, "config", "configurable") or fields.get("checkpoint")
     parent = member(fields, "parent_config", "configurable") or member(fields, "parent_checkpoint")
     namespace = as_text(member(here, "checkpoint_ns"))
@@ -73,10 +79,17 @@ def unwrap(record: Json) -> tuple[str, str, Json]:
     if member(record, "type") in _MODES and "data" in record:
         return _namespace(record.get("ns")), record["type"], record["data"]
     match record:
+        # The server's stream and its SDK name the event as "mode|namespace|namespace".
+        case {"event": str() as event, "data": data} | [str() as event, data, None | str()]:
+            mode, _, inside = event.partition("|")
+            return inside, mode, data
+        case {"type": "event", "method": str() as mode, "params": {"data": data} as params}:
+            return _namespace(params.get("namespace")), mode, data
         case [list() as namespace, str() as mode, data] if mode in _MODES:
             return _namespace(namespace), mode, data
-        case [str() as mode, data] if mode in _MODES:
-            return "", mode, data
+        case [str() as event, data] if event.partition("|")[0] in _MODES:
+            mode, _, inside = event.partition("|")
+            return inside, mode, data
         case [list() as namespace, dict() as data]:
             return _namespace(namespace), "", data
     return "", "", record

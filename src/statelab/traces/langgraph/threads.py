@@ -2,8 +2,13 @@
 
 from statelab.core.jsontext import Json
 from statelab.traces.langgraph.graph import Graph
-from statelab.traces.langgraph.shapes import Checkpoint, Task, Values
+from statelab.traces.langgraph.forks import Forks
+from statelab.traces.langgraph.shapes import Checkpoint, Record, Task, Values
 from statelab.traces.log import Log
+
+EVERY_STEP = (
+    'Save list(graph.get_state_history(config)), from a run without durability="exit".'
+)
 
 
 def oldest_first(history: list[Checkpoint]) -> list[Checkpoint]:
@@ -18,11 +23,12 @@ def oldest_first(history: list[Checkpoint]) -> list[Checkpoint]:
 class Thread:
     """Follows one namespace. Without a checkpoint or values, it can only list the tasks."""
 
-    def __init__(self, log: Log, namespace: str, *, outermost: bool, stateless: bool) -> None:
+    def __init__(self, log: Log, namespace: str, records: list[Record], *, outermost: bool) -> None:
         self.graph = Graph(log, namespace, outermost=outermost)
         self.initial: Json = None
         self._log = log
-        self._stateless = stateless
+        self.stateless = all(isinstance(record, Task) for record in records)
+        self._forks = Forks([record for record in records if isinstance(record, Checkpoint)])
         self._begun = False
         self._paused = False
         self._seen: dict[str, Checkpoint] = {}
@@ -31,12 +37,12 @@ class Thread:
         #: After time travel, the tasks at hand are those of the first time round.
         self._already_shown = False
 
-    def receive(self, record: Task | Checkpoint | Values) -> None:
+    def receive(self, record: Record) -> None:
         if isinstance(record, Checkpoint):
             self._checkpoint(record)
         elif isinstance(record, Values):
             self._values(record.values)
-        elif self._stateless:
+        elif self.stateless:
             self.graph.show(record)
         elif record.interrupted and not record.writes:
             self._paused = True
@@ -47,7 +53,7 @@ class Thread:
 
     def close(self) -> None:
         already_shown, tasks = self._already_shown, self._take_tasks()
-        if not already_shown:
+        if not (already_shown or self._at in self._forks.overtaken):
             self.graph.leave(tasks, paused=self._paused)
 
     def _values(self, values: Json) -> None:
@@ -72,16 +78,23 @@ class Thread:
         elif checkpoint.id and checkpoint.id in self._seen:
             self._return_to(checkpoint.id)
         else:
-            if checkpoint.parent in self._seen:
+            left = self._at
+            if self._forks.switches(left, checkpoint):
+                self._switch_to(checkpoint)
+            elif checkpoint.parent in self._seen:
                 self._return_to(checkpoint.parent)
             self._advance(checkpoint)
+            self._forks.judge(self.graph.ledger, left, checkpoint)
         self._stand_at(checkpoint)
 
     def _advance(self, checkpoint: Checkpoint) -> None:
         self._paused = self._paused and checkpoint.source != "loop"
         follows = checkpoint.parent in ("", self._at)
         if follows and checkpoint.source not in ("input", "update", "fork"):
-            self.graph.land(self._take_tasks(), checkpoint.values)
+            tasks = self._take_tasks()
+            if not tasks and checkpoint.values != self.graph.values:
+                self._log.doubt("The state changed in steps that were not saved.", EVERY_STEP)
+            self.graph.land(tasks, checkpoint.values)
             return
         self.close()
         if checkpoint.source == "update":
@@ -89,7 +102,19 @@ class Thread:
         elif checkpoint.source == "input":
             self.graph.jump("input", "starts a run", checkpoint.values)
         else:
+            if checkpoint.source != "fork":
+                self._log.doubt("Some checkpoints of this thread are missing.", EVERY_STEP)
             self.graph.jump("fork", "forks the thread", checkpoint.values)
+
+    def _switch_to(self, checkpoint: Checkpoint) -> None:
+        """Take up another run of the thread. The one that is left may go on later."""
+        self._take_tasks()
+        parent = self._seen.get(checkpoint.parent)
+        deed = f"switches to {self._forks.name(checkpoint)}, which has its own copy of the state"
+        self.graph.jump("switch", deed, (parent or checkpoint).values, "graph")
+        if parent:
+            self._stand_at(parent)
+            self._already_shown = checkpoint.source != "loop"
 
     def _return_to(self, checkpoint_id: str) -> None:
         if checkpoint_id != self._at:

@@ -10,5 +10,6 @@ def dump(graph: Any, config: Any) -> None:
 
     # The graph must be compiled with a checkpointer.
     history = list(graph.get_state_history(config))
-    Path("trace.json").write_bytes(to_json(history, fallback=str))
+    data = to_json(history, fallback=str, bytes_mode="base64")
+    Path("trace.json").write_bytes(data)
     # endregion

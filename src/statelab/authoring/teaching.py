@@ -1,0 +1,55 @@
+"""Which lab explains each thing that the inspector can find. A lab says so in its lab.toml."""
+
+from collections.abc import Mapping
+from typing import Literal, TypedDict, get_args
+
+from statelab.authoring.catalog import Catalog
+from statelab.authoring.files import read_source
+
+Topic = Literal[
+    "shared_key",
+    "stale_session",
+    "replaced_list",
+    "double_append",
+    "refused_step",
+    "lost_edit",
+    "failed_test",
+    "parallel_tools",
+    "stale_copy",
+    "forked_thread",
+]
+
+#: Where to send the reader if no lab teaches a topic. After that comes the shared key.
+_NEAREST: dict[Topic, Topic] = {"forked_thread": "stale_session", "failed_test": "lost_edit"}
+
+
+class Lesson(TypedDict):
+    """Links to two runs, relative to the site."""
+
+    fault: str
+    fix: str
+
+
+Lessons = Mapping[str, Lesson]
+
+
+def lessons_in(catalog: Catalog) -> dict[str, Lesson]:
+    """By topic. Of two labs that teach one topic, the later wins."""
+    import tomllib  # A browser has no lab.toml, and is given these by its page.
+
+    taught: dict[str, Lesson] = {}
+    for lab in catalog:
+        for file in (folder / "lab.toml" for folder in catalog.layers(lab)):
+            teaches = tomllib.loads(read_source(file)).get("teaches", {}) if file.is_file() else {}
+            for topic, runs in teaches.items():
+                page = f"{lab}.html#"
+                taught[topic] = {"fault": page + runs["fault"], "fix": page + runs["fix"]}
+    return {
+        topic: lesson
+        for topic in get_args(Topic)
+        if (
+            lesson := taught.get(topic)
+            or taught.get(_NEAREST.get(topic, ""))
+            or taught.get("shared_key")
+        )
+    }

@@ -1,0 +1,91 @@
+"""Telling two runs on one thread from time travel.
+
+Both fork the thread. But time travel comes after the run that it leaves, while a run that was
+overtaken goes on from its own last checkpoint, though that is no longer the newest.
+"""
+
+from itertools import pairwise
+
+from statelab.core.differences import same
+from statelab.core.values import ABSENT
+from statelab.traces.evidence import Relation, Sight
+from statelab.traces.langgraph.shapes import Checkpoint
+from statelab.traces.ledger import Ledger
+from statelab.traces.marks import Writer
+from statelab.traces.values import as_object
+
+_FORKED = Relation(Sight.BLIND, "forked_thread", " while both were using the thread")
+
+
+class Forks:
+    def __init__(self, checkpoints: list[Checkpoint]) -> None:
+        self._all = {checkpoint.id: checkpoint for checkpoint in checkpoints if checkpoint.id}
+        self._order = {key: index for index, key in enumerate(self._all)}
+        self._parents = {checkpoint.parent for checkpoint in checkpoints}
+        #: For each checkpoint, the next one of its own run.
+        self._next: dict[str, Checkpoint] = {}
+        #: The checkpoints from which a run went on after something else had been saved.
+        self.overtaken: set[str] = set()
+        for newest, checkpoint in pairwise(self._all.values()):
+            parent = self._all.get(checkpoint.parent)
+            if parent and checkpoint.source == "loop" and parent.id not in self._next:
+                self._next[parent.id] = checkpoint
+                if parent is not newest and self._was_running(parent, newest):
+                    self.overtaken.add(parent.id)
+        self._names: dict[str, str] = {}
+        runs = 0
+        for checkpoint in self._all.values():
+            if checkpoint.source == "update":
+                self._names[checkpoint.id] = "update_state"
+            elif checkpoint.source == "loop" and self._names.get(checkpoint.parent, "u")[0] != "u":
+                self._names[checkpoint.id] = self._names[checkpoint.parent]
+            else:
+                runs += 1
+                self._names[checkpoint.id] = f"run {runs}"
+
+    def name(self, checkpoint: Checkpoint) -> str:
+        return self._names.get(checkpoint.id, "another run")
+
+    def switches(self, left: str, checkpoint: Checkpoint) -> bool:
+        """Whether the dump goes from one run to another that overlaps it."""
+        return checkpoint.parent != left and (left in self.overtaken or self._goes_on(checkpoint))
+
+    def judge(self, ledger: Ledger, left: str, checkpoint: Checkpoint) -> None:
+        """If nothing ever follows the checkpoint that was `left`, its run's work is gone."""
+        if left in self._parents or left not in self._all or not self._goes_on(checkpoint):
+            return
+        loser, winner = self._all[left], checkpoint
+        first, second = Writer(self.name(loser)), Writer(self.name(winner))
+        base = self._last_shared(loser, winner)
+        while self._order[(following := self._next.get(winner.id, winner)).id] > self._order[winner.id]:
+            winner = following
+        found = len(ledger.log.findings)
+        for key, value in as_object(loser.values).items():
+            was, kept = base.get(key, ABSENT), as_object(winner.values).get(key, ABSENT)
+            if not same(was, value):
+                ledger.collide((key,), was, (first, value), (second, kept), _FORKED)
+        if found == len(ledger.log.findings):
+            ledger.log.doubt(
+                f"{first.name} and {second.name} used the thread at once, and only one was kept.",
+                "Start a run only when the one before has ended.",
+                "forked_thread",
+            )
+
+    def _goes_on(self, checkpoint: Checkpoint) -> bool:
+        is_next = self._next.get(checkpoint.parent) is checkpoint
+        return is_next and checkpoint.parent in self.overtaken
+
+    @staticmethod
+    def _was_running(parent: Checkpoint, newest: Checkpoint) -> bool:
+        """A person may resume an edit or a pause at any time, and so choose a branch."""
+        waited = parent.source == "update" or any(task.interrupted for task in parent.tasks)
+        return not waited or newest.source == "input"
+
+    def _last_shared(self, one: Checkpoint, other: Checkpoint) -> dict[str, object]:
+        """The state at which two lines of checkpoints part."""
+        while one is not other:
+            older, newer = sorted((one, other), key=lambda checkpoint: self._order[checkpoint.id])
+            if self._order.get(newer.parent, len(self._order)) >= self._order[newer.id]:
+                return as_object(newer.values)
+            one, other = older, self._all[newer.parent]
+        return as_object(one.values)

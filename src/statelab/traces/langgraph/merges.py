@@ -1,0 +1,113 @@
+"""What became of the writes of one superstep. A dump names no reducers, so this goes by effect."""
+
+from collections import defaultdict
+
+from statelab.core.differences import Path, same, starts_with
+from statelab.core.jsontext import Json
+from statelab.core.values import ABSENT, preview
+from statelab.traces.evidence import Relation, Sight
+from statelab.traces.findings import name
+from statelab.traces.ledger import OWN_KEYS, Ledger
+from statelab.traces.marks import Mark, Writer
+from statelab.traces.values import as_list, as_object, identity, is_number, item_id, some
+
+#: Who sent what to one place.
+Offers = list[tuple[Writer, Json]]
+
+_ONE_STEP = Relation(Sight.BLIND, "shared_key", " in the same step")
+_PERHAPS_CHOSEN = Relation(Sight.UNSURE, "shared_key", " in the same step, or a reducer chose it")
+
+
+def merge(ledger: Ledger, path: Path, before: Json, after: Json, offers: Offers) -> None:
+    if len(offers) == 1:
+        writer, value = offers[0]
+        # If a reducer made the new list, what it took out was asked for, as by RemoveMessage.
+        reduced = not (isinstance(after, dict) or same(value, after))
+        ledger.write(path, before, after, writer, meant=reduced)
+    elif _is_joined(before, after, offers):
+        for writer, value in offers:
+            ledger.check_repeat(path, as_list(before), value, writer)
+        _credit(ledger, path, before, after, offers)
+    elif winner := next((offer for offer in reversed(offers) if same(offer[1], after)), None):
+        _one_kept(ledger, path, before, winner, offers)
+        ledger.accept(path, before, after, winner[0])
+    elif isinstance(after, dict):
+        if not isinstance(before, dict):
+            ledger.accept(path, before, before := {}, offers[0][0])
+        for key, parts in _by_member(offers).items():
+            merge(ledger, (*path, key), before.get(key, ABSENT), after.get(key, ABSENT), parts)
+    else:
+        _merged_by_id(ledger, path, before, after, offers)
+        _credit(ledger, path, before, after, offers)
+
+
+def _is_joined(before: Json, after: Json, offers: Offers) -> bool:
+    if not all(isinstance(value, list) for value in [after, *(value for _, value in offers)]):
+        return False
+    held = as_list(before)
+    size = len(held) + sum(len(value) for _, value in offers)
+    return len(after) == size and starts_with(after, held)
+
+
+def _credit(ledger: Ledger, path: Path, before: Json, after: Json, offers: Offers) -> None:
+    """Enter a value that several made, with each new item under its own writer."""
+    ledger.accept(path, before, after, offers[0][0])
+    senders = {identity(item): writer for writer, value in offers for item in as_list(value)}
+    marks = ledger.mark(path).first(len(as_list(after)))
+    for index in range(len(as_list(before)), len(as_list(after))):
+        marks[index] = Mark(senders.get(identity(after[index]), offers[0][0]), ABSENT)
+
+
+def _one_kept(
+    ledger: Ledger, path: Path, before: Json, winner: tuple[Writer, Json], offers: Offers
+) -> None:
+    kept, values = winner[1], [value for _, value in offers]
+    if all(map(is_number, values)) and kept == sum(filter(is_number, [before, *values])):
+        return
+    chosen = len(path) == 1 and _is_extreme(kept, [before, *values])
+    if chosen and not isinstance(kept, str) and len(set(values)) > 1:
+        # One flag out of several is what any and all are meant to give.
+        if not isinstance(kept, bool):
+            ledger.log.doubt(
+                f"{some([writer.name for writer, _ in offers])} wrote {name(path)} in one step, "
+                f"and only {preview(kept)} was kept. Under a max or min reducer, that is right.",
+                OWN_KEYS,
+                "shared_key",
+                about=path,
+            )
+        return
+    relation = _PERHAPS_CHOSEN if chosen else _ONE_STEP
+    for offer in offers:
+        if not same(offer[1], kept):
+            ledger.collide(path, before, offer, winner, relation, partial=True)
+        elif offer is not winner and is_number(kept) and not same(before, kept):
+            ledger.agree(path, kept, offer[0], winner[0], relation)
+
+
+def _is_extreme(kept: Json, values: list[Json]) -> bool:
+    kind = str if isinstance(kept, str) else int | float
+    alike = [value for value in values if isinstance(value, kind)]
+    return isinstance(kept, kind) and kept in (max(alike), min(alike))
+
+
+def _by_member(offers: Offers) -> dict[str, Offers]:
+    members: dict[str, Offers] = defaultdict(list)
+    for writer, value in offers:
+        for key, part in as_object(value).items():
+            members[key].append((writer, part))
+    return members
+
+
+def _merged_by_id(ledger: Ledger, path: Path, before: Json, after: Json, offers: Offers) -> None:
+    """A reducer such as add_messages keeps one version of each item."""
+    held, kept = _by_id(before), _by_id(after)
+    for key, versions in _by_member([(by, _by_id(value)) for by, value in offers]).items():
+        winner = next((v for v in reversed(versions) if same(v[1], kept.get(key))), None)
+        for writer, item in versions:
+            if winner and writer != winner[0]:
+                base = [held[key]] if key in held else []
+                ledger.collide(path, base, (writer, [item]), (winner[0], [winner[1]]), _ONE_STEP)
+
+
+def _by_id(items: Json) -> dict[str, Json]:
+    return {identity(item): item for item in as_list(items) if item_id(item) is not None}

@@ -1,0 +1,145 @@
+"""Whose work each part of a value is, and whose work a new value erases."""
+
+from collections import defaultdict, deque
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+from statelab.core.differences import Path, same, starts_with
+from statelab.core.jsontext import Json
+from statelab.core.values import ABSENT
+from statelab.traces.values import identity, is_edit
+
+#: Stands for a value that the dump does not show.
+UNKNOWN: Json = object()
+
+
+class Writer(NamedTuple):
+    name: str
+    run: Hashable = None
+    #: Whatever else its reader needs, to say what it could have seen.
+    place: Any = None
+    #: What it has in common with its copies, such as the name of their node.
+    role: str = ""
+
+
+@dataclass(slots=True)
+class Mark:
+    """Marks form a tree in the shape of the state. A part with no mark has its parent's writer."""
+
+    by: Writer | None = None
+    #: What the write displaced.
+    was: Json = UNKNOWN
+    members: dict[str, "Mark"] = field(default_factory=dict)
+    items: list["Mark"] = field(default_factory=list)
+    #: Who took items out of this list, by their identity.
+    taken: dict[str, Writer] = field(default_factory=dict)
+
+    def part(self, key: str | int) -> "Mark":
+        if isinstance(key, int):
+            return self.first(key + 1)[key]
+        if key not in self.members:
+            self.members[key] = self._inherited()
+        return self.members[key]
+
+    def first(self, count: int) -> list["Mark"]:
+        """The marks of a list's items, of which there are now at least `count`."""
+        self.items.extend(self._inherited() for _ in range(count - len(self.items)))
+        return self.items
+
+    def writers(self) -> Iterator[Writer]:
+        yield from filter(None, [self.by, *self.taken.values()])
+        for part in (*self.members.values(), *self.items):
+            yield from part.writers()
+
+    def _inherited(self) -> "Mark":
+        return Mark(self.by, UNKNOWN if self.was is UNKNOWN else ABSENT)
+
+
+class Erasure(NamedTuple):
+    """A piece of one writer's work that a later value does not have."""
+
+    #: An item is "taken" if its list gained nothing, and "dropped" if it did.
+    #: A removal that was undone is "restored".
+    how: Literal["replaced", "dropped", "taken", "restored"]
+    #: Of the value, or of an item's list.
+    path: Path
+    by: Writer
+    lost: Json
+    kept: Json
+    #: What was there before `by` wrote.
+    was: Json
+
+    @property
+    def is_item(self) -> bool:
+        return self.how in ("dropped", "taken")
+
+    @property
+    def undoes(self) -> bool:
+        """Whether the place is back as it was, as it is after a write from a stale copy."""
+        return self.was is not UNKNOWN and same(self.kept, self.was)
+
+
+class Rewrite:
+    """Moves the marks from one value to the next, and notes what that erases and appends."""
+
+    def __init__(self, writer: Writer) -> None:
+        self._writer = writer
+        self.erased: list[Erasure] = []
+        #: Each list that grew at its end: its path, what it held, and what it gained.
+        self.appended: list[tuple[Path, list[Json], list[Json]]] = []
+
+    def value(self, mark: Mark, before: Json, after: Json, path: Path) -> None:
+        if isinstance(before, dict) and isinstance(after, dict):
+            for key in before | after:
+                old, new = before.get(key, ABSENT), after.get(key, ABSENT)
+                self.value(mark.part(key), old, new, (*path, key))
+        elif isinstance(before, list) and isinstance(after, list):
+            self._list(mark, before, after, path)
+        elif not same(before, after):
+            gone = before is ABSENT or before is UNKNOWN
+            if not gone or (mark.was is not UNKNOWN and same(mark.was, after)):
+                lost = after if gone else before
+                self._erase("restored" if gone else "replaced", mark, path, lost, after)
+            mark.by, mark.was = self._writer, before
+            mark.members, mark.items, mark.taken = {}, [], {}
+
+    def _list(self, mark: Mark, before: list[Json], after: list[Json], path: Path) -> None:
+        marks = mark.first(len(before))
+        if starts_with(after, before):
+            added = after[len(before) :]
+            marks.extend([self._added(mark, item, path) for item in added])
+            self.appended.append((path, before, added))
+            return
+        sources = _sources(before, after)
+        mark.items = []
+        for item, source in zip(after, sources, strict=True):
+            if source is not None:
+                self.value(marks[source], before[source], item, (*path, source))
+            mark.items.append(self._added(mark, item, path) if source is None else marks[source])
+        how: Literal["dropped", "taken"] = "dropped" if None in sources else "taken"
+        for index in sorted(set(range(len(before))).difference(sources)):
+            self._erase(how, marks[index], path, before[index], ABSENT)
+            mark.taken[identity(before[index])] = self._writer
+
+    def _added(self, mark: Mark, item: Json, path: Path) -> Mark:
+        if mark.taken and (taker := mark.taken.pop(identity(item), None)):
+            self.erased.append(Erasure("restored", path, taker, item, item, item))
+        return Mark(self._writer, ABSENT)
+
+    def _erase(self, how: Any, mark: Mark, path: Path, lost: Json, kept: Json) -> None:
+        for writer in dict.fromkeys(mark.writers()):
+            self.erased.append(Erasure(how, path, writer, lost, kept, mark.was))
+
+
+def _sources(before: list[Json], after: list[Json]) -> list[int | None]:
+    """For each item of the new list, its index in the old one. None if it is new."""
+    waiting: dict[str, deque[int]] = defaultdict(deque)
+    for index, item in enumerate(before):
+        waiting[identity(item)].append(index)
+    sources = [found.popleft() if (found := waiting[identity(item)]) else None for item in after]
+    if len(after) >= len(before):
+        for index in set(range(len(before))).difference(sources):
+            if sources[index] is None and is_edit(before[index], after[index]):
+                sources[index] = index
+    return sources
