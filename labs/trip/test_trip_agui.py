@@ -43,4 +43,6 @@ def test_the_stream_folds_to_the_labs_plan(strategy):
     run = play(set_up(Trip, {"strategy": strategy, "edits": EDITS}))
     inspection = inspect(agui_events(run))
     assert inspection.final_state == run.states[-1].plan.document
-    assert len(inspection.findings) == run.outcome.metrics["writes_rejected"]
+    kinds, metrics = [finding.kind for finding in inspection.findings], run.outcome.metrics
+    assert kinds.count("patch_failed") == metrics["writes_rejected"]
+    assert kinds.count("overwritten") == metrics["edits_lost"]

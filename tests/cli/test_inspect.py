@@ -17,10 +17,11 @@ def command(*arguments, given=None):
 @pytest.mark.parametrize(
     ("name", "code", "words"),
     [
-        ("adk-distinct-keys.json", 0, "No findings."),
+        ("adk-distinct-keys.json", 0, "No findings. Checked 3 writes"),
         ("langgraph-replaced-list.json", 0, "warning: dropped at /findings, step 3"),
         ("adk-shared-key.json", 1, "Fix: researchers.html#keys=distinct"),
-        ("agui-failed-tests.sse", 1, "2 errors, 0 warnings."),
+        ("agui-failed-tests.sse", 0, "0 errors, 2 warnings."),
+        ("langgraph-rejected.json", 0, "inconclusive: The run seems to have died of Invalid"),
     ],
 )
 def test_the_exit_code_and_the_report(name, code, words):
@@ -58,7 +59,7 @@ def test_a_traces_text_stays_text():
 
 def test_a_long_report_is_short_and_puts_errors_first():
     events = [event(f"agent_{n}", {"list": [n]}) for n in range(100)]
-    events += [event("a", {"k": 1}, "p.a"), event("b", {"k": 2}, "p.b")]
+    events += [event("a", {"k": "A"}, "p.a"), event("b", {"k": "B"}, "p.b")]
     output = command("-", given=json.dumps(events)).stdout
     assert output.index("error: overwritten") < output.index("warning: dropped")
     assert "And 80 more" in output

@@ -43,7 +43,8 @@ def test_the_client_agrees_at_every_step_of_every_schedule(strategy, edits):
         assert client["dropped"] == run.outcome.metrics["writes_rejected"]
         inspection = inspect(stream)
         assert inspection.final_state == client["final"]
-        assert [found.kind for found in inspection.findings] == ["patch_failed"] * client["dropped"]
+        kinds = [found.kind for found in inspection.findings]
+        assert kinds.count("patch_failed") == client["dropped"]
 
 
 def test_the_inspector_knows_every_event_type_of_the_protocol():

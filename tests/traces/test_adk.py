@@ -13,7 +13,7 @@ def race(earlier, later, base=None):
     ("earlier", "later", "lost"),
     [
         (["x", "y"], ["y", "z"], ["x"]),
-        (["x", "x"], ["x"], ["x"]),
+        (["x", "x"], ["x", "y"], ["x"]),
         ([{"id": 1, "by": "a"}], [{"id": 1, "by": "b"}], [{"id": 1, "by": "a"}]),
         ({"a": 1, "both": 0}, {"b": 2, "both": 0}, {"a": 1}),
         ({"a": {"deep": [1]}}, {"a": {"deep": [2]}}, {"a": {"deep": [1]}}),
@@ -69,12 +69,12 @@ def test_a_member_that_the_earlier_branch_left_alone_is_not_its_loss():
     ],
 )
 def test_which_branches_run_side_by_side(first, second, concurrent):
-    inspection = inspected([event("a", {"k": 1}, first), event("b", {"k": 2}, second)])
+    inspection = inspected([event("a", {"k": "A"}, first), event("b", {"k": "B"}, second)])
     assert bool(inspection.findings) == concurrent
 
 
 def test_a_step_on_the_trunk_ends_a_fork_but_bookkeeping_does_not():
-    a, b = event("a", {"k": 1}, "p.a"), event("b", {"k": 2}, "p.b")
+    a, b = event("a", {"k": "A"}, "p.a"), event("b", {"k": "B"}, "p.b")
     assert inspected([a, event("critic", {}), b]).ok
     assert not inspected([a, event("p", {}, agentState={}), b]).ok
 
@@ -96,7 +96,7 @@ def test_an_invocation_that_resumes_after_another_is_clean():
 
 
 def test_a_key_is_escaped_in_its_pointer():
-    events = [event("a", {"a/b~": 1}, "p.a"), event("b", {"a/b~": 2}, "p.b")]
+    events = [event("a", {"a/b~": "A"}, "p.a"), event("b", {"a/b~": "B"}, "p.b")]
     assert found(inspected(events)) == [("overwritten", "/a~1b~0", 2, "a", "b")]
 
 

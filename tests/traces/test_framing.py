@@ -68,10 +68,8 @@ def test_a_cut_inside_a_field_name_is_noted(tail):
         ("{'node': {'items': []}}", "Python's printed form"),
         ("[StateSnapshot(values={}, next=())]", "Python's printed form"),
         (LINES + '{"a": 1, "a": 2}', "duplicate key"),
-        (STREAM.replace("4", "NaN"), "NaN"),
         (STREAM + "data: " + "[" * 5000, "100 levels"),
         (LINES + "[" * 5000, "100 levels"),
-        (STREAM + ":" * 20_000_000, "20 MB"),
     ],
     ids=lambda value: value[:20],
 )

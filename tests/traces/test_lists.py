@@ -8,7 +8,7 @@ def in_sequence(earlier, later, second="b"):
 
 
 def test_dropping_anothers_items_is_only_a_warning():
-    inspection = in_sequence({"inner": [1, 2, 3]}, {"inner": [2]})
+    inspection = in_sequence({"inner": [1, 2, 3]}, {"inner": [2, 4]})
     assert found(inspection) == [("dropped", "/k/inner", 2, "a", "b")]
     assert inspection.findings[0].lost == [1, 3]
     assert inspection.ok
@@ -28,6 +28,7 @@ def test_dropping_your_own_items_is_clean():
     ("earlier", "later"),
     [
         ([1, 2], [2, 1]),
+        ([1, 2, 3], [2, 3]),
         ([1, 1, 2], [1, 2]),
         ([1, 2], [1, 2, 1]),
         (["ok"], ["ok", "ok"]),
@@ -40,7 +41,7 @@ def test_ordinary_updates_are_clean(earlier, later):
     assert in_sequence(earlier, later).findings == []
 
 
-@pytest.mark.parametrize("later", [[1, 2, 1, 2], [1, 2, 1, 2, 3], [1, 2, 3, 1, 2]])
+@pytest.mark.parametrize("later", [[1, 2, 1, 2, 3], [1, 2, 3, 1, 2]])
 def test_repeating_a_whole_list_is_an_error(later):
     inspection = in_sequence([1, 2], later)
     assert found(inspection) == [("duplicated", "/k", 2, "a", "b")]

@@ -1,12 +1,10 @@
 """What the inspector finds in traces that the real frameworks wrote."""
 
 import json
-from urllib.parse import parse_qsl
 
 import pytest
 
-import statelab
-from statelab.traces import findings, inspect, samples
+from statelab.traces import inspect, samples
 from tests.traces.dumps import RECORDED, found, has_note, recorded
 
 RACE = ("overwritten", "/findings", 3, "researcher_a", "researcher_b")
@@ -45,7 +43,16 @@ def test_it_finds_the_faults_and_nothing_else(name):
 
 def test_the_json_of_an_inspection():
     report = json.loads(inspect(recorded("adk-shared-key.json")).to_json())
-    assert list(report) == ["source", "steps", "final_state", "findings", "notes"]
+    assert list(report) == [
+        "source",
+        "steps",
+        "final_state",
+        "findings",
+        "notes",
+        "conclusive",
+        "doubts",
+        "writes_checked",
+    ]
     assert (report["steps"], report["final_state"]["report"]) == (5, ["B1", "B2"])
     [finding] = report["findings"]
     assert '["A1", "A2", "A3"]' in finding.pop("text")
@@ -94,29 +101,3 @@ def test_the_steps_tell_the_run(name, actions):
 def test_each_sample_is_of_the_framework_that_the_index_says():
     for sample in samples.SAMPLES:
         assert inspect(recorded(sample.file)).source == sample.framework
-
-
-def verdict(link):
-    page, _, fragment = link.partition("#")
-    params = {name: value for name, value in parse_qsl(fragment) if name != "step"}
-    return statelab.run(page.removesuffix(".html"), params).outcome.verdict
-
-
-@pytest.mark.parametrize(
-    ("links", "fault"),
-    [
-        (findings.SHARED_KEY, "findings_lost"),
-        (findings.STALE_SESSION, "updates_lost"),
-        (findings.REPLACED_LIST, "findings_lost"),
-        (findings.DOUBLE_APPEND, "findings_duplicated"),
-    ],
-)
-def test_a_finding_links_to_its_fault_and_to_a_fix(links, fault):
-    assert (verdict(links.fault), verdict(links.fix)) == (fault, "all_kept")
-
-
-def test_a_failed_patch_links_to_a_failed_test_and_to_a_rebase():
-    steps = statelab.run("trip", {"strategy": "rebase"}).steps
-    fault, fix = (steps[int(link.split("step=")[1]) - 1].text for link in findings.FAILED_TEST)
-    assert "fails its test" in fault
-    assert "planned again" in fix

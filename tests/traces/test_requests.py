@@ -6,6 +6,8 @@ from itertools import count
 import pytest
 
 import statelab
+from statelab.authoring.catalog import BUILT_IN
+from statelab.authoring.teaching import lessons_in
 from statelab.browser import answer
 from statelab.traces.samples import FOLDER
 
@@ -14,7 +16,7 @@ IDS = count()
 
 
 def ask(part, trace_id, *files, **body):
-    body = {"id": trace_id, "search": "", "kind": "", **body}
+    body = {"id": trace_id, "search": "", "kind": "", "lessons": lessons_in(BUILT_IN), **body}
     reply = json.loads(answer(f"trace.{part}", json.dumps(body), files, print))
     return reply.get("result", reply)
 

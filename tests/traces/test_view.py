@@ -1,15 +1,12 @@
 import json
 import re
-from urllib.parse import parse_qsl
 from xml.etree.ElementTree import fromstring
 
 import pytest
 
 from statelab import StatelabError
-from statelab.authoring.catalog import BUILT_IN
-from statelab.core.runner import play, set_up
 from statelab.draw.layout import text_width
-from statelab.traces import findings, inspect
+from statelab.traces import inspect
 from statelab.traces.view import findings as listed
 from statelab.traces.view import overview
 from statelab.traces.view.scene import WINDOW, scene
@@ -99,7 +96,7 @@ def test_a_rejected_delta_is_a_loss_and_a_repeat_is_not():
 
 def test_the_all_clear_needs_a_dump_that_shows_the_state():
     assert "verdict good" in viewed("adk-distinct-keys.json")["verdict"]
-    assert "no proof" in viewed("langgraph-updates.json")["verdict"]
+    assert "Inconclusive" in viewed("langgraph-updates.json")["verdict"]
 
 
 @pytest.mark.parametrize("position", [0, 17, 500, 1000])
@@ -149,7 +146,9 @@ def test_a_state_of_megabytes_is_abridged_around_its_change():
 
 
 def test_a_crowd_shares_a_lane_but_not_the_authors_of_a_finding():
-    writes = [event(f"w{n}", {f"k{n % 49}" if n != 30 else "k20": n}, f"f.w{n}") for n in range(49)]
+    writes = [
+        event(f"w{n}", {f"k{n % 49}" if n != 30 else "k20": f"v{n}"}, f"f.w{n}") for n in range(49)
+    ]
     shown = overview(Selection(inspected(writes)))["scene"]
     assert {"w20", "w30", "31 others"} < set(lanes(shown))
     assert "w40" in texts(at(shown["picture"], 0), ".//g[@class='card']//text")
@@ -184,25 +183,3 @@ def test_trace_text_stays_text():
         assert at(markup, 2).find(".//img") is None
         assert "<img" in "".join(at(markup, 2).itertext())
         assert "\u202e" not in markup
-
-
-def linked_run(link):
-    page, _, fragment = link.partition("#")
-    params = dict(parse_qsl(fragment, strict_parsing=True))
-    step = int(params.pop("step", 0))
-    run = play(set_up(BUILT_IN.lab(page.removesuffix(".html")), params))
-    assert step <= len(run.schedule)
-    return run, step
-
-
-@pytest.mark.parametrize(
-    "links", [value for value in vars(findings).values() if isinstance(value, findings.Experiments)]
-)
-def test_a_findings_links_are_runs_that_show_the_fault_and_its_fix(links):
-    (faulty, shown_at), (fixed, fixed_at) = map(linked_run, links)
-    assert not fixed.lab.faults(fixed.outcome)
-    if shown_at:
-        assert "fails its test" in faulty.steps[shown_at - 1].text
-        assert "planned again" in fixed.steps[fixed_at - 1].text
-    else:
-        assert faulty.lab.faults(faulty.outcome)

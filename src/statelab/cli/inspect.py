@@ -23,7 +23,7 @@ _FINDINGS_SHOWN = 20
 
 def inspect(file: Trace, as_json: AsJson = False, output: JsonOutput = None) -> None:
     """Look for lost writes in a real framework's dump. Exit 1 if there is an error."""
-    inspection = traces.inspect(read_file(file))
+    inspection = traces.inspect(read_file(file, traces.MAX_DUMP))
     if as_json or output:
         write_file(inspection.to_json(), output)
     else:
@@ -35,6 +35,10 @@ def _print(inspection: Inspection) -> None:
     steps, actors = counted(len(inspection.steps), "step"), counted(len(inspection.actors), "actor")
     say(f"{inspection.framework} trace: {steps}, {actors}", "bold")
     say()
+    for doubt in inspection.doubts[:_FINDINGS_SHOWN]:
+        say(f"inconclusive: {doubt.why}", "bold yellow")
+        say(f"  {doubt.advice}")
+        _print_links(Why=doubt.explained_by)
     # Errors first, so that a flood of warnings cannot hide one.
     findings = sorted(inspection.findings, key=lambda finding: finding.severity != "error")
     _print_steps(inspection, findings[:_FINDINGS_SHOWN])
@@ -42,7 +46,7 @@ def _print(inspection: Inspection) -> None:
         _print_finding(finding)
     if len(findings) > _FINDINGS_SHOWN:
         say(f"And {len(findings) - _FINDINGS_SHOWN:,} more. --json lists them all.")
-    for note in inspection.notes:
+    for note in inspection.notes[len(inspection.doubts) :]:
         say(f"Note: {note}", "dim")
     _print_verdict(inspection)
 
@@ -63,8 +67,13 @@ def _print_finding(finding: Finding) -> None:
     place = f" at {finding.path}" if finding.path else ""
     say(f"{finding.severity}: {finding.kind}{place}, step {finding.step}", f"bold {colour}")
     say(f"  {finding.text}")
-    say(f"  Why: {finding.explained_by}")
-    say(f"  Fix: {finding.fixed_by}")
+    _print_links(Why=finding.explained_by, Fix=finding.fixed_by)
+
+
+def _print_links(**links: str) -> None:
+    for label, link in links.items():
+        if link:
+            say(f"  {label}: {link}")
     say()
 
 
@@ -74,8 +83,9 @@ def _print_verdict(inspection: Inspection) -> None:
         errors = counted(len(inspection.findings) - warnings, "error")
         style = "bold yellow" if inspection.ok else "bold red"
         say(f"{errors}, {counted(warnings, 'warning')}.", style)
-        say("Why and Fix are pages of the site that `statelab serve` opens.", "dim")
-    elif inspection.final_state is None:
-        say("No findings, but no proof: this dump does not show the state.", "bold yellow")
+    elif inspection.conclusive:
+        say(f"No findings. {inspection.assurance}", "bold green")
     else:
-        say("No findings.", "bold green")
+        say("Inconclusive: no findings, but this dump could hide a fault.", "bold yellow")
+    if inspection.findings or any(doubt.explained_by for doubt in inspection.doubts):
+        say("Why and Fix are pages of the site that `statelab serve` opens.", "dim")

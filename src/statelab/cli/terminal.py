@@ -67,13 +67,13 @@ def write_file(text: str, name: str | None) -> None:
         raise StatelabError(f"Cannot write {name}: {error.strerror}. Name another file.") from None
 
 
-def read_file(name: str) -> bytes:
+def read_file(name: str, limit: int = MAX_BYTES) -> bytes:
     """A file's bytes, or standard input's for "-". One byte past the limit is enough to refuse."""
     with reading(name):
         if name == "-":
-            return sys.stdin.buffer.read(MAX_BYTES + 1)
+            return sys.stdin.buffer.read(limit + 1)
         with Path(name).open("rb") as file:
-            return file.read(MAX_BYTES + 1)
+            return file.read(limit + 1)
 
 
 def shown(name: str) -> str:

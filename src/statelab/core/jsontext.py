@@ -46,12 +46,12 @@ def read_json(data: str | bytes) -> Json:
     return parse_json(read_text(data))
 
 
-def read_text(data: str | bytes) -> str:
+def read_text(data: str | bytes, limit: int = MAX_BYTES) -> str:
     """A file's text with plain newlines, and without a byte order mark or a code fence."""
     if not isinstance(data, str | bytes):
         raise StatelabError(f"Expected a file's text or bytes, not {type(data).__name__}.")
-    if size_of(data) > MAX_BYTES:
-        raise StatelabError(f"This is larger than the limit of {MAX_BYTES // 1_000_000} MB.")
+    if size_of(data) > limit:
+        raise StatelabError(f"This is larger than the limit of {limit // 1_000_000} MB.")
     text = data if isinstance(data, str) else decode(data, final=False)
     text = _unfence(text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n"))
     text = _WEB_INDENT.sub("\n", text)
@@ -72,12 +72,12 @@ def decode(data: bytes, *, final: bool = True) -> str:
         ) from None
 
 
-def parse_json(text: str) -> Json:
-    """Strict JSON, except that 4.0 reads as 4."""
+def parse_json(text: str, *, any_number: bool = False) -> Json:
+    """Strict JSON, except that 4.0 reads as 4. With `any_number`, NaN and Infinity read as text."""
     if _too_deep(text):
         raise StatelabError(f"This JSON is nested deeper than the limit of {MAX_DEPTH} levels.")
     try:
-        return _DECODER.decode(text)
+        return (_ANY_NUMBER if any_number else _DECODER).decode(text)
     except json.JSONDecodeError as error:
         raise _refusal(error) from None
 
@@ -160,4 +160,7 @@ _DECODER = json.JSONDecoder(
     parse_float=_number,
     parse_int=_integer,
     parse_constant=_refuse_number,
+)
+_ANY_NUMBER = json.JSONDecoder(
+    object_pairs_hook=_object, parse_float=_number, parse_int=_integer, parse_constant=str
 )

@@ -3,14 +3,17 @@
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
+from urllib.parse import parse_qsl
 
 from pydantic import Field
 
 from statelab.authoring.catalog import Catalog
 from statelab.authoring.files import read_source
+from statelab.authoring.teaching import Topic
 from statelab.core.errors import StatelabError, at, quote, suggest
 from statelab.core.jsontext import JsonObject
 from statelab.core.lab import AnyLab
+from statelab.core.parsing import read_schedule
 from statelab.core.runner import Run, play, set_up
 from statelab.course.challenges import Challenge, read_challenge
 from statelab.course.conditions import Conditions, check_conditions, results, unmet
@@ -70,6 +73,19 @@ class Symptom(Table):
         """Nothing in it depends on the model."""
 
 
+class Teaching(Table):
+    """The two runs that the inspector links to, each as the part of a link after its #."""
+
+    fault: str
+    fix: str
+
+    def check(self, lab: type[AnyLab]) -> None:
+        for link in (self.fault, self.fix):
+            params = {k: v for k, v in parse_qsl(link) if k != "step" and not k.startswith("ui.")}
+            schedule = read_schedule(params.pop("schedule", None))
+            play(set_up(lab, params), schedule)
+
+
 class Content(Table):
     title: Text
     #: For the lab's card on the home page.
@@ -82,6 +98,7 @@ class Content(Table):
     designs: tuple[Design, ...] = ()
     challenges: tuple[Challenge, ...] = ()
     symptoms: tuple[Symptom, ...] = ()
+    teaches: dict[Topic, Teaching] = Field(default_factory=dict)
 
 
 Entry = Experiment | Design | Challenge | Symptom
@@ -118,6 +135,9 @@ def read_content(folder: Path, lab: type[AnyLab], base: Content | None = None) -
             fields[key] = _entries(written.get(key, []), key, inherited, lab)
         content = Content.read(fields)
         _check_experiments_named(content, base)
+        for topic, teaching in content.teaches.items():
+            with at(f"teaches.{topic}"):
+                teaching.check(lab)
     return content
 
 

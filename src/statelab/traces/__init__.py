@@ -66,4 +66,6 @@ def _inspect(text: str, log: Log) -> Inspection:
             return inspection
     if records.lone and member(records.values[0], "format") == "statelab.replay":
         raise ReplayGivenError(as_text(member(records.values[0], "lab")))
-    raise StatelabError(lookalikes.advice(records) or f"This is not a trace that statelab knows. {ACCEPTED}")
+    raise StatelabError(
+        lookalikes.advice(records) or f"This is not a trace that statelab knows. {ACCEPTED}"
+    )

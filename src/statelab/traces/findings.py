@@ -66,7 +66,7 @@ def loss(
     kind: Kind = "overwritten"
     if not gone:
         back = preview(erased[0].lost)
-        text = f"{writer.name} put {back} back in {places} after {who} had removed it{why.how}."
+        text = f"{writer.name} put {back} back in {places}{why.how}, after {who} had removed it."
     elif why.sight in (Sight.RACED, Sight.BLIND) or not all(e.is_item for e in gone):
         verb = "undid" if all(e.undoes and not e.is_item for e in erased) else "overwrote"
         shown = gone[0].lost if len(gone[0].path) > len(path) and not gone[0].is_item else lost
@@ -81,7 +81,7 @@ def loss(
             f"that {who} had added: {preview(lost)}."
         )
     if not sure:
-        text += " If it saw that and meant to, all is well."
+        text += " If that was meant, all is well."
     return Fault(kind, pointer(path), (*authors, writer.name), text, lost, why.topic, sure)
 
 

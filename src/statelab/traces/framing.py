@@ -3,11 +3,12 @@
 import json
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 from functools import partial
+from typing import NamedTuple
 
 from statelab.core.errors import StatelabError, quote
-from statelab.core.jsontext import CutOffError, Json, parse_json as parse_strictly
+from statelab.core.jsontext import CutOffError, Json
+from statelab.core.jsontext import parse_json as parse_strictly
 
 _STARTS_AS_JSON = re.compile(r"\s*[\[{]")
 _PRINTED_BY_PYTHON = re.compile(
@@ -15,7 +16,17 @@ _PRINTED_BY_PYTHON = re.compile(
 )
 _DATA_LINE = re.compile(r"^[ \t]*data:", re.MULTILINE)
 _SIGNAL = re.compile(r"\s*(?:\[DONE\]|[A-Za-z][^\[{]*)\s*")
-_LANGGRAPH_EVENTS = ("values", "updates", "debug", "checkpoints", "tasks", "messages", "custom", "metadata", "error")
+_LANGGRAPH_EVENTS = (
+    "values",
+    "updates",
+    "debug",
+    "checkpoints",
+    "tasks",
+    "messages",
+    "custom",
+    "metadata",
+    "error",
+)
 _START_OF_VALUE = re.compile(r"[^\s,\ufeff]")
 _ARRAY_OF_RECORDS = re.compile(r"\s*\[(?=\s*[\[{])")
 # Finds where a value ends. What it holds is for the strict parser to say.

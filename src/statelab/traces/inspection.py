@@ -64,8 +64,8 @@ class Inspection:
     def assurance(self) -> str:
         """What it means that a conclusive dump has no findings."""
         return (
-            f"Checked {counted(self.writes_checked, 'write')} to the state. {_CLEARED[self.source]} "
-            "Reads, and effects outside the state, were not checked."
+            f"Checked {counted(self.writes_checked, 'write')} to the state. "
+            f"{_CLEARED[self.source]} Reads, and effects outside the state, were not checked."
         )
 
     @cached_property

@@ -15,7 +15,7 @@ from statelab.traces import findings
 from statelab.traces.evidence import Relation, Weight, weigh
 from statelab.traces.findings import name
 from statelab.traces.log import Log
-from statelab.traces.marks import Erasure, Mark, Rewrite, Writer
+from statelab.traces.marks import UNKNOWN, Erasure, Mark, Rewrite, Writer
 from statelab.traces.values import identity, item_id
 
 OWN_KEYS = "Give each writer a key of its own, or save what each one read."
@@ -118,7 +118,8 @@ class Ledger:
             return
         if not (starts_with(added, held) or same(added[-len(held) :], held)):
             return
-        authors = [mark.by for mark in self.mark(path).first(len(held))[: len(held)]]
+        marks = self.mark(path).first(len(held))[: len(held)]
+        authors = [mark.by for mark in marks]
         own = all(by and (by.role or by.name) == (writer.role or writer.name) for by in authors)
         one_value = len(set(map(identity, held))) == 1
         has_ids = all(item_id(item) is not None for item in held)
@@ -126,7 +127,7 @@ class Ledger:
         if len(added) == len(held) and (own or one_value) and not has_ids:
             return
         unsure = (one_value and (own or same(added[0], added[-1]))) or (
-            len(added) == len(held) and not any(authors)
+            len(added) == len(held) and all(mark.was is UNKNOWN for mark in marks)
         )
         others = dict.fromkeys(by.name for by in authors if by and by.name != writer.name)
         sure = has_ids or not unsure

@@ -48,10 +48,14 @@ class Log:
         kind, path, actors, text, lost, topic, sure = fault
         why, fix = self._links(topic)
         self.findings.append(
-            Finding(kind, path, self.now, actors, text, lost, why, fix, "error" if sure else "warning")
+            Finding(
+                kind, path, self.now, actors, text, lost, why, fix, "error" if sure else "warning"
+            )
         )
 
-    def doubt(self, why: str, advice: str, topic: Topic | None = None, about: Hashable = ()) -> None:
+    def doubt(
+        self, why: str, advice: str, topic: Topic | None = None, about: Hashable = ()
+    ) -> None:
         """Say that the dump could hide a fault: once for each piece of advice `about` a thing."""
         self._doubts.setdefault((advice, about), Doubt(why, advice, self._links(topic)[0]))
 

@@ -74,5 +74,3 @@ def some(names: Sequence[str]) -> str:
     if len(names) > 3:
         shown.append(f"{len(names) - 3:,} more")
     return listing(shown) if shown else ""
-
-

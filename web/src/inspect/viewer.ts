@@ -46,6 +46,8 @@ export class Viewer {
     find(root, ".name").textContent = trace.file.name;
     find(root, ".facts").textContent = overview.facts;
     find(root, ".summary").innerHTML = overview.verdict;
+    find(root, ".doubts").innerHTML = overview.doubts;
+    find(root, ".notes").hidden = overview.notes.length === 0;
     find(root, ".notes ul").replaceChildren(...overview.notes.map((note) => make("li", {}, note)));
     find(root, "datalist").replaceChildren(...overview.keys.map((key) => new Option(key, key)));
     this.search.value = "";

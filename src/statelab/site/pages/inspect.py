@@ -2,6 +2,7 @@
 
 from typing import TypedDict
 
+from statelab.authoring.teaching import Lessons, lessons_in
 from statelab.core.jsontext import MAX_BYTES
 from statelab.site.lesson import render_lesson
 from statelab.site.site import TEMPLATES, Site
@@ -19,6 +20,7 @@ class InspectedSample(TypedDict):
 
 
 def add_to(site: Site) -> None:
+    lessons = lessons_in(site.catalog)
     site.add_page(
         "inspect.html",
         script="inspect",
@@ -27,11 +29,16 @@ def add_to(site: Site) -> None:
         megabytes=MAX_BYTES // 1_000_000,
         samples=SAMPLES,
         frameworks=FRAMEWORKS,
-        prebuilt=[_prebuilt(sample) for sample in SAMPLES],
+        lessons=lessons,
+        prebuilt=[_prebuilt(sample, lessons) for sample in SAMPLES],
         saving=render_lesson(TEMPLATES / "inspect-saving.md", FOLDER),
     )
 
 
-def _prebuilt(sample: Sample) -> InspectedSample:
+def _prebuilt(sample: Sample, lessons: Lessons) -> InspectedSample:
     text = (FOLDER / sample.file).read_text(encoding="utf-8")
-    return {"name": sample.file, "text": text, "overview": overview(Selection(inspect(text)))}
+    return {
+        "name": sample.file,
+        "text": text,
+        "overview": overview(Selection(inspect(text, lessons))),
+    }

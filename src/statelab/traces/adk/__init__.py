@@ -40,6 +40,7 @@ def read(records: Records, log: Log) -> Inspection | None:
     session = _Session(initial, {event.signed_for for event in events}, log)
     for event in events:
         session.append(event)
+    _note_refusals(events, log)
     log.note("ADK does not log the opening state, so a key appears here at its first write.")
     if not isinstance(stored, dict):
         return log.finish("adk", initial, session.state, SAVE)
@@ -69,6 +70,24 @@ def _events(records: list[Json], log: Log) -> list[Event]:
         else:
             events.append(parse(record))
     return events
+
+
+def _note_refusals(events: list[Event], log: Log) -> None:
+    """A store that refuses a stale append keeps no record of it."""
+    answered = {event.invocation for event in events if event.is_work}
+    if any(event.delta and not event.invocation and not event.rewinds for event in events):
+        why = "Some writes were appended outside any invocation, perhaps from stale sessions."
+    elif answered and any(
+        e.from_user and not e.rewinds and e.invocation not in answered for e in events
+    ):
+        why = "A user's message has no event after it in its invocation."
+    else:
+        return
+    log.doubt(
+        f"{why} A write that was refused with StaleSessionError leaves no trace.",
+        "Look for that error in your own log.",
+        "stale_session",
+    )
 
 
 def _compare_with_stored(folded: JsonObject, stored: JsonObject, log: Log) -> None:

@@ -5,15 +5,21 @@ from collections import defaultdict
 from statelab.core.differences import Change, Path, diff
 from statelab.core.jsontext import Json, JsonObject
 from statelab.traces import findings
-from statelab.traces.agui.patch import Document, MalformedPatchError, PatchError, guards, intended_writes
+from statelab.traces.agui.authors import Authors, relate
+from statelab.traces.agui.patch import (
+    Document,
+    MalformedPatchError,
+    PatchError,
+    guards,
+    intended_writes,
+)
 from statelab.traces.changes import apply
 from statelab.traces.findings import names
 from statelab.traces.framing import Records
 from statelab.traces.inspection import Inspection
 from statelab.traces.ledger import Ledger
-from statelab.traces.marks import UNKNOWN, Writer
-from statelab.traces.agui.authors import Authors, relate
 from statelab.traces.log import Log
+from statelab.traces.marks import UNKNOWN, Writer
 from statelab.traces.values import as_list, as_text, brief, member, some
 
 SAVE = "Capture the events in the client, with each run's input in its RUN_STARTED."

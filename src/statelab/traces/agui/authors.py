@@ -15,6 +15,7 @@ Means = Literal["input", "snapshot", "delta", "tested"]
 
 class Sent(NamedTuple):
     means: Means
+    sender: str
     #: The number of its set of parallel tool calls, or 0.
     calls: int = 0
 
@@ -30,7 +31,7 @@ def relate(earlier: Writer, later: Writer) -> Relation:
         return Relation(Sight.UNSURE, "parallel_tools", " in a parallel call")
     how = " with a snapshot" if whole else " with no test"
     # A tool call and the agent that made it take turns.
-    if (earlier.role or earlier.name) == (later.role or later.name):
+    if earlier.place.sender == later.place.sender:
         own_delta = whole and earlier.place.means != "snapshot"
         return Relation(Sight.COPIED, "lost_edit", how) if own_delta else FREE
     if earlier.place.means in ("input", "snapshot"):
@@ -68,11 +69,13 @@ class Authors:
                 self._calls[call] = f"{brief(tool)} {len(self._calls) + 1}"
 
     def client(self) -> Writer:
-        return Writer("client", self._run, Sent("input"))
+        return Writer("client", self._run, Sent("input", "client"))
 
     def of(self, event: JsonObject, means: Means) -> Writer:
         subagent = self._subagents.get(as_text(member(event, "subagent_run_id")))
         named = brief(as_text(member(event, "metadata", "author")) or subagent or "")
+        sent = Sent(means, named or "agent")
+        name = sent.sender
         if not named and self._answered and len(self._calls) > 1:
-            return Writer(self._calls[self._answered], self._run, Sent(means, self._turn), "agent")
-        return Writer(named or "agent", self._run, Sent(means))
+            name, sent = self._calls[self._answered], sent._replace(calls=self._turn)
+        return Writer(name, self._run, sent, f"{sent.sender} {means}")

@@ -156,8 +156,8 @@ def guards(delta: list[Json]) -> Callable[[Path], bool]:
     tests = {_parts(op, "path"): op["value"] for op in delta if op["op"] == "test"}
     written = {_parts(op, "path") for op in delta if op["op"] != "test"}
     versioned = any(is_number(value) and path in written for path, value in tests.items())
-    return lambda path: versioned or any(
-        tuple(map(str, path[:length])) in tests for length in range(len(path) + 1)
+    return lambda path: (
+        versioned or any(tuple(map(str, path[:length])) in tests for length in range(len(path) + 1))
     )
 
 

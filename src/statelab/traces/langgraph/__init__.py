@@ -66,7 +66,7 @@ def _say_what_is_hidden(run: list[Record], threads: list[Thread], log: Log) -> N
 def _history(records: Records, log: Log) -> list[Record]:
     # The array may be the fields of one snapshot, from get_state.
     alone = shapes.snapshot(records.values)
-    found = [alone] if alone else [shapes.snapshot(record) for record in records.values]
+    found = list(map(shapes.snapshot, [records.values] if alone else records.values))
     history = [checkpoint for checkpoint in found if checkpoint]
     if not history:
         return []

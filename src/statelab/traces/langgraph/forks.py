@@ -57,7 +57,10 @@ class Forks:
         loser, winner = self._all[left], checkpoint
         first, second = Writer(self.name(loser)), Writer(self.name(winner))
         base = self._last_shared(loser, winner)
-        while self._order[(following := self._next.get(winner.id, winner)).id] > self._order[winner.id]:
+        while (
+            self._order[(following := self._next.get(winner.id, winner)).id]
+            > self._order[winner.id]
+        ):
             winner = following
         found = len(ledger.log.findings)
         for key, value in as_object(loser.values).items():

@@ -1,14 +1,12 @@
 """Putting a dump's records in the order of the run, and cutting them into supersteps."""
 
 from statelab.core.jsontext import Json
-from statelab.traces.langgraph.graph import Graph
 from statelab.traces.langgraph.forks import Forks
+from statelab.traces.langgraph.graph import Graph
 from statelab.traces.langgraph.shapes import Checkpoint, Record, Task, Values
 from statelab.traces.log import Log
 
-EVERY_STEP = (
-    'Save list(graph.get_state_history(config)), from a run without durability="exit".'
-)
+EVERY_STEP = 'Save list(graph.get_state_history(config)), from a run without durability="exit".'
 
 
 def oldest_first(history: list[Checkpoint]) -> list[Checkpoint]:

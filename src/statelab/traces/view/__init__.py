@@ -15,9 +15,10 @@ from statelab.traces.view import findings
 from statelab.traces.view.findings import FindingsPage
 from statelab.traces.view.scene import scene
 from statelab.traces.view.selection import Selection
-from statelab.traces.view.text import KINDS, markup, without_direction_controls
+from statelab.traces.view.text import KINDS, markup, sentence
 
 _KEYS_SUGGESTED = 200
+_MOST_NOTES = 20
 _LONGEST_KEY = 200
 
 
@@ -27,6 +28,8 @@ class Overview(TypedDict):
     facts: str
     #: Markup.
     verdict: str
+    #: Markup: why the dump is inconclusive.
+    doubts: str
     notes: list[str]
     keys: list[str]
     #: A label for each kind of finding that the trace has.
@@ -47,10 +50,12 @@ def overview(selection: Selection, step: int | None = None) -> Overview:
     steps, authors = len(inspection.steps), len(inspection.actors)
     kinds = Counter(finding.kind for finding in inspection.findings)
     marks = [selection.position(finding.step) for finding in selection.findings]
+    notes = inspection.notes[len(inspection.doubts[: findings.MOST_DOUBTS]) :]
     return {
         "facts": f"{inspection.framework}, {counted(steps, 'step')}, {counted(authors, 'author')}",
         "verdict": markup(findings.verdict(inspection)),
-        "notes": [without_direction_controls(note) for note in inspection.notes],
+        "doubts": markup(findings.doubts(inspection)),
+        "notes": [sentence(note) for note in notes[:_MOST_NOTES]],
         "keys": _suggested_keys(selection),
         "kinds": {kind: f"{KINDS[kind].label} ({count:,})" for kind, count in kinds.items()},
         "showing": _showing(selection),

@@ -1,5 +1,6 @@
 """The verdict on a trace, and its findings, a page at a time."""
 
+from collections.abc import Iterator
 from typing import TypedDict
 from xml.etree.ElementTree import Element
 
@@ -14,6 +15,7 @@ from statelab.traces.view.text import KINDS, markup, sentence
 
 PAGE = 20
 _MOST_ACTORS = 4
+MOST_DOUBTS = 3
 
 
 class FindingsPage(TypedDict):
@@ -29,15 +31,26 @@ def verdict(inspection: Inspection) -> Element:
     counts = {"error": len(findings) - warnings, "warning": warnings}
     title = listing(counted(count, noun) for noun, count in counts.items() if count)
     if findings:
-        worst = min(findings, key=lambda finding: list(KINDS).index(finding.kind))
-        kind, words = colour(worst), KINDS[worst.kind].verdict
-    elif inspection.final_state is None:
-        kind, title = "warning", "No findings, but no proof"
-        words = "This dump does not show the state, so a lost write would pass unseen."
-    else:
-        kind, title = "good", "No findings"
-        words = "Nothing in this dump was overwritten, dropped, duplicated or rejected."
-    return panels.verdict(kind, title, words)
+        worst = min(findings, key=lambda f: (f.severity != "error", list(KINDS).index(f.kind)))
+        wording = KINDS[worst.kind]
+        words = wording.verdict if worst.severity == "error" else wording.caution
+        return panels.verdict(colour(worst), title, words)
+    if inspection.conclusive:
+        return panels.verdict("good", "No findings", inspection.assurance)
+    return panels.verdict(
+        "warning", "Inconclusive", "No findings, but this dump could hide a fault."
+    )
+
+
+def doubts(inspection: Inspection) -> Iterator[Element]:
+    for doubt in inspection.doubts[:MOST_DOUBTS]:
+        yield tag(
+            "li.doubt",
+            tag("h3", tag("span.badge.warning", "Cannot tell")),
+            tag("p", sentence(doubt.why)),
+            tag("p.advice", doubt.advice),
+            _link("Why it matters", doubt.explained_by),
+        )
 
 
 def page(selection: Selection, index: int) -> FindingsPage:
@@ -59,7 +72,12 @@ def colour(finding: Finding) -> str:
 
 
 def badge(finding: Finding) -> Element:
-    return tag(f"span.badge.{colour(finding)}", KINDS[finding.kind].label)
+    return tag(f"span.badge.{colour(finding)}", label(finding))
+
+
+def label(finding: Finding) -> str:
+    wording = KINDS[finding.kind]
+    return wording.label if finding.severity == "error" else wording.unproved
 
 
 def place(path: str, limit: int = 200) -> Element:
@@ -86,6 +104,10 @@ def _item(selection: Selection, finding: Finding) -> Element:
     )
 
 
-def _link(text: str, href: str) -> Element:
+def _link(text: str, href: str) -> Element | None:
     # Leaving the page would close the trace.
-    return tag("a", text, href=href, target="_blank", title="Opens a lab in a new tab")
+    return (
+        tag("a", text, href=href, target="_blank", title="Opens a lab in a new tab")
+        if href
+        else None
+    )

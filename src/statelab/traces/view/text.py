@@ -14,14 +14,37 @@ class Wording(NamedTuple):
     #: On the card of the step that did it.
     deed: str
     verdict: str
+    #: The label and the verdict if it is only a warning.
+    unproved: str
+    caution: str
 
 
 #: The worst first.
 KINDS: dict[Kind, Wording] = {
-    "overwritten": Wording("Overwritten", "overwrite", "One writer erased another's work."),
-    "patch_failed": Wording("Patch failed", "reject", "Not every delta reached the state."),
-    "duplicated": Wording("Duplicated", "repeat", "A list holds the same items twice."),
-    "dropped": Wording("Dropped", "drop", "Check that these items were meant to be left out."),
+    "overwritten": Wording(
+        "Overwritten",
+        "overwrite",
+        "One writer erased another's work.",
+        "Likely overwritten",
+        "Check that these values were meant to be replaced.",
+    ),
+    "patch_failed": Wording(
+        "Patch failed",
+        "reject",
+        "Not every delta reached the state.",
+        "Guard held",
+        "No edit was erased. Check that the sender tries again.",
+    ),
+    "duplicated": Wording(
+        "Duplicated",
+        "repeat",
+        "A list holds the same items twice.",
+        "Likely duplicated",
+        "Check that these items were meant to be added again.",
+    ),
+    "dropped": Wording(
+        "Dropped", "drop", "", "Dropped", "Check that these items were meant to be left out."
+    ),
 }
 
 _LONGEST_SENTENCE = 600

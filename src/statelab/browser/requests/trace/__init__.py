@@ -5,7 +5,9 @@ A null result means that the trace is not here: ask again, with its file.
 
 from typing import TypedDict
 
+from statelab.authoring.teaching import Lesson
 from statelab.browser.request import Request
+from statelab.core.jsontext import MAX_BYTES
 from statelab.traces import inspect
 from statelab.traces.view.selection import Selection
 
@@ -18,12 +20,14 @@ class TraceBody(TypedDict):
     #: The reader's filter: a key, and a kind of finding.
     search: str
     kind: str
+    #: The labs of this site that explain each finding.
+    lessons: dict[str, Lesson]
 
 
 def select(request: Request[TraceBody, None]) -> Selection | None:
     trace_id, asked = request.body["id"], (request.body["search"], request.body["kind"])
     if request.files:
-        opened = Selection(inspect(request.files[0]))
+        opened = Selection(inspect(request.files[0], request.body["lessons"], MAX_BYTES))
         _kept.clear()
         _kept[trace_id] = opened
     if trace_id in _kept and _kept[trace_id].asked != asked:
