@@ -1,25 +1,38 @@
 """A lab's lesson and the glossary, with their links checked and their pictures published."""
 
 from collections.abc import Sequence
-from hashlib import sha256
 from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
 
+from statelab.authoring.files import PICTURES
 from statelab.core.errors import StatelabError, at, quote
 from statelab.site.lesson import render_lesson, render_terms
 from statelab.site.lesson_addresses import Rewriters
+from statelab.site.lesson_figure import LessonFigure, lesson_figure
 from statelab.site.lesson_links import check_link
 from statelab.site.site import Site
 
-_PICTURES = (".avif", ".gif", ".jpeg", ".jpg", ".png", ".svg", ".webp")
+
+class Lesson(NamedTuple):
+    markup: str
+    figures: list[LessonFigure]
 
 
-def lab_lesson(site: Site, lab_id: str, root: str = "") -> str:
+def lab_lesson(site: Site, lab_id: str, root: str = "") -> Lesson:
     """`root` leads from the page that shows the lesson to the folder of the lab's own page."""
     layers = site.catalog.layers(lab_id)[::-1]
     written = next((folder for folder in layers if (folder / "lesson.md").exists()), layers[-1])
     lesson = written / "lesson.md"
-    return render_lesson(lesson, *layers, addresses=_rewriters(site, lab_id, lesson, layers, root))
+    figures: list[LessonFigure] = []
+
+    def draw(words: str, body: str) -> str:
+        figures.append(lesson_figure(site, lab_id, words, body))
+        page = f"{root}{lab_id}.html"
+        return site.render("lesson-figure.html", figure=figures[-1], number=len(figures), page=page)
+
+    addresses = _rewriters(site, lab_id, lesson, layers, root)
+    return Lesson(render_lesson(lesson, *layers, addresses=addresses, figure=draw), figures)
 
 
 def glossary_terms(site: Site, file: Path) -> dict[str, str]:
@@ -29,8 +42,9 @@ def glossary_terms(site: Site, file: Path) -> dict[str, str]:
 def _rewriters(
     site: Site, page: str, source: Path, folders: Sequence[Path], root: str = ""
 ) -> Rewriters:
-    def link(address: str) -> str:
-        check_link(site, page, address, source)
+    def link(address: str) -> str | None:
+        if not check_link(site, page, address, source):
+            return None
         if address.startswith("#"):
             names_a_run = "=" in address
             return f"{root}{page}.html{address}" if root and names_a_run else address
@@ -55,10 +69,7 @@ def _add_picture(site: Site, written: str, folders: Sequence[Path]) -> str:
     for folder in folders:
         file = folder / name
         if file.is_file() and file.resolve().is_relative_to(folder.resolve()):
-            if file.suffix.lower() not in _PICTURES:
+            if file.suffix.lower() not in PICTURES:
                 raise StatelabError(f"{quote(name)} is not a picture. Use PNG, JPEG, SVG or WebP.")
-            content = file.read_bytes()
-            path = f"assets/picture.{sha256(content).hexdigest()[:10]}{file.suffix.lower()}"
-            site.files[path] = content
-            return path
+            return site.add_asset(f"picture{file.suffix}", file.read_bytes())
     raise StatelabError(f"The lesson's folder has no picture {quote(name)}. Copy it in.")
