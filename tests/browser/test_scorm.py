@@ -92,7 +92,7 @@ def test_two_learners_share_a_browser(package, serve, page):
     expect(status).to_contain_text("marks are not being saved")
     server["is_up"] = True
     status.get_by_role("button", name="Try again").click()
-    expect(status.get_by_text("Saved in your course")).to_be_visible()
+    expect(status.get_by_text("Saved", exact=True)).to_be_visible()
     assert (stored["core"]["score"]["raw"], stored["core"]["lesson_status"]) == ("100", "completed")
     assert page.evaluate("finishes") == 0
     page.evaluate("document.querySelector('iframe').src = 'about:blank'")
@@ -101,7 +101,7 @@ def test_two_learners_share_a_browser(package, serve, page):
 
     status, lab = enter("Lovelace, Ada", stored["suspend_data"], stored["core"]["lesson_location"])
     expect(status).to_contain_text("2 of 2 challenges solved")
-    expect(lab.button("Show my solution")).to_be_visible()
+    expect(lab.page.locator("[data-challenge=three-writers] .badge")).to_be_visible()
     expect(lab.page.locator("[data-name]")).to_have_value("Ada Lovelace")
 
     status, lab = enter("Hopper, Grace", location="../../player.html")

@@ -154,3 +154,11 @@ def test_the_key_finds_unsound_challenges(grade, tmp_path):
 def test_the_command_needs_files_or_the_key(grade, line):
     status, out, err = grade(line)
     assert (status, out, err.count("\n")) == (2, "", 1)
+
+
+def test_a_course_says_which_challenges_count(grade):
+    course = 'marked = ["counter/end-at-two", "counter/three-writers", "counter/right-by-luck"]'
+    _, out, _ = grade("file0 --csv --course file1", GOOD, course)
+    (row,) = rows(out)
+    assert (row["solved"], row["out_of"], row["notes"]) == ("1", "3", "")
+    assert "counter/no-log" not in row

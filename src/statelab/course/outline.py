@@ -101,10 +101,10 @@ def open_course(file: Path | None, added: Iterable[Path] | None = None) -> tuple
 
 
 def sources_of(file: Path) -> list[Path]:
-    """Every file and folder that a course is built from, besides the built-in labs."""
+    """The files and folders that a course file names."""
     outline = _read(file)
     logo = [_beside(file, outline.logo)] if outline.logo else []
-    return [file, *logo, *_folders(outline, file).values()]
+    return [*logo, *_folders(outline, file).values()]
 
 
 def _read(file: Path) -> Outline:

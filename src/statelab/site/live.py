@@ -9,7 +9,7 @@ from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from watchfiles import Change, DefaultFilter, watch
+from watchfiles import watch
 
 from statelab.authoring.catalog import BUILT_IN, LABS_FOLDER
 from statelab.core.errors import StatelabError
@@ -42,7 +42,7 @@ def rebuilds(
     """After each edit, the last site that could be built, and the error if this one could not."""
     folders = [folder.expanduser() for folder in added]
     for changes in _edits([LABS_FOLDER, *folders], course and course.expanduser()):
-        code = [Path(path) for _, path in changes if path.endswith(".py")]
+        code = [Path(path) for path in changes if path.endswith(".py")]
         # The browser has a built-in lab as it was compiled. An edited one must be added.
         for lab in BUILT_IN.packages.values():
             if lab.folder not in folders and any(lab.folder in path.parents for path in code):
@@ -54,30 +54,27 @@ def rebuilds(
         yield site, problem
 
 
-def _edits(folders: Sequence[Path], course: Path | None) -> Iterator[set[tuple[Change, str]]]:
-    """An edit to the course file may change what there is to watch."""
-    sources: list[Path] = []
-
-    def is_source(change: Change, path: str) -> bool:
-        inside = any(Path(path).is_relative_to(source) for source in sources)
-        return inside and DefaultFilter()(change, path)
-
+def _edits(folders: Sequence[Path], course: Path | None) -> Iterator[list[str]]:
+    """The paths that changed. A course's files are polled, since their folder may be huge."""
+    known = _times_of(course)
     while True:
-        named = _sources(course) or sources
-        sources = [path.resolve() for path in (*folders, *named)]
-        # A file is watched through its folder, since editors save by replacing the file.
-        watched = {path if path.is_dir() else path.parent for path in sources}
-        for changes in watch(*filter(Path.exists, watched), watch_filter=is_source):
-            yield changes
-            if _sources(course) not in ([], named):
+        watched = [path for path in (*folders, *known) if path.is_dir()]
+        for changes in watch(*watched, yield_on_timeout=True, rust_timeout=500):
+            before, known = known, _times_of(course)
+            if changes or known != before:
+                yield [path for _, path in changes]
+            if known.keys() != before.keys():
                 break
 
 
-def _sources(course: Path | None) -> list[Path]:
-    """None while the file has a mistake, which the build reports."""
+def _times_of(course: Path | None) -> dict[Path, float]:
+    """When each source of a course changed. If its file has a mistake, the build reports that."""
+    sources = [course] if course else []
     with suppress(StatelabError):
-        return sources_of(course) if course else []
-    return []
+        sources += sources_of(course) if course else []
+    with suppress(OSError):
+        return {path: path.stat().st_mtime for path in sources if path.exists()}
+    return {}
 
 
 def _build(folders: Sequence[Path], course: Path | None) -> Files:

@@ -25,7 +25,8 @@ export function showProgress(): void {
     for (const pip of pips) pip.classList.toggle("solved", !open.includes(pip));
     const solved = pips.length - open.length;
     write(find(link, "[data-count]"), solved > 0 && solvedText(solved, pips.length));
-    link.hash = `ui.challenge=${(open[0] ?? pips[0])?.dataset.challenge}`;
+    const next = open.find((pip) => "marked" in pip.dataset) ?? open[0] ?? pips[0];
+    link.hash = `ui.challenge=${next?.dataset.challenge}`;
   }
 
   function showCourse(): void {
