@@ -85,7 +85,7 @@ def test_each_change_is_an_arrow_to_each_other_copy():
 @pytest.mark.parametrize(
     ("params", "struck"),
     [
-        ({}, [(3, "1 tent"), (9, "tent")]),
+        ({}, [(3, "[1] tent"), (9, "tent")]),
         ({"design": "whole_document", "copies": 2}, [(3, "hat"), (4, "hat"), (4, "hat")]),
         ({"design": "crdt"}, []),
     ],

@@ -14,7 +14,7 @@ from .model import OWNERS, ROUTES, Replicas, State
 from .words import IDS, Event, edit_name, name
 
 LEGEND = (
-    Key("card", "position 0 holds the tent", "0 tent"),
+    Key("card", "position 0 holds the tent", "[0] tent"),
     Key("stale", "a change on its way"),
     Key("dashed", "removed, or not applied"),
     Key("lost", "lost", "tent"),
@@ -66,7 +66,7 @@ class ReplicasView(View[State]):
     def _rows(self, copy: PackingList) -> dict[str, str]:
         """Each row's text, with the name by which this design knows it."""
         names = {
-            "index_patches": [f"{n} {item}" for n, item in enumerate(copy.items)],
+            "index_patches": [f"[{n}] {item}" for n, item in enumerate(copy.items)],
             "whole_document": list(copy.items),
             "crdt": [f"{IDS[item]} {item}" for item in copy.items],
         }[self.lab.params.design]
