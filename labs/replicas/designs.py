@@ -1,19 +1,19 @@
 """The packing list, and three ways for a copy to take in changes.
 
-A design is a function from the changes that a copy has, in the order that it got them, to its list.
+A design gives a copy's list from the first list and the copy's changes, in the order of arrival.
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import reduce
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 
-class PackingList(NamedTuple):
-    items: tuple[str, ...]
-    socks: str
-
-
-START = PackingList(("tent", "stove"), socks="1")
+#: Its items, and then the field "socks: 1" if anyone will set that.
+PackingList = tuple[str, ...]
+#: A CRDT's id is its maker's letter and count. Ana wrote the first list.
+IDS = {"tent": "A1", "stove": "A2", "hat": "A3", "map": "C1"}
+#: What travels, as JSON.
+Message = list[Any]
 
 
 class Edit(NamedTuple):
@@ -24,15 +24,13 @@ class Edit(NamedTuple):
 
     def apply(self, to: PackingList) -> PackingList:
         if self.verb == "set":
-            return to._replace(socks=self.value)
+            return (*to[:-1], self.value)
         if self.verb == "add":
-            return to._replace(items=(self.value, *to.items))
-        return to._replace(items=tuple(item for item in to.items if item != self.value))
+            return (self.value, *to)
+        return tuple(item for item in to if item != self.value)
 
     def shows_in(self, copy: PackingList) -> bool:
-        if self.verb == "set":
-            return copy.socks == self.value
-        return (self.value in copy.items) == (self.verb == "add")
+        return (self.value in copy) == (self.verb != "remove")
 
 
 class Change(NamedTuple):
@@ -46,51 +44,61 @@ class Change(NamedTuple):
     #: 1 for the first edit of the run. Only the whole list is sent with a time.
     time: int
 
-    @property
-    def position(self) -> int:
-        return self.seen.items.index(self.edit.value) if self.edit.verb == "remove" else 0
 
-    @property
-    def anchor(self) -> str:
-        """What a CRDT ties it to: the item that it goes above, or the value that it replaces."""
-        anchors = {"add": self.seen.items[0], "remove": self.edit.value, "set": self.seen.socks}
-        return anchors[self.edit.verb]
+def make_patch(edit: Edit, doc: PackingList) -> Message:
+    verb, value = edit
+    return ["remove", doc.index(value)] if verb == "remove" else [verb, value]
 
 
-def index_patches(changes: Sequence[Change]) -> PackingList:
-    def patched(copy: PackingList, change: Change) -> PackingList:
-        if change.edit.verb != "remove":
-            return change.edit.apply(copy)
-        at = change.position  # A patch for a position that is not there changes nothing.
-        return copy._replace(items=copy.items[:at] + copy.items[at + 1 :])
-
-    return reduce(patched, changes, START)
+def apply_patch(doc: PackingList, patch: Message) -> PackingList:
+    """A patch for a position that is not there changes nothing."""
+    verb, what = patch
+    if verb == "remove":
+        return doc[:what] + doc[what + 1 :]
+    return Edit(verb, what).apply(doc)
 
 
-def whole_document(changes: Sequence[Change]) -> PackingList:
+def id_of(row: str) -> str:
+    return IDS.get(row, row)
+
+
+def make_update(client: int, edit: Edit, doc: PackingList) -> Message:
+    """It names its anchor: the item that it goes above or removes, or the value it replaces."""
+    verb, value = edit
+    anchor = {"add": doc[0], "remove": value, "set": doc[-1]}[verb]
+    return [client, verb, id_of(anchor), value]
+
+
+def merge(start: PackingList, updates: Sequence[Message]) -> PackingList:
+    """Yjs's rules. The order of arrival plays no part, and an update waits for its anchor."""
+
+    def tied_to(row: str, verb: str) -> list[str]:
+        return [value for _, *place, value in sorted(updates) if place == [verb, id_of(row)]]
+
+    def merged(rows: Sequence[str]) -> Iterator[str]:
+        for row in rows:
+            yield from merged(tied_to(row, "add"))  # The lower client's goes first.
+            if rivals := tied_to(row, "set"):
+                yield from merged(rivals[-1:])  # The higher client's wins.
+            elif not tied_to(row, "remove"):
+                yield row
+
+    return tuple(merged(start))
+
+
+def index_patches(start: PackingList, changes: Sequence[Change]) -> PackingList:
+    return reduce(apply_patch, (make_patch(c.edit, c.seen) for c in changes), start)
+
+
+def whole_document(start: PackingList, changes: Sequence[Change]) -> PackingList:
     newest = max(changes, key=lambda change: change.time, default=None)
-    return newest.edit.apply(newest.seen) if newest else START
+    return newest.edit.apply(newest.seen) if newest else start
 
 
-def crdt(changes: Sequence[Change]) -> PackingList:
-    """Yjs's rules. The order of arrival plays no part, and a change waits for its anchor."""
-
-    def tied_to(anchor: str, verb: str) -> list[str]:
-        by_client = sorted(changes)
-        return [c.edit.value for c in by_client if (c.edit.verb, c.anchor) == (verb, anchor)]
-
-    def with_those_above(items: Sequence[str]) -> Iterator[str]:
-        for item in items:
-            yield from with_those_above(tied_to(item, "add"))
-            if not tied_to(item, "remove"):
-                yield item
-
-    socks = START.socks
-    while rivals := tied_to(socks, "set"):
-        socks = rivals[-1]
-    return PackingList(tuple(with_those_above(START.items)), socks)
+def crdt(start: PackingList, changes: Sequence[Change]) -> PackingList:
+    return merge(start, [make_update(c.client, c.edit, c.seen) for c in changes])
 
 
-DESIGNS: Mapping[str, Callable[[Sequence[Change]], PackingList]] = {
+DESIGNS: Mapping[str, Callable[[PackingList, Sequence[Change]], PackingList]] = {
     design.__name__: design for design in (index_patches, whole_document, crdt)
 }

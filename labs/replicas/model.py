@@ -1,14 +1,14 @@
 """Each owner of a copy makes one edit. Its change reaches each other copy at any later time."""
 
 from collections.abc import Mapping, Sequence
-from functools import cache
+from functools import cache, partial
 from itertools import permutations
 from typing import ClassVar, Literal, NamedTuple
 
 from statelab import Harm, Lab, Move, Outcome, Params, Verdict, setting
 from statelab.core.jsontext import JsonObject
 
-from .designs import DESIGNS, Change, Edit, PackingList
+from .designs import DESIGNS, IDS, Change, Edit, PackingList
 from .words import NAMES, Event, sentence
 
 OWNERS = tuple(NAMES)
@@ -21,9 +21,10 @@ USUAL_ORDER = (
     *("ana", "ben", "ben_to_ana", "ana_to_ben", "ben_to_agent", "ana_to_agent"),
     *("agent", "agent_to_ben", "agent_to_ana"),
 )
+STARTS = {"items": ("tent", "stove"), "one_field": ("tent", "stove", "socks: 1")}
 EDITS = {
     "items": (Edit("add", "hat"), Edit("remove", "stove"), Edit("add", "map")),
-    "one_field": (Edit("set", "2"), Edit("set", "4"), Edit("add", "map")),
+    "one_field": (Edit("set", "socks: 2"), Edit("set", "socks: 4"), Edit("add", "map")),
 }
 
 
@@ -66,7 +67,7 @@ class Replicas(Lab[ReplicasParams, State]):
         for actor, route in ROUTES.items()
     }
     verdicts: ClassVar = {
-        "wrong_item": Verdict("Wrong item removed", "remove the wrong item"),
+        "wrong_item": Verdict("Wrong item", "remove the wrong item"),
         "copies_differ": Verdict("Copies differ", "leave the copies different"),
         "edit_lost": Verdict("Edit lost everywhere", "lose an edit from every copy"),
         "all_kept": Verdict("Equal, nothing lost", "end equal, with no loss", fault=False),
@@ -77,7 +78,8 @@ class Replicas(Lab[ReplicasParams, State]):
         super().__init__(params)
         self.owners = OWNERS[: params.copies]
         self.routes = {a: route for a, route in ROUTES.items() if max(route) < params.copies}
-        self.list_after = cache(DESIGNS[params.design])
+        self.start = STARTS[params.edits]
+        self.list_after = cache(partial(DESIGNS[params.design], self.start))
 
     def initial(self) -> State:
         return State(((),) * len(self.owners), (None,) * len(self.owners))
@@ -111,15 +113,15 @@ class Replicas(Lab[ReplicasParams, State]):
     def lost_edits(self, state: State) -> list[Change]:
         """Those that no copy shows. To replace a value that you have seen is no loss."""
         changes, copies = [change for change in state.made if change], self.lists(state)
-        replaced = {Edit("set", c.seen.socks) for c in changes if c.edit.verb == "set"}
+        replaced = {Edit("set", c.seen[-1]) for c in changes if c.edit.verb == "set"}
         wanted = (change for change in changes if change.edit not in replaced)
         return [change for change in wanted if not any(map(change.edit.shows_in, copies))]
 
     def wrongly_removed(self, state: State, copy: PackingList) -> list[str]:
         """The items that this copy lacks and another has, though nobody removed them."""
         removed = {c.edit.value for c in state.made if c and c.edit.verb == "remove"}
-        elsewhere = {item for other in self.lists(state) for item in other.items}
-        return sorted(elsewhere - removed - set(copy.items))
+        elsewhere = {item for other in self.lists(state) for item in other if item in IDS}
+        return sorted(elsewhere - removed - set(copy))
 
     def outcome(self, state: State) -> Outcome:
         lists = self.lists(state)
@@ -127,7 +129,7 @@ class Replicas(Lab[ReplicasParams, State]):
             "different_lists": len(set(lists)),
             "wrong_removals": sum(len(self.wrongly_removed(state, copy)) for copy in lists),
             "edits_lost": len(self.lost_edits(state)),
-            "anas_list": ", ".join(self.rows(lists[0])),
+            "anas_list": ", ".join(lists[0]),
         }
         return Outcome(next(iter(self.faults(Outcome("", metrics))), "all_kept"), metrics)
 
@@ -143,12 +145,8 @@ class Replicas(Lab[ReplicasParams, State]):
         }
         return {verdict: harm for verdict, harm in harms.items() if harm.amount}
 
-    def rows(self, copy: PackingList) -> list[str]:
-        """A list as its reader sees it. The socks are on it only when someone will set them."""
-        return [*copy.items, *[f"socks: {copy.socks}"] * (self.params.edits == "one_field")]
-
     def snapshot(self, state: State) -> JsonObject:
-        copies = zip(self.owners, map(self.rows, self.lists(state)), strict=True)
+        copies = zip(self.owners, map(list, self.lists(state)), strict=True)
         on_the_way = [actor for actor in self.enabled(state) if actor not in self.owners]
         return {**dict(copies), "on_the_way": on_the_way}
 

@@ -1,8 +1,11 @@
+from ast import literal_eval
+
 import pytest
 
 import statelab
 from labs.replicas.view import ReplicasView
 from tests.course.built_in import ends, every, run
+from tests.strategies import runs
 
 EVERY = 13_440
 
@@ -93,3 +96,16 @@ def test_each_change_is_an_arrow_to_each_other_copy():
 def test_only_what_is_lost_is_red(params, struck):
     cards = diagram(**params).cards
     assert [(card.step, chip.text) for card in cards for chip in card.chips if chip.lost] == struck
+
+
+@settings(max_examples=25)
+@given(runs("replicas"))
+def test_the_code_beside_the_picture_holds_the_labs_lists(played):
+    cursors = ReplicasView(played).listing().cursors
+    for state, by_owner in zip(played.states, cursors, strict=True):
+        copies = zip(by_owner.values(), played.lab.lists(state), state.histories, strict=True)
+        for cursor, copy, history in copies:
+            if len(history) == len(by_owner):
+                assert cursor.status == "finished"
+            else:
+                assert tuple(literal_eval(cursor.variables["doc"])) == copy

@@ -8,10 +8,12 @@ from statelab.core.words import listing
 from statelab.draw.diagram import ACTOR_TONES, Card, Chip, Diagram, Key, Lane, Tone
 from statelab.draw.timing import Span
 from statelab.draw.view import View
+from statelab.programs.listing import Listing
 
-from .designs import START, Edit, PackingList
+from .designs import IDS, Edit, PackingList
+from .listing import listing_for
 from .model import OWNERS, ROUTES, Replicas, State
-from .words import IDS, Event, edit_name, name
+from .words import Event, edit_name, name
 
 LEGEND = (
     Key("card", "position 0 holds the tent", "[0] tent"),
@@ -40,21 +42,30 @@ class ReplicasView(View[State]):
         lists = self.lab.lists(end)
         if lost := self.lab.lost_edits(end):
             return f"The copies agree, without {listing(map(edit_name, lost))}."
-        lacking = [
+        wrong = [
             f"{name(n)} has no {listing(items, 'or')}"
             for n, copy in enumerate(lists)
             if (items := self.lab.wrongly_removed(end, copy))
         ]
-        if lacking:
-            return f"In the end, {listing(lacking)}."
-        return super().summary() or f"Each holds: {', '.join(self.lab.rows(lists[0]))}."
+        wrong = wrong or [
+            f"{name(n)} still has the {change.edit.value}"
+            for n, copy in enumerate(lists)
+            for change in end.histories[n]
+            if change.edit.verb == "remove" and not change.edit.shows_in(copy)
+        ]
+        if wrong:
+            return f"In the end, {listing(wrong)}."
+        return super().summary() or f"Each holds: {', '.join(lists[0])}."
+
+    def listing(self) -> Listing:
+        return listing_for(self.lab, self.run.schedule, self.run.states[-1])
 
     def cards(self) -> Diagram:
         design, lanes, cards = self.lab.params.design, [], []
         for owner, letter in zip(self.lab.owners, "ABC", strict=False):
             note = f"client {letter}" if design == "crdt" else "own copy"
             lanes.append(Lane(f"/{owner}", owner.title(), self.tone(owner), note))
-            cards.append(Card(f"/{owner}", 0, "", "start", self._plain(START), "plain"))
+            cards.append(Card(f"/{owner}", 0, "", "start", self._plain(self.lab.start), "plain"))
         cards += map(self._card, self.run.steps)
         # The last column shows every copy, so that they can be compared.
         _, last = ROUTES[self.run.schedule[-1]]
@@ -66,12 +77,10 @@ class ReplicasView(View[State]):
     def _rows(self, copy: PackingList) -> dict[str, str]:
         """Each row's text, with the name by which this design knows it."""
         names = {
-            "index_patches": [f"[{n}] {item}" for n, item in enumerate(copy.items)],
-            "whole_document": list(copy.items),
-            "crdt": [f"{IDS[item]} {item}" for item in copy.items],
-        }[self.lab.params.design]
-        rows = self.lab.rows(copy)
-        return dict(zip(rows, names + rows[len(names) :], strict=True))
+            "index_patches": {row: f"[{n}] " for n, row in enumerate(copy) if row in IDS},
+            "crdt": {row: f"{id_} " for row, id_ in IDS.items()},
+        }.get(self.lab.params.design, {})
+        return {row: names.get(row, "") + row for row in copy}
 
     def _card(self, step: Step) -> Card:
         event = self.lab.event(self.run.before(step), step.actor, self.run.after(step))
@@ -123,5 +132,5 @@ class ReplicasView(View[State]):
 
 
 def _lost(edit: Edit, span: Span) -> Chip:
-    text = {"add": "{}", "remove": "no {}", "set": "socks: {}"}[edit.verb].format(edit.value)
+    text = "removal" if edit.verb == "remove" else edit.value
     return Chip(text, "plain", [span], dashed=True)

@@ -5,11 +5,9 @@ from typing import NamedTuple
 
 from statelab.core.words import listing
 
-from .designs import START, Change, Edit, PackingList
+from .designs import Change, Edit, PackingList, id_of, make_patch, make_update
 
 NAMES = {"ana": "Ana", "ben": "Ben", "agent": "the agent"}
-#: A CRDT's id is its maker's letter and count. Ana wrote the first list.
-IDS = {"tent": "A1", "stove": "A2", "hat": "A3", "map": "C1"}
 _TIE = "Neither had seen the other's number. The higher client wins"
 
 
@@ -28,14 +26,23 @@ class Event(NamedTuple):
             return "edit"
         if self.old != self.new:
             return "apply"
-        known = {*START.items, START.socks, *(change.edit.value for change in self.earlier)}
-        if self.design == "crdt" and self.change.anchor not in known:
+        known = (*self.old, *(row for c in self.earlier for row in (*c.seen, c.edit.value)))
+        if self.design == "crdt" and self.anchor not in map(id_of, known):
             return "hold"
         return "fail" if self.design == "index_patches" else "ignore"
 
     @property
+    def anchor(self) -> str:
+        return str(make_update(self.change.client, self.change.edit, self.change.seen)[2])
+
+    @property
+    def position(self) -> int:
+        verb, position = make_patch(self.change.edit, self.change.seen)
+        return int(position) if verb == "remove" else 0
+
+    @property
     def gone(self) -> list[str]:
-        return [item for item in self.old.items if item not in self.new.items]
+        return [item for item in self.old if item not in self.new]
 
     @property
     def undone(self) -> list[Change]:
@@ -55,10 +62,10 @@ class Event(NamedTuple):
         if self.design == "whole_document":
             return f"list of {clock(change)}"
         if verb == "set":
-            return f"set to {value}"
+            return f"set to {_number(value)}"
         if self.design == "crdt":
-            return f"{'above' if verb == 'add' else verb} {IDS[change.anchor]}"
-        return f"{verb} at {change.position}"
+            return f"{'above' if verb == 'add' else verb} {self.anchor}"
+        return f"{verb} at {self.position}"
 
 
 def clock(change: Change) -> str:
@@ -82,14 +89,18 @@ def sentence(event: Event) -> str:
 
 def edit_name(change: Change) -> str:
     verb, value = change.edit
-    what = {"add": value, "remove": f"removal of the {value}", "set": f"{value} pairs of socks"}
+    what = {"add": value, "remove": f"removal of the {value}", "set": f"{_number(value)} pairs of socks"}
     return f"{name(change.client)}'s {what[verb]}"
+
+
+def _number(row: str) -> str:
+    return row.removeprefix("socks: ")
 
 
 def _deed(edit: Edit) -> str:
     verb, value = edit
     deeds = {"add": "adds a {}", "remove": "removes the {}", "set": "sets the socks to {}"}
-    return deeds[verb].format(value)
+    return deeds[verb].format(_number(value))
 
 
 def _in_full(event: Event) -> str:
@@ -97,11 +108,11 @@ def _in_full(event: Event) -> str:
     if event.design == "whole_document":
         return f"the whole list, with the time {clock(change)}"
     if verb == "set":
-        return f"“set socks to {value}”"
+        return f"“set socks to {_number(value)}”"
     what = f"add {value}" if verb == "add" else verb
     if event.design == "crdt":
-        return f"“{what}{' above' * (verb == 'add')} {IDS[change.anchor]}”"
-    return f"“{what} at position {change.position}”"
+        return f"“{what}{' above' * (verb == 'add')} {event.anchor}”"
+    return f"“{what} at position {event.position}”"
 
 
 def _replacement(event: Event) -> str:
@@ -119,17 +130,17 @@ def _effect(event: Event) -> str:
     if event.action == "hold":
         return "It builds on a change that has not arrived yet, so it waits."
     if event.action == "ignore":
-        return f"{_TIE}, so {event.old.socks} stays."
+        return f"{_TIE}, so {_number(event.old[-1])} stays."
     if verb == "remove":
         if event.gone != [value]:
             return f"There, that is the {event.gone[0]}. The wrong item goes."
         return f"There too, that is the {value}, and it goes."
-    if not event.change.edit.shows_in(event.new) or len(event.new.items) > len(event.old.items) + 1:
+    if not event.change.edit.shows_in(event.new) or len(event.new) > len(event.old) + 1:
         return "The change that waited for it is applied too."
     if verb == "set":
         if event.undone and event.design == "crdt":
-            return f"{_TIE}, so {event.old.socks} is dropped."
-        return f"It replaces the {event.old.socks} there."
-    if event.new.items[0] != value:
-        return f"The {event.new.items[0]} took the same place, and the lower client goes first."
+            return f"{_TIE}, so {_number(event.old[-1])} is dropped."
+        return f"It replaces the {_number(event.old[-1])} there."
+    if event.new[0] != value:
+        return f"The {event.new[0]} took the same place, and the lower client goes first."
     return f"The {value} goes on top."

@@ -18,7 +18,7 @@ function yjsCopy(doc) {
       return change;
     },
     receive: (change) => Y.applyUpdate(doc, change),
-    read: () => [items.toArray(), fields.get("socks")],
+    read: () => [...items.toArray(), `socks: ${fields.get("socks")}`],
   };
 }
 
@@ -42,7 +42,7 @@ function patchedCopy() {
       return [operation];
     },
     receive,
-    read: () => [[...doc.items], doc.socks],
+    read: () => [...doc.items, `socks: ${doc.socks}`],
   };
 }
 

@@ -1,6 +1,5 @@
 """Yjs and fast-json-patch hold the replicas lab's lists, at every step of every schedule."""
 
-import json
 from itertools import product
 
 import pytest
@@ -29,12 +28,14 @@ def test_real_copies_agree_with_the_lab_in_every_schedule(design):
         lab = set_up(Replicas, {"design": design, "edits": edits, "copies": copies})
         runs = list(every_run(lab, lab.initial(), (), ((),) * copies))
         assert len(runs) == schedules
+        real_edits = [(verb, value.removeprefix("socks: ")) for verb, value in EDITS[edits]]
+        untouched = ["socks: 1"] * (edits == "items")  # The lab leaves that row out.
         # A copy knows only the order of its own steps, so schedules that share those run once.
         for held, steps in dict(runs).items():
-            expected.append([[copy for _, copy in own] for own in held])
-            given.append([design, EDITS[edits][:copies], steps])
+            expected.append([[[*copy, *untouched] for _, copy in own] for own in held])
+            given.append([design, real_edits[:copies], steps])
     script = 'const { play } = await import("./copies.mjs"); return given.map((g) => play(...g));'
-    assert node(script, given) == json.loads(json.dumps(expected))
+    assert node(script, given) == expected
 
 
 def test_the_lessons_patches_remove_the_wrong_item_and_a_test_only_refuses():
