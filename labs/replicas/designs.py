@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import reduce
 from typing import Any, Literal, NamedTuple
 
-
 #: Its items, and then the field "socks: 1" if anyone will set that.
 PackingList = tuple[str, ...]
 #: A CRDT's id is its maker's letter and count. Ana wrote the first list.

@@ -1,6 +1,7 @@
 from ast import literal_eval
 
 import pytest
+from hypothesis import given, settings
 
 import statelab
 from labs.replicas.view import ReplicasView

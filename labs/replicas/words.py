@@ -89,7 +89,11 @@ def sentence(event: Event) -> str:
 
 def edit_name(change: Change) -> str:
     verb, value = change.edit
-    what = {"add": value, "remove": f"removal of the {value}", "set": f"{_number(value)} pairs of socks"}
+    what = {
+        "add": value,
+        "remove": f"removal of the {value}",
+        "set": f"{_number(value)} pairs of socks",
+    }
     return f"{name(change.client)}'s {what[verb]}"
 
 
