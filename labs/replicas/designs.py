@@ -57,6 +57,10 @@ def apply_patch(doc: PackingList, patch: Message) -> PackingList:
     return Edit(verb, what).apply(doc)
 
 
+def dated(time: int, edit: Edit, doc: PackingList) -> Message:
+    return [time, list(edit.apply(doc))]
+
+
 def id_of(row: str) -> str:
     return IDS.get(row, row)
 
@@ -90,8 +94,8 @@ def index_patches(start: PackingList, changes: Sequence[Change]) -> PackingList:
 
 
 def whole_document(start: PackingList, changes: Sequence[Change]) -> PackingList:
-    newest = max(changes, key=lambda change: change.time, default=None)
-    return newest.edit.apply(newest.seen) if newest else start
+    _, newest = max((dated(c.time, c.edit, c.seen) for c in changes), default=(0, start))
+    return tuple(newest)
 
 
 def crdt(start: PackingList, changes: Sequence[Change]) -> PackingList:

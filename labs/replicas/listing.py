@@ -7,7 +7,7 @@ from statelab import Params, World
 from statelab.programs.listing import Listing, follow
 from statelab.programs.loading import lab_of
 
-from .designs import Change, apply_patch, make_patch, make_update, merge
+from .designs import Change, apply_patch, dated, make_patch, make_update, merge
 from .model import OWNERS, Replicas, State
 
 
@@ -41,7 +41,7 @@ def _program(
         time, doc = 0, start
         for sender in arrivals:
             if sender == me:
-                sent = (now, edit.apply(doc))
+                sent = dated(now, edit, doc)
                 await world.put(me, sent)
             else:
                 sent = await world.get(sender)
