@@ -79,16 +79,16 @@ def deliver(page, how, text):
     )
 
 
-def accessibility_problems(page):
+def accessibility_problems(page, within=None):
     """What axe-core finds, with every rule of WCAG 2.2 AA and its best practices."""
     if not page.evaluate("'axe' in window"):
         page.evaluate(AXE.read_text(encoding="utf-8"))
-    found = page.evaluate(
-        "axe.run({resultTypes: ['violations'], rules: {'target-size': {enabled: true}}})"
-    )
+    options = {"resultTypes": ["violations"], "selectors": False, "preload": False}
+    options["rules"] = {"target-size": {"enabled": True}}
+    run = "async ([within, options]) => (await axe.run(within ?? document, options)).violations"
     return [
         f"{violation['id']}: {node['html'][:120]} {node['failureSummary']}"
-        for violation in found["violations"]
+        for violation in page.evaluate(run, [within, options])
         for node in violation["nodes"][:3]
     ]
 

@@ -1,4 +1,4 @@
-from xml.etree.ElementTree import fromstring
+from xml.etree.ElementTree import fromstring, tostring
 
 from statelab.draw.markup import html, tag, xml
 from statelab.draw.timing import Span, freeze, over_time, stretches
@@ -7,6 +7,12 @@ from statelab.draw.timing import Span, freeze, over_time, stretches
 def test_text_and_attributes_are_escaped():
     drawn = html(tag("p.a.b", "<img>", [tag("i", 1), "&"], None, title='"><x', hidden=True))
     assert drawn == '<p class="a b" title="&quot;&gt;<x" hidden="">&lt;img&gt;<i>1</i>&amp;</p>'
+
+
+def test_html_is_what_elementtree_would_write():
+    text = "<a href='x'>\"&amp;\"\n</a>"
+    drawn = tag("p", text, tag("input", value=text), text, tag("svg", tag("path", d="M0 0"), text))
+    assert html(drawn) == tostring(drawn, encoding="unicode", method="html")
 
 
 def test_characters_that_xml_forbids_are_replaced():

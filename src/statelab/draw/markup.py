@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from functools import lru_cache
-from xml.etree.ElementTree import Element, tostring
+from xml.etree.ElementTree import HTML_EMPTY, Element, tostring  # type: ignore[attr-defined]
 
 Child = Element | str | int | None | Iterable["Child"]
 
@@ -22,8 +22,10 @@ def tag(name: str, /, *children: Child, **attributes: str | float | bool | None)
 
 
 def html(*children: Child) -> str:
-    written = tostring(tag("div", *children), encoding="unicode", method="html")
-    return _legal(written.removeprefix("<div>").removesuffix("</div>"))
+    """Every change of a run waits for this, and `tostring` takes nearly twice as long."""
+    parts: list[str] = []
+    _write_inside(tag("div", *children), parts)
+    return _legal("".join(parts))
 
 
 def xml(root: Element) -> str:
@@ -53,6 +55,29 @@ def _append(parent: Element, children: Iterable[Child]) -> None:
                 parent.text = f"{parent.text or ''}{child}"
         elif child is not None:
             _append(parent, child)
+
+
+def _write_inside(parent: Element, parts: list[str]) -> None:
+    if parent.text:
+        parts.append(_escaped(parent.text))
+    for child in parent:
+        parts.append(f"<{child.tag}{''.join(map(_written, child.items()))}>")
+        _write_inside(child, parts)
+        if child.tag not in HTML_EMPTY:
+            parts.append(f"</{child.tag}>")
+        if child.tail:
+            parts.append(_escaped(child.tail))
+
+
+def _escaped(text: str) -> str:
+    return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+
+
+@lru_cache(4096)
+def _written(attribute: tuple[str, str]) -> str:
+    name, value = attribute
+    value = value.replace("&", "&amp;").replace(">", "&gt;").replace('"', "&quot;")
+    return f' {name}="{value}"'
 
 
 def _legal(text: str) -> str:
