@@ -10,11 +10,12 @@ serve: assets
 	$(BIN)/statelab serve
 
 quick: lint test-web assets
-	$(PYTEST) -n 2 --dist loadfile --ignore tests/browser -m "not browser"
+	$(PYTEST) -n 2 --dist worksteal --ignore tests/browser -m "not browser"
 
+# Browser tests often wait, so two cores keep three of them busy.
 test: lint test-web assets
 	$(BIN)/python -m tests.browser.chromium
-	$(PYTEST) -n 2 --dist loadfile
+	$(PYTEST) -n 3 --dist worksteal
 
 # The TypeScript's own tests, which need no browser.
 test-web: web/node_modules/ready

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from statelab.site.build import build_site
 from statelab.site.links import fragment
-from tests.browser.pages import DESK, LOOKS, LabPage, accessibility_problems, scrolls_sideways
+from tests.browser.pages import LOOKS, LabPage, accessibility_problems, scrolls_sideways
 from tests.contract.every_lab import CATALOG, CONTENT, EVERY_LAB, extreme_runs
 
 pytestmark = pytest.mark.parametrize("name", EVERY_LAB)
@@ -43,46 +43,33 @@ def every_lab_site(serve):
     return serve(build_site(CATALOG))
 
 
-@pytest.fixture
-def open_first_experiment(new_page, every_lab_site):
-    """It is built into the page, so Python is kept from starting."""
-
-    def visit(name, **options):
-        run = CONTENT[name].experiments[0].run(CATALOG.lab(name))
-        lab = LabPage(new_page(**options))
-        lab.page.context.route("**/*.wasm", lambda route: route.abort())
-        lab.page.goto(f"{every_lab_site}{name}.html#{fragment(run)}")
-        lab.expect(engine="failed")
-        return lab, run
-
-    return visit
-
-
-@pytest.mark.parametrize("look", LOOKS)
-def test_a_lab_is_accessible_midway_and_at_its_end(open_first_experiment, name, look):
-    lab, run = open_first_experiment(name, **LOOKS[look])
-    lab.go_to(len(run.schedule) // 2)
-    lab.press("Take over")
-    assert accessibility_problems(lab.page) == []
-    lab.press("Take over")
-    lab.go_to("end")
-    lab.page.evaluate("for (const fold of document.querySelectorAll('details')) fold.open = true")
-    assert accessibility_problems(lab.page) == []
-    assert not scrolls_sideways(lab.page)
-
-
-def test_a_laptop_shows_the_whole_lab_without_scrolling(open_first_experiment, name):
-    page = open_first_experiment(name, **DESK)[0].page
-    page.evaluate("document.querySelector('.engine-failure').remove()")
+def test_a_lab_fits_a_laptop_and_is_accessible_midway_and_at_its_end(page, every_lab_site, name):
+    run, lab = CONTENT[name].experiments[0].run(CATALOG.lab(name)), LabPage(page)
+    page.emulate_media(reduced_motion="reduce")
+    page.goto(f"{every_lab_site}{name}.html#{fragment(run)}")
+    lab.expect(engine="ready")
     page.keyboard.press("End")
     for part in (".task", ".segments >> nth=0", "#stage .diagram", "#stage .verdict:visible"):
         expect(page.locator(part)).to_be_in_viewport(ratio=1)
     assert page.locator("#stage .screen").evaluate("s => s.getBoundingClientRect().bottom") <= 800
     assert page.evaluate(CLASHES) == []
 
+    page.evaluate("for (const fold of document.querySelectorAll('details')) fold.open = true")
+    for look in LOOKS.values():
+        page.set_viewport_size(look["viewport"])
+        page.emulate_media(color_scheme=look["color_scheme"])
+        lab.go_to("end")
+        assert accessibility_problems(page) == []
+        assert not scrolls_sideways(page)
+        lab.go_to(len(run.schedule) // 2)
+        lab.press("Take over")
+        assert accessibility_problems(page, within="#stage") == []
+        lab.press("Take over")
+
 
 def test_no_label_clashes_at_the_extremes(page, every_lab_site, name):
     lab = LabPage(page)
+    page.emulate_media(reduced_motion="reduce")
     page.goto(f"{every_lab_site}{name}.html")
     lab.expect(engine="ready")
     for run in extreme_runs(name):

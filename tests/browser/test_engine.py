@@ -46,6 +46,17 @@ def running(browser):
         yield open_engine(context.new_page(), host)
 
 
+@pytest.fixture(scope="module")
+def lean(browser):
+    """One engine with the real statelab, as a lab page has it."""
+    with Host() as host, browser.new_context() as context:
+        host.publish(LEAN)
+        page = context.new_page()
+        page.goto(host.url + "index.html")
+        page.evaluate(CREATE, LEAN.describe())
+        yield page
+
+
 def open_engine(page, host, path="index.html", runtime=LEAN, sources=None, **options):
     sources = {"statelab/__init__.py": b"", "statelab/browser.py": SCRIPTED, **(sources or {})}
     archives = (Download.zip_of("sources", sources), *runtime.archives)
@@ -155,32 +166,25 @@ result = [importlib.import_module(name).__name__ for name in {modules}]
     assert run(open_engine(page, host), code) == modules
 
 
-def test_the_real_statelab_answers_and_refuses_in_the_lean_flavour(page, host):
-    host.publish(LEAN)
-    page.goto(host.url + "index.html")
-    page.evaluate(CREATE, LEAN.describe())
+def test_the_real_statelab_answers_and_refuses_in_the_lean_flavour(lean):
     ask = "request => settle(engine.ask('scene', request))"
     for lab in BUILT_IN.packages:
-        scene = page.evaluate(ask, {"lab": lab, "params": {}})["scene"]
+        scene = lean.evaluate(ask, {"lab": lab, "params": {}})["scene"]
         assert scene["replay"] == statelab.run(lab).to_json()
     for lab, params in [("conter", {}), ("counter", {"polcy": 1}), ("trip", {"edits": "[{"})]:
         with pytest.raises(statelab.StatelabError) as raised:
             statelab.run(lab, params)
-        assert page.evaluate(ask, {"lab": lab, "params": params}) == {
+        assert lean.evaluate(ask, {"lab": lab, "params": params}) == {
             "name": "Refusal",
             "message": str(raised.value),
             "parameter": raised.value.parameter,
         }
 
 
-def test_the_lean_flavour_reads_every_encoding_and_refuses_a_bad_byte(page, host):
-    host.publish(LEAN)
-    page.goto(host.url + "index.html")
-    page.evaluate(CREATE, LEAN.describe())
-
+def test_the_lean_flavour_reads_every_encoding_and_refuses_a_bad_byte(lean):
     def opened(file):
         ask = "file => settle(engine.ask('open', {name: 'a'}, {files: [new Uint8Array(file)]}))"
-        return page.evaluate(ask, list(file))
+        return lean.evaluate(ask, list(file))
 
     text = statelab.run("counter", {"rounds": 1}).to_json()
     for file in (save(text) for save in ENCODINGS.values()):
@@ -190,16 +194,13 @@ def test_the_lean_flavour_reads_every_encoding_and_refuses_a_bad_byte(page, host
     assert refusal["message"].endswith("Save the file as UTF-8.")
 
 
-def test_a_check_that_stops_early_finds_the_same_counterexample_as_cpython(page, host):
+def test_a_check_that_stops_early_finds_the_same_counterexample_as_cpython(lean):
     challenge = CHALLENGES["counter/no-log"][0].model_dump(mode="json")
     challenge["params"] |= {"workers": 4, "rounds": 4}
     request = {"lab": "counter", "challenge": challenge, "answer": {}}
     here = json.loads(answer("judge", json.dumps(request), [], lambda _: None))["result"]
     assert here["counterexample"]
-    host.publish(LEAN)
-    page.goto(host.url + "index.html")
-    page.evaluate(CREATE, LEAN.describe())
-    assert page.evaluate("request => engine.ask('judge', request)", request) == here
+    assert lean.evaluate("request => engine.ask('judge', request)", request) == here
 
 
 def test_the_full_flavour_has_the_whole_library_and_added_sources(page, host):
