@@ -50,12 +50,12 @@ def _race(
     yield f"Stock page starts, {line}", f"{baseline:.2f} s", ""
     for moment, label, target in (
         ("stepped", "A lab page can be stepped", "0.1×"),
-        ("ready", "Python is ready", "" if rate else "0.45×"),
+        ("ready", "Python is ready", "" if rate else "0.4×"),
     ):
         seconds = median(times[moment] for _, times in races)
         yield f"{label}, {line}", f"{seconds:.2f} s, {seconds / baseline:.2f}×", target
     if rate:
-        for label, host, target in (("The stock page", theirs, ""), ("A lab page", ours, "8.5 MB")):
+        for label, host, target in (("The stock page", theirs, ""), ("A lab page", ours, "8 MB")):
             size = sum(len(host.files[path]) for path in host.requested)
             yield f"{label} downloads, gzipped", f"{size / 1e6:.2f} MB", target
 

@@ -21,6 +21,12 @@ HIDDEN = """
     pydantic.errors pydantic.json_schema pydantic.root_model pydantic.type_adapter
 """.split()  # noqa: SIM905
 
+#: Part of the interpreter, which never reads them from an archive.
+FROZEN = """
+    _collections_abc codecs importlib._bootstrap importlib._bootstrap_external ntpath os posixpath
+    site zipimport
+""".split()  # noqa: SIM905
+
 #: Large, and wanted only by features that a worker has no use for: debuggers, networks, processes
 #: and fallbacks for compiled modules. Each is still kept if statelab itself imports it.
 UNWANTED = """
@@ -73,7 +79,7 @@ def reachable(loaded: Iterable[str], imports: Mapping[str, list[str]]) -> set[st
 
 def prune(name: str, library: Compiled, kept: set[str]) -> bytes:
     """A solid archive of a library's kept modules."""
-    modules = sorted(kept & library.imports.keys())
+    modules = sorted(kept & library.imports.keys() - set(FROZEN))
 
     def make() -> bytes:
         stems = [module.replace(".", "/") for module in modules]

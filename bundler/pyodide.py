@@ -14,6 +14,7 @@ from bundler.tools import NODE_MODULES, node_tool, npm_version, run, say
 
 PYODIDE = NODE_MODULES / "pyodide"
 GUEST = Path(__file__).with_name("guest")
+RUNNER = GUEST / "run.mjs"
 
 
 class Compiled(NamedTuple):
@@ -55,10 +56,10 @@ def run_guest(script: str, inputs: Files, *, doing: str, ignoring: Container[str
         with tempfile.TemporaryDirectory() as folder:
             for name, data in inputs.items():
                 Path(folder, name).write_bytes(data)
-            run(node_tool("node"), GUEST / "run.mjs", PYODIDE, guest, folder, doing=doing)
+            run(node_tool("node"), RUNNER, PYODIDE, guest, folder, doing=doing)
             files = read_folder(Path(folder))
         return pack({name: files[name] for name in files.keys() - inputs.keys()}, ZIP_STORED)
 
     key = [data for name, data in inputs.items() if name not in ignoring]
-    key += [str(npm_version("pyodide")).encode(), guest.read_bytes()]
+    key += [str(npm_version("pyodide")).encode(), guest.read_bytes(), RUNNER.read_bytes()]
     return unpack(cached(doing.replace(" ", "-"), key, make))

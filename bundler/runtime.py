@@ -4,7 +4,7 @@ import re
 from itertools import filterfalse
 
 from bundler import notices, prune, wheels
-from bundler.archives import Files, pack, unpack
+from bundler.archives import Files, pack, pack_solid, unpack
 from bundler.bundle import Bundle
 from bundler.labs import archive_of_each, compile_labs
 from bundler.pyodide import GUEST, PYODIDE, Compiled, compile_files, standard_library
@@ -27,7 +27,6 @@ def produce(bundle: Bundle) -> None:
     loaded = prune.trace(stdlib, packages, statelab, _for_lab_pages(labs), extensions)
     kept = prune.reachable(loaded, stdlib.imports | packages.imports)
 
-    own = bundle.add("statelab.zip", statelab.archive)
     common = {
         "worker": add_script(bundle, "engine/worker.ts", "esm"),
         "interpreter": bundle.add("pyodide.js", (PYODIDE / "pyodide.asm.mjs").read_bytes()),
@@ -46,12 +45,15 @@ def produce(bundle: Bundle) -> None:
         "stdlib": bundle.add("stdlib-lean.bin", prune.prune("stdlib", stdlib, kept)),
         "archives": [
             bundle.add("packages-lean.bin", prune.prune("packages", packages, kept)),
-            own,
+            bundle.add("statelab-lean.bin", pack_solid(unpack(statelab.archive))),
         ],
     }
     bundle.runtimes["full"] = common | {
         "stdlib": bundle.add("stdlib-full.zip", stdlib.archive),
-        "archives": [bundle.add("packages-full.zip", packages.archive), own],
+        "archives": [
+            bundle.add("packages-full.zip", packages.archive),
+            bundle.add("statelab.zip", statelab.archive),
+        ],
     }
 
 

@@ -5,7 +5,9 @@ import { pathToFileURL } from "node:url";
 
 const [indexURL, script, folder] = process.argv.slice(2);
 const { loadPyodide } = await import(pathToFileURL(join(indexURL, "pyodide.mjs")).href);
-const pyodide = await loadPyodide({ indexURL, stdLibURL: join(folder, "stdlib.zip") });
+// Bytecode keeps its line numbers but not its columns, which only mark source that is not shipped.
+const env = { PYTHONNODEBUGRANGES: "1" };
+const pyodide = await loadPyodide({ indexURL, env, stdLibURL: join(folder, "stdlib.zip") });
 pyodide.mountNodeFS("/job", folder);
 pyodide.FS.chdir("/job");
 try {

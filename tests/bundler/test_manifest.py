@@ -29,7 +29,7 @@ def test_added_sources_are_named_for_their_content():
 def test_the_lean_flavour_leaves_a_page_room_within_its_download_budget():
     lean = Manifest.load().runtimes["lean"]
     downloads = [*lean.with_labs({}).downloads(), max(lean.labs.values(), key=lambda f: f.size)]
-    assert sum(len(gzip.compress(download.read(), 6)) for download in downloads) < 8_350_000
+    assert sum(len(gzip.compress(download.read(), 6)) for download in downloads) < 7_750_000
 
 
 def test_the_notices_cover_the_interpreter_and_every_wheel():

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from functools import lru_cache
-from xml.etree.ElementTree import HTML_EMPTY, Element, tostring  # type: ignore[attr-defined]
+from xml.etree.ElementTree import HTML_EMPTY, Element, tostring
 
 Child = Element | str | int | None | Iterable["Child"]
 
