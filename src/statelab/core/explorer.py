@@ -14,7 +14,7 @@ import json
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from statelab.core.errors import StatelabError, quote, suggest
+from statelab.core.errors import OutOfRoomError, StatelabError, quote, suggest
 from statelab.core.exploration import Ending, Exploration, rank
 from statelab.core.gc_tuning import rare_collections
 from statelab.core.lab import AnyLab, Outcome
@@ -71,29 +71,32 @@ def explore(
     probe(play(lab).schedule, turn=0)
     layer: _Layer = {None: [lab.initial(), 1, None]}
     states = 1
-    for depth in range(MAX_STEPS + 1):
-        waiting, layer = _drain(list(layer.values())), {}
-        for state, schedules, trail in waiting:
-            actors = enabled(state)
-            if not actors:
-                endings.add(state, schedules, trail)
-            for actor in actors:
-                after = step(state, actor)
-                arrival = [after, schedules, (actor, trail)]
-                first = layer.setdefault(identity(after), arrival)
-                if first is not arrival:
-                    first[1] += schedules
-                    continue
-                if states >= bound:
-                    return endings.exploration(states, complete=False)
-                states += 1
-                if states % _STATES_PER_PROBE == 0:
-                    probe(_schedule((actor, trail)), turn=states // _STATES_PER_PROBE)
-                if report and states % _STATES_PER_REPORT == 0:
-                    failing = dict(endings.failing) if states >= _QUICK_STATES else {}
-                    report(Progress(states, depth, failing))
-        if not layer:
-            return endings.exploration(states, complete=True)
+    try:
+        for depth in range(MAX_STEPS + 1):
+            waiting, layer = _drain(list(layer.values())), {}
+            for state, schedules, trail in waiting:
+                actors = enabled(state)
+                if not actors:
+                    endings.add(state, schedules, trail)
+                for actor in actors:
+                    after = step(state, actor)
+                    arrival = [after, schedules, (actor, trail)]
+                    first = layer.setdefault(identity(after), arrival)
+                    if first is not arrival:
+                        first[1] += schedules
+                        continue
+                    if states >= bound:
+                        return endings.exploration(states, complete=False)
+                    states += 1
+                    if states % _STATES_PER_PROBE == 0:
+                        probe(_schedule((actor, trail)), turn=states // _STATES_PER_PROBE)
+                    if report and states % _STATES_PER_REPORT == 0:
+                        failing = dict(endings.failing) if states >= _QUICK_STATES else {}
+                        report(Progress(states, depth, failing))
+            if not layer:
+                return endings.exploration(states, complete=True)
+    except OutOfRoomError:
+        return endings.exploration(states, complete=False)
     raise never_ends(lab)
 
 
