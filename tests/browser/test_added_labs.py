@@ -10,14 +10,15 @@ from playwright.sync_api import expect
 
 from statelab.authoring.catalog import LABS_FOLDER
 from statelab.authoring.checks.code import COMPILED_IN
-from statelab.authoring.folders import open_catalog
 from statelab.cli.new import new
+from statelab.course.outline import open_course
 from statelab.site.build import build_site
 from tests.authoring.folders import EXAMPLE, EXERCISE, WITH_RATE, write_folder, write_lab
 from tests.browser.course_page import CoursePage, course_files, element
 from tests.browser.pages import LabPage, accessibility_problems, scrolls_sideways
 from tests.browser.test_course_cell import open_course_page
 from tests.browser.workbench_page import Bench
+from tests.small_site import course_of
 
 # It imports modules that the smaller runtime leaves out, and those that no archive holds.
 WORDS = f"""
@@ -59,7 +60,8 @@ def added_files(scaffold):
     overlay = write_folder(scaffold.parent / "counter", lesson_md="## In our words")
     trip = shutil.copytree(LABS_FOLDER / "trip", scaffold.parent / "trip")
     write_folder(trip, model_py=(trip / "model.py").read_text("utf-8") + "\nTrip.version = 7\n")
-    return build_site(open_catalog([EXAMPLE, scaffold, overlay, tiny, trip]))
+    course = course_of(scaffold.parent, "counter")
+    return build_site(*open_course(course, [EXAMPLE, scaffold, overlay, tiny, trip]))
 
 
 @pytest.fixture(scope="module")

@@ -7,11 +7,12 @@ import sys
 import pytest
 from playwright.sync_api import expect
 
-from statelab.authoring.folders import open_catalog
+from statelab.course.outline import open_course
 from statelab.site.build import build_site
 from statelab.site.links import fragment
 from tests.browser.pages import LabPage, accessibility_problems, scrolls_sideways
 from tests.course.built_in import CHALLENGES, LABS
+from tests.small_site import course_of
 
 LISTEN = """
 window.results = [];
@@ -323,7 +324,7 @@ target = { verdict = "all_kept" }
 def test_a_long_check_of_settings_can_be_cancelled(page, serve, tmp_path):
     (tmp_path / "counter").mkdir()
     (tmp_path / "counter" / "lab.toml").write_text(LONG_CHALLENGE)
-    site = serve(build_site(open_catalog([tmp_path / "counter"])))
+    site = serve(build_site(*open_course(course_of(tmp_path, "./counter"))))
     page.goto(f"{site}counter.html#ui.challenge=long")
     lab = LabPage(page)
     lab.press("Check my settings")

@@ -1,6 +1,7 @@
 """The address names the run and the position, and Take over makes ordinary runs."""
 
 import json
+from functools import cache
 
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
@@ -13,7 +14,7 @@ from tests.strategies import LAB_IDS, runs
 
 
 def test_any_run_survives_a_link_to_the_page_and_the_pages_own_link(open_lab):
-    pages = {name: open_lab(name) for name in LAB_IDS}
+    page_of = cache(open_lab)
 
     def follow(lab, link):
         lab.page.evaluate(
@@ -28,7 +29,7 @@ def test_any_run_survives_a_link_to_the_page_and_the_pages_own_link(open_lab):
     @settings(max_examples=8, suppress_health_check=list(HealthCheck))
     @given(st.sampled_from(LAB_IDS).flatmap(runs))
     def survives(run):
-        lab = pages[run.lab.id]
+        lab = page_of(run.lab.id)
         follow(lab, f"{fragment(run)}&step=02")
         lab.page.wait_for_url("**step=2")
         written = lab.page.url.partition("#")[2]

@@ -12,6 +12,8 @@ from tests.strategies import LAB_IDS
 
 SEEDS = os.environ.get("STATELAB_WALK_SEEDS", "1").split()
 STOPS = int(os.environ.get("STATELAB_WALK_STOPS", "10"))
+#: A frame treats every lab alike, so the short walk embeds only the first few.
+EMBEDDED = LAB_IDS if "STATELAB_WALK_SEEDS" in os.environ else LAB_IDS[:3]
 EMBED_OPTIONS = ["ui.lesson=show", "step=2&ui.settings=lock", "ui.baseline=default&ui.lesson=show"]
 
 
@@ -24,7 +26,7 @@ def test_a_lab_page_always_names_one_run(page, site, name, seed):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-@pytest.mark.parametrize("name", LAB_IDS)
+@pytest.mark.parametrize("name", EMBEDDED)
 def test_an_embed_always_names_one_run(page, serve, site, name, seed):
     random = Random(f"{name} embed {seed}")
     page.add_init_script(CATCH_EXPORTS)

@@ -14,6 +14,7 @@ import pytest
 
 import statelab
 from statelab.authoring.catalog import BUILT_IN
+from tests.small_site import course_of
 
 COMMAND = [sys.executable, "-m", "statelab"]
 
@@ -86,8 +87,9 @@ def test_build_writes_the_pages_of_the_contract_and_hashes_every_asset(command, 
     ] == []
 
 
-def test_serve_prints_its_address_and_sets_types():
+def test_serve_prints_its_address_and_sets_types(tmp_path):
     words = [*COMMAND, "serve", "--port", "0", "--no-open"]
+    words += ["--course", course_of(tmp_path, "counter")]
     with subprocess.Popen(words, stdout=subprocess.PIPE, text=True) as server:
         try:
             url = re.search(r"http://127\.0\.0\.1:\d+/", server.stdout.readline())[0]

@@ -15,6 +15,7 @@ from playwright.sync_api import sync_playwright
 from bundler.dist import build_wheel
 from statelab.authoring.catalog import BUILT_IN
 from tests.browser.chromium import launch_options
+from tests.small_site import course_of
 
 
 @pytest.fixture(scope="module")
@@ -49,8 +50,9 @@ def test_build_writes_the_whole_site(statelab, tmp_path):
 
 
 @pytest.mark.browser
-def test_serve_gives_a_lab_that_python_computes(statelab):
-    with statelab("serve", "--no-open", "--port", "0") as server, ThreadPoolExecutor() as thread:
+def test_serve_gives_a_lab_that_python_computes(statelab, tmp_path):
+    words = ["serve", "--no-open", "--port", "0", "--course", course_of(tmp_path, "counter")]
+    with statelab(*words) as server, ThreadPoolExecutor() as thread:
         try:
             url = re.search(r"http\S+", server.stdout.readline())[0]
             link = f"{url}counter.html#policy=last_write_wins&workers=3&delta_c=17"
