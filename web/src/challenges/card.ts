@@ -43,7 +43,7 @@ export class Card {
     page.player.moved.on(() => this.followPlayer());
   }
 
-  get solution(): Answer | undefined {
+  get solution(): Answer | null | undefined {
     return this.page.progress.solution(this.page.config.lab, this.id, this.challenge.edition);
   }
 
