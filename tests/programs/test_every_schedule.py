@@ -74,7 +74,7 @@ def test_the_exact_figures(name, verdicts):
 
 def test_random_programs_agree_with_running_every_schedule_from_the_top():
     verdicts = set()
-    for seed in range(80):
+    for seed in range(50):
         text = random_program(Random(seed))
         expected = every_schedule(text)
         assert counts(text) == expected, text

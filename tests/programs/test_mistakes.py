@@ -113,6 +113,7 @@ MISTAKES = {
 }
 
 
+@pytest.mark.filterwarnings("ignore:coroutine .* was never awaited")
 @pytest.mark.parametrize(("text", "words"), MISTAKES.values(), ids=MISTAKES)
 def test_a_mistake_is_named_at_its_line(text, words):
     with pytest.raises(StatelabError) as refusal:

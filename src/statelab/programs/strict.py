@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 from statelab.programs.mistakes import Line, Mistake
 from statelab.programs.outside import Outside
+from statelab.programs.values import not_awaited
 from statelab.programs.watch import Watch
 
 T = TypeVar("T")
@@ -71,12 +72,10 @@ class StrictWatch(Watch):
         return result
 
     def _refuse_if_not_awaited(self, source: object) -> None:
-        for file, number, _ in (isinstance(source, CoroutineType) and source.cr_origin) or ():
-            if file in self.files:
-                name = getattr(source, "__qualname__", "").replace("World.", "world.")
-                name = name.rpartition("<locals>.")[2]
-                message = f"{name}(…) does nothing until it is awaited. Write await before it."
-                raise Mistake.at(Line(file, number), message)
+        if isinstance(source, CoroutineType):
+            for file, number, _ in source.cr_origin or ():
+                if file in self.files:
+                    raise Mistake.at(Line(file, number), not_awaited(source))
 
     def _see_call(self, frame: FrameType, event: str, function: Any) -> None:
         """Only the calls that the program makes itself count: a library may read the clock."""

@@ -3,6 +3,7 @@
 import json
 import reprlib
 import sys
+from types import CoroutineType
 
 from statelab.core.errors import StatelabError
 from statelab.core.words import shorten
@@ -13,6 +14,9 @@ _ENCODER = json.JSONEncoder(allow_nan=False, ensure_ascii=False)
 
 
 def encode(value: object) -> str:
+    if isinstance(value, CoroutineType):
+        value.close()
+        raise StatelabError(not_awaited(value))
     try:
         text = _ENCODER.encode(value)
     except (TypeError, ValueError, RecursionError):
@@ -29,6 +33,11 @@ def encode(value: object) -> str:
             "False, None, lists, and dicts whose keys are text."
         )
     return sys.intern(text)
+
+
+def not_awaited(call: "CoroutineType[object, object, object]") -> str:
+    name = call.__qualname__.replace("World.", "world.").rpartition("<locals>.")[2]
+    return f"{name}(…) does nothing until it is awaited. Write await before it."
 
 
 def is_data(value: object) -> bool:

@@ -1,0 +1,65 @@
+import json
+import shlex
+
+import pytest
+
+from tests.programs.written import FIXTURES, program
+
+LOST, RETRY = (str(FIXTURES / name) for name in ("lost_update.py", "retry.py"))
+
+
+def test_a_failing_program_gets_its_shortest_run_with_its_lines(command):
+    done = command("check", str(FIXTURES / "lock_order.py"))
+    printed = done.stdout.decode()
+    assert done.returncode == 1
+    assert "2 of 6 schedules fail." in printed
+    assert printed.count("line 7: async with world.lock(first), world.lock(second):") == 2
+    assert "lock_order.py:7: deadlock: Nobody can move. A waits for the lock calendar" in printed
+
+
+def test_the_command_that_it_prints_repeats_the_run(command, tmp_path):
+    file = tmp_path / "my program.py"
+    check = "@world.at_end\ndef in_order(state): assert state['log'] == ['a', 'b']"
+    file.write_text(program("await world.send('log', me)", actors="ab", end=check), "utf-8")
+    again = command("check", str(file)).stdout.decode().partition("To run it again: ")[2]
+    assert b"Verdict: Fails in_order" in command(*shlex.split(again)[1:]).stdout
+
+
+def test_only_a_complete_check_with_no_failure_passes(command):
+    done = command("check", RETRY)
+    assert (done.returncode, done.stdout.decode()) == (0, f"{RETRY}: All 226 schedules pass.\n")
+    bounded = command("check", RETRY, "--max-states", "20")
+    assert bounded.returncode == 1
+    assert b"may still fail" in bounded.stdout
+
+
+def test_run_and_explore_take_a_program(command, tmp_path):
+    found = json.loads(command("explore", LOST, "--json").stdout)
+    assert found["verdicts"] == {"keeps_every_update": "64", "ok": "6"}
+    assert b"<svg" in command("run", LOST, "--svg").stdout
+    replay = str(tmp_path / "run.json")
+    command("run", LOST, "-o", replay)
+    assert b"never runs code" in command("verify", replay).stdout
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_program_opens_however_it_was_saved_and_its_text_stays_text(command, tmp_path, encoding):
+    file = tmp_path / "café.py"
+    text = program("await world.think('é \x1b[2J')\n1 / 0", top="print('noise')")
+    file.write_text(text, encoding, newline="\r\n")
+    done = command("check", str(file))
+    assert (done.returncode, done.stderr) == (1, b"noise\n")
+    assert "line 5: await world.think('é \\x1b[2J')" in done.stdout.decode()
+
+
+@pytest.mark.parametrize(
+    ("words", "complaint"),
+    [
+        (["check", "counter"], "is not a .py file"),
+        (["check", "missing.py"], "Cannot read missing.py"),
+        (["run", LOST, "rounds=3"], "A program has no parameters"),
+    ],
+)
+def test_bad_input_is_refused(command, words, complaint):
+    done = command(*words)
+    assert (done.returncode, complaint in done.stderr.decode()) == (2, True)
