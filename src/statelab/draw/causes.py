@@ -45,7 +45,8 @@ class _Cards(dict[tuple[str, int], Card]):
 
     def actor_lane(self, step: Step) -> str | None:
         """Where the actor's own card is. A view may give it none."""
-        return next((lane for lane in self._lanes_at(step) if lane not in self._key_lanes), None)
+        lanes = [lane for lane in self._lanes_at(step) if lane not in self._key_lanes]
+        return step.actor if step.actor in lanes else next(iter(lanes), None)
 
     def ends(self, step: Step) -> list[str]:
         """Where an arrow may meet a step: at the actor's card, else at a write, else at any."""

@@ -18,13 +18,17 @@ _SPREAD = 620
 _LETTERS_A_SECOND = 45
 
 
-def figure_scene(view: TimelineView, hidden: Collection[str] = ()) -> FigureScene:
+def figure_scene(
+    view: TimelineView, hidden: Collection[str] = (), *, code: bool = False
+) -> FigureScene:
     """`hidden` holds the labels of lanes to leave out."""
     steps = range(view.last_step + 1)
     frames = _frames([_sentence(view, step) for step in steps])
     verdict = view.timeline.result.verdict, view.summary()
     swimlane = Swimlane(_trimmed(view.diagram(), hidden))
-    return _scene(frames, [(view, *verdict)], swimlane, view.glance())
+    return _scene(
+        frames, [(view, *verdict)], swimlane, view.glance(), view.code() if code else None
+    )
 
 
 def paired_scene(views: Mapping[str, TimelineView], hidden: Collection[str] = ()) -> FigureScene:
@@ -57,6 +61,7 @@ def _scene(
     verdicts: list[tuple[TimelineView, str, str]],
     swimlane: Swimlane,
     glance: Child = None,
+    code: Child = None,
 ) -> FigureScene:
     def banner(*, timed: bool) -> str:
         return html(
@@ -67,7 +72,7 @@ def _scene(
     return {
         "layout": "figure",
         "banner": banner(timed=True),
-        "picture": html(glance, swimlane.bare()),
+        "picture": html(glance, swimlane.bare(), code),
         "details": "",
         "frames": frames,
         "room": {

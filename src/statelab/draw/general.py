@@ -1,6 +1,6 @@
 """The lanes and cards of a lab that has no view of its own, from its steps and snapshots alone."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 
 from statelab.core.jsontext import Json
@@ -8,7 +8,8 @@ from statelab.core.timeline import Step
 from statelab.core.values import in_words
 from statelab.core.words import counted, humanise, shorten
 from statelab.draw.diagram import Card, Chip, Diagram, Key, Lane, Tone
-from statelab.draw.history import differs, is_within, value_at
+from statelab.draw.history import differs, is_within, value_at, victim_of
+from statelab.draw.timing import stretches
 
 _MOST_LANES = 6
 _MOST_CHIPS = 4
@@ -17,6 +18,9 @@ _WIDTH = 740
 
 def general_cards(actors: Sequence[Lane], steps: Sequence[Step]) -> Diagram:
     """A lane for each actor, around one for each entry of the snapshot."""
+    tones, last = {lane.id: lane.tone for lane in actors}, len(steps) - 1
+    crashed = {name: victim for name in tones if (victim := victim_of(name)) in tones}
+    actors = [lane for lane in actors if lane.id not in crashed]
     keys = list(dict.fromkeys(key for step in steps for key in step.snapshot))
     writes = {key: list(_writes(key, steps)) for key in keys}
     # An entry that never changes may be the whole story, so it goes only for want of room.
@@ -28,8 +32,11 @@ def general_cards(actors: Sequence[Lane], steps: Sequence[Step]) -> Diagram:
     lanes = [*actors[:half], *entries, *actors[half:]] or [Lane("", "No steps")]
     legend = list(_legend(steps, left_out=len(keys) - len(shown)))
     drawn = Diagram(range(len(steps)), lanes, legend=legend, spread=_WIDTH)
-    drawn.cards += map(_actor_card, steps[1:])
-    tones, last = {lane.id: lane.tone for lane in actors}, len(steps) - 1
+    for before_it, step in pairwise(steps):
+        card = _actor_card(before_it, step)
+        if step.actor in crashed:
+            card = card._replace(lane=crashed[step.actor], tone="plain", dashed=True)
+        drawn.cards.append(card)
     for key in shown:
         lane, history = f"/{key}", [step.snapshot.get(key) for step in steps]
         drawn.cards.append(_card(lane, 0, history[0], None, "plain", None))
@@ -43,15 +50,32 @@ def general_cards(actors: Sequence[Lane], steps: Sequence[Step]) -> Diagram:
     return drawn
 
 
+def add_waits(drawn: Diagram, waits: Mapping[str, Sequence[str]]) -> None:
+    """Given what each actor waits for at each step, a card at the step where a wait begins."""
+    cards = {(card.lane, card.step): card for card in drawn.cards}
+    for actor, history in waits.items():
+        for (start, _), name in stretches(shorten(name, 18) for name in history):
+            if name and (moved := cards.get((actor, start))):
+                chip = Chip(f"waits for {name}", "plain", dashed=True)
+                caption = f"{moved.caption} {moved.text}".strip()
+                cards[actor, start] = moved._replace(text="", caption=caption, chips=[chip])
+            elif name:
+                cards[actor, start] = Card(actor, start, name, "waits for", dashed=True)
+    drawn.cards = list(cards.values())
+
+
 def _writes(entry: str, steps: Sequence[Step]) -> Iterator[int]:
     for before, step in pairwise(steps):
         if differs(entry, before, step) or any(is_within(k, entry) for k in step.touches.wrote):
             yield step.number
 
 
-def _actor_card(step: Step) -> Card:
-    """Its action, and the value that it read if that is one word."""
+def _actor_card(before: Step, step: Step) -> Card:
+    """Its action, and the lock that it took or the value that it read, if that is one word."""
     action = shorten(humanise(step.action), 18)
+    if step.action in ("lock", "unlock"):
+        for name in before.touches.holds.keys() ^ step.touches.holds.keys():
+            return Card(step.actor, step.number, shorten(name, 18), action)
     match [value_at(step.snapshot, key) for key in step.touches.read]:
         case [str() | int() | float() as value] if not step.touches.wrote:
             return Card(step.actor, step.number, shorten(_word(value), 18), action)

@@ -39,6 +39,11 @@ def is_within(key: str, entry: str) -> bool:
     return f"{key}/".startswith(f"{entry}/")
 
 
+def victim_of(actor: str) -> str:
+    """Whom an actor crashes, going by its name, or "" if it is not a crash."""
+    return actor.removesuffix("-crash") if actor.endswith("-crash") else ""
+
+
 def uses_of(read: Step, steps: Sequence[Step]) -> Iterator[tuple[int, int | None]]:
     """For each key that a step read: the step that used it, and the one that made it stale.
 
@@ -49,6 +54,8 @@ def uses_of(read: Step, steps: Sequence[Step]) -> Iterator[tuple[int, int | None
     for key in read.touches.read:
         uses = []
         for step in steps[read.number + 1 :]:
+            if victim_of(step.actor) == read.actor:
+                break  # It has forgotten what it read.
             if step.actor == read.actor:
                 uses += [step] if _outputs(step) else []
                 if key in step.touches.read or key in _outputs(step):

@@ -11,6 +11,7 @@ from statelab.draw import panels
 from statelab.draw.causes import add_causes
 from statelab.draw.diagram import ACTOR_TONES, Diagram, Lane, Tone
 from statelab.draw.general import general_cards
+from statelab.draw.history import victim_of
 from statelab.draw.markup import Child, tag
 from statelab.draw.swimlane import Swimlane
 from statelab.draw.timing import Span, during
@@ -26,6 +27,8 @@ class TimelineView:
         self.last_step = timeline.steps[-1].number
         in_turn = zip(timeline.actors, cycle(ACTOR_TONES))
         self._tones = {**dict(in_turn), **self.tones}
+        for actor in timeline.actors.keys() - self.tones.keys():
+            self._tones[actor] = self._tones.get(victim_of(actor), self._tones[actor])
 
     def tone(self, actor: str) -> Tone:
         return self._tones.get(actor, "plain")
@@ -59,6 +62,10 @@ class TimelineView:
 
     def glance(self) -> Child:
         """What a small figure shows above its diagram. Its height must not change with the step."""
+        return None
+
+    def code(self) -> Child:
+        """The actors' code, if they have any."""
         return None
 
     def picture(self) -> Child:

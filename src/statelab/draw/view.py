@@ -1,9 +1,14 @@
 """How a lab's run looks. This serves any lab; a lab's view.py overrides what it likes."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
+from functools import cached_property
 from typing import Any, ClassVar, Generic, Literal, NamedTuple, TypeVar
 
 from statelab.core.runner import Run
+from statelab.draw.code import CodePanel
+from statelab.draw.diagram import Diagram
+from statelab.draw.general import add_waits
+from statelab.draw.markup import Child
 from statelab.draw.timeline_view import TimelineView
 from statelab.programs.lab import Program
 from statelab.programs.listing import Listing, listing_of
@@ -31,6 +36,31 @@ class View(TimelineView, Generic[S]):
     def listing(self) -> Listing | None:
         """The code to show beside the picture. A state machine's view can `follow` a program."""
         return listing_of(self.lab, self.run.states) if isinstance(self.lab, Program) else None  # type: ignore[arg-type]
+
+    def cards(self) -> Diagram:
+        drawn, lab = super().cards(), self.lab
+        if isinstance(lab, Program):
+            states: Sequence[Any] = self.run.states
+            waits = {
+                actor: [lab.waits(s, actor) and lab.place(s, actor).next.key for s in states]
+                for actor in lab.rules.trees
+            }
+            add_waits(drawn, waits)
+        return drawn
+
+    def code(self) -> Child:
+        listing = self._listing
+        return listing and CodePanel(listing, self.timeline.actors, self.tone).draw()
+
+    def picture(self) -> Child:
+        return super().picture(), self.code()
+
+    def layout(self) -> str:
+        return super().layout() + (", with code" if self._listing else "")
+
+    @cached_property
+    def _listing(self) -> Listing | None:
+        return self.listing()
 
     def summary(self) -> str:
         if not isinstance(self.lab, Program):

@@ -82,7 +82,7 @@ def _drawn(view: AnyView, start: Start, options: FigureOptions) -> FigureRun:
     values = {name: value_of(run.lab, name) for name in options.settings}
     scene: FigureScene
     if options.compare is None:
-        scene = figure_scene(view, options.hide)
+        scene = figure_scene(view, options.hide, code=options.code)
     else:
         with at("compare"):
             other = type(view)(start.changed(values | read_pairs(options.compare)))

@@ -4,18 +4,24 @@ import type { Choice } from "../generated";
 import { isPlainKey, isTyping } from "../player/keys";
 import type { Player } from "../player/player";
 import { scrollClearOfTransport } from "../player/viewport";
-import { find, findAll, make, setAvailable } from "../ui/dom";
+import { closestTarget, find, findAll, make, setAvailable, setText } from "../ui/dom";
 import { warn } from "../ui/notices";
 import { Queue } from "../ui/queue";
 import type { Session } from "./session";
+import "./take-over.css";
 
 export class TakeOver {
   private readonly toggle: HTMLElement;
   private readonly panel: HTMLElement;
   private readonly list: HTMLElement;
+  /** What a move would do, where the buttons are too small to say. */
+  private readonly preview: HTMLElement;
   /** Where each choice was made from. */
   private undoStack: { schedule: string[]; step: number }[] = [];
   private readonly choices = new Queue();
+  private buttons: HTMLButtonElement[] = [];
+  /** Remembered, because a new run replaces the code, and the buttons on it. */
+  private focused?: Element | null;
   private following = false;
 
   constructor(
@@ -27,6 +33,7 @@ export class TakeOver {
     this.toggle = find(player.root, "[data-take-over]");
     this.panel = find(player.root, ".take-over");
     this.list = find(this.panel, ".choices");
+    this.preview = find(this.panel, ".preview");
     this.toggle.onclick = () => {
       this.setOpen(!this.isOpen);
       scrollClearOfTransport(this.player.root);
@@ -34,6 +41,10 @@ export class TakeOver {
     find(this.panel, "[data-undo]").onclick = () => this.inTurn(() => this.undo());
     find(this.panel, "[data-rest]").onclick = () => this.inTurn(() => this.letTheRestRun());
     document.addEventListener("keydown", (event) => this.press(event));
+    for (const name of ["focusin", "pointerdown"])
+      document.addEventListener(name, (event) => {
+        this.focused = closestTarget(event, ".choices button");
+      });
     player.moved.on(() => this.show());
     session.loaded.on(() => {
       // A run that came from anywhere else has no choices to undo.
@@ -54,6 +65,7 @@ export class TakeOver {
   setOpen(open: boolean): void {
     this.panel.hidden = !open;
     this.toggle.setAttribute("aria-expanded", String(open));
+    this.place([]);
     if (!open) return;
     this.player.pause();
     this.prepare();
@@ -107,8 +119,7 @@ export class TakeOver {
 
   private press(event: KeyboardEvent): void {
     if (this.panel.offsetParent === null || !isPlainKey(event) || isTyping(event)) return;
-    if (/^[1-9]$/.test(event.key))
-      this.list.querySelector<HTMLElement>(`[value="${event.key}"]`)?.click();
+    if (/^[1-9]$/.test(event.key)) this.buttons.find(({ value }) => value === event.key)?.click();
   }
 
   private show(): void {
@@ -118,24 +129,45 @@ export class TakeOver {
     if (!this.isOpen) return;
 
     const choices = frames[this.player.step]?.choices ?? [];
-    const focused = findAll(this.list, "button").indexOf(document.activeElement as HTMLElement);
-    const buttons = choices.map((choice) => this.button(choice));
+    const focused = this.buttons.indexOf(this.focused as HTMLButtonElement);
     const undo = find(this.panel, "[data-undo]");
-    this.list.replaceChildren(...buttons);
-    if (focused >= 0) (buttons[focused] ?? buttons[0] ?? undo).focus({ preventScroll: true });
+    this.place(choices);
+    if (focused >= 0)
+      (this.buttons[focused] ?? this.buttons[0] ?? undo).focus({ preventScroll: true });
     find(this.panel, "h2").textContent =
       choices.length > 0 ? "Who moves next?" : "The run is over.";
     setAvailable(undo, this.undoStack.length > 0);
     setAvailable(find(this.panel, "[data-rest]"), choices.length > 0);
   }
 
-  private button({ actor, name, tone, text, key }: Choice): HTMLElement {
+  /** An actor's button sits on its code, if the page shows that. */
+  private place(choices: Choice[]): void {
+    const code = this.player.root.querySelector(".picture .code");
+    const cards =
+      code && getComputedStyle(code).display !== "none" ? findAll(code, "[data-actor]") : [];
+    this.panel.classList.toggle("on-code", cards.length > 0);
+    this.preview.textContent = "";
+    for (const button of this.buttons) button.remove();
+    this.buttons = choices.map((choice) => {
+      const card = cards.find(({ dataset }) => dataset.actor === choice.actor);
+      const button = this.button(choice);
+      (card ? find(card, ".choices") : this.list).append(button);
+      return button;
+    });
+  }
+
+  private button({ actor, name, tone, text, key }: Choice): HTMLButtonElement {
+    const preview = (words: string) => () => setText(this.preview, words);
     return make(
       "button",
       {
         className: `tone-${tone}`,
         value: key,
         onclick: () => this.inTurn(() => this.choose(actor)),
+        onpointerenter: preview(text),
+        onpointerleave: preview(""),
+        onfocus: preview(text),
+        onblur: preview(""),
       },
       make("kbd", {}, key),
       make("b", {}, name),

@@ -9,6 +9,7 @@ import { Stage } from "./stage";
 import "./player.css";
 import "./diagram.css";
 import "./panels.css";
+import "./code.css";
 
 export class Player {
   /** The step or the scene has changed. */

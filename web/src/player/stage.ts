@@ -67,6 +67,7 @@ export class Stage {
       element.toggleAttribute("hidden", absent);
       element.classList.toggle("future", tagged.look === "future");
       element.classList.toggle("now", tagged.look === "now");
+      if (element.localName === "mark") showCurrent(element.closest("li"));
     }
     // Only now, since measuring before the steps to come are hidden would lay them all out.
     if (this.unfitted) this.fit(false);
@@ -103,6 +104,12 @@ function refill(slots: HTMLElement[], fresh: HTMLElement[]): void {
   slots.forEach((slot, index) => {
     slot.replaceChildren(...(fresh[index]?.childNodes ?? []));
   });
+}
+
+/** A line of code is current while an actor's marker is on it. */
+function showCurrent(line: Element | null): void {
+  if (line?.querySelector("mark:not([hidden])")) line.setAttribute("aria-current", "step");
+  else line?.removeAttribute("aria-current");
 }
 
 function read(element: HTMLElement): Tagged {

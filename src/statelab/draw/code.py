@@ -1,0 +1,125 @@
+"""The actors' code, with a marker on each actor's next line, tagged by step.
+
+Actors that run the same function share one listing. Beside it, each has a card with its variables.
+"""
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from xml.etree.ElementTree import Element
+
+from statelab.draw.diagram import Tone
+from statelab.draw.markup import Child, tag
+from statelab.draw.timing import Span, during, over_time, stretches
+from statelab.programs.listing import Block, Cursor, Listing
+from statelab.programs.mistakes import Line
+
+#: Colours belong to the actors, so the code has only bold steps and quiet comments.
+_TOKENS = re.compile(r"""("(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|#.*|\bawait\b|\basync with\b)""")
+_DEEPEST = 5
+
+
+class CodePanel:
+    def __init__(
+        self, listing: Listing, labels: Mapping[str, str], tone: Callable[[str], Tone]
+    ) -> None:
+        self._listing, self._tone = listing, tone
+        self._labels = {actor: labels.get(actor, actor) for actor in listing.code}
+        self._initials = _initials(self._labels)
+
+    def draw(self) -> Element:
+        sharing: dict[tuple[Line, ...], list[str]] = {}
+        for actor, blocks in self._listing.code.items():
+            sharing.setdefault(tuple(line for block in blocks for line in block), []).append(actor)
+        groups = map(self._group, sharing.values())
+        return tag("div.code", groups, role="group", aria_label="Code", data_slot="Code")
+
+    def _group(self, actors: Sequence[str]) -> Element:
+        markers: dict[Line | None, list[Element]] = {}
+        for actor in actors:
+            for span, (status, line) in stretches(cursor[:2] for cursor in self._cursors(actor)):
+                marker = tag(f"mark.tone-{self._tone(actor)}.{status}", self._initials[actor])
+                markers.setdefault(line, []).append(_changed(span, marker))
+        source = tag(
+            "div.source",
+            (_function(block, markers) for block in self._listing.code[actors[0]]),
+            role="group",
+            aria_label=f"Code of {', '.join(self._labels[actor] for actor in actors)}",
+            tabindex=0,
+            data_follow=True,
+        )
+        return tag("div.routine", tag("div", tag("ul.runners", map(self._card, actors)), source))
+
+    def _card(self, actor: str) -> Element:
+        cursors = self._cursors(actor)
+        notes = [(cursor.status, _note(cursor)) for cursor in cursors]
+        names = dict.fromkeys(name for cursor in cursors for name in cursor.variables)
+        values = {name: [cursor.variables.get(name) for cursor in cursors] for name in names}
+        variables = (
+            _changed(span, _variable(name, value))
+            for name, history in values.items()
+            for span, value in stretches(history)
+            if value is not None
+        )
+        widest = (_variable(n, max(filter(None, vs), key=len)) for n, vs in values.items())
+        label, initial = self._labels[actor], self._initials[actor]
+        name = tag("b", label) if label != initial else None
+        return tag(
+            f"li.tone-{self._tone(actor)}",
+            tag("mark", initial, aria_hidden=None if name is None else "true"),
+            _steady(
+                (name, over_time(notes, lambda note: tag(f"span.{note[0]}", note[1]))),
+                (name, tag("span", max((text for _, text in notes), key=len))),
+            ),
+            _steady(variables, widest) if names else None,
+            tag("div.choices"),  # Take over puts the actor's button here.
+            data_actor=actor,
+        )
+
+    def _cursors(self, actor: str) -> list[Cursor]:
+        return [cursors[actor] for cursors in self._listing.cursors]
+
+
+def _function(block: Block, markers: Mapping[Line | None, list[Element]]) -> Element:
+    def row(line: Line, text: str) -> Element:
+        depth = min((len(text) - len(text.lstrip())) // 4, _DEEPEST)
+        code = tag(f"code.in{depth}" if depth else "code", _emphasised(text))
+        return tag("li", tag("span", markers.get(line)), code, value=line.number)
+
+    return tag("ol", (row(line, text) for line, text in block.items()))
+
+
+def _emphasised(text: str) -> Iterator[Child]:
+    for index, part in enumerate(_TOKENS.split(text)):
+        kind = {"#": "i", "a": "b"}.get(part[0]) if index % 2 else None
+        yield tag(kind, part) if kind else part
+
+
+def _note(cursor: Cursor) -> str:
+    if cursor.status == "failed" and cursor.line:
+        return f"{cursor.note} (line {cursor.line.number})"
+    return cursor.note or (f"runs line {cursor.line.number} next" if cursor.line else "")
+
+
+def _variable(name: str, value: str) -> Element:
+    return tag("code", f"{name} = {value}")
+
+
+def _changed(span: Span, element: Element) -> Element:
+    if span.start:
+        element.set("data-changed", str(span.start))
+    return during(span, element)
+
+
+def _steady(changing: Child, longest: Child) -> Element:
+    """As tall at every step as its longest content."""
+    return tag("div.steady", tag("p", changing), tag("p.room", longest))
+
+
+def _initials(labels: Mapping[str, str]) -> dict[str, str]:
+    """Worker A is A, and Hotel is H. If two letters would not tell them apart, 1, 2 and 3."""
+    for size in (1, 2):
+        ends = (re.search(r"(\b\w|\d+)$", label) for label in labels.values())
+        short = [e[0] if e else name[:size] for e, name in zip(ends, labels.values(), strict=True)]
+        if len(set(short)) == len(labels):
+            return dict(zip(labels, short, strict=True))
+    return {actor: str(number) for number, actor in enumerate(labels, 1)}
