@@ -19,7 +19,7 @@ _WIDTH = 740
 def general_cards(actors: Sequence[Lane], steps: Sequence[Step]) -> Diagram:
     """A lane for each actor, around one for each entry of the snapshot."""
     tones, last = {lane.id: lane.tone for lane in actors}, len(steps) - 1
-    crashed = {name: victim for name in tones if (victim := victim_of(name)) in tones}
+    crashed = {name: victim for name in tones if (victim := victim_of(name)) and victim in tones}
     actors = [lane for lane in actors if lane.id not in crashed]
     keys = list(dict.fromkeys(key for step in steps for key in step.snapshot))
     writes = {key: list(_writes(key, steps)) for key in keys}

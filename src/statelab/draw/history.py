@@ -39,9 +39,9 @@ def is_within(key: str, entry: str) -> bool:
     return f"{key}/".startswith(f"{entry}/")
 
 
-def victim_of(actor: str) -> str:
-    """Whom an actor crashes, going by its name, or "" if it is not a crash."""
-    return actor.removesuffix("-crash") if actor.endswith("-crash") else ""
+def victim_of(actor: str) -> str | None:
+    """Whom an actor crashes, if its name says that it is a crash."""
+    return actor.removesuffix("-crash") if actor.endswith("-crash") else None
 
 
 def uses_of(read: Step, steps: Sequence[Step]) -> Iterator[tuple[int, int | None]]:

@@ -28,7 +28,8 @@ class TimelineView:
         in_turn = zip(timeline.actors, cycle(ACTOR_TONES))
         self._tones = {**dict(in_turn), **self.tones}
         for actor in timeline.actors.keys() - self.tones.keys():
-            self._tones[actor] = self._tones.get(victim_of(actor), self._tones[actor])
+            if (victim := victim_of(actor)) and victim in timeline.actors:
+                self._tones[actor] = self._tones[victim]
 
     def tone(self, actor: str) -> Tone:
         return self._tones.get(actor, "plain")
