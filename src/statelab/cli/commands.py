@@ -18,6 +18,7 @@ from statelab.cli import (
     labs,
     new,
     run,
+    scorm,
     serve,
     verify,
 )
@@ -34,6 +35,7 @@ app = typer.Typer(
 )
 app.command()(serve.serve)
 app.command()(build.build)
+app.command()(scorm.scorm)
 app.command()(labs.labs)
 app.command()(run.run)
 app.command()(verify.verify)

@@ -25,7 +25,8 @@ export interface Entry {
   lab: string;
   challenge: string;
   edition: string;
-  answer: Answer;
+  /** Null for a solution that a course system had no room for. */
+  answer: Answer | null;
   standing: Standing;
 }
 
@@ -66,13 +67,13 @@ export class Progress {
   }
 
   /** The answer that solved this edition of a challenge, if one has. */
-  solution(lab: string, challenge: string, edition: string): Answer | undefined {
+  solution(lab: string, challenge: string, edition: string): Answer | null | undefined {
     const key = storageKey({ lab, challenge, standing: "solved" });
     return this.entries.find((e) => storageKey(e) === key && e.edition === edition)?.answer;
   }
 
   /** Records an answer that the learner has just given, and counts it until one is right. */
-  attempt(entry: Entry): void {
+  attempt(entry: Entry & { answer: Answer }): void {
     const challenge = keyOf(entry);
     const tries = this.tries.filter((each) => each.challenge === challenge);
     const earlier = this.entries.filter(
