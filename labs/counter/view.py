@@ -8,7 +8,10 @@ from statelab.core.timeline import Step
 from statelab.draw.diagram import Card, Diagram, Key, Lane
 from statelab.draw.timing import Span
 from statelab.draw.view import View
+from statelab.programs.following import follow_text
+from statelab.programs.listing import Listing
 
+from .listing import moves, program
 from .model import Cell, Counter, State
 
 LEGEND = (
@@ -41,6 +44,9 @@ class CounterView(View[State]):
             values = f"Reached {metrics['committed_value']}; compensated to {final}."
         harms = super().summary()
         return f"{harms}. {values}" if harms else values
+
+    def listing(self) -> Listing:
+        return follow_text(program(self.lab), moves(self.run))
 
     def cards(self) -> Diagram:
         workers = [self.lane(w, f"adds {_number(delta)}") for w, delta in self.lab.deltas.items()]

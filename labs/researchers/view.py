@@ -10,7 +10,10 @@ from statelab.draw.diagram import Bar, Card, Chip, Diagram, Key, Lane, Tone
 from statelab.draw.markup import Child, tag
 from statelab.draw.timing import Span, during
 from statelab.draw.view import View
+from statelab.programs.following import follow_text
+from statelab.programs.listing import Listing
 
+from .listing import moves, program
 from .model import BRANCHES, Findings, Researchers, State, items
 
 RUN_SECONDS = 60
@@ -65,6 +68,9 @@ class ResearchersView(View[State]):
 
     def details(self) -> Child:
         return super().details(), panels.panel("Findings", self._findings())
+
+    def listing(self) -> Listing:
+        return follow_text(program(self.lab), moves(self.lab, self.run))
 
     def cards(self) -> Diagram:
         a, b = (self.lane(name, SOURCES[name]) for name in BRANCHES)

@@ -15,11 +15,15 @@ from statelab.draw.diagram import Card, Diagram, Key, Lane
 from statelab.draw.form import FormView, Input, Reader
 from statelab.draw.history import lost_writes
 from statelab.draw.markup import Child, tag
+from statelab.draw.swimlane import Swimlane
 from statelab.draw.timing import Span, during
 from statelab.draw.view import Export
+from statelab.programs.following import follow_text
+from statelab.programs.listing import Listing
 
 from . import form, glance
 from .agui import agui_events
+from .listing import moves, program
 from .model import Trip
 from .params import TripParams
 from .plan import FIELDS, Operations
@@ -70,7 +74,13 @@ class TripView(FormView[State]):
 
     def picture(self) -> Child:
         three = self._patch_log(), self._shared_state(), form.draw(self.run)
-        return tag("div.panels.panes", three), super().picture()
+        panes = tag("div.panels.panes", self.code(with_link=True), three)
+        return panes, Swimlane(self.diagram()).figure()
+
+    def listing(self) -> Listing:
+        """Only the agent's function. The form shows what the person does."""
+        whole = follow_text(program(self.lab.params.strategy, self.run), moves(self.run))
+        return whole._replace(code={"agent": whole.code["agent"][:1]})
 
     def details(self) -> Child:
         return tag("div.panels.pair", self._scoreboard(), self.trace())

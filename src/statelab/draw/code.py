@@ -23,15 +23,17 @@ class CodePanel:
         self, listing: Listing, labels: Mapping[str, str], tone: Callable[[str], Tone]
     ) -> None:
         self._listing, self._tone = listing, tone
-        self._labels = {actor: labels.get(actor, actor) for actor in listing.code}
+        self._labels = {actor: labels.get(actor, actor.capitalize()) for actor in listing.code}
         self._initials = _initials(self._labels)
 
-    def draw(self) -> Element:
+    def draw(self, link: str | None = None) -> Element:
+        """`link` opens the code in the playground."""
         sharing: dict[tuple[Line, ...], list[str]] = {}
         for actor, blocks in self._listing.code.items():
             sharing.setdefault(tuple(line for block in blocks for line in block), []).append(actor)
         groups = map(self._group, sharing.values())
-        return tag("div.code", groups, role="group", aria_label="Code", data_slot="Code")
+        edit = tag("a.edit", "Edit this code", href=link) if link else None
+        return tag("div.code", groups, edit, role="group", aria_label="Code", data_slot="Code")
 
     def _group(self, actors: Sequence[str]) -> Element:
         markers: dict[Line | None, list[Element]] = {}

@@ -11,7 +11,9 @@ from statelab.draw.general import add_waits
 from statelab.draw.markup import Child
 from statelab.draw.timeline_view import TimelineView
 from statelab.programs.lab import Program
+from statelab.programs.link import playground_link
 from statelab.programs.listing import Listing, listing_of
+from statelab.programs.standalone import standalone_text
 
 S = TypeVar("S", bound=Hashable)
 
@@ -27,6 +29,8 @@ class View(TimelineView, Generic[S]):
     #: After a change of settings the new run plays from the start, waits there, or stays put.
     on_change: ClassVar[Literal["play", "wait", "stay"]] = "wait"
     exports: ClassVar[Mapping[str, Export]] = {}
+    #: False where a learner's function has taken the place of the rules that the code shows.
+    shows_code = True
 
     def __init__(self, run: Run[S]) -> None:
         super().__init__(run.timeline())
@@ -35,7 +39,12 @@ class View(TimelineView, Generic[S]):
 
     def listing(self) -> Listing | None:
         """The code to show beside the picture. A state machine's view can `follow` a program."""
-        return listing_of(self.lab, self.run.states) if isinstance(self.lab, Program) else None  # type: ignore[arg-type]
+        lab = self.lab
+        if not isinstance(lab, Program):
+            return None
+        # A program that is no lab's model is in the reader's hands already.
+        program = None if lab.program_text else standalone_text(lab.rules.world)
+        return listing_of(lab, self.run.states)._replace(program=program)  # type: ignore[arg-type]
 
     def cards(self) -> Diagram:
         drawn, lab = super().cards(), self.lab
@@ -48,19 +57,23 @@ class View(TimelineView, Generic[S]):
             add_waits(drawn, waits)
         return drawn
 
-    def code(self) -> Child:
+    def code(self, *, with_link: bool = False) -> Child:
         listing = self._listing
-        return listing and CodePanel(listing, self.timeline.actors, self.tone).draw()
+        if listing is None:
+            return None
+        text = with_link and listing.program
+        link = playground_link(text, self.lab.id.replace("-", "_")) if text else None
+        return CodePanel(listing, self.timeline.actors, self.tone).draw(link)
 
     def picture(self) -> Child:
-        return super().picture(), self.code()
+        return super().picture(), self.code(with_link=True)
 
     def layout(self) -> str:
         return super().layout() + (", with code" if self._listing else "")
 
     @cached_property
     def _listing(self) -> Listing | None:
-        return self.listing()
+        return self.listing() if self.shows_code else None
 
     def summary(self) -> str:
         if not isinstance(self.lab, Program):

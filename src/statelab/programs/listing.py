@@ -8,10 +8,11 @@ from textwrap import dedent
 from types import FunctionType
 from typing import Any, Literal, NamedTuple
 
+from statelab.core.jsontext import Json
 from statelab.programs.lab import Program, State
 from statelab.programs.mistakes import Line
 from statelab.programs.outside import names_in, plain_function
-from statelab.programs.values import as_python
+from statelab.programs.values import as_python, encode
 from statelab.programs.world import World
 
 #: The global in which statelab's loaders leave a module's text, which may have no file.
@@ -38,31 +39,52 @@ class Listing(NamedTuple):
     code: Mapping[str, Sequence[Block]]
     #: At the opening and after each step, by actor.
     cursors: Sequence[Mapping[str, Cursor]]
+    #: A whole program that holds this code, for the reader to edit.
+    program: str | None = None
+
+
+class Write(NamedTuple):
+    """A write by someone who is not in the program, such as the reader."""
+
+    key: str
+    value: Json
+
+
+#: For each step of another lab's run, the program's actors that move: none, one or several.
+Moves = Iterable[Sequence[str | Write]]
 
 
 def listing_of(lab: Program[Any], states: Iterable[State]) -> Listing:
     actors = lab.rules.world._actors
-    code = {actor.name: [*map(_block, _with_helpers(actor.function))] for actor in actors}
+    code = {actor.name: [*map(source_of, _with_helpers(actor.function))] for actor in actors}
     return Listing(code, [{name: _cursor(lab, state, name) for name in code} for state in states])
 
 
-def follow(lab: Program[Any], moves: Iterable[Sequence[str]]) -> Listing:
-    """The listing for another lab's run. For each of its steps, `moves` has the program's steps."""
+def follow(lab: Program[Any], moves: Moves) -> Listing:
+    """The listing for another lab's run."""
+    return listing_of(lab, states_after(lab, moves))
+
+
+def states_after(lab: Program[Any], moves: Moves) -> list[State]:
     states = [lab.initial()]
-    for actors in moves:
+    for step in moves:
         state = states[-1]
-        for actor in actors:
-            if actor not in lab.enabled(state):
-                raise ValueError(f"At step {len(states)}, {actor} cannot move in the listing.")
-            state = lab.step(state, actor)
+        for move in step:
+            if isinstance(move, Write):
+                (shared, *places), schedule = state
+                state = (lab.rules.write(shared, move.key, encode(move.value)), *places), schedule
+            elif move in lab.enabled(state):
+                state = lab.step(state, move)
+            else:
+                raise ValueError(f"At step {len(states)}, {move} cannot move in the listing.")
         states.append(state)
-    return listing_of(lab, states)
+    return states
 
 
 def functions_text(world: World) -> str:
     roots = [*(actor.function for actor in world._actors), *world._always, *world._at_end]
     functions = dict.fromkeys(chain.from_iterable(map(_with_helpers, roots)))
-    return "\n\n\n".join("\n".join(_block(function).values()) for function in functions) + "\n"
+    return "\n\n\n".join("\n".join(source_of(function).values()) for function in functions) + "\n"
 
 
 def _cursor(lab: Program[Any], state: State, actor: str) -> Cursor:
@@ -97,7 +119,7 @@ def _with_helpers(root: object) -> list[FunctionType]:
     return found
 
 
-def _block(function: FunctionType) -> Block:
+def source_of(function: FunctionType) -> Block:
     code, scope = function.__code__, function.__globals__
     text = scope.get(SOURCE) or "".join(linecache.getlines(code.co_filename, scope))
     rest = [f"{line}\n" for line in text.split("\n")[code.co_firstlineno - 1 :]]

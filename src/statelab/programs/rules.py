@@ -79,6 +79,10 @@ class Rules:
         kept = frozenset(held for held in shared.contents.locks if held[1] != actor)
         return self._share(shared.contents._replace(locks=kept))
 
+    def write(self, shared: Shared, key: str, value: str) -> Shared:
+        """A write that none of the actors makes."""
+        return self._share(self._stored(shared.contents, key, value))
+
     def answer(self, shared: Shared, operation: Operation) -> object:
         """What the world tells the actor."""
         kind, key, _, option = operation
@@ -106,8 +110,9 @@ class Rules:
             stored = _appended(contents.values[self.slots[key]], place)
             if option is not None:
                 contents = contents._replace(seen=contents.seen | {(key, option)})
-        if not stored:
-            return contents
+        return self._stored(contents, key, stored) if stored else contents
+
+    def _stored(self, contents: Contents, key: str, stored: str) -> Contents:
         values, revisions = list(contents.values), list(contents.revisions)
         values[self.slots[key]] = stored
         revisions[self.slots[key]] += 1

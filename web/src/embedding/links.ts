@@ -11,6 +11,11 @@ export function mountLinks(page: LabPage): void {
   const fullPage = new URL(find<HTMLAnchorElement>(document, "[data-full-page]").href);
   pointAtTheRun(page, fullPage);
   explainExpand(page.root);
+  // A scene's links start from the site's root, and an embed is in a folder.
+  page.player.moved.on(() => {
+    for (const link of findAll<HTMLAnchorElement>(page.player.root, "a[href^=workbench]"))
+      link.href = new URL(link.getAttribute("href") ?? "", fullPage).href;
+  });
 
   // First, since the page would otherwise open the run in place of the one that is fixed.
   find(document, ".lesson").addEventListener("click", (click) => {

@@ -61,6 +61,7 @@ def answer(request: Request[Body, str]) -> ExerciseResult:
     if (run := report.failure) is None:
         return result
     view = request.catalog.view(lab)(run)
+    view.shows_code = False
     shown: ShownRun = {
         "scene": scene(view),
         "fields": [

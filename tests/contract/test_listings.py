@@ -1,0 +1,58 @@
+"""A lab's code follows every run of the lab, and "Edit this code" gives a program that runs."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from statelab import Program
+from statelab.core.explorer import explore
+from statelab.core.runner import play, set_up
+from statelab.programs.following import loaded
+from tests.contract.every_lab import CATALOG, EVERY_LAB, extreme_runs
+from tests.strategies import runs
+
+
+def listing_of(run):
+    return CATALOG.view(run.lab.id)(run).listing()
+
+
+DEFAULT_RUNS = {name: play(set_up(CATALOG.lab(name), {})) for name in EVERY_LAB}
+WITH_CODE = [name for name, run in DEFAULT_RUNS.items() if listing_of(run)]
+
+
+def check_that_it_follows(run):
+    listing = listing_of(run)
+    assert len(listing.cursors) == len(run.states)
+    for actor, blocks in listing.code.items():
+        shown = {line for block in blocks for line in block}
+        cursors = [step[actor] for step in listing.cursors]
+        assert {cursor.line for cursor in cursors if cursor.status != "finished"} <= shown
+    if not isinstance(run.lab, Program):  # A program's run may end early, at a failed check.
+        assert {listing.cursors[-1][actor].status for actor in listing.code} <= {
+            "finished",
+            "failed",
+        }
+
+
+def test_the_first_three_labs_have_code():
+    assert {"counter", "researchers", "trip"} <= set(WITH_CODE)
+
+
+@pytest.mark.parametrize("name", WITH_CODE)
+def test_the_code_follows_the_runs_at_the_extremes(name):
+    for run in extreme_runs(name):
+        check_that_it_follows(run)
+
+
+@pytest.mark.parametrize("name", WITH_CODE)
+@settings(max_examples=12)
+@given(data=st.data())
+def test_the_code_follows_any_run(name, data):
+    check_that_it_follows(data.draw(runs(name)))
+
+
+@pytest.mark.parametrize("name", [n for n in WITH_CODE if isinstance(DEFAULT_RUNS[n].lab, Program)])
+def test_a_lab_that_is_a_program_has_the_verdicts_of_the_program_that_it_offers(name):
+    lab, text = DEFAULT_RUNS[name].lab, listing_of(DEFAULT_RUNS[name]).program
+    assert text, "Its actors or checks use more than plain data, settings and functions."
+    assert explore(loaded(text)).verdicts == explore(lab).verdicts
