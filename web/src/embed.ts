@@ -10,6 +10,7 @@ const STYLE = `
 div { overflow: hidden; border: 1px solid #8885; border-radius: 10px }
 div:empty { height: 640px }
 iframe { display: block; width: 100%; height: 640px; border: 0 }
+:host([ui\\.view="figure" i]) :is(div:empty, iframe) { height: 390px }
 p { margin: 1em }`;
 
 /** A frame's first message may trail its load event. */

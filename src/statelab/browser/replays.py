@@ -9,7 +9,7 @@ from statelab.core.jsontext import JsonObject
 from statelab.core.params import Params
 from statelab.core.parsing import read_params
 from statelab.draw.recorded import RecordedView, warning
-from statelab.draw.scene import lab_scene, replay_scene, run_name
+from statelab.draw.scene import lab_scene, replay_scene, run_name, titled_figure
 from statelab.draw.scene_data import LabScene, RunName
 from statelab.draw.timeline_view import TimelineView
 from statelab.replays.verification import STATUS_LABELS, Checked, open_replay
@@ -52,9 +52,11 @@ def recorded_scene(file: str, lab: str, catalog: Catalog) -> LabScene:
     """The scene of a replay's text, on a lab's page."""
     checked = open_replay(file, catalog)
     if checked.run:
-        return lab_scene(catalog.view(checked.run.lab.id)(checked.run))
+        return lab_scene(catalog.view(checked.run.lab.id)(checked.run), with_figure=True)
     params = _usable(checked.replay.params if checked.lab else {}, catalog.lab(lab).parameters)
-    scene = replay_scene(view_of(checked, catalog), checked.replay, params)
+    view = view_of(checked, catalog)
+    scene = replay_scene(view, checked.replay, params)
+    scene["figure"] = titled_figure(view)
     return {**scene, "run": {**scene["run"], "file": file}, "recorded": warning(checked)}
 
 

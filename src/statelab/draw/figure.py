@@ -6,7 +6,7 @@ from dataclasses import replace
 from statelab.draw import panels
 from statelab.draw.diagram import Diagram
 from statelab.draw.layout import text_width
-from statelab.draw.markup import Child, html
+from statelab.draw.markup import Child, html, tag
 from statelab.draw.paired import Half, PairedSwimlane
 from statelab.draw.scene_data import FigureScene, Frame, Room
 from statelab.draw.swimlane import Swimlane
@@ -67,7 +67,7 @@ def _scene(
     return {
         "layout": "figure",
         "banner": banner(timed=True),
-        "picture": html(glance, swimlane.bare()),
+        "picture": html(tag("div", glance, data_slot="glance"), swimlane.bare()),
         "details": "",
         "frames": frames,
         "room": {

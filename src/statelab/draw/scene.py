@@ -11,11 +11,11 @@ from statelab.core.words import counted
 from statelab.draw.figure import figure_scene
 from statelab.draw.form import FormView
 from statelab.draw.markup import html
-from statelab.draw.scene_data import Choice, Frame, LabScene, RunName, Scene
+from statelab.draw.scene_data import Choice, FigureScene, Frame, LabScene, RunName, Scene
 from statelab.draw.still import svg_file
 from statelab.draw.swimlane import Swimlane
 from statelab.draw.timeline_view import TimelineView
-from statelab.draw.view import AnyView
+from statelab.draw.view import AnyView, View
 from statelab.replays.format import Replay, record
 
 
@@ -59,7 +59,7 @@ def lab_scene(view: AnyView, *, with_figure: bool = False) -> LabScene:
     played["idle"] = {s.name: why for s in settings if (why := s.why_idle(params))}
     played["decided"] = dict(view.decided_by_schedule())
     if with_figure:
-        played["figure"] = figure_scene(view)
+        played["figure"] = titled_figure(view)
     shown: dict[str, str] = {}
     for step, frame in enumerate(played["frames"]):
         frame["choices"] = list(_choices(view, step))
@@ -68,6 +68,15 @@ def lab_scene(view: AnyView, *, with_figure: bool = False) -> LabScene:
             frame["mark"] = view.mark(step)
             frame["fields"] = {key: text for key, text in shown.items() if text != before.get(key)}
     return played
+
+
+def titled_figure(view: TimelineView) -> FigureScene:
+    return {**figure_scene(view), "title": _title(view)}
+
+
+def _title(view: TimelineView) -> str:
+    chosen = what_was_chosen(view) if isinstance(view, View) else "as recorded"
+    return f"statelab {view.timeline.subject}: {chosen}"
 
 
 def run_name(run: Run[Any]) -> RunName:
@@ -79,8 +88,7 @@ def standalone_svg(view: AnyView, step: int) -> str:
         caption = f"{view.lab.verdicts[view.run.outcome.verdict].label}. {view.summary()}"
     else:
         caption = f"Step {step}. {view.run.steps[step - 1].text if step else ''}"
-    title = f"statelab {view.lab.id}: {what_was_chosen(view)}"
-    return svg_file(Swimlane(view.diagram()), step, [title, caption])
+    return svg_file(Swimlane(view.diagram()), step, [_title(view), caption])
 
 
 def what_was_chosen(view: AnyView) -> str:

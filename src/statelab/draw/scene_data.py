@@ -48,6 +48,8 @@ class Room(TypedDict):
 
 class FigureScene(Scene):
     room: Room
+    #: For a figure that stands alone in a file.
+    title: NotRequired[str]
 
 
 class RunName(TypedDict):

@@ -6,7 +6,8 @@ from pkgutil import iter_modules
 from statelab.authoring.catalog import Catalog
 from statelab.course.outline import Outline
 from statelab.site import pages
-from statelab.site.site import TEMPLATES, Site
+from statelab.site.site import Site
+from statelab.site.templating import TEMPLATES
 
 
 def build_site(catalog: Catalog, outline: Outline | None = None) -> dict[str, bytes]:

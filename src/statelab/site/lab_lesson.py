@@ -12,6 +12,7 @@ from statelab.site.lesson_addresses import Rewriters
 from statelab.site.lesson_figure import LessonFigure, lesson_figure
 from statelab.site.lesson_links import check_link
 from statelab.site.site import Site
+from statelab.site.templating import templates
 
 
 class Lesson(NamedTuple):
@@ -25,11 +26,12 @@ def lab_lesson(site: Site, lab_id: str, root: str = "") -> Lesson:
     written = next((folder for folder in layers if (folder / "lesson.md").exists()), layers[-1])
     lesson = written / "lesson.md"
     figures: list[LessonFigure] = []
+    template = templates().get_template("lesson-figure.html")
 
     def draw(words: str, body: str) -> str:
         figures.append(lesson_figure(site, lab_id, words, body))
         page = f"{root}{lab_id}.html"
-        return site.render("lesson-figure.html", figure=figures[-1], number=len(figures), page=page)
+        return template.render(figure=figures[-1], number=len(figures), page=page)
 
     addresses = _rewriters(site, lab_id, lesson, layers, root)
     return Lesson(render_lesson(lesson, *layers, addresses=addresses, figure=draw), figures)

@@ -14,7 +14,7 @@ from watchfiles import Change, DefaultFilter, watch
 from statelab.authoring.catalog import BUILT_IN, LABS_FOLDER
 from statelab.core.errors import StatelabError
 from statelab.course.outline import sources_of
-from statelab.site.site import TEMPLATES
+from statelab.site.templating import TEMPLATES
 
 Files = Mapping[str, bytes]
 

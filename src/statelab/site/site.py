@@ -4,17 +4,13 @@ import json
 from hashlib import sha256
 from pathlib import Path
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
-
 from statelab.authoring.catalog import BUILT_IN, Catalog
 from statelab.course.content import content_of
 from statelab.course.outline import Outline
 from statelab.site.checks import check_added_labs
 from statelab.site.lesson import render_terms
 from statelab.site.manifest import Download, Manifest
-
-_PACKAGED = Path(__file__).parent / "templates"
-TEMPLATES = _PACKAGED if _PACKAGED.is_dir() else Path(__file__).parents[3] / "web" / "templates"
+from statelab.site.templating import templates
 
 SYMPTOMS = "symptoms/index.html"  # In a folder, so that a lab may still have this id.
 #: The pages that are not labs: the address, the label and the purpose of each.
@@ -59,32 +55,18 @@ class Site:
             self.logo = self.add_asset(f"logo{logo.suffix}", logo.read_bytes())
         style = self._course_style()
         self.style = style and self.add_asset("course.css", style.encode())
-        self._templates = Environment(
-            loader=FileSystemLoader(TEMPLATES),
-            autoescape=True,
-            undefined=StrictUndefined,
-            trim_blocks=True,
-            lstrip_blocks=True,
-        )
-        compact = {"separators": (",", ":"), "ensure_ascii": False}
-        self._templates.policies["json.dumps_kwargs"] = compact
 
     def add_page(self, path: str, *, script: str, template: str = "", **context: object) -> None:
         """Render a page whose script and style come from web/src/pages/`script`.ts."""
-        text = self._templates.get_template(template or path).render(
+        text = templates().get_template(template or path).render(
             site=self, path=path, root="../" * path.count("/"), script=script, **context
         )
         self.files[path] = text.encode()
 
-    def render(self, template: str, **context: object) -> str:
-        return self._templates.get_template(template).render(**context)
-
     def add_data(self, stem: str, value: object) -> str:
         """Add JSON that a page fetches on demand, and give the name that `loadData` takes."""
-        script = f"document.currentScript.data={json.dumps(value, separators=(',', ':'))}".encode()
-        name = f"{stem}.{sha256(script).hexdigest()[:10]}.js"
-        self.files[f"assets/{name}"] = script
-        return name
+        script = f"document.currentScript.data={json.dumps(value, separators=(',', ':'))}"
+        return self.add_asset(f"{stem}.js", script.encode()).removeprefix("assets/")
 
     def asset(self, logical_name: str) -> str:
         """Add a bundled file to the site, and give its path."""

@@ -83,16 +83,18 @@ function mountDialog({ root, config, state, player }: LabPage): () => void {
       findAll<HTMLInputElement>(dialog, `[name="ui.${name}"]:checked`)
         .map((input) => input.value)
         .join(",");
-    const settings = chosen("settings");
-    const free = settings && chosen("free");
+    const view = state.tab === "run" ? chosen("view") : "";
+    const settings = view ? "" : chosen("settings");
+    const free = (view || settings) && chosen("free");
     const all = {
+      view,
       challenge,
       experiment,
       baseline: state.tab === "compare" ? shown.baseline : undefined,
       tab: state.tab === "run" ? undefined : shown.tab,
       settings,
       free,
-      lesson: chosen("lesson"),
+      lesson: view ? "" : chosen("lesson"),
       theme: chosen("theme"),
     };
     const options = Object.entries(all).filter(([, value]) => value);
@@ -128,8 +130,12 @@ function mountDialog({ root, config, state, player }: LabPage): () => void {
 
   function write(isMeasuring: boolean): void {
     const embed = chosenEmbed();
-    const { settings, challenge } = embed.link.options;
-    find(dialog, "[data-free]").hidden = !settings || challenge !== undefined;
+    const { view, settings, challenge } = embed.link.options;
+    find(dialog, "[data-option=view]").hidden = state.tab !== "run";
+    for (const group of findAll(dialog, "[data-option=settings], [data-option=lesson]")) {
+      group.hidden = view !== undefined;
+    }
+    find(dialog, "[data-free]").hidden = !(view || settings) || challenge !== undefined;
     if (challenge) find(dialog, "[data-from-here]").hidden = true;
     const plain = find(dialog, "[data-snippet=frame]");
     plain.ariaBusy = String(isMeasuring);

@@ -1,4 +1,7 @@
-/** An embed starts no Python until it is touched. A run that needs Python waits under a cover. */
+/**
+ * An embed starts no Python until it is touched. A run that needs Python waits under a cover. A
+ * figure has no cover: it starts Python when it comes into view.
+ */
 
 import type { LabPage } from "../lab/page";
 import { closestTarget, find, fromTemplate } from "../ui/dom";
@@ -10,10 +13,13 @@ export function holdUntilTouched({ root, engine, session, state, player }: LabPa
 
   const cover = fromTemplate("cover");
   const release = engine.hold();
+  let isInView = false;
   const update = () => {
+    const isFigure = root.matches("[data-figure]");
+    if (isFigure && isInView && session.needsPython) release();
     const isChecking = root.querySelector("#explore-panel:not([hidden]) [data-state=busy]");
     const needsPython = session.needsPython || state.isComparing || isChecking !== null;
-    const covered = needsPython && engine.status === "idle";
+    const covered = needsPython && !isFigure && engine.status === "idle";
     const hadFocus = cover.contains(document.activeElement);
     cover.hidden = !covered;
     if (hadFocus && !covered) player.focus();
@@ -21,6 +27,10 @@ export function holdUntilTouched({ root, engine, session, state, player }: LabPa
   find(root, "#stage").before(cover);
   state.changed.on(update);
   engine.changed.on(update);
+  new IntersectionObserver((seen) => {
+    isInView = seen.at(-1)?.isIntersecting ?? false;
+    update();
+  }).observe(root);
   update();
 
   // Not pointerdown or keydown: a reader who scrolls or tabs past an embed has not touched it.

@@ -36,7 +36,7 @@ export function mountLinks(page: LabPage): void {
 function pointAtTheRun({ address, state, progress }: LabPage, fullPage: URL): void {
   const update = () => {
     const { link } = address;
-    const unframed = { settings: undefined, free: undefined, lesson: undefined };
+    const unframed = { view: undefined, settings: undefined, free: undefined, lesson: undefined };
     const answers = parent === window ? undefined : answersOption(progress);
     fullPage.hash = writeLink({ ...link, options: { ...link.options, ...unframed, answers } });
     for (const anchor of findAll<HTMLAnchorElement>(document, "[data-full-page]")) {

@@ -1,6 +1,6 @@
 /** The `ui.` options that shape an embed. frame.css does the showing and hiding. */
 
-import { type Link, type Options, writeLink } from "../lab/link";
+import { type Link, type Options, tabOf, writeLink } from "../lab/link";
 import type { LabPage } from "../lab/page";
 import type { PageState } from "../lab/state";
 import { dismiss, warn } from "../ui/notices";
@@ -8,6 +8,7 @@ import { describe } from "./requests";
 
 /** Each option's values, the default first. */
 const CHOICES = {
+  view: ["lab", "figure"],
   settings: ["show", "lock", "hide"],
   lesson: ["hide", "show"],
   theme: ["system", "light", "dark"],
@@ -36,9 +37,14 @@ export function takeLooks(state: PageState, given: Options): void {
 }
 
 /** A wrong option's default is in force. The reader is told, and so is `complain`. */
-export function applyOptions({ state, settings }: LabPage, complain: (text: string) => void): void {
+export function applyOptions(page: LabPage, complain: (text: string) => void): void {
+  const { root, display, state, settings } = page;
   const { chosen, free, problems } = read(state.options, settings.names);
   Object.assign(document.documentElement.dataset, chosen);
+  const isFigure = chosen.view === "figure";
+  root.classList.toggle("compact", isFigure);
+  root.toggleAttribute("data-figure", isFigure);
+  display.showAsFigure(isFigure);
 
   // A challenge decides for itself which settings are free.
   const pinned = chosen.settings !== "show" && state.options.challenge === undefined;
@@ -68,6 +74,12 @@ function read(given: Options, settings: string[]) {
       problems.push(`ui.${name} cannot be ${describe(typed)}. Use ${either.format(values)}.`);
     chosen[name] = value ?? values[0];
   }
+
+  if (chosen.view === "figure" && tabOf(given) !== "run") {
+    problems.push("ui.view=figure shows one run. Remove it, or the tab, challenge or baseline.");
+    chosen.view = "lab";
+  }
+  if (chosen.view === "figure" && given.settings === undefined) chosen.settings = "hide";
 
   const free: string[] =
     given.free

@@ -1,4 +1,4 @@
-/** A small player whose runs were all drawn ahead of time. */
+/** A lesson's small player, whose runs were all drawn ahead of time. */
 
 import type { FigureData, FigureRun } from "../generated";
 import { Player } from "../player/player";
@@ -19,7 +19,7 @@ export class Figure {
   run: FigureRun;
   private loading?: Promise<FigureRun[]>;
 
-  /** `root` is the markup of the `figure_frame` macro. */
+  /** `root` is the markup of lesson-figure.html. */
   constructor(readonly root: HTMLElement) {
     this.data = JSON.parse(find(root, "script").textContent ?? "");
     this.run = this.data.first;

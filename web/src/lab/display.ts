@@ -1,5 +1,6 @@
 /** Shows a session's runs in the player, each at the step where it should open. */
 
+import { keepRoom } from "../figure/room";
 import type { FormInput, LabScene, SceneResult } from "../generated";
 import type { Player } from "../player/player";
 import { loadData } from "../ui/assets";
@@ -12,6 +13,7 @@ export class PlayerDisplay implements Display {
   readonly warn = warn;
   readonly fetch = loadData<LabScene>;
   scene = readData<LabScene>("default-scene");
+  private isFigure = false;
 
   constructor(private readonly player: Player) {
     player.show(this.scene);
@@ -21,13 +23,26 @@ export class PlayerDisplay implements Display {
     return this.player.step;
   }
 
+  /** Shows this run, and those after it, as a small figure or in full. */
+  showAsFigure(isFigure: boolean): void {
+    if (isFigure === this.isFigure) return;
+    this.isFigure = isFigure;
+    this.paint(this.step);
+  }
+
   show({ scene, notice }: SceneResult, landing: Landing, inputs: FormInput[]): void {
     const place = landing === "stay" ? samePlace(this.scene, this.step, scene) : landing;
     const step = place === "play" ? 0 : afterInputs(scene, place, inputs);
     this.scene = scene;
     if (landing !== "stay") this.player.pause();
-    this.player.show(scene, step);
+    this.paint(step);
     if (landing === "play" && !prefersStillness()) this.player.play();
     if (notice) tell(notice);
+  }
+
+  private paint(step: number): void {
+    const figure = this.isFigure ? this.scene.figure : undefined;
+    keepRoom(this.player.root, figure?.room);
+    this.player.show(figure ?? this.scene, step);
   }
 }

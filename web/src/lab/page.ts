@@ -20,7 +20,8 @@ export function newLabPage(isEmbed: boolean) {
   const config = readData<LabConfig>("lab-config");
   const engine = newEngine({ kind: "scene", lab: config.lab });
   const player = new Player(find(root, "#stage .player"));
-  const session = new Session(config, engine, new PlayerDisplay(player));
+  const display = new PlayerDisplay(player);
+  const session = new Session(config, engine, display);
   const state = new PageState(config, session, player, isEmbed);
   return {
     root,
@@ -28,6 +29,7 @@ export function newLabPage(isEmbed: boolean) {
     isEmbed,
     engine,
     player,
+    display,
     session,
     state,
     address: new Address(config, state),

@@ -180,7 +180,7 @@ export class Session {
   private async ask(request: Request): Promise<boolean> {
     if (this.request !== request) return false;
     const { run, inputs, adapt } = request;
-    const body = { lab: this.config.lab, ...run, inputs, adapt };
+    const body = { lab: this.config.lab, ...run, inputs, adapt, figure: this.config.wantsFigures };
     const result = await this.engine.ask("scene", body);
     if (this.request !== request) return false;
     this.land(request, result);

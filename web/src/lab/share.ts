@@ -2,6 +2,7 @@
 
 import { compared } from "../compare/baseline";
 import type { LabScene } from "../generated";
+import { loadData } from "../ui/assets";
 import { find, findAll } from "../ui/dom";
 import { mountMenu } from "../ui/menu";
 import { tell, warn } from "../ui/notices";
@@ -48,6 +49,12 @@ export function mountShare(page: LabPage): void {
   find(menu, "[data-text]").onclick = withScene(({ replay }, name) =>
     showText(`${name}.json`, replay),
   );
+  find(menu, "[data-save-figure]").onclick = withScene(async (scene, name) => {
+    const body = { lab: config.lab, ...scene.run, figure: true };
+    const figure = scene.figure ?? (await engine.ask("scene", body)).scene.figure;
+    const around = await loadData<string[]>(config.figurePage);
+    save(`${name}.html`, around.join(JSON.stringify(figure).replaceAll("<", "\\u003c")));
+  });
   find(menu, "[data-print]").onclick = () => requestAnimationFrame(() => print());
   for (const button of findAll<HTMLButtonElement>(menu, "[data-format]")) {
     const { format = "", suffix } = button.dataset;

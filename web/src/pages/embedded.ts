@@ -8,6 +8,7 @@ import { mountLinks } from "../embedding/links";
 import { followWhatIsSeen } from "../embedding/seen";
 import { mountLab } from "../lab/mount";
 import "../embedding/frame.css";
+import "../embedding/figure.css";
 
 const page = mountLab({ isEmbed: true });
 serveHost(page, holdUntilTouched(page));

@@ -4,7 +4,8 @@ from typing import TypedDict
 
 from statelab.core.jsontext import MAX_BYTES
 from statelab.site.lesson import render_lesson
-from statelab.site.site import TEMPLATES, Site
+from statelab.site.site import Site
+from statelab.site.templating import TEMPLATES
 from statelab.traces import inspect
 from statelab.traces.inspection import FRAMEWORKS
 from statelab.traces.samples import FOLDER, SAMPLES, Sample

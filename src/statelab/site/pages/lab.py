@@ -18,6 +18,7 @@ from statelab.draw.scene_data import RunName
 from statelab.exercises import exercise_in
 from statelab.site import tools
 from statelab.site.figure_data import FigureData as FigureData  # For TypeScript.
+from statelab.site.figure_page import page_around_scene
 from statelab.site.lab_lesson import lab_lesson
 from statelab.site.links import fragment
 from statelab.site.site import Site
@@ -39,6 +40,10 @@ class LabConfig(TypedDict):
     challenges: list[ChallengeData]
     #: The parameter that holds the reader's own moves, if the view has a form.
     editsParam: str | None
+    #: Whether every run must come with its small figure.
+    wantsFigures: bool
+    #: The asset that holds the text of a saved figure, before its scene and after.
+    figurePage: str
 
 
 class Form(NamedTuple):
@@ -81,6 +86,8 @@ def lab_context(site: Site, name: str) -> dict[str, Any]:
         "prebuilt": [{"run": one["run"], "asset": site.add_data("run", one)} for one in others],
         "challenges": prepared["challenges"],
         "editsParam": view.reader.parameter if issubclass(view, FormView) else None,
+        "wantsFigures": False,
+        "figurePage": site.add_data("figure-page", page_around_scene()),
     }
     experiments: dict[str | None, list[tuple[Experiment, str]]] = {}
     for experiment in content.experiments:

@@ -1,0 +1,22 @@
+/** The one file that `statelab run --html` and the Share menu save. */
+
+import "../styles/tokens.css";
+import "../styles/patterns.css";
+import "../styles/controls.css";
+import { reportHeight } from "../embedding/height";
+import type { FigureScene } from "../generated";
+import { Player } from "../player/player";
+import { keepRoom } from "../figure/room";
+import { find, readData } from "../ui/dom";
+import "../figure/file.css";
+
+const scene = readData<FigureScene>("scene");
+const root = find(document, "[data-figure]");
+const player = new Player(find(root, ".player"));
+document.title = find(document, "h1").textContent = scene.title ?? "";
+player.moved.on(() => {
+  root.dataset.step = String(player.step);
+});
+keepRoom(player.root, scene.room);
+player.show(scene);
+reportHeight();
