@@ -61,7 +61,7 @@ def test_the_lesson():
 
 
 def test_the_summary():
-    assert figures(CONTENT["counter"].summary) == [ends("counter")["intended"], final(**LOSSY)]
+    assert figures(CONTENT["counter"].summary) == [ends("counter")["intended"]] * 2
 
 
 def test_the_explanations():

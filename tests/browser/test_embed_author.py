@@ -85,18 +85,20 @@ def test_clearing_the_readers_edits_keeps_the_authors(embed):
 
 
 @pytest.mark.parametrize(
-    "link",
+    ("link", "shown_as", "most_unused"),
     [
-        "counter#policy=last_write_wins",
-        "researchers",
-        "trip#strategy=ownership",
-        "counter#ui.challenge=three-writers",
+        ("counter#policy=last_write_wins", "The whole lab", 600),
+        ("researchers", None, 30),
+        ("trip#strategy=ownership", "The whole lab", 600),
+        ("counter#ui.challenge=three-writers", None, 600),
     ],
 )
-def test_a_plain_frame_is_tall_enough_at_every_step(open_lab, new_page, serve, link):
+def test_a_plain_frame_is_tall_enough_at_every_step(open_lab, new_page, serve, link, shown_as, most_unused):
     lab = open_lab(link, python=False)
     lab.press("Share")
     lab.press("Embed")
+    if shown_as:
+        lab.page.get_by_role("radio", name=shown_as).check()
     expect(lab.button("Copy the plain frame")).to_be_enabled()
     snippet = lab.page.get_by_role("textbox", name="Plain frame").input_value()
     course = CoursePage(new_page(), serve(course_files(f"<div>{snippet}</div>")))
@@ -116,4 +118,4 @@ def test_a_plain_frame_is_tall_enough_at_every_step(open_lab, new_page, serve, l
         inner.evaluate(
             "async () => { for (const _ of '123') await new Promise(requestAnimationFrame) }"
         )
-        assert -600 < inner.evaluate(overflow) <= 0
+        assert -most_unused < inner.evaluate(overflow) <= 0

@@ -18,12 +18,14 @@ Schedule = Annotated[
     str | None,
     typer.Option(metavar="A,B,A", help="Who moves at each step. The lab completes a short one."),
 ]
+AsHtml = Annotated[bool, typer.Option("--html", help="Print one page that plays the run offline.")]
 ExportName = Annotated[
     str | None,
     typer.Option(metavar="FORMAT", help="Print one of the lab's own formats. The trip has agui."),
 ]
 Output = Annotated[
-    str | None, output_option("Write to this file. With no format, SVG for a .svg, and else JSON.")
+    str | None,
+    output_option("Write to this file. With no format, as its .svg or .html says, and else JSON."),
 ]
 
 
@@ -33,6 +35,7 @@ def run(
     schedule: Schedule = None,
     as_json: AsJson = False,
     as_svg: Annotated[bool, typer.Option("--svg", help="Print the diagram, as SVG.")] = False,
+    as_html: AsHtml = False,
     export: ExportName = None,
     output: Output = None,
     folders: LabFolders = None,
@@ -40,12 +43,16 @@ def run(
     """Run a lab or a program, and print its steps and its verdict."""
     catalog = open_catalog(folders)
     played = play(set_up_lab(catalog, lab, assignments), read_schedule(schedule))
-    if as_json + as_svg + (export is not None) > 1:
-        raise StatelabError("--json, --svg and --export each print the result. Choose one.")
+    if as_json + as_svg + as_html + (export is not None) > 1:
+        raise StatelabError("--json, --svg, --html and --export each print the result. Choose one.")
     view = catalog.view(played.lab.id)
-    if output and not as_json and export is None:
-        as_svg = as_svg or output.lower().endswith(".svg")
-    if as_svg:
+    if output and not (as_json or as_svg or as_html) and export is None:
+        as_svg, as_html = (output.lower().endswith(suffix) for suffix in (".svg", ".html"))
+    if as_html:
+        from statelab.site.figure_page import figure_html  # Slow to import, and seldom needed.
+
+        write_file(figure_html(view(played)), output)
+    elif as_svg:
         write_file(standalone_svg(view(played), len(played.schedule)), output)
     elif export is not None:
         name = match_name(export, view.exports)

@@ -58,8 +58,10 @@ class Site:
 
     def add_page(self, path: str, *, script: str, template: str = "", **context: object) -> None:
         """Render a page whose script and style come from web/src/pages/`script`.ts."""
-        text = templates().get_template(template or path).render(
-            site=self, path=path, root="../" * path.count("/"), script=script, **context
+        text = (
+            templates()
+            .get_template(template or path)
+            .render(site=self, path=path, root="../" * path.count("/"), script=script, **context)
         )
         self.files[path] = text.encode()
 

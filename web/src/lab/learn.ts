@@ -10,7 +10,9 @@ import "./learn.css";
 
 export function mountLearn({ state, tabs, player, isEmbed }: LabPage): void {
   const panel = find(document, "#learn-panel");
-  const unmounted = findAll(panel, "[data-figure]");
+  // Until the lesson is shown, the page has only one player.
+  const waiting = findAll(panel, "[data-figure]").map((root) => ({ root, place: new Text() }));
+  for (const { root, place } of waiting) root.replaceWith(place);
   const show = () => {
     const isLearning = tabs.current === "learn";
     const isBelowEmbed = isEmbed && state.options.lesson?.trim().toLowerCase() === "show";
@@ -18,7 +20,9 @@ export function mountLearn({ state, tabs, player, isEmbed }: LabPage): void {
     if (panel.hidden === (isLearning || isBelowEmbed)) panel.hidden = !panel.hidden;
     if (isLearning) tabs.offer("learn", true);
     if (isLearning) player.pause();
-    if (!panel.hidden) unmounted.splice(0).forEach(mountFigure);
+    const due = panel.hidden ? [] : waiting.splice(0);
+    for (const { root, place } of due) place.replaceWith(root);
+    for (const { root } of due) mountFigure(root);
   };
   // An embed has the tab only if its author asks for it.
   tabs.offer("learn", !isEmbed);

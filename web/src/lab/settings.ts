@@ -67,7 +67,8 @@ export class Settings {
   fold(): void {
     const { form } = this;
     const beside = ROOM_BESIDE.matches && !form.closest(".expanded");
-    find<HTMLDetailsElement>(form, "details").open = beside || !!form.closest(".few-settings, .compact");
+    find<HTMLDetailsElement>(form, "details").open =
+      beside || !!form.closest(".few-settings, .compact");
   }
 
   /** Fixes all settings but the `free`, which are unfolded. Without those, it lifts the lock. */

@@ -4,9 +4,9 @@ import "../styles/tokens.css";
 import "../styles/patterns.css";
 import "../styles/controls.css";
 import { reportHeight } from "../embedding/height";
+import { keepRoom } from "../figure/room";
 import type { FigureScene } from "../generated";
 import { Player } from "../player/player";
-import { keepRoom } from "../figure/room";
 import { find, readData } from "../ui/dom";
 import "../figure/file.css";
 

@@ -3,7 +3,11 @@
 import { find, make } from "./dom";
 import { dismiss, tell } from "./notices";
 
-const TYPES: Record<string, string> = { html: "text/html", json: "application/json", svg: "image/svg+xml" };
+const TYPES: Record<string, string> = {
+  html: "text/html",
+  json: "application/json",
+  svg: "image/svg+xml",
+};
 
 export function save(name: string, text: string): void {
   const type = TYPES[name.split(".").pop() ?? ""] ?? "text/plain";

@@ -7,7 +7,8 @@ from statelab.site.site import Site
 
 def add_to(site: Site) -> None:
     for name in site.contents:
-        context = lab_context(site, name) | {"lesson": lab_lesson(site, name, root="../")}
+        context = dict(lab_context(site, name))
+        context["lesson"] = lab_lesson(site, name, root="../")
         context["config"] = context["config"] | {"wantsFigures": True}
         site.add_page(f"embed/{name}.html", template="embed.html", script="embedded", **context)
     # No hash in this name: other people's pages hold it.
