@@ -93,7 +93,9 @@ def test_clearing_the_readers_edits_keeps_the_authors(embed):
         ("counter#ui.challenge=three-writers", None, 600),
     ],
 )
-def test_a_plain_frame_is_tall_enough_at_every_step(open_lab, new_page, serve, link, shown_as, most_unused):
+def test_a_plain_frame_is_tall_enough_at_every_step(
+    open_lab, new_page, serve, link, shown_as, most_unused
+):
     lab = open_lab(link, python=False)
     lab.press("Share")
     lab.press("Embed")

@@ -9,7 +9,7 @@ from statelab.authoring.catalog import BUILT_IN
 from statelab.site.figure_page import figure_html
 from statelab.site.output import write_site
 from tests.browser.course_page import CoursePage, course_files, frame
-from tests.browser.pages import LOOKS, accessibility_problems, scrolls_sideways
+from tests.browser.pages import LOOKS, LabPage, accessibility_problems, scrolls_sideways
 from tests.course.built_in import run
 
 LOST = "counter#policy=last_write_wins&crash=false&ui.view=figure"
@@ -142,9 +142,10 @@ def test_an_embedded_figure_is_small_and_needs_no_python(page, serve, site):
 
 def test_an_embedded_figure_starts_python_when_it_comes_into_view(page, serve, site):
     below = f"{'<br>' * 100}{frame(site, f'{LOST}&workers=3', 'width=700 height=480')}"
-    lab = CoursePage(page, serve(course_files(below))).lab()
+    course = CoursePage(page, serve(course_files(below)))
+    lab = LabPage(page.frame_locator("iframe"))
     expect(lab.root).to_have_class(re.compile("needs-python"))
-    lab.expect(engine="idle")
+    assert course.pythons == 0
     page.locator("iframe").scroll_into_view_if_needed()
     expect(lab.page.locator("#stage .lanes")).to_contain_text("Worker C")
 
