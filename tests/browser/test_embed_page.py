@@ -84,7 +84,7 @@ def test_links_open_new_tabs_and_leave_the_back_button_alone(host, page, site_wi
         opened.value.close()
         return url
 
-    lab.press("Next")
+    lab.root.get_by_role("button", name="Next").click()
     full_page = follow(lab.page.get_by_role("link", name="Open full page"))
     assert full_page == f"{site}counter.html#policy=last_write_wins&step=1"
     assert follow(lab.page.locator(".prose a[href*=glossary]").first).startswith(f"{site}glossary")
@@ -140,6 +140,8 @@ def test_the_embed_button_previews_the_run_and_its_snippets_work(open_lab, new_p
     dialog = page.get_by_role("dialog", name="Embed this run")
     preview = dialog.frame_locator("iframe")
     expect(preview.locator("[data-lab]")).to_have_attribute("data-verdict", "updates_lost")
+    expect(preview.locator("[data-figure]")).to_be_visible()
+    dialog.get_by_role("radio", name="The whole lab").check()
     dialog.get_by_label("Start at step 3").check()
     dialog.get_by_role("radio", name="Lock").check()
     dialog.get_by_role("radio", name="Dark").check()
@@ -171,6 +173,7 @@ def test_a_snippet_is_as_tall_as_its_run_and_keeps_the_readers_text(open_lab):
     lab.press("Share")
     lab.press("Embed")
     dialog = lab.page.get_by_role("dialog", name="Embed this run")
+    dialog.get_by_role("radio", name="The whole lab").check()
     # This run is not built in, so a preview that waited for a touch would be only a short cover.
     expect(dialog.frame_locator("iframe").locator("#stage .sentence")).to_be_visible()
     plain = dialog.get_by_role("textbox", name="Plain frame")

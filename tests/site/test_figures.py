@@ -2,10 +2,12 @@
 
 import json
 import re
+from pathlib import Path
 
 import pytest
 
 from statelab.authoring.folders import open_catalog
+from statelab.cli.run import run as run_command
 from statelab.core.errors import StatelabError
 from statelab.draw.figure import figure_scene
 from statelab.site.lab_lesson import lab_lesson
@@ -125,3 +127,11 @@ def test_an_authors_text_stays_text_and_a_mistake_has_its_line(tmp_path):
 def test_json_in_a_page_reads_back_the_same():
     text = "</script> <!-- \\</ é"
     assert json.loads(script_json(text)) == text
+
+
+def test_a_programs_file_shows_its_code(tmp_path):
+    program = Path(__file__).parents[1] / "programs" / "fixtures" / "lost_update.py"
+    run_command(str(program), output=str(tmp_path / "run.html"))
+    page = (tmp_path / "run.html").read_text("utf-8")
+    scene = json.loads(re.search(r'id="scene">(.*?)</script>', page)[1])
+    assert 'class="code"' in scene["picture"]

@@ -71,7 +71,9 @@ def lab_scene(view: AnyView, *, with_figure: bool = False) -> LabScene:
 
 
 def titled_figure(view: TimelineView) -> FigureScene:
-    return {**figure_scene(view), "title": _title(view)}
+    """A program is known by its code, so its figure shows that too. A lab's stays small."""
+    is_program = isinstance(view, View) and view.lab.program_text is not None
+    return {**figure_scene(view, code=is_program), "title": _title(view)}
 
 
 def _title(view: TimelineView) -> str:

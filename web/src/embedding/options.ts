@@ -8,11 +8,11 @@ import { describe } from "./requests";
 
 /** Each option's values, the default first. */
 const CHOICES = {
-  view: ["lab", "figure"],
   settings: ["show", "lock", "hide"],
   lesson: ["hide", "show"],
   theme: ["system", "light", "dark"],
   speed: ["1", "0.5", "2", "4", "8"],
+  view: ["lab", "figure"],
 } as const;
 const LOOKS = [...Object.keys(CHOICES), "free"];
 /** These say what is shown, not how, and other parts of the page read them. */
