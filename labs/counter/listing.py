@@ -7,11 +7,11 @@ from statelab.core.runner import Run
 from .model import Counter, State
 
 _READ = 'seen, rev = await world.read("total")'
-_SWAP = 'saved = await world.put("total", seen + delta, if_revision=rev)'
+_SWAP = 'await world.put("total", seen + delta, if_revision=rev)'
 _ROUNDS = {
     "last_write_wins": 'seen = await world.get("total")\nawait world.put("total", seen + delta)',
-    "compare_and_swap": f"{_READ}\n{_SWAP}\n# If it was not saved, the increment is dropped.",
-    "retry": f"saved = False\nwhile not saved:\n    {_READ}\n    {_SWAP}",
+    "compare_and_swap": f"{_READ}\n{_SWAP}\n# If the put is refused, the increment is dropped.",
+    "retry": f"while True:\n    {_READ}\n    if {_SWAP}:\n        break",
     "atomic_increment": (
         'seen = await world.get("total")  # The next line does not use this.\n'
         'await world.update("total", lambda total: total + delta)'

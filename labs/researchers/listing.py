@@ -29,13 +29,13 @@ def reports_each_finding_once(state):
 _FRAMEWORK = """
 
 async def framework():
-    held = await world.wait("held", lambda h: len(h) == 2)
+    held = await world.wait("held", lambda h: len(h) > 1)
 {merge}
 """
 _MERGES = {
     "reject": """\
     if held[0][0] == held[1][0]:
-        raise ValueError("Both branches wrote one key.")
+        raise ValueError("Two writes to one key.")
     for key, new in held:
         await world.put(key, new)""",
     "reducer": """\

@@ -79,7 +79,7 @@ class ResearchersView(View[State]):
         cards: list[Card] = []
         for step in self.run.steps:
             cards += self._workflow(step) if step.actor == "workflow" else self._branch(step)
-        return Diagram(range(1, self.last_step + 1), lanes, cards, legend=LEGEND)
+        return Diagram(range(1, self.last_step + 1), lanes, cards, legend=LEGEND, spread=740)
 
     def diagram(self) -> Diagram:
         """Research takes time, so each thread becomes a bar."""

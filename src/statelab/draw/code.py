@@ -31,11 +31,12 @@ class CodePanel:
         sharing: dict[tuple[Line, ...], list[str]] = {}
         for actor, blocks in self._listing.code.items():
             sharing.setdefault(tuple(line for block in blocks for line in block), []).append(actor)
-        groups = map(self._group, sharing.values())
+        first, *others = sharing.values()
         edit = tag("a.edit", "Edit this code", href=link) if link else None
-        return tag("div.code", groups, edit, role="group", aria_label="Code", data_slot="Code")
+        groups = self._group(first, edit), map(self._group, others)
+        return tag("div.code", groups, role="group", aria_label="Code", data_slot="Code")
 
-    def _group(self, actors: Sequence[str]) -> Element:
+    def _group(self, actors: Sequence[str], edit: Child = None) -> Element:
         markers: dict[Line | None, list[Element]] = {}
         for actor in actors:
             for span, (status, line) in stretches(cursor[:2] for cursor in self._cursors(actor)):
@@ -43,13 +44,17 @@ class CodePanel:
                 markers.setdefault(line, []).append(_changed(span, marker))
         source = tag(
             "div.source",
+            edit,
             (_function(block, markers) for block in self._listing.code[actors[0]]),
             role="group",
             aria_label=f"Code of {', '.join(self._labels[actor] for actor in actors)}",
             tabindex=0,
             data_follow=True,
         )
-        return tag("div.routine", tag("div", tag("ul.runners", map(self._card, actors)), source))
+        kind = ".two-letters" * any(len(self._initials[actor]) > 1 for actor in actors)
+        return tag(
+            f"div.routine{kind}", tag("div", tag("ul.runners", map(self._card, actors)), source)
+        )
 
     def _card(self, actor: str) -> Element:
         cursors = self._cursors(actor)
@@ -83,8 +88,10 @@ class CodePanel:
 
 def _function(block: Block, markers: Mapping[Line | None, list[Element]]) -> Element:
     def row(line: Line, text: str) -> Element:
-        depth = min((len(text) - len(text.lstrip())) // 4, _DEEPEST)
-        code = tag(f"code.in{depth}" if depth else "code", _emphasised(text))
+        indent = text[: len(text) - len(text.lstrip())]
+        code = tag("code", tag("span", indent) if indent else None, _emphasised(text.lstrip()))
+        if depth := min(len(indent) // 4, _DEEPEST):
+            code.set("class", f"in{depth}")
         return tag("li", tag("span", markers.get(line)), code, value=line.number)
 
     return tag("ol", (row(line, text) for line, text in block.items()))
@@ -120,7 +127,7 @@ def _steady(changing: Child, longest: Child) -> Element:
 def _initials(labels: Mapping[str, str]) -> dict[str, str]:
     """Worker A is A, and Hotel is H. If two letters would not tell them apart, 1, 2 and 3."""
     for size in (1, 2):
-        ends = (re.search(r"(\b\w|\d+)$", label) for label in labels.values())
+        ends = (re.search(r"(\b\w|\d\d?)$", label) for label in labels.values())
         short = [e[0] if e else name[:size] for e, name in zip(ends, labels.values(), strict=True)]
         if len(set(short)) == len(labels):
             return dict(zip(labels, short, strict=True))

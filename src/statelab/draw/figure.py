@@ -1,12 +1,13 @@
 """A run as a small figure: a sentence, a verdict and the diagram, with no panels."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
+from xml.etree.ElementTree import Element
 
 from statelab.draw import panels
 from statelab.draw.diagram import Diagram
 from statelab.draw.layout import text_width
-from statelab.draw.markup import Child, html, tag
+from statelab.draw.markup import Child, html, tag, tag
 from statelab.draw.paired import Half, PairedSwimlane
 from statelab.draw.scene_data import FigureScene, Frame, Room
 from statelab.draw.swimlane import Swimlane
@@ -19,19 +20,19 @@ _LETTERS_A_SECOND = 45
 
 
 def figure_scene(
-    view: TimelineView, hidden: Collection[str] = (), *, code: bool = False
+    view: TimelineView, hidden: Collection[str] = (), code: Child = None
 ) -> FigureScene:
-    """`hidden` holds the labels of lanes to leave out."""
+    """`hidden` holds the labels of lanes to leave out. `code` stands below the diagram."""
     steps = range(view.last_step + 1)
     frames = _frames([_sentence(view, step) for step in steps])
     verdict = view.timeline.result.verdict, view.summary()
     swimlane = Swimlane(_trimmed(view.diagram(), hidden))
-    return _scene(
-        frames, [(view, *verdict)], swimlane, view.glance(), view.code() if code else None
-    )
+    return _scene(frames, [(view, *verdict)], swimlane, view.glance(), code)
 
 
-def paired_scene(views: Mapping[str, TimelineView], hidden: Collection[str] = ()) -> FigureScene:
+def paired_scene(
+    views: Mapping[str, TimelineView], hidden: Collection[str] = (), code: Child = None
+) -> FigureScene:
     """Two runs, by their labels, one above the other. They take each step together."""
     steps = range(max(view.last_step for view in views.values()) + 1)
     frames = _frames([_joint_sentence(views, step) for step in steps])
@@ -44,7 +45,30 @@ def paired_scene(views: Mapping[str, TimelineView], hidden: Collection[str] = ()
     ]
     spread = _SPREAD + 60 - max(map(text_width, views))  # The runs' labels take room too.
     verdicts = [(view, name, view.timeline.result.verdict) for name, view in views.items()]
-    return _scene(frames, verdicts, PairedSwimlane(halves, None, spread))
+    return _scene(frames, verdicts, PairedSwimlane(halves, None, spread), code=code)
+
+
+def figure_code(runs: Sequence[Mapping[str, TimelineView]]) -> list[Element]:
+    """For each run of a figure, its code, as tall as the tallest. A pair has the code of both."""
+
+    def code(views: Mapping[str, TimelineView]) -> Element:
+        if len(views) == 1:
+            return tag("div", (view.code() for view in views.values()))
+        named = (
+            tag("div", tag("p.code-name", name), view.code(), data_clock=name)
+            for name, view in views.items()
+        )
+        return tag("div", named)
+
+    def lines(element: Element) -> int:
+        return len(element.findall(".//li"))
+
+    def letters(element: Element) -> int:
+        return sum(len("".join(part.itertext())) for part in element.findall(".//ol"))
+
+    each = [code(views) for views in runs]
+    tallest = dict.fromkeys([max(each, key=lines), max(each, key=letters)] if each[1:] else [])
+    return [tag("div.codes", one, (tag("div.room", t) for t in tallest)) for one in each]
 
 
 def room_for_all(rooms: Iterable[Room]) -> Room:

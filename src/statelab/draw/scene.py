@@ -59,7 +59,7 @@ def lab_scene(view: AnyView, *, with_figure: bool = False) -> LabScene:
     played["idle"] = {s.name: why for s in settings if (why := s.why_idle(params))}
     played["decided"] = dict(view.decided_by_schedule())
     if with_figure:
-        played["figure"] = titled_figure(view)
+        played["figure"] = titled_figure(view, with_code=False)  # An embed's stays small.
     shown: dict[str, str] = {}
     for step, frame in enumerate(played["frames"]):
         frame["choices"] = list(_choices(view, step))
@@ -70,10 +70,8 @@ def lab_scene(view: AnyView, *, with_figure: bool = False) -> LabScene:
     return played
 
 
-def titled_figure(view: TimelineView) -> FigureScene:
-    """A program is known by its code, so its figure shows that too. A lab's stays small."""
-    is_program = isinstance(view, View) and view.lab.program_text is not None
-    return {**figure_scene(view, code=is_program), "title": _title(view)}
+def titled_figure(view: TimelineView, *, with_code: bool = True) -> FigureScene:
+    return {**figure_scene(view, code=view.code() if with_code else None), "title": _title(view)}
 
 
 def _title(view: TimelineView) -> str:

@@ -8,7 +8,8 @@ from statelab.core.errors import StatelabError, at, quote, suggest
 from statelab.core.params import Setting, settings_of
 from statelab.core.runner import Run
 from statelab.course.tables import parse_toml
-from statelab.draw.figure import figure_scene, paired_scene, room_for_all
+from statelab.draw.figure import figure_code, figure_scene, paired_scene, room_for_all
+from statelab.draw.markup import Child
 from statelab.draw.scene_data import FigureScene
 from statelab.draw.view import AnyView
 from statelab.site.figure_data import FigureData, FigureRun
@@ -52,7 +53,11 @@ def lesson_figure(site: Site, lab_id: str, words: str, body: str) -> LessonFigur
     if options.goal:
         check_goal(runs, options, options.goal)
 
-    drawn = [_drawn(view, start, options) for view in views]
+    shown = [_shown(view, start, options) for view in views]
+    if options.code and views[0].code() is None:
+        raise StatelabError(f"code: The lab {lab_id} has no code to show. Remove this line.")
+    codes = figure_code(shown) if options.code else [None] * len(shown)
+    drawn = [_drawn(*run, options) for run in zip(shown, codes, strict=True)]
     data: FigureData = {
         "first": drawn[0],
         "step": start.step,
@@ -77,16 +82,25 @@ def lesson_figure(site: Site, lab_id: str, words: str, body: str) -> LessonFigur
     return LessonFigure(start.run, question, labelled, actors, replies, data)
 
 
-def _drawn(view: AnyView, start: Start, options: FigureOptions) -> FigureRun:
+def _shown(view: AnyView, start: Start, options: FigureOptions) -> Mapping[str, AnyView]:
+    """The run alone, or by their labels the run and the one that it is compared with."""
+    if options.compare is None:
+        return {"": view}
+    values = {name: value_of(view.lab, name) for name in options.settings}
+    with at("compare"):
+        other = type(view)(start.changed(values | read_pairs(options.compare)))
+        return _by_label(view, other, options)
+
+
+def _drawn(shown: Mapping[str, AnyView], code: Child, options: FigureOptions) -> FigureRun:
+    view = next(iter(shown.values()))
     run, settings = view.run, settings_of(view.lab.parameters)
     values = {name: value_of(run.lab, name) for name in options.settings}
     scene: FigureScene
     if options.compare is None:
-        scene = figure_scene(view, options.hide, code=options.code)
+        scene = figure_scene(view, options.hide, code)
     else:
-        with at("compare"):
-            other = type(view)(start.changed(values | read_pairs(options.compare)))
-            scene = paired_scene(_by_label(view, other, options), options.hide)
+        scene = paired_scene(shown, options.hide, code)
     return {
         "scene": scene,
         "link": fragment(run),

@@ -148,10 +148,14 @@ export class TakeOver {
     this.panel.classList.toggle("on-code", cards.length > 0);
     this.preview.textContent = "";
     for (const button of this.buttons) button.remove();
+    const nearby = find(this.panel, ".nearby");
+    nearby.replaceChildren();
     this.buttons = choices.map((choice) => {
       const card = cards.find(({ dataset }) => dataset.actor === choice.actor);
       const button = this.button(choice);
       (card ? find(card, ".choices") : this.list).append(button);
+      const { className, onclick } = button;
+      if (card) nearby.append(make("button", { className, onclick, tabIndex: -1 }, choice.name));
       return button;
     });
   }
