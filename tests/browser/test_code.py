@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.pages import accessibility_problems
+from tests.browser.pages import LabPage, accessibility_problems
 
 
 def test_the_code_follows_the_run_and_the_policy_and_moves_its_actors(open_lab):
@@ -37,8 +37,9 @@ def test_the_code_follows_the_run_and_the_policy_and_moves_its_actors(open_lab):
     expect(page.locator(".take-over .choices button")).to_contain_text(["System"])
 
 
-def test_on_a_phone_the_bar_has_the_moves_too_and_an_embed_finds_the_playground(open_lab, site):
-    lab = open_lab("embed/researchers#step=1", viewport={"width": 360, "height": 640})
+def test_on_a_phone_the_bar_has_the_moves_too_and_an_embed_finds_the_playground(new_page, site):
+    lab = LabPage(new_page(viewport={"width": 360, "height": 640}))
+    lab.page.goto(f"{site}embed/researchers.html#step=1")
     lab.press("Take over")
     lab.page.locator(".nearby button", has_text="Branch B").click()
     expect(lab.sentence).to_contain_text("Branch B reads")

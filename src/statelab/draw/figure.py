@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element
 from statelab.draw import panels
 from statelab.draw.diagram import Diagram
 from statelab.draw.layout import text_width
-from statelab.draw.markup import Child, html, tag, tag
+from statelab.draw.markup import Child, html, tag
 from statelab.draw.paired import Half, PairedSwimlane
 from statelab.draw.scene_data import FigureScene, Frame, Room
 from statelab.draw.swimlane import Swimlane
