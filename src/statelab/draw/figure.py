@@ -52,6 +52,7 @@ def room_for_all(rooms: Iterable[Room]) -> Room:
     return {
         "sentences": _longest(text for room in every for text in room["sentences"]),
         "verdicts": _longest(text for room in every for text in room["verdicts"]),
+        "width": max(room["width"] for room in every),
         "height": max(room["height"] for room in every),
     }
 
@@ -78,6 +79,7 @@ def _scene(
         "room": {
             "sentences": _longest(frame["text"] for frame in frames),
             "verdicts": [banner(timed=False)],
+            "width": swimlane.layout.label_width + swimlane.layout.width,
             "height": swimlane.layout.height,
         },
     }

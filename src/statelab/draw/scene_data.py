@@ -43,6 +43,7 @@ class Room(TypedDict):
     sentences: list[str]
     verdicts: list[str]
     #: Of the diagram, in its own units.
+    width: float
     height: float
 
 

@@ -27,6 +27,7 @@ export class Figure {
     this.player = player;
     player.showsWholeLength = true;
     keepRoom(player.root, this.data.room);
+    root.style.setProperty("--diagram-width", `${this.data.room.width / 16}rem`);
     player.moved.on(() => this.showPlace());
     player.toggled.on(() => player.playing && started.emit(this));
     started.on((other) => other === this || player.pause());
