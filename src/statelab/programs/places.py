@@ -5,10 +5,11 @@ a history of answers names a place in its code. Each place is found once, by run
 through that history.
 """
 
-from collections.abc import Callable, Iterator, Mapping
+import sys
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from types import FrameType
-from typing import Any, Literal, NamedTuple, TypeVar
+from typing import Any, Literal, NamedTuple
 
 from statelab.core.errors import StatelabError, quote, suggest
 from statelab.programs.mistakes import Line, Mistake, ProgramError, cause, raised_at
@@ -17,8 +18,6 @@ from statelab.programs.printing import SILENCE, Output, printing_to
 from statelab.programs.strict import StrictWatch
 from statelab.programs.values import encode, is_data
 from statelab.programs.world import Actor, Request, World
-
-T = TypeVar("T")
 
 MAX_ACTOR_STEPS = 100
 _TRIES_TO_CLOSE = 10
@@ -119,15 +118,16 @@ class ActorTree:
 
         def last_stretch() -> _Arrival:
             try:
-                with printing_to(output):
-                    return self._advance(coroutine, answer, look=output is not SILENCE)
+                return self._advance(coroutine, answer, look=output is not SILENCE)
             finally:
+                sys.stdout = sys.stderr = SILENCE
                 _close(coroutine)  # Python only now warns of what a variable held, not awaited.
 
         self._world._is_running = True
         try:
             with printing_to(SILENCE):
                 self._retrace(coroutine, place)
+                sys.stdout = sys.stderr = output
                 return StrictWatch(self._outside.files, self._outside).run(last_stretch)
         except Mistake as mistake:
             raise ProgramError(mistake) from None
@@ -141,7 +141,7 @@ class ActorTree:
             path.append(last)
             last = last.parent
         for place in reversed(path):
-            if self._advance(coroutine, place.answer)[:2] != (place.next, place.line):
+            if not _repeats(coroutine, place):
                 _close(coroutine)
                 raise Mistake.at(
                     place.line,
@@ -163,7 +163,10 @@ class ActorTree:
                 return _Arrival(Operation("raised", cause(error)), raised_at(error, files), stored)
             frames = [frame for frame in _frames(coroutine) if frame.f_code.co_filename in files]
             line = Line(frames[-1].f_code.co_filename, frames[-1].f_lineno)
-            operation = _at(line, self._checked, request)
+            try:
+                operation = self._checked(request)
+            except StatelabError as error:
+                raise Mistake.at(line, str(error)) from None
             if operation.kind != "store":
                 return _Arrival(operation, line, stored, _variables(frames) if look else {})
             answer = stored = operation.value
@@ -194,11 +197,16 @@ class ActorTree:
         )
 
 
-def _at(line: Line, check: Callable[[object], T], request: object) -> T:
+def _repeats(coroutine: Any, place: Place) -> bool:
+    """Whether the step that led to `place` leads there again."""
+    kind, key, text, _ = place.next
     try:
-        return check(request)
-    except StatelabError as error:
-        raise Mistake.at(line, str(error)) from None
+        request = coroutine.send(place.answer)
+        if request.kind == "store":
+            request = coroutine.send(encode(request.value))
+        return (request.kind, request.key, text and encode(request.value)) == (kind, key, text)
+    except Exception:
+        return False
 
 
 def _frames(coroutine: Any) -> Iterator[FrameType]:

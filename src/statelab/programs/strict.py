@@ -1,5 +1,6 @@
 """Hold a program's code to the rule that it depends only on what its world has told it."""
 
+import gc
 import re
 import sys
 import warnings
@@ -49,13 +50,17 @@ class StrictWatch(Watch):
 
     def run(self, action: Callable[[], T]) -> T:
         profile, depth = sys.getprofile(), sys.get_coroutine_origin_tracking_depth()
+        collects = gc.isenabled()
         with warnings.catch_warnings(record=True, action="always") as warned:
+            gc.disable()  # An earlier program's garbage must not be blamed on this one.
             sys.set_coroutine_origin_tracking_depth(2)
             sys.setprofile(self._see_call)
             try:
                 result = super().run(action)
             finally:
                 sys.setprofile(profile)
+                if collects:
+                    gc.enable()
                 sys.set_coroutine_origin_tracking_depth(depth)
                 # A call that was refused leaves its arguments not awaited, which is no news.
                 for warning in () if self._stop else warned:

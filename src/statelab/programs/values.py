@@ -14,6 +14,8 @@ _ENCODER = json.JSONEncoder(allow_nan=False, ensure_ascii=False)
 
 
 def encode(value: object) -> str:
+    if type(value) is int and abs(value) < 10**18:  # Only for speed.
+        return str(value)
     if isinstance(value, CoroutineType):
         value.close()
         raise StatelabError(not_awaited(value))
