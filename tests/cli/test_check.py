@@ -1,4 +1,5 @@
 import json
+import re
 import shlex
 
 import pytest
@@ -63,3 +64,12 @@ def test_a_program_opens_however_it_was_saved_and_its_text_stays_text(command, t
 def test_bad_input_is_refused(command, words, complaint):
     done = command(*words)
     assert (done.returncode, complaint in done.stderr.decode()) == (2, True)
+
+
+def test_the_guide_shows_what_is_printed(command, tmp_path, monkeypatch):
+    guide = (FIXTURES.parents[2] / "docs" / "programs.md").read_text("utf-8")
+    race, session, in_python = re.findall(r"(?s)```\w+[^\n]*\n(.*?)```", guide)
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "race.py").write_text(race, "utf-8")
+    assert f"$ statelab check race.py\n{command('check', 'race.py').stdout.decode()}" == session
+    exec(f"import statelab\n{race}{in_python}", {})
