@@ -195,9 +195,9 @@ class LoopWorld(PlainWorld):
             self.moved.discard(name)
             while not task.done():
                 await asyncio.sleep(0)
-                if crashes and name in self.moved and task in self.gates:
-                    if self.random.random() < 0.15:
-                        break
+                can_crash = crashes and name in self.moved and task in self.gates
+                if can_crash and self.random.random() < 0.15:
+                    break
             else:
                 self.unfinished -= 1
                 return self.end("raised") if task.exception() else None

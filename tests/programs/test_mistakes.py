@@ -64,7 +64,7 @@ MISTAKES = {
     "closure": (
         program(
             "bump()",
-            top="def make():\n k = 0\n def f():\n  nonlocal k\n  k += 1  #!\n return f\nbump = make()",
+            top="def new(k):\n def f():\n  nonlocal k\n  k += 1  #!\n return f\nbump = new(0)",
         ),
         "This changes k",
     ),
