@@ -1,6 +1,7 @@
 """Labs that were added with --lab have all that a built-in one has."""
 
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -41,7 +42,7 @@ def scaffold(tmp_path_factory):
     new(folder)
     model, lesson = ((folder / name).read_text("utf-8") for name in ("model.py", "lesson.md"))
     model = model.replace("from statelab", "import words\nfrom statelab")
-    model = model.replace("books a seat.", "books a {words.SEAT} in row {words.ROW}.")
+    model = model.replace("a seat off the count.", "a {words.SEAT} in row {words.ROW}.")
     return write_folder(
         folder,
         model_py=model.replace("\n", "\r\n").encode("utf-8-sig"),
@@ -127,7 +128,7 @@ def test_a_new_lab_runs_with_its_own_modules_and_data(new_page, added_site, scaf
     page = new_page(viewport={"width": 360, "height": 740})
     page.goto(f"{added_site}last-seat.html#seats=2&schedule=b,a,b&step=3")
     lab = LabPage(page)
-    expect(lab.sentence).to_have_text("Agent B books a <b>siège</b> in row 7.")
+    expect(lab.sentence).to_have_text("Agent B takes a <b>siège</b> in row 7.")
     assert lab.export() == printed(scaffold, "run", "last-seat", "seats=2", "--schedule", "b,a,b")
     expect(page.get_by_role("img", name="The seats")).to_have_js_property("naturalWidth", 40)
     assert not scrolls_sideways(page)
@@ -140,7 +141,7 @@ def test_an_added_lab_can_be_embedded(page, serve, added_site):
     embed = element(added_site, 'lab="last-seat" booking="with_a_lock" ui.lesson="show"')
     lab = CoursePage(page, serve(course_files(embed))).lab()
     lab.press("Next")
-    expect(lab.sentence).to_contain_text("Agent A books")
+    expect(lab.sentence).to_contain_text(re.compile("Agent A .*desk"))
     expect(lab.page.get_by_role("img", name="The seats")).to_have_js_property("naturalWidth", 40)
     lab.expect(engine="idle")
 

@@ -152,7 +152,7 @@ def test_a_file_leads_to_its_lab_without_storage(page, site):
 
 
 @pytest.mark.pyodide
-def test_files_arrive_on_the_compare_page_one_at_a_time(page, site):
+def test_files_arrive_on_the_compare_page_one_at_a_time(page, site, tmp_path):
     page.goto(f"{site}compare.html")
     assert accessibility_problems(page) == []
     deliver(page, "paste", LOSSY)
@@ -163,7 +163,10 @@ def test_files_arrive_on_the_compare_page_one_at_a_time(page, site):
 
     pick(page, "Choose a file", changed(COUNTER, "lab_version", 2))
     says(page, ".board .callout", "1.json: This file is shown as recorded, unverified")
-    pick(page, "Replace", b" " * 20_000_001)
+    (tmp_path / "large.json").write_bytes(b" " * 20_000_001)
+    with page.expect_file_chooser() as chooser:
+        page.get_by_role("button", name="Replace").first.click()
+    chooser.value.set_files(tmp_path / "large.json")  # As a buffer, it would take seconds to send.
     says(page, ".notice", "limit of 20 MB")
     deliver(page, "drop", COUNTER)
     says(page, ".headline", "Compare-and-swap kept 2 increments")
