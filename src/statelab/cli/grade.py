@@ -6,9 +6,8 @@ from typing import Annotated
 
 import typer
 
-from statelab.authoring.folders import open_catalog
 from statelab.cli.marks import marks_as_csv, print_marks, print_summary, summary_as_csv
-from statelab.cli.options import LabFolders, output_option
+from statelab.cli.options import CourseFile, LabFolders, output_option
 from statelab.cli.terminal import complain, read_file, say, shown, write_file
 from statelab.core.errors import StatelabError
 from statelab.course.challenges import ChooseSettings
@@ -16,6 +15,7 @@ from statelab.course.content import content_of
 from statelab.course.grading import judge, solutions
 from statelab.course.learners import Learner, learners_of
 from statelab.course.marking import Challenges, Marker, spelled
+from statelab.course.outline import open_course
 from statelab.course.submissions import files_in, submissions_in
 
 Files = Annotated[
@@ -39,6 +39,7 @@ def grade(
     summary: Summary = False,
     key: Key = False,
     folders: LabFolders = None,
+    course: CourseFile = None,
 ) -> None:
     """Recompute the answers in learners' hand-ins. That proves a solution, not who found it."""
     if key and (files or as_csv or output or summary):
@@ -47,16 +48,17 @@ def grade(
         )
     if not key and not files:
         raise StatelabError("Name the hand-ins to grade, as in `statelab grade ada.json`.")
-    catalog = open_catalog(folders)
+    catalog, outline = open_course(course, folders)
+    contents = {name: content_of(catalog, name) for name in catalog}
     challenges = {
         f"{name}/{challenge.id}": (challenge, lab)
         for name, lab in catalog.items()
-        for challenge in content_of(catalog, name).challenges
+        for challenge in contents[name].challenges
     }
     if key:
         _print_key(challenges)
         return
-    marker = Marker(challenges, counted=challenges)
+    marker = Marker(challenges, counted=outline.marked_in(contents))
     submissions = [
         submission
         for name in files or ()
