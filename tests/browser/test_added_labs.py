@@ -1,7 +1,6 @@
 """Labs that were added with --lab have all that a built-in one has."""
 
 import json
-import re
 import shutil
 import subprocess
 import sys
@@ -83,6 +82,7 @@ def test_the_example_has_every_feature(page, added_site):
     page.goto(f"{added_site}index.html")
     page.get_by_role("link", name="The email sent twice").last.click()
     lab = LabPage(page)
+    show(lab, "Run")
     lab.expect(engine="ready", verdict="sent_twice")
     lab.go_to(6)
     expect(lab.sentence).to_contain_text("sends the receipt again")
@@ -141,7 +141,7 @@ def test_an_added_lab_can_be_embedded(page, serve, added_site):
     embed = element(added_site, 'lab="last-seat" booking="with_a_lock" ui.lesson="show"')
     lab = CoursePage(page, serve(course_files(embed))).lab()
     lab.press("Next")
-    expect(lab.sentence).to_contain_text(re.compile("Agent A .*desk"))
+    expect(lab.sentence).to_contain_text("Agent A takes the lock")
     expect(lab.page.get_by_role("img", name="The seats")).to_have_js_property("naturalWidth", 40)
     lab.expect(engine="idle")
 
