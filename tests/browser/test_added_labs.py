@@ -130,10 +130,11 @@ def test_a_new_lab_runs_with_its_own_modules_and_data(new_page, added_site, scaf
     lab = LabPage(page)
     expect(lab.sentence).to_have_text("Agent B takes a <b>siège</b> in row 7.")
     assert lab.export() == printed(scaffold, "run", "last-seat", "seats=2", "--schedule", "b,a,b")
+    show(lab, "Learn")
     expect(page.get_by_role("img", name="The seats")).to_have_js_property("naturalWidth", 40)
     assert not scrolls_sideways(page)
 
-    page.goto(f"{added_site}counter.html")
+    page.goto(f"{added_site}counter.html#ui.tab=learn")
     expect(page.get_by_role("heading", name="In our words")).to_be_visible()
 
 

@@ -46,6 +46,7 @@ def built(suffix):
     """What the pages load. PyScript and Pyodide are shipped as their makers built them."""
     manifest = Manifest.load()
     names = [f"{page.stem}{suffix}" for page in WEB.glob("src/pages/*.ts")]
+    names = [name for name in names if name in manifest.files]  # A script may have no styles.
     names += ["embed.js", "cell.js"] * (suffix == ".js")
     return "\n".join(manifest.path(name).read_text(encoding="utf-8") for name in names)
 
