@@ -7,56 +7,57 @@ from statelab import Params, World
 from statelab.programs.listing import Listing, follow
 from statelab.programs.loading import lab_of
 
-from .designs import Change, apply_patch, dated, make_patch, make_update, merge
+from .designs import (
+    Change,
+    Message,
+    PackingList,
+    apply_patch,
+    dated,
+    make_patch,
+    make_update,
+    merge,
+)
 from .model import OWNERS, Replicas, State
 
 
 def listing_for(lab: Replicas, schedule: Sequence[str], end: State) -> Listing:
     world = World(**dict.fromkeys(lab.owners))
     for owner, history in zip(lab.owners, end.histories, strict=True):
-        world.start(owner, _program(lab, world, owner, history))
+        world.start(owner, _program(lab, world, owner, history), lab.start)
     moves = ([OWNERS[lab.routes[actor][1]]] for actor in schedule)
     return follow(lab_of(world)(Params()), moves)
 
 
 def _program(
     lab: Replicas, world: Any, me: str, history: Sequence[Change]
-) -> Callable[[], Coroutine[Any, Any, None]]:
+) -> Callable[[PackingList], Coroutine[Any, Any, None]]:
     """`history` gives the order in which this copy's own edit and the others' changes come."""
     arrivals, start = [OWNERS[change.client] for change in history], lab.start
     client, edit, _, now = history[arrivals.index(me)]
 
-    async def index_patches() -> None:
-        doc = start
+    async def index_patches(doc: PackingList) -> None:
         for sender in arrivals:
             if sender == me:
-                patch = make_patch(edit, doc)
-                await world.put(me, patch)
+                await world.put(me, patch := make_patch(edit, doc))
             else:
                 patch = await world.get(sender)
-            # The position may have moved.
-            doc = apply_patch(doc, patch)
+            doc = apply_patch(doc, patch)  # The position may have moved.
 
-    async def whole_document() -> None:
-        time, doc = 0, start
+    async def whole_document(doc: PackingList, time: int = 0) -> None:
         for sender in arrivals:
             if sender == me:
-                sent = dated(now, edit, doc)
-                await world.put(me, sent)
+                await world.put(me, sent := dated(now, edit, doc))
             else:
                 sent = await world.get(sender)
-            if sent[0] > time:  # Newest wins.
-                time, doc = sent
+            time, doc = max([time, doc], sent)  # The newest wins.
 
-    async def crdt() -> None:
-        doc, updates = start, []
+    async def crdt(doc: PackingList, known: Sequence[Message] = ()) -> None:
         for sender in arrivals:
             if sender == me:
-                new = make_update(client, edit, doc)
-                await world.put(me, new)
+                await world.put(me, new := make_update(client, edit, doc))
             else:
                 new = await world.get(sender)
-            updates.append(new)  # In any order.
-            doc = merge(start, updates)
+            doc = merge(start, known := [*known, new])  # In any order.
 
-    return {f.__name__: f for f in (index_patches, whole_document, crdt)}[lab.params.design]
+    programs = (index_patches, whole_document, crdt)
+    return next(program for program in programs if program.__name__ == lab.params.design)

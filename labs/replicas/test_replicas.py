@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings
 
 import statelab
+from labs.replicas.listing import listing_for
 from labs.replicas.view import ReplicasView
 from tests.course.built_in import ends, every, run
 from tests.strategies import runs
@@ -102,7 +103,7 @@ def test_only_what_is_lost_is_red(params, struck):
 @settings(max_examples=25)
 @given(runs("replicas"))
 def test_the_code_beside_the_picture_holds_the_labs_lists(played):
-    cursors = ReplicasView(played).listing().cursors
+    cursors = listing_for(played.lab, played.schedule, played.states[-1]).cursors
     for state, by_owner in zip(played.states, cursors, strict=True):
         copies = zip(by_owner.values(), played.lab.lists(state), state.histories, strict=True)
         for cursor, copy, history in copies:

@@ -8,7 +8,7 @@ from statelab.core.words import listing
 from statelab.draw.diagram import ACTOR_TONES, Card, Chip, Diagram, Key, Lane, Tone
 from statelab.draw.timing import Span
 from statelab.draw.view import View
-from statelab.programs.listing import Listing
+from statelab.programs.listing import Cursor, Listing
 
 from .designs import IDS, Edit, PackingList
 from .listing import listing_for
@@ -58,7 +58,8 @@ class ReplicasView(View[State]):
         return super().summary() or f"Each holds: {', '.join(lists[0])}."
 
     def listing(self) -> Listing:
-        return listing_for(self.lab, self.run.schedule, self.run.states[-1])
+        code, cursors = listing_for(self.lab, self.run.schedule, self.run.states[-1])
+        return Listing(code, [{owner: _brief(c) for owner, c in at.items()} for at in cursors])
 
     def cards(self) -> Diagram:
         design, lanes, cards = self.lab.params.design, [], []
@@ -129,6 +130,12 @@ class ReplicasView(View[State]):
         edits = [Edit("add", item) for item in self.lab.wrongly_removed(end, copy)]
         edits += [change.edit for change in self.lab.lost_edits(end)]
         return [_lost(edit, Span(self.last_step)) for edit in edits]
+
+
+def _brief(cursor: Cursor) -> Cursor:
+    """The picture shows the lists, so the code shows only what decides them."""
+    kept = {name: v for name, v in cursor.variables.items() if name in ("patch", "time", "new")}
+    return cursor._replace(variables=kept)
 
 
 def _lost(edit: Edit, span: Span) -> Chip:
