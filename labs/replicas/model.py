@@ -65,7 +65,7 @@ class Replicas(Lab[ReplicasParams, State]):
     actors: ClassVar = {
         actor: " → ".join(OWNERS[n].title() for n in dict.fromkeys(route))
         for actor, route in ROUTES.items()
-    }
+    } | {"agent": "Agent C"}  # The letters A, B and C mark the three in the code.
     verdicts: ClassVar = {
         "wrong_item": Verdict("Wrong item", "remove the wrong item"),
         "copies_differ": Verdict("Copies differ", "leave the copies different"),
