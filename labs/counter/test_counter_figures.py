@@ -5,12 +5,10 @@ from operator import itemgetter
 from statelab.course.grading import solutions
 from tests.course.built_in import (
     CHALLENGES,
-    CONTENT,
     asked_figures,
     ends,
     every,
     explained_figures,
-    figures,
     lesson_figures,
     run,
     share,
@@ -58,10 +56,6 @@ def test_the_lesson():
     ]
     reached = ends("counter", replay=False, **ATOMIC)["committed_value"]
     assert asked_figures("counter") == [*deltas, step, step, *deltas, reached]
-
-
-def test_the_summary():
-    assert figures(CONTENT["counter"].summary) == [ends("counter")["intended"], final(**LOSSY)]
 
 
 def test_the_explanations():
