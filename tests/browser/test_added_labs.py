@@ -83,6 +83,7 @@ def test_the_example_has_every_feature(page, added_site):
     page.get_by_role("link", name="The email sent twice").last.click()
     lab = LabPage(page)
     lab.expect(engine="ready", verdict="sent_twice")
+    show(lab, "Run")
     lab.go_to(6)
     expect(lab.sentence).to_contain_text("sends the receipt again")
     expect(page.locator("#stage .diagram")).to_contain_text("2 items")

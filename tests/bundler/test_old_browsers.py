@@ -47,6 +47,7 @@ def built(suffix):
     manifest = Manifest.load()
     names = [f"{page.stem}{suffix}" for page in WEB.glob("src/pages/*.ts")]
     names += ["embed.js", "cell.js"] * (suffix == ".js")
+    names = [name for name in names if suffix == ".js" or name in manifest.files]
     return "\n".join(manifest.path(name).read_text(encoding="utf-8") for name in names)
 
 

@@ -15,7 +15,10 @@ def test_a_package_replaces_no_other_file(command, tmp_path, name, cause):
     assert cause in done.stderr.decode()
 
 
-def test_a_course_without_exercises_gets_a_package_without_the_workbench(command, tmp_path):
+def test_a_course_without_exercises_gets_a_package_without_the_workbench(
+    command, tmp_path, monkeypatch
+):
+    monkeypatch.setattr("statelab.site.site.check_added_labs", lambda _: None)  # They are slow.
     write_lab(tmp_path / "tiny", lesson_md="Try the [workbench](workbench.html).")
     (tmp_path / "course.toml").write_text('labs = ["./tiny"]')
     done = command("scorm", str(tmp_path / "new/a.zip"), "--course", str(tmp_path / "course.toml"))

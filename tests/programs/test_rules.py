@@ -135,7 +135,10 @@ def test_the_listing_follows_an_actor_into_the_function_that_it_calls():
         "async def add(amount):",
     ]
     a, b = cursors[1].values()
-    assert (lines[a.line], a.variables) == ('await world.put("n", amount)', {"me": "'a'", "amount": "2"})
+    assert (lines[a.line], a.variables) == (
+        'await world.put("n", amount)',
+        {"me": "'a'", "amount": "2"},
+    )
     assert (b.status, b.note) == ("blocked", "waits for the lock n, which A holds")
     assert cursors[-1]["a"].status == "finished"
     assert follow(run.lab, [["a", "a"], []]).cursors == [cursors[0], cursors[2], cursors[2]]
@@ -148,7 +151,9 @@ def test_a_replay_keeps_the_code_and_verifies_only_against_the_same_program():
     other = statelab.run(file, schedule="a,a,a,a")
     assert statelab.compare(replay, other).baseline.status == "unverified"
     assert statelab.compare(replay, other, lab=file).baseline.status == "verified"
-    assert statelab.compare(replay, other, lab=FIXTURES / "retry.py").baseline.status == "unverified"
+    assert (
+        statelab.compare(replay, other, lab=FIXTURES / "retry.py").baseline.status == "unverified"
+    )
 
 
 def test_a_world_runs_as_it_is_and_gives_away_only_its_own_functions():
