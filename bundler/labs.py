@@ -19,8 +19,8 @@ def lab_files() -> Files:
 
 
 def compile_labs() -> Compiled:
-    """Their modules and data. What is in code/ is only shown by a lesson."""
-    wanted = re.compile(r"[^/]+/(data/.*|(?!code/).*\.py)")
+    """Their modules and data. Only a lesson shows code/, and challenges/ holds solutions."""
+    wanted = re.compile(r"[^/]+/(data/.*|(?!code/|challenges/).*\.py)")
     sources = {path: data for path, data in lab_files().items() if wanted.fullmatch(path)}
     return compile_files("labs", sources, strip=False)
 

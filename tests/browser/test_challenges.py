@@ -129,7 +129,7 @@ def test_a_learner_fails_and_solves_each_kind_and_is_graded(open_lab, site):
     assert (row["counter/no-log"], row["trip/read-the-note"]) == ("1", "0")
 
     page.goto(f"{site}index.html")
-    page.get_by_role("link", name="3 of 6 challenges solved").click()
+    page.get_by_role("link", name="3 of 7 challenges solved").click()
     expect(page.get_by_role("heading", name="What comes back?")).to_be_visible()
 
 
@@ -142,7 +142,7 @@ def test_without_storage_progress_lasts_as_long_as_the_page(page, site):
     lab.press("Check my settings")
     expect(result(lab)).to_contain_text("Solved.")
     lab.press("All challenges")
-    expect(page.get_by_role("heading", name="1 of 5 challenges solved")).to_be_focused()
+    expect(page.get_by_role("heading", name="1 of 6 challenges solved")).to_be_focused()
     expect(page.get_by_text("This browser is not saving your progress.")).to_be_visible()
     page.get_by_label("Your name").fill("Ada")
     lab.press("Copy hand-in")
@@ -233,13 +233,13 @@ def test_stored_progress_is_read_with_care(open_lab):
     count = page.locator(".challenge-list [data-count]")
     entries = [solved("counter/three-writers"), solved("counter/no-log", "older"), None, 7]
     store(page, json.dumps({"version": 1, "name": "Ada", "entries": entries}))
-    expect(count).to_have_text("1 of 6 challenges solved")
+    expect(count).to_have_text("1 of 7 challenges solved")
     lab.press("Clear progress")
     lab.press("Clear everything")
-    expect(count).to_have_text("0 of 6 challenges solved")
+    expect(count).to_have_text("0 of 7 challenges solved")
     page.locator(".notice").get_by_role("button", name="Undo").click()
     expect(page.get_by_label("Your name")).to_have_value("Ada")
-    expect(count).to_have_text("1 of 6 challenges solved")
+    expect(count).to_have_text("1 of 7 challenges solved")
 
     # What cannot be read is left as it is, and stops nothing from being saved beside it.
     for stored in ("{broken", '{"version":9}'):

@@ -61,7 +61,7 @@ def test_an_answer_in_an_embed_on_another_site_reaches_the_full_page(page, serve
     full.press("Hand in")
     full.page.get_by_label("Your name").fill("Test Learner")
     assert json.loads(full.download("Download hand-in"))["tries"] == [tries]
-    expect(home.get_by_role("link", name="1 of 6 challenges solved")).to_be_visible()
+    expect(home.get_by_role("link", name="1 of 7 challenges solved")).to_be_visible()
 
 
 def test_answers_in_a_link_are_judged_and_wait_for_python(page, site):
@@ -74,7 +74,7 @@ def test_answers_in_a_link_are_judged_and_wait_for_python(page, site):
     page.unroute("**/worker.*")
     page.goto(f"{site}trip.html#ui.tab=challenges")
     expect(page.locator(".notice")).to_contain_text("to 2 challenges: 1 solved.")
-    expect(page.get_by_role("heading", name="1 of 5 challenges solved")).to_be_visible()
+    expect(page.get_by_role("heading", name="1 of 6 challenges solved")).to_be_visible()
 
 
 def test_hand_ins_are_merged_and_a_miss_replaces_no_solution(open_lab):
@@ -86,7 +86,7 @@ def test_hand_ins_are_merged_and_a_miss_replaces_no_solution(open_lab):
     phone = hand_in("Z", more, counter={"three-writers": "9", "end-at-two": ["nobody"]})
     pick(page, "Load hand-ins", laptop, phone[:40])
     expect(notice).to_contain_text("Cannot load 2.json")
-    expect(page.get_by_role("heading", name="0 of 6 challenges solved")).to_be_visible()
+    expect(page.get_by_role("heading", name="0 of 7 challenges solved")).to_be_visible()
 
     pick(page, "Load hand-ins", laptop.encode("utf-16"), phone, phone)
     expect(notice).to_contain_text("3 challenges: 1 solved. This site does not have 1 of them.")
@@ -111,7 +111,7 @@ def test_two_tabs_that_write_from_stale_reads_lose_nothing(open_lab, site):
     second.press("Check my settings")
     expect(result(second)).to_contain_text("Solved.")
     first.press("All challenges")
-    expect(first.page.get_by_role("heading", name="2 of 6 challenges solved")).to_be_visible()
+    expect(first.page.get_by_role("heading", name="2 of 7 challenges solved")).to_be_visible()
 
 
 def test_clearing_asks_first(open_lab):

@@ -59,7 +59,7 @@ def test_a_hand_in_reads_however_it_was_saved(how):
 def test_the_table_scores_each_lab_and_says_what_it_proves(grade):
     _, out, _ = grade("file0", changed(GOOD, "name", "\x1b[2J[bold]Ada"))
     assert "\\x1b[2J[bold]Ada" in out
-    assert " ".join(out.split()).count(f"5 of {len(CHALLENGES)} 2 of 5 2 of 6 1 of 5") == 1
+    assert " ".join(out.split()).count(f"5 of {len(CHALLENGES)} 2 of 6 2 of 7 1 of 6") == 1
     assert "proves a solution, not who found it" in out
 
 
@@ -124,7 +124,9 @@ def test_names_stay_text_in_a_spreadsheet(grade):
 
 def test_the_key_has_a_solution_to_each_challenge(grade):
     status, out, _ = grade("--key")
-    assert (status, [line.partition(":")[0] for line in out.splitlines()]) == (0, list(CHALLENGES))
+    keys = [line.partition(":")[0] for line in out.splitlines() if line[:1].strip()]
+    assert (status, keys) == (0, list(CHALLENGES))
+    assert "count-once:\n    async def add(page):\n        words = await count_words" in out
     assert "trip/never-lose: strategy=ownership" in out
 
 

@@ -216,5 +216,5 @@ def test_the_summary_counts_learners_by_their_earliest_answer(grade):
 
 def test_a_challenge_that_does_not_count_earns_no_mark_and_no_note():
     marker = Marker(CHALLENGES, counted=["counter/end-at-two"])
-    assert marker.mark([read_hand_in(GOOD)]) == ({"counter/end-at-two": True}, [])
+    assert marker.mark([read_hand_in(GOOD)]) == ({"counter/end-at-two": True}, [], [])
     assert list(marker.summarise([[read_hand_in(GOOD)]])) == ["counter/end-at-two"]

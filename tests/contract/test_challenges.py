@@ -8,9 +8,11 @@ import pytest
 from statelab import StatelabError
 from statelab.core.params import settings_of
 from statelab.core.runner import play, set_up
+from statelab.course.code.trials import fault_in
 from statelab.course.grading import judge, solutions
 from tests.brute_force import key, last_states
 from tests.contract.every_lab import CATALOG, CONTENT
+from tests.contract.plain_trials import passes
 
 
 def every_challenge(kind):
@@ -89,3 +91,12 @@ def test_only_settings_that_always_meet_the_target_are_right(challenge, lab):
     assert right
     assert list(solutions(challenge, lab)) == right
     assert not judge(challenge, lab, {}).solved
+
+
+@every_challenge("code")
+def test_only_the_solution_passes_every_trial(challenge, lab):
+    source = challenge.program
+    for answer in (source.solution, source.starter, source.idle, *source.wrong):
+        is_right = all(passes(challenge, values, answer) for values in challenge.trials.values())
+        assert is_right == (answer == source.solution), answer
+        assert (fault_in(challenge, answer) == "") == is_right, answer

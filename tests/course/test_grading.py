@@ -21,7 +21,7 @@ def test_each_lab_has_every_kind_from_easy_to_hard(name):
     levels = [["easy", "medium", "hard"].index(challenge.level) for challenge in challenges]
     assert len(challenges) >= 4
     assert (levels, levels[0], levels[-1]) == (sorted(levels), 0, 2)
-    assert {challenge.kind for challenge in challenges} == {"predict", "schedule", "settings"}
+    assert {challenge.kind for challenge in challenges} >= {"predict", "schedule", "settings"}
     assert all(len(challenge.hints) >= 2 for challenge in challenges)
 
 

@@ -10,7 +10,10 @@ GUIDE = (DOCS / "teaching.md").read_text("utf-8")
 def test_the_answer_key_solves_every_challenge_of_the_labs_in_the_guide():
     rows = re.findall(r"^\| `(\S+)` \| (.+) \| (\w+) \| `(.+)` \|$", GUIDE, re.MULTILINE)
     taught = {key.partition("/")[0] for key, *_ in rows}
-    wanted = [(key, c.title, c.level) for key, (c, lab) in CHALLENGES.items() if lab.id in taught]
+    short = {
+        key: c for key, (c, lab) in CHALLENGES.items() if lab.id in taught and c.kind != "code"
+    }
+    wanted = [(key, c.title, c.level) for key, c in short.items()]
     assert [row[:3] for row in rows] == wanted != []
     for key, _, _, answer in rows:
         if CHALLENGES[key][0].kind == "settings":

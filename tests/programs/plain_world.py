@@ -106,8 +106,8 @@ def build(text, kind):
 
 
 class Execution:
-    def __init__(self, text, schedule):
-        self.world, self.raised = build(text, PlainWorld), False
+    def __init__(self, world, schedule):
+        self.world, self.raised = world, False
         self.running, self.gates, self.steps = {}, {}, {}
         self.crashes = {name: actor[2] for name, actor in self.world.actors.items()}
         for name in self.world.actors:
@@ -156,7 +156,7 @@ def every_schedule(text):
     counts, waiting = Counter(), [()]
     while waiting:
         schedule = waiting.pop()
-        run = Execution(text, schedule)
+        run = Execution(build(text, PlainWorld), schedule)
         if verdict := run.verdict():
             counts[ending(verdict, run.world.values)] += 1
         else:

@@ -1,5 +1,6 @@
 """`statelab grade`"""
 
+import sys
 from functools import partial
 from itertools import islice
 from typing import Annotated
@@ -8,9 +9,11 @@ import typer
 
 from statelab.cli.marks import marks_as_csv, print_marks, print_summary, summary_as_csv
 from statelab.cli.options import CourseFile, LabFolders, output_option
+from statelab.cli.run_code import fault_in_own_process
 from statelab.cli.terminal import complain, read_file, say, shown, write_file
 from statelab.core.errors import StatelabError
-from statelab.course.challenges import ChooseSettings
+from statelab.course.challenges import ChooseSettings, MendCode
+from statelab.course.code.trials import flaws
 from statelab.course.content import content_of
 from statelab.course.grading import judge, solutions
 from statelab.course.learners import Learner, learners_of
@@ -30,6 +33,14 @@ Summary = Annotated[
     bool, typer.Option("--summary", help="Show how the class did on each challenge instead.")
 ]
 Key = Annotated[bool, typer.Option("--key", help="Print a solution to each challenge instead.")]
+RunCode = Annotated[
+    bool,
+    typer.Option(
+        "--run-code",
+        help="Check answers to code challenges. This runs strangers' code on your computer, with "
+        "limits on time and memory but no sandbox.",
+    ),
+]
 
 
 def grade(
@@ -40,6 +51,7 @@ def grade(
     key: Key = False,
     folders: LabFolders = None,
     course: CourseFile = None,
+    run_code: RunCode = False,
 ) -> None:
     """Recompute the answers in learners' hand-ins. That proves a solution, not who found it."""
     if key and (files or as_csv or output or summary):
@@ -48,6 +60,8 @@ def grade(
         )
     if not key and not files:
         raise StatelabError("Name the hand-ins to grade, as in `statelab grade ada.json`.")
+    if run_code and sys.platform == "win32":
+        raise StatelabError("--run-code cannot limit a process on Windows. Run it in WSL.")
     catalog, outline = open_course(course, folders)
     contents = {name: content_of(catalog, name) for name in catalog}
     challenges = {
@@ -58,7 +72,9 @@ def grade(
     if key:
         _print_key(challenges)
         return
-    marker = Marker(challenges, counted=outline.marked_in(contents))
+    marker = Marker(
+        challenges, outline.marked_in(contents), fault_in_own_process if run_code else None
+    )
     submissions = [
         submission
         for name in files or ()
@@ -94,6 +110,9 @@ def _report_class(learners: list[Learner], marker: Marker, csv_file: str | None)
 def _print_key(challenges: Challenges) -> None:
     sound = True
     for key, (challenge, lab) in challenges.items():
+        if isinstance(challenge, MendCode):
+            sound &= _print_code(key, challenge)
+            continue
         found = list(islice(solutions(challenge, lab), 1))
         trivial = isinstance(challenge, ChooseSettings) and judge(challenge, lab, {}).solved
         if found and not trivial:
@@ -102,3 +121,14 @@ def _print_key(challenges: Challenges) -> None:
             say(f"{key}: {'solved at its start' if trivial else 'no solution found'}", "bold red")
             sound = False
     raise typer.Exit(0 if sound else 1)
+
+
+def _print_code(key: str, challenge: MendCode) -> bool:
+    """Returns whether the challenge is sound."""
+    if found := "; ".join(flaws(challenge)):
+        say(f"{key}: {found}", "bold red")
+        return False
+    say(f"{key}:")
+    for line in challenge.program.solution.splitlines():
+        say(f"    {line}".rstrip())
+    return True

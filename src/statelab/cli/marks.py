@@ -18,6 +18,8 @@ from statelab.course.marking import Marks, Summary
 Rows = Mapping[Learner, Marks]
 
 _COMMONEST = 3
+_NOT_CHECKED = "not checked"
+_HOW_TO_CHECK = "Code is not checked, and earns no mark, unless you add --run-code."
 _GAP = 3  # Between two columns of a table.
 # Some countries' spreadsheets start a new cell at a semicolon.
 _FORMULA = re.compile(r"(^|;)(?=[\s\"]*[=+\-@\uff1d\uff0b\uff0d\uff20])")
@@ -36,6 +38,8 @@ def print_marks(rows: Rows, keys: Sequence[str]) -> None:
     labels = _labels(rows)
     labs = dict.fromkeys(key.partition("/")[0] for key in keys)
     columns = {"Name": labels, "Solved": scores(keys)}
+    if has_unchecked := any(marks.unchecked for marks in rows.values()):
+        columns["Not checked"] = [str(len(marks.unchecked) or "") for marks in rows.values()]
     ids = [learner.student_id for learner in rows]
     by_lab = {lab: scores([key for key in keys if key.startswith(f"{lab}/")]) for lab in labs}
     # A column that does not fit is left out, so that each learner has one line.
@@ -49,6 +53,8 @@ def print_marks(rows: Rows, keys: Sequence[str]) -> None:
     for label, (learner, marks) in zip(labels, rows.items(), strict=True):
         for note in filter(None, [" ".join(learner.notes), *marks.notes]):
             say(f"{label}: {note}")
+    if has_unchecked:
+        say(_HOW_TO_CHECK)
     if not has_labs:
         say("A wider terminal shows each lab's marks. --csv gives each challenge's.")
     say("A hand-in proves a solution, not who found it.")
@@ -56,10 +62,12 @@ def print_marks(rows: Rows, keys: Sequence[str]) -> None:
 
 def marks_as_csv(rows: Rows, keys: Sequence[str]) -> str:
     lines: list[list[object]] = [["file", "name", "solved", "out_of", *keys, "notes", "student_id"]]
-    for learner, (solved, notes) in rows.items():
+    for learner, (solved, notes, unchecked) in rows.items():
         files = " | ".join(file.file for file in learner.files)
         total = (sum(solved.values()), len(keys)) if learner.hand_ins else ("", "")
-        each = [int(solved[key]) if key in solved else "" for key in keys]
+        cells = {key: int(mark) for key, mark in solved.items()}
+        each = [_NOT_CHECKED if key in unchecked else cells.get(key, "") for key in keys]
+        notes = [*notes, _HOW_TO_CHECK] if unchecked else notes
         problems = [file.problem for file in learner.files if file.problem]
         noted = _as_text(shorten(" ".join([*learner.notes, *problems, *notes]), 2000))
         # A course system would take an apostrophe before a number for part of the ID.
@@ -71,7 +79,8 @@ def marks_as_csv(rows: Rows, keys: Sequence[str]) -> str:
 def print_summary(summaries: Mapping[str, Summary], learners: int) -> None:
     def figures(of: Summary) -> list[object]:
         first = f"{of.right_at_first} of {len(of.tries)}" if of.tries else "-"
-        return [of.tried, of.solved, first, _median(of) or "-"]
+        outcome = (of.solved, first) if of.is_checked or not of.tried else (_NOT_CHECKED, "-")
+        return [of.tried, *outcome, _median(of) or "-"]
 
     say(counted(learners, "learner"), "bold")
     headings = ("Challenge", "Tried", "Solved", "At first try", "Median tries")
@@ -80,8 +89,11 @@ def print_summary(summaries: Mapping[str, Summary], learners: int) -> None:
         say("The commonest wrong first answers", "bold")
     for key, wrong in missed.items():
         say(key)
+        verb = "wrote code that fails:" if summaries[key].is_code else "said"
         for answer, count in wrong[:_COMMONEST]:
-            say(f"{count:>5} said {shorten(answer, 200)}")
+            say(f"{count:>5} {verb} {shorten(answer, 200)}")
+    if any(of.tried and not of.is_checked for of in summaries.values()):
+        say(_HOW_TO_CHECK)
     if any(len(of.tries) < of.tried for of in summaries.values()):
         say("Some answers have no record of their tries. They count under Tried and Solved.")
 
@@ -94,7 +106,9 @@ def summary_as_csv(summaries: Mapping[str, Summary]) -> str:
     for key, of in summaries.items():
         commonest = [*of.wrong, *[("", "")] * _COMMONEST][:_COMMONEST]
         cells = [cell for text, n in commonest for cell in (_as_answer(text), n)]
-        counts = of.tried, of.solved, len(of.tries), of.right_at_first
+        is_known = of.is_checked or not of.tried
+        solved, first = (of.solved, of.right_at_first) if is_known else (_NOT_CHECKED,) * 2
+        counts = of.tried, solved, len(of.tries), first
         lines.append([key, *counts, _median(of), *cells])
     return _csv(lines)
 

@@ -1,4 +1,4 @@
-"""The three kinds of challenge, as lab.toml declares them. grading.py judges the answers."""
+"""The kinds of challenge, as lab.toml declares them. grading.py and code/ judge the answers."""
 
 import json
 import zlib
@@ -12,7 +12,8 @@ from statelab.core.lab import AnyLab
 from statelab.core.params import Setting, settings_of
 from statelab.core.runner import Run, play, set_up
 from statelab.core.validation import explain
-from statelab.course.conditions import Conditions, check_conditions, results, unmet
+from statelab.course.code_source import Source
+from statelab.course.conditions import Bounds, Conditions, check_conditions, results, unmet
 from statelab.course.tables import Id, Schedule, Table, Text
 
 _WORDING = {"title", "level", "goal", "hints", "explanation", "shown"}
@@ -30,8 +31,10 @@ class _Challenge(Table):
     @property
     def edition(self) -> str:
         """Changes when the rules do, so that a browser does not count an older solution."""
-        rules = self.model_dump(mode="json", exclude=_WORDING)
-        return f"{zlib.crc32(json.dumps(rules, sort_keys=True).encode()):08x}"
+        return f"{zlib.crc32(json.dumps(self._rules(), sort_keys=True).encode()):08x}"
+
+    def _rules(self) -> JsonObject:
+        return self.model_dump(mode="json", exclude=_WORDING)
 
     def start(self, lab: type[AnyLab]) -> Run[Any]:
         """The run that the learner is given."""
@@ -104,7 +107,58 @@ class ChooseSettings(_Challenge):
             check_conditions(self.limits, free, run.lab)
 
 
-Challenge = Annotated[Predict | FindSchedule | ChooseSettings, Field(discriminator="kind")]
+class MendCode(_Challenge):
+    """Rewrite the starter, so that its program passes every trial under every schedule."""
+
+    kind: Literal["code"]
+    #: By title, the values that each gives to the program's top-level names.
+    trials: dict[Text, JsonObject]
+    #: Keys that only the fixed code may touch.
+    private: tuple[str, ...] = ()
+    forbid: tuple[Literal["get", "read", "put", "update", "wait", "send", "lock"], ...] = ()
+    #: Whether some schedule must have two actors in slow work at once.
+    overlap: bool = False
+    #: How often each actor that runs the answer does slow work.
+    thinks: int | Bounds | None = None
+    #: From challenges/ID.py.
+    program: Source = Source()
+
+    @property
+    def settings(self) -> set[str]:
+        return {name for values in self.trials.values() for name in values}
+
+    @property
+    def slow_work(self) -> Bounds:
+        if isinstance(self.thinks, int):
+            return Bounds(at_least=self.thinks, at_most=self.thinks)
+        return self.thinks or Bounds(at_least=int(self.program.has_slow_work))
+
+    def _rules(self) -> JsonObject:
+        trials = sorted(json.dumps(values, sort_keys=True) for values in self.trials.values())
+        return super()._rules() | {"trials": trials, "program": self.program.meaning}
+
+    def check(self, lab: type[AnyLab]) -> None:
+        """This runs none of the program. `flaws` in code/trials.py does."""
+        source = self.program
+        if self.params:
+            raise StatelabError("A code challenge has no params. Give its settings in trials.")
+        if len({repr(values) for values in self.trials.values()}) < 2:
+            raise StatelabError("Give two or more trials that differ, so that no constant passes.")
+        for name in sorted(self.settings.difference(source.settings)):
+            hint = suggest(name, source.settings)
+            raise StatelabError(f"trials: The program has no line {name} = … to replace. {hint}")
+        for key in (key for key in self.private if key not in source.keys):
+            hint = suggest(key, source.keys)
+            raise StatelabError(f"private: World(…) names no key {quote(key)}. {hint}")
+        if not source.functions:
+            raise StatelabError("The fixed code uses no function of the starter.")
+        if self.overlap and not source.has_slow_work:
+            raise StatelabError("overlap needs a function above the starter with world.think.")
+
+
+Challenge = Annotated[
+    Predict | FindSchedule | ChooseSettings | MendCode, Field(discriminator="kind")
+]
 _READER: TypeAdapter[Challenge] = TypeAdapter(Challenge)
 
 

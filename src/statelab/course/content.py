@@ -9,13 +9,15 @@ from pydantic import Field
 
 from statelab.authoring.catalog import Catalog
 from statelab.authoring.files import read_source
+from statelab.authoring.sources import parse
 from statelab.authoring.teaching import Topic
 from statelab.core.errors import StatelabError, at, quote, suggest
 from statelab.core.jsontext import JsonObject
 from statelab.core.lab import AnyLab
 from statelab.core.parsing import read_schedule
 from statelab.core.runner import Run, play, set_up
-from statelab.course.challenges import Challenge, read_challenge
+from statelab.course.challenges import Challenge, MendCode, read_challenge
+from statelab.course.code_source import Source
 from statelab.course.conditions import Conditions, check_conditions, results, unmet
 from statelab.course.tables import Id, Schedule, Table, Text, parse_toml
 
@@ -132,7 +134,7 @@ def read_content(folder: Path, lab: type[AnyLab], base: Content | None = None) -
         fields = dict(base or ()) | written
         for key in _READERS:
             inherited = {_name(entry): entry for entry in getattr(base, key, ())}
-            fields[key] = _entries(written.get(key, []), key, inherited, lab)
+            fields[key] = _entries(written.get(key, []), key, inherited, lab, folder)
         content = Content.read(fields)
         _check_experiments_named(content, base)
         for topic, teaching in content.teaches.items():
@@ -142,7 +144,7 @@ def read_content(folder: Path, lab: type[AnyLab], base: Content | None = None) -
 
 
 def _entries(
-    tables: object, key: str, inherited: Mapping[str, Entry], lab: type[AnyLab]
+    tables: object, key: str, inherited: Mapping[str, Entry], lab: type[AnyLab], folder: Path
 ) -> tuple[Entry, ...]:
     """A table changes the inherited entry of its name in place. Any other follows them."""
     if not isinstance(tables, list):
@@ -155,6 +157,8 @@ def _entries(
             if not (name and table.pop("remove", False) is True):
                 old = inherited.get(name)
                 entry = _READERS[key](_completed(table, old) if old else table)
+                if isinstance(entry, MendCode):
+                    entry = entry.model_copy(update={"program": _program(entry, folder, old)})
                 entry.check(lab)
                 name = _name(entry)
             elif name not in inherited:
@@ -163,6 +167,15 @@ def _entries(
                 raise StatelabError(f"Two {key} have this name. Rename one.")
             changes[name] = entry
     return tuple(filter(None, {**inherited, **changes}.values()))
+
+
+def _program(challenge: MendCode, folder: Path, old: Entry | None) -> Source:
+    path = folder / "challenges" / f"{challenge.id}.py"
+    if isinstance(old, MendCode) and not path.exists():
+        return old.program
+    parse(path)
+    with at(path):
+        return Source.split(read_source(path))
 
 
 def _completed(table: JsonObject, old: Entry) -> JsonObject:

@@ -17,7 +17,7 @@ from statelab.core.params import Setting, settings_of
 from statelab.core.parsing import fold, match_name, read_schedule, read_whole_number, spell
 from statelab.core.runner import play, set_up
 from statelab.core.words import counted, listing
-from statelab.course.challenges import Challenge, ChooseSettings, FindSchedule, Predict
+from statelab.course.challenges import Challenge, ChooseSettings, FindSchedule, MendCode, Predict
 from statelab.course.conditions import Conditions, results, unmet, worded
 
 
@@ -45,6 +45,8 @@ def judge(
             return _judge_schedule(challenge, lab, answer)
         case ChooseSettings():
             return _judge_settings(challenge, lab, answer, search)
+        case MendCode():  # Answers from files and links come here, so this must run no code.
+            raise StatelabError("Code is run only when someone asks for that.")
 
 
 def solutions(challenge: Challenge, lab: type[AnyLab]) -> Iterator[Json]:
@@ -63,6 +65,8 @@ def solutions(challenge: Challenge, lab: type[AnyLab]) -> Iterator[Json]:
                 answer = dict(zip(challenge.free, values, strict=True))
                 if _may_solve(challenge, lab, answer) and judge(challenge, lab, answer).solved:
                     yield answer
+        case MendCode():
+            yield challenge.program.solution
 
 
 def result_label(lab: type[AnyLab] | AnyLab, name: str) -> str:

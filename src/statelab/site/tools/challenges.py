@@ -15,7 +15,7 @@ from statelab.site.site import Site
 
 class ChallengeData(TypedDict):
     id: str
-    kind: Literal["predict", "schedule", "settings"]
+    kind: Literal["predict", "schedule", "settings", "code"]
     #: For a prediction: how many steps may be watched first.
     shown: int
     #: For settings: the ones that the learner may change.
