@@ -68,12 +68,34 @@ def agui(events: int) -> str:
     return "".join(f"data: {json.dumps(record)}\n\n" for record in records)
 
 
+def chat(turns: int) -> bytes:
+    """A LangGraph history with a 2 KB tool result in each turn. Its size grows as turns squared."""
+    history, messages = [], list[object]()
+    for step in range(turns * 4 + 1):
+        text = f"Result {step}. " * 170 if step % 4 == 2 else f"Message {step}"
+        new = {"id": f"m{step}", "type": "ai", "content": text, "response_metadata": {}}
+        here, parent = ({"configurable": {"checkpoint_id": f"c{n}"}} for n in (step, step - 1))
+        task = [f"t{step}", f"node_{step % 4}", [], None, [], None, {"messages": [new]}]
+        about = {"source": "loop", "step": step}
+        history.append([{"messages": messages}, [task[1]], here, about, "", parent, [task], []])
+        messages = [*messages, new]
+    return json.dumps(history[::-1]).encode()
+
+
+def wide_step(tasks: int) -> str:
+    """One superstep, in which each task adds a file under a dict reducer and an item to a list."""
+    files = {f"file_{n}": {"text": f"Text {n}"} for n in range(tasks)}
+    updates = [{"work": {"files": {name: file}, "log": [name]}} for name, file in files.items()]
+    items = [["values", {"files": {}, "log": []}], *(["updates", update] for update in updates)]
+    return json.dumps([*items, ["values", {"files": files, "log": list(files)}]])
+
+
 TRACES = {"ADK": adk, "LangGraph": langgraph, "AG-UI": agui}
 
 
 def measure() -> list[Row]:
     rows = [row for name, trace in TRACES.items() for row in _natively(name, trace)]
-    return [*rows, *_in_the_browser()]
+    return [*rows, *_large(), *_in_the_browser()]
 
 
 def _natively(name: str, trace: Callable[[int], str]) -> Iterator[Row]:
@@ -88,6 +110,14 @@ def _natively(name: str, trace: Callable[[int], str]) -> Iterator[Row]:
     yield f"{name}, peak memory at both sizes", memory, "linear"
 
 
+def _large() -> Iterator[Row]:
+    growth = median(_seconds(wide_step(3_000), 1) / _seconds(wide_step(300), 10) for _ in range(5))
+    yield "LangGraph, a step of 3,000 tasks against 300", f"{growth:.1f}×", "at most 12×"
+    for history in (chat(65), chat(203)):
+        result = f"{_seconds(history, 1):.1f} s, peak {_megabytes(history):.0f} MB"
+        yield f"LangGraph, a history of {len(history) / 1e6:.0f} MB", result, "linear"
+
+
 def _in_the_browser() -> Iterator[Row]:
     with Host(build_site(open_catalog())) as host, cold_page() as page:
         page.goto(f"{host.url}inspect.html")
@@ -98,14 +128,14 @@ def _in_the_browser() -> Iterator[Row]:
             yield f"{name}, {LARGE:,} events, Chromium", result, "responsive"
 
 
-def _seconds(text: str, runs: int) -> float:
+def _seconds(text: str | bytes, runs: int) -> float:
     start = time.process_time()
     for _ in range(runs):
         inspect(text).to_json()
     return (time.process_time() - start) / runs
 
 
-def _megabytes(text: str) -> float:
+def _megabytes(text: str | bytes) -> float:
     tracemalloc.start()
     inspection = inspect(text)
     inspection.state_at(len(inspection.steps))

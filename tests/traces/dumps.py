@@ -16,7 +16,13 @@ def recorded(name):
 
 
 def inspected(records):
-    return inspect(json.dumps(records))
+    return inspect(records if isinstance(records, bytes) else json.dumps(records))
+
+
+def verdict(inspection):
+    if inspection.findings:
+        return "warning" if inspection.ok else "error"
+    return "green" if inspection.conclusive else "inconclusive"
 
 
 def found(inspection):

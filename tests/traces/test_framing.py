@@ -1,6 +1,7 @@
 """However a trace was saved, it reads the same or is refused with the cause."""
 
 import json
+import re
 
 import pytest
 
@@ -25,6 +26,7 @@ SAVED = {
     "comments and fields": STREAM.replace("data: ", ": ping\n\nevent: message\nid: 1\ndata:"),
     "multi-line data": "".join("data: " + t.replace("\n", "\ndata: ") + "\n\n" for t in INDENTED),
     "no blank lines": STREAM.replace("\n\n", "\n"),
+    "pings": STREAM.replace("data: ", "data: ping\n\nevent: ping\ndata: keep-alive\n\ndata: "),
     "no last newline": STREAM.rstrip(),
     "curl -i": f"HTTP/1.1 200 OK\ncontent-type: text/event-stream\n\n{STREAM}data: [DONE]\n\n",
 }
@@ -76,3 +78,30 @@ def test_a_cut_inside_a_field_name_is_noted(tail):
 def test_a_refusal_names_the_cause(text, cause):
     with pytest.raises(StatelabError, match=cause):
         inspect(text)
+
+
+def test_a_file_over_the_limit_names_the_way_out():
+    with pytest.raises(StatelabError, match=r"1 MB.*`statelab inspect` reads up to 200 MB.*limit="):
+        inspect(STREAM + ":" * 1_000_000, limit=1_000_000)
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ('{"eval_set_id": "a", "eval_cases": []}', "ADK eval set.*model_dump_json"),
+        ('{"evalSetId": "a", "evalCases": []}', "ADK eval set"),
+        ('{"resourceSpans": []}', "OpenTelemetry.*get_state_history"),
+        ('{"name": "a", "context": {}, "start_time": "1", "attributes": {}}', "OpenTelemetry"),
+        ('{"messages": [], "files": {}}', "result of invoke.*updates"),
+        ('{"plan": {"a": 1}}\n{"plan": {"a": 2}}', "values"),
+        ('event: events\ndata: {"event": "on_chain_start", "data": {}}\n\n', "astream_events"),
+        ("('updates', {'a': {}})", "printed"),
+        ("StreamPart(event='values', data={})", "printed"),
+    ],
+)
+def test_another_kind_of_file_is_named(text, name):
+    try:
+        said = inspect(text).notes[0]
+    except StatelabError as refusal:
+        said = str(refusal)
+    assert re.search(name, said)

@@ -79,3 +79,23 @@ def test_a_write_that_changes_nothing_is_not_mixed_into_the_next_step():
 def test_a_failed_task_says_why():
     stream = [{"id": "1", "name": "a", "error": "Boom.", "result": {}, "interrupts": []}]
     assert [step.text for step in inspected(stream).steps] == ["a fails: Boom."]
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [
+        lambda event, data: f"event: {event}\r\ndata: {json.dumps(data)}\r\nid: 1-0\r\n\r\n",
+        lambda event, data: json.dumps([event, data, None]) + "\n",
+        lambda event, data: json.dumps([event, data]) + "\n",
+        lambda event, data: json.dumps({"event": event, "data": data, "id": None}) + "\n",
+    ],
+)
+def test_the_servers_events_carry_their_mode_and_namespace(frame):
+    parts = json.loads(recorded("langgraph-v2-subgraph.json"))
+    stream = "".join(frame("|".join([part["type"], *part["ns"]]), part["data"]) for part in parts)
+    assert inspect(stream).to_json() == inspected(parts).to_json()
+
+
+def test_a_server_stream_that_ends_in_an_error_is_inconclusive():
+    stream = [["values", {"k": 0}, None], ["error", {"error": "InvalidUpdateError"}, None]]
+    assert "InvalidUpdateError" in inspected(stream).doubts[0].why

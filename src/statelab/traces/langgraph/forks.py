@@ -30,7 +30,7 @@ class Forks:
             parent = self._all.get(checkpoint.parent)
             if parent and checkpoint.source == "loop" and parent.id not in self._next:
                 self._next[parent.id] = checkpoint
-                if parent is not newest and self._was_running(parent, newest):
+                if parent is not newest and parent.tasks:
                     self.overtaken.add(parent.id)
         self._names: dict[str, str] = {}
         runs = 0
@@ -63,26 +63,24 @@ class Forks:
         ):
             winner = following
         found = len(ledger.log.findings)
-        for key, value in as_object(loser.values).items():
+        # A person may resume an edit or a pause at any time, and so choose a branch.
+        start = self._all[checkpoint.parent]
+        waited = start.source == "update" or any(task.interrupted for task in start.tasks)
+        for key, value in () if waited else as_object(loser.values).items():
             was, kept = base.get(key, ABSENT), as_object(winner.values).get(key, ABSENT)
             if not same(was, value):
                 ledger.collide((key,), was, (first, value), (second, kept), _FORKED)
         if found == len(ledger.log.findings):
             ledger.log.doubt(
-                f"{first.name} and {second.name} used the thread at once, and only one was kept.",
-                "Start a run only when the one before has ended.",
+                f"{first.name} and {second.name} both went on from one state, "
+                f"and only the work of {second.name} is in the thread now.",
+                "Unless that was chosen, start a run only when the one before has ended.",
                 "forked_thread",
             )
 
     def _goes_on(self, checkpoint: Checkpoint) -> bool:
         is_next = self._next.get(checkpoint.parent) is checkpoint
         return is_next and checkpoint.parent in self.overtaken
-
-    @staticmethod
-    def _was_running(parent: Checkpoint, newest: Checkpoint) -> bool:
-        """A person may resume an edit or a pause at any time, and so choose a branch."""
-        waited = parent.source == "update" or any(task.interrupted for task in parent.tasks)
-        return not waited or newest.source == "input"
 
     def _last_shared(self, one: Checkpoint, other: Checkpoint) -> dict[str, object]:
         """The state at which two lines of checkpoints part."""

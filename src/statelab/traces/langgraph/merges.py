@@ -28,7 +28,7 @@ def merge(ledger: Ledger, path: Path, before: Json, after: Json, offers: Offers)
         for writer, value in offers:
             ledger.check_repeat(path, as_list(before), value, writer)
         _credit(ledger, path, before, after, offers)
-    elif winner := next((offer for offer in reversed(offers) if same(offer[1], after)), None):
+    elif winner := _sender_of(after, offers):
         _one_kept(ledger, path, before, winner, offers)
         ledger.accept(path, before, after, winner[0])
     elif isinstance(after, dict):
@@ -39,6 +39,11 @@ def merge(ledger: Ledger, path: Path, before: Json, after: Json, offers: Offers)
     else:
         _merged_by_id(ledger, path, before, after, offers)
         _credit(ledger, path, before, after, offers)
+
+
+def _sender_of(kept: Json, offers: Offers) -> tuple[Writer, Json] | None:
+    # Unlike `same`, == tells a small object from a large one without reading the large one.
+    return next((one for one in reversed(offers) if one[1] == kept and same(one[1], kept)), None)
 
 
 def _is_joined(before: Json, after: Json, offers: Offers) -> bool:
@@ -64,7 +69,7 @@ def _one_kept(
     kept, values = winner[1], [value for _, value in offers]
     if all(map(is_number, values)) and kept == sum(filter(is_number, [before, *values])):
         return
-    chosen = len(path) == 1 and _is_extreme(kept, [before, *values])
+    chosen = len(path) == 1 and _is_extreme(kept, before, values)
     if chosen and not isinstance(kept, str) and len(set(values)) > 1:
         # One flag out of several is what any and all are meant to give.
         if not isinstance(kept, bool):
@@ -84,9 +89,14 @@ def _one_kept(
             ledger.agree(path, kept, offer[0], winner[0], relation)
 
 
-def _is_extreme(kept: Json, values: list[Json]) -> bool:
+def _is_extreme(kept: Json, before: Json, values: list[Json]) -> bool:
+    """Whether a max or a min reducer would have kept it."""
     kind = str if isinstance(kept, str) else int | float
-    alike = [value for value in values if isinstance(value, kind)]
+    alike: list[Json] = [value for value in values if isinstance(value, kind)]
+    # Dates and versions are ranked. A text and the same text with more words are not.
+    if isinstance(kept, str) and any(v and v != kept and (v in kept or kept in v) for v in alike):
+        return False
+    alike += [before] * isinstance(before, kind)
     return isinstance(kept, kind) and kept in (max(alike), min(alike))
 
 
@@ -102,7 +112,7 @@ def _merged_by_id(ledger: Ledger, path: Path, before: Json, after: Json, offers:
     """A reducer such as add_messages keeps one version of each item."""
     held, kept = _by_id(before), _by_id(after)
     for key, versions in _by_member([(by, _by_id(value)) for by, value in offers]).items():
-        winner = next((v for v in reversed(versions) if same(v[1], kept.get(key))), None)
+        winner = _sender_of(kept.get(key), versions)
         for writer, item in versions:
             if winner and writer != winner[0]:
                 base = [held[key]] if key in held else []

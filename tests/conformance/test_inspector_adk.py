@@ -1,0 +1,77 @@
+"""Faults that people report on ADK, and correct agents that look like them."""
+
+import asyncio
+import copy
+
+import pytest
+from google.adk import Context, Workflow
+from google.adk.agents import BaseAgent, LoopAgent
+from google.adk.workflow import START, node
+
+from tests.conformance.adk import Session
+from tests.conformance.recordings.adk_sessions import dump, parallel, sequence, step, writer
+from tests.conformance.researchers import adk_event
+from tests.conformance.turns import Turns
+from tests.traces.dumps import inspected, verdict
+
+
+def editor(name, edit, turns):
+    class Editor(BaseAgent):
+        async def _run_async_impl(self, ctx):
+            async with turns.of(name):
+                read = copy.deepcopy(ctx.session.state["k"])
+            async with turns.of(name):
+                yield adk_event(self, ctx, {"k": edit(read, name)})
+
+    return Editor(name=name)
+
+
+def two_branches(start, edit, schedule, *, logged):
+    turns = Turns(schedule)
+    both = parallel("both", editor("a", edit, turns), editor("b", edit, turns))
+    root = sequence("root", writer("plan", k=start), both) if logged else both
+    return verdict(inspected(dump(Session(root, None if logged else {"k": start}).run())))
+
+
+def tick(tasks, name):
+    return [task | {"done": task["done"] or task["task"] == name} for task in tasks]
+
+
+TASKS = [{"task": name, "done": False} for name in "abc"]
+#: The opening value, each branch's edit, and the verdicts on a fresh and a stale read.
+EDITS = {
+    "count": (0, lambda n, _: n + 1, "inconclusive", "inconclusive"),
+    "spend": (100, lambda n, name: n - {"a": 30, "b": 50}[name], "warning", "warning"),
+    "append": (["seed"], lambda items, name: [*items, name], "green", "error"),
+    "log": ("Go.", lambda text, name: f"{text}\n{name} is done", "green", "error"),
+    "tick a list": (TASKS, tick, "green", "error"),
+    "tick a dict": (dict.fromkeys("abc", "todo"), lambda d, n: d | {n: "done"}, "green", "error"),
+    "take": (["x", "y", "z"], lambda items, _: items[1:], "green", "inconclusive"),
+}
+
+
+@pytest.mark.parametrize("name", EDITS)
+def test_two_branches_edit_one_key(name):
+    start, edit, fresh, stale = EDITS[name]
+    assert two_branches(start, edit, "aabb", logged=True) == fresh
+    assert two_branches(start, edit, "abab", logged=True) == stale
+    # With no record of the opening value, a fresh read cannot always be cleared.
+    assert two_branches(start, edit, "aabb", logged=False) in (fresh, "inconclusive")
+    assert two_branches(start, edit, "abab", logged=False) == stale
+
+
+@pytest.mark.parametrize("at_once", [True, False])
+def test_sub_branches_look_the_same_in_sequence_and_at_once(at_once):
+    @node(rerun_on_resume=True)
+    async def driver(ctx: Context):
+        runs = [ctx.run_node(step(name, draft=name), use_sub_branch=True) for name in "ab"]
+        await asyncio.gather(*runs) if at_once else [await run for run in runs]
+
+    session = Session(Workflow(name="flow", edges=[(START, driver)])).run()
+    assert verdict(inspected(dump(session))) == "warning"
+
+
+def test_a_loop_and_a_later_turn_log_the_same_words():
+    log = editor("a", lambda items, _: [*items, "think", "act"], Turns("a" * 8))
+    session = Session(LoopAgent(name="loop", max_iterations=2, sub_agents=[log]), {"k": []})
+    assert verdict(inspected(dump(session.run("one", "two")))) == "green"

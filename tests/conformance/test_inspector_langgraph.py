@@ -1,0 +1,200 @@
+"""Faults that people report on LangGraph, and correct graphs that look like them."""
+
+import asyncio
+import math
+import operator
+from contextlib import suppress
+from typing import Annotated, TypedDict
+
+import pytest
+from langchain_core.messages import AIMessage, ToolMessage
+from langchain_core.tools import InjectedToolCallId, tool
+from langgraph.checkpoint.memory import InMemorySaver
+from langgraph.graph import START, MessagesState, StateGraph, add_messages
+from langgraph.prebuilt import ToolNode
+from langgraph.types import Command, interrupt
+from pydantic_core import to_json
+
+from tests.conformance.recordings.langgraph_threads import Added, Plain, chain, history, ran
+from tests.traces.dumps import inspected, verdict
+
+THREAD = {"configurable": {"thread_id": "thread"}}
+
+
+def last(_, new):
+    return new
+
+
+def highest(old, new):
+    return max(old, new) if old else new
+
+
+def deep(old, new):
+    if not (isinstance(old, dict) and isinstance(new, dict)):
+        return new
+    return old | {key: deep(old.get(key), value) for key, value in new.items()}
+
+
+def side_by_side(reducer, start, *values):
+    graph = StateGraph(TypedDict("State", {"k": Annotated[type(start), reducer]}))
+    for name, value in zip("abc", values, strict=False):
+        graph.add_node(name, lambda _, value=value: {"k": value}).add_edge(START, name)
+    return ran(graph.compile(checkpointer=InMemorySaver()), {"k": start})
+
+
+def message(text):
+    return [AIMessage(text, id="1")]
+
+
+@pytest.mark.parametrize(
+    ("reducer", "start", "values", "expected"),
+    [
+        (operator.or_, {"x": 0, "y": 0}, [{"x": 1}, {"x": 2}], "error"),
+        (operator.or_, {"x": 0, "y": 0}, [{"x": 1}, {"y": 2}], "green"),
+        (operator.or_, {"x": 0, "y": 0}, [{"x": 1, "y": 0}, {"x": 0, "y": 2}], "error"),
+        (operator.or_, {"x": 0, "y": 0}, [{"x": 0, "y": 0}, {"x": 0, "y": 2}], "green"),
+        (operator.or_, {"x": "a", "y": "b"}, [{"x": None}, {"x": "a", "y": "c"}], "error"),
+        (operator.or_, {}, [{"in": {"x": 1}}, {"in": {"y": 2}}], "error"),
+        (operator.or_, {"y": 0}, [{"x": ["A"]}, {"z": 1}, {"x": ["C"]}], "error"),
+        (deep, {}, [{"in": {"x": 1}}, {"in": {"y": 2}}], "green"),
+        (deep, {"in": {"y": 0}}, [{"in": {"at": {"x": "A"}}}, {"in": {"at": {"x": "B"}}}], "error"),
+        (operator.or_, {"y": 0}, [{"x": "approved"}, {"x": "not approved"}], "error"),
+        (last, "", ["approved", "not approved"], "error"),
+        (last, "", ["10", "100"], "error"),
+        (last, 0, [1, 1], "inconclusive"),
+        (last, 0, [5, 3], "error"),
+        (highest, "", ["2026-02-01", "2026-01-01"], "warning"),
+        (highest, 0, [3, 5], "inconclusive"),
+        (operator.add, 0, [1, 1], "green"),
+        (operator.add, "", ["A", "B"], "green"),
+        (operator.or_, False, [True, False], "green"),
+        (add_messages, message("Draft"), [message("A"), message("B")], "error"),
+        (add_messages, message("Draft"), [message("Draft"), message("B")], "green"),
+        (add_messages, message("Draft"), [[AIMessage("A")], [AIMessage("B")]], "green"),
+    ],
+)
+def test_two_writes_in_one_step(reducer, start, values, expected):
+    assert verdict(inspected(history(side_by_side(reducer, start, *values)))) == expected
+
+
+@pytest.mark.parametrize(("names", "expected"), [("xx", "error"), ("xy", "green")])
+def test_parallel_calls_in_one_tool_node(names, expected):
+    class State(MessagesState):
+        files: Annotated[dict, operator.or_]
+
+    @tool(description="Saves a file.")
+    def save(name: str, call: Annotated[str, InjectedToolCallId]):
+        reply = ToolMessage("saved", tool_call_id=call)
+        return Command(update={"files": {name: f"by {call}"}, "messages": [reply]})
+
+    calls = [{"name": "save", "args": {"name": n}, "id": f"c{i}"} for i, n in enumerate(names)]
+    graph = ran(chain(State, tools=ToolNode([save])), {"messages": [AIMessage("", tool_calls=calls)]})
+    assert verdict(inspected(history(graph))) == expected
+
+
+def during_a_run(intrude, *, earlier=True, **options):
+    """The history of a thread on which something else happens while a node is at work."""
+
+    async def work(state):
+        if state["items"][-1] == "slow":
+            started.set()
+            await finish.wait()
+        return {"items": [f"re: {state['items'][-1]}"]}
+
+    async def both():
+        if earlier:
+            await graph.ainvoke({"items": ["hello"]}, THREAD, **options)
+        slow = asyncio.create_task(graph.ainvoke({"items": ["slow"]}, THREAD, **options))
+        await started.wait()
+        await intrude(graph)
+        finish.set()
+        await slow
+
+    started, finish = asyncio.Event(), asyncio.Event()
+    graph, options = chain(Added, work=work), {"durability": "sync"} | options
+    asyncio.run(both())
+    return inspected(history(graph))
+
+
+def second_run(graph):
+    return graph.ainvoke({"items": ["quick"]}, THREAD)
+
+
+@pytest.mark.parametrize("earlier", [True, False])
+def test_a_whole_run_inside_another(earlier):
+    [finding] = during_a_run(second_run, earlier=earlier).findings
+    assert (finding.severity, finding.lost) == ("error", ["quick", "re: quick"])
+
+
+def test_an_edit_during_a_run():
+    inspection = during_a_run(lambda graph: graph.aupdate_state(THREAD, {"items": ["edit"]}))
+    [finding] = inspection.findings
+    assert (finding.actors, finding.lost) == (("update_state", "run 2"), ["edit"])
+    assert "rewind" not in [step.action for step in inspection.steps]
+
+
+def test_two_runs_at_once_on_a_new_thread():
+    async def work(_):
+        await asyncio.sleep(0.02)
+        return {}
+
+    async def both():
+        await asyncio.gather(*(graph.ainvoke({"items": [text]}, THREAD) for text in "AB"))
+
+    graph = chain(Added, work=work)
+    asyncio.run(both())
+    assert verdict(inspected(history(graph))) == "error"
+
+
+@pytest.mark.parametrize("earlier", [True, False])
+def test_two_runs_that_save_only_at_their_exit(earlier):
+    assert verdict(during_a_run(second_run, earlier=earlier, durability="exit")) == "inconclusive"
+
+
+@pytest.mark.parametrize(("resume_from", "expected"), [("the edit", "green"), ("the pause", "inconclusive")])
+def test_an_edit_at_a_pause(resume_from, expected):
+    graph = ran(chain(Added, ask=lambda _: {"items": [interrupt("?")]}), {"items": ["a"]})
+    paused = graph.get_state(THREAD).config
+    graph.update_state(THREAD, {"items": ["edit"]})
+    graph.invoke(Command(resume="yes"), THREAD if resume_from == "the edit" else paused)
+    assert verdict(inspected(history(graph))) == expected
+
+
+@pytest.mark.parametrize(
+    ("write", "expected"),
+    [
+        (lambda items: ["think", "act"], "green"),
+        (lambda items: [*items, f"turn {len(items)}"], "error"),
+    ],
+)
+def test_later_turns(write, expected):
+    graph = chain(Added, log=lambda state: {"items": write(state["items"])})
+    assert verdict(inspected(history(ran(graph, *[{"items": []}] * 3)))) == expected
+
+
+def test_a_queue_of_work():
+    take = dict.fromkeys(("take", "again"), lambda state: {"items": state["items"][1:]})
+    graph = chain(Plain, plan=lambda _: {"items": ["a", "b", "c"]}, **take)
+    assert verdict(inspected(history(ran(graph, {"items": []})))) == "green"
+
+
+def test_a_node_that_fails():
+    graph = chain(Added, fine=lambda _: {"items": ["a"]}, broken=lambda _: 1 / 0)
+    with suppress(ZeroDivisionError):
+        ran(graph, {"items": []})
+    assert "ZeroDivisionError" in inspected(history(graph)).doubts[0].why
+
+
+def test_a_race_inside_a_subgraph_shows_only_in_its_stream():
+    inner = side_by_side(operator.or_, {}, {"x": "A"}, {"x": "B"}).builder.compile()
+    graph = chain(TypedDict("State", {"k": dict}), inner=inner)
+    parts = list(graph.stream({"k": {}}, THREAD, stream_mode="debug", subgraphs=True))
+    assert verdict(inspected(history(graph))) == "inconclusive"
+    assert verdict(inspected(to_json(parts, fallback=str))) == "error"
+
+
+def test_the_recipe_saves_any_state():
+    odd = [math.inf, -math.inf, math.nan, b"\xff\x00"]
+    inspection = inspected(history(ran(chain(Plain, odd=lambda _: {"items": odd}), {"items": []})))
+    assert inspection.final_state == {"items": ["Infinity", "-Infinity", "NaN", "_wA="]}
+    assert verdict(inspection) == "green"
