@@ -58,6 +58,8 @@ def test_samples_play_without_python(page, site_without_python):
 
     page.set_viewport_size({"width": 360, "height": 740})
     page.emulate_media(color_scheme="dark")
+    tops = [page.locator(part).bounding_box()["y"] for part in (".screen", ".findings", ".details")]
+    assert tops == sorted(tops)
     press(page, "Earlier finding")
     expect(page.locator(".column.now")).to_be_in_viewport()
     assert not scrolls_sideways(page)
@@ -76,6 +78,11 @@ def test_traces_arrive_every_way_and_a_refusal_loses_nothing(page, site):
     expect(name).to_have_text("the pasted text")
     expect(page.locator(".summary")).to_contain_text("No findings")
     expect(page.locator(".notes")).to_contain_text("ADK logs writes but not reads")
+
+    deliver(page, "paste", recorded("langgraph-rejected.json"))
+    expect(page.locator(".summary .warning")).to_contain_text("Inconclusive")
+    expect(page.locator(".doubt")).to_contain_text("InvalidUpdateError")
+    expect(page.locator(".doubt a")).to_have_attribute("href", "researchers.html#merge=reject")
 
     odd = "<img src=x onerror=alert(1)>"
     race = [event(odd + lane, {odd: [odd, lane], lane: 1}, f"fan.{lane}") for lane in "ab"]

@@ -88,7 +88,9 @@ def test_parallel_calls_in_one_tool_node(names, expected):
         return Command(update={"files": {name: f"by {call}"}, "messages": [reply]})
 
     calls = [{"name": "save", "args": {"name": n}, "id": f"c{i}"} for i, n in enumerate(names)]
-    graph = ran(chain(State, tools=ToolNode([save])), {"messages": [AIMessage("", tool_calls=calls)]})
+    graph = ran(
+        chain(State, tools=ToolNode([save])), {"messages": [AIMessage("", tool_calls=calls)]}
+    )
     assert verdict(inspected(history(graph))) == expected
 
 
@@ -151,7 +153,9 @@ def test_two_runs_that_save_only_at_their_exit(earlier):
     assert verdict(during_a_run(second_run, earlier=earlier, durability="exit")) == "inconclusive"
 
 
-@pytest.mark.parametrize(("resume_from", "expected"), [("the edit", "green"), ("the pause", "inconclusive")])
+@pytest.mark.parametrize(
+    ("resume_from", "expected"), [("the edit", "green"), ("the pause", "inconclusive")]
+)
 def test_an_edit_at_a_pause(resume_from, expected):
     graph = ran(chain(Added, ask=lambda _: {"items": [interrupt("?")]}), {"items": ["a"]})
     paused = graph.get_state(THREAD).config

@@ -99,3 +99,9 @@ def test_the_servers_events_carry_their_mode_and_namespace(frame):
 def test_a_server_stream_that_ends_in_an_error_is_inconclusive():
     stream = [["values", {"k": 0}, None], ["error", {"error": "InvalidUpdateError"}, None]]
     assert "InvalidUpdateError" in inspected(stream).doubts[0].why
+
+
+def test_one_update_may_hold_several_nodes():
+    update = {"a": {"k": {"x": "A"}}, "b": {"k": {"x": "B"}}}
+    stream = [["values", {"k": {}}], ["updates", update], ["values", {"k": {"x": "B"}}]]
+    assert found(inspected(stream)) == [("overwritten", "/k", 3, "a", "b")]

@@ -37,7 +37,7 @@ export class Findings {
     this.trace = trace;
     this.marks = marks;
     this.turn++;
-    find(this.root, ".jumps").hidden = marks.length < 2;
+    find(this.root, ".jumps").hidden = marks[0] === marks.at(-1);
     this.show(findings);
   }
 

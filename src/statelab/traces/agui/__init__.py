@@ -51,8 +51,8 @@ def read(records: Records, log: Log) -> Inspection | None:
     if _KNOWN.isdisjoint(kinds):
         return None
     log.note(
-        "An agent's stream holds a person's edits only if they were captured as deltas too. "
-        "Without them, this cannot show an edit being erased, or a delta failing because of one."
+        "A person's edit shows only as a delta, or in a run's input. "
+        "If the capture has neither, it cannot show that edit being erased."
     )
     client = _Client(log)
     for kind, event in zip(kinds, events, strict=True):

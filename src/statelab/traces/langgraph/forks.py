@@ -44,7 +44,7 @@ class Forks:
                 self._names[checkpoint.id] = f"run {runs}"
 
     def name(self, checkpoint: Checkpoint) -> str:
-        return self._names.get(checkpoint.id, "another run")
+        return self._names.get(checkpoint.id, "a run")
 
     def switches(self, left: str, checkpoint: Checkpoint) -> bool:
         """Whether the dump goes from one run to another that overlaps it."""

@@ -28,18 +28,20 @@ class Graph:
         self._log = log
         self.ledger = Ledger(log, _relate)
         self._run = 0
+        #: Where runs overlap, each has a lane in place of its nodes.
+        self.lane = ""
         # Only the outermost graph's state is shown. A subgraph's reaches it as its node's write.
         self._outermost = outermost
         path = "".join(f"{part.partition(':')[0]}/" for part in namespace.split("|"))
         self._prefix = "" if outermost else brief(path)
         self.values: Json = None
 
-    def jump(self, action: str, deed: str, values: Json, actor: str = "user") -> None:
+    def jump(self, action: str, deed: str, values: Json) -> None:
         """Go to a state that no node wrote. What was written before is then no one's to lose."""
         changes = list(diff(self.values, values))
         # New input shows as a step of its own, just after its checkpoint.
         if self._outermost and (changes or action != "input"):
-            self._log.step(actor, action, deed, changes)
+            self._log.step(self.lane or "user", action, deed, changes)
         self.values = values
         self._run += 1
         if changes:
@@ -113,7 +115,11 @@ class Graph:
             action, deed = "interrupt", "pauses at an interrupt"
         else:
             action, deed = "pass", "writes nothing"
-        self._log.step(self._actor(task), action, deed, shown, sent)
+        if self.lane and action == "input":
+            deed = f"starts with {paths or 'no input'}"
+        elif self.lane:
+            deed = f"runs {self._actor(task)}, which {deed}"
+        self._log.step(self.lane or self._actor(task), action, deed, shown, sent)
 
     def _actor(self, task: Task) -> str:
         if task.name == "__start__":

@@ -119,15 +119,19 @@ def update(namespace: str, mode: str, data: Json) -> list[Record] | None:
         return None
     if announces_a_pause:
         return [Task(namespace, "", "graph", None, interrupted=True)]
-    nodes = [(name, result) for name, result in data.items() if name != "__metadata__"]
-    if len(nodes) != 1:
-        return None
-    name, result = nodes[0]
-    parts = result if isinstance(result, list) else [result]
-    if not parts or not all(isinstance(part, dict | None) for part in parts):
+    nodes = {
+        name: result if isinstance(result, list) else [result]
+        for name, result in data.items()
+        if name != "__metadata__"
+    }
+    readable = all(parts and all(isinstance(p, dict | None) for p in parts) for parts in nodes.values())
+    if not readable or (len(nodes) != 1 and not mode):
         return None
     cached = member(data, "__metadata__", "cached") is True
-    return [Task(namespace, "", brief(name) or "unknown", _writes(parts), cached=cached)]
+    return [
+        Task(namespace, "", brief(name) or "unknown", _writes(parts), cached=cached)
+        for name, parts in nodes.items()
+    ]
 
 
 def _task(namespace: str, fields: JsonObject) -> Task:

@@ -77,6 +77,7 @@ class Thread:
             self._return_to(checkpoint.id)
         else:
             left = self._at
+            self.graph.lane = self._forks.name(checkpoint) if self._forks.overtaken else ""
             if self._forks.switches(left, checkpoint):
                 self._switch_to(checkpoint)
             elif checkpoint.parent in self._seen:
@@ -108,8 +109,7 @@ class Thread:
         """Take up another run of the thread. The one that is left may go on later."""
         self._take_tasks()
         parent = self._seen.get(checkpoint.parent)
-        deed = f"switches to {self._forks.name(checkpoint)}, which has its own copy of the state"
-        self.graph.jump("switch", deed, (parent or checkpoint).values, "graph")
+        self.graph.jump("load", "works from its own copy of the state", (parent or checkpoint).values)
         if parent:
             self._stand_at(parent)
             self._already_shown = checkpoint.source != "loop"

@@ -24,7 +24,7 @@ _MOST_ITEMS, _LONGEST_ITEM = 8, 5
 
 def state_card(step: Step, findings: Sequence[Finding], tone: Tone) -> Card | None:
     places = [*map(_place, step.changes)] or [pointer(write.path) for write in step.writes]
-    loss = next((f for f in findings if f.kind in ("overwritten", "dropped")), None)
+    loss = next((f for f in findings if f.kind != "patch_failed" and f.lost is not None), None)
     if loss:
         path, chips = loss.path, _kept_and_lost(step, loss, tone)
     elif step.changes:

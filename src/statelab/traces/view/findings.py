@@ -45,7 +45,7 @@ def verdict(inspection: Inspection) -> Element:
 def doubts(inspection: Inspection) -> Iterator[Element]:
     for doubt in inspection.doubts[:MOST_DOUBTS]:
         yield tag(
-            "li.doubt",
+            "li.doubt.box",
             tag("h3", tag("span.badge.warning", "Cannot tell")),
             tag("p", sentence(doubt.why)),
             tag("p.advice", doubt.advice),

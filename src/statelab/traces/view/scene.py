@@ -64,6 +64,8 @@ class _Window(TimelineView):
         return step.text, [(" ", badge(f)) for f in self._selection.findings_at(step)[:1]]
 
     def opening(self) -> str:
+        if not self._selection.inspection.steps:
+            return "This dump has no steps."
         return "Nothing has happened yet. Press Play, or Next for one step."
 
     def readout(self, step: int) -> str:
