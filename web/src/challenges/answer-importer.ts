@@ -90,6 +90,7 @@ export function mountAnswerImport({ engine, state, progress, isEmbed }: LabPage)
   }
 
   async function solves({ lab, answer }: Entry, { definition }: ChallengeData): Promise<boolean> {
+    if (answer === null) return false;
     const request = { lab, challenge: definition, answer };
     const { signal } = new AbortController();
     try {
