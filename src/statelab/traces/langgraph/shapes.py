@@ -124,7 +124,9 @@ def update(namespace: str, mode: str, data: Json) -> list[Record] | None:
         for name, result in data.items()
         if name != "__metadata__"
     }
-    readable = all(parts and all(isinstance(p, dict | None) for p in parts) for parts in nodes.values())
+    readable = all(
+        parts and all(isinstance(p, dict | None) for p in parts) for parts in nodes.values()
+    )
     if not readable or (len(nodes) != 1 and not mode):
         return None
     cached = member(data, "__metadata__", "cached") is True

@@ -109,7 +109,9 @@ class Thread:
         """Take up another run of the thread. The one that is left may go on later."""
         self._take_tasks()
         parent = self._seen.get(checkpoint.parent)
-        self.graph.jump("load", "works from its own copy of the state", (parent or checkpoint).values)
+        self.graph.jump(
+            "load", "works from its own copy of the state", (parent or checkpoint).values
+        )
         if parent:
             self._stand_at(parent)
             self._already_shown = checkpoint.source != "loop"
