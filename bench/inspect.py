@@ -75,7 +75,15 @@ def chat(turns: int) -> bytes:
         text = f"Result {step}. " * 170 if step % 4 == 2 else f"Message {step}"
         new = {"id": f"m{step}", "type": "ai", "content": text, "response_metadata": {}}
         here, parent = ({"configurable": {"checkpoint_id": f"c{n}"}} for n in (step, step - 1))
-        task = [f"t{step}", f"node_{step % 4}", [], None, [], None, {"messages": [new]}]
+        task: list[object] = [
+            f"t{step}",
+            f"node_{step % 4}",
+            [],
+            None,
+            [],
+            None,
+            {"messages": [new]},
+        ]
         about = {"source": "loop", "step": step}
         history.append([{"messages": messages}, [task[1]], here, about, "", parent, [task], []])
         messages = [*messages, new]
