@@ -58,7 +58,7 @@ class ReplicasView(View[State]):
         return super().summary() or f"Each holds: {', '.join(lists[0])}."
 
     def listing(self) -> Listing:
-        code, cursors = listing_for(self.lab, self.run.schedule, self.run.states[-1])
+        code, cursors, _ = listing_for(self.lab, self.run.schedule, self.run.states[-1])
         return Listing(code, [{owner: _brief(c) for owner, c in at.items()} for at in cursors])
 
     def cards(self) -> Diagram:

@@ -128,7 +128,7 @@ def test_the_listing_follows_an_actor_into_the_function_that_it_calls():
             async with world.lock("n"):
                 await world.put("n", amount)"""
     run = run_of(program("await add(2)", top=top, actors="ab"))
-    code, cursors = listing_of(run.lab, run.states)
+    code, cursors, _ = listing_of(run.lab, run.states)
     lines = {at: text.strip() for block in code["a"] for at, text in block.items()}
     assert [next(iter(block.values())) for block in code["a"]] == [
         "async def act(me):",

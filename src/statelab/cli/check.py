@@ -44,7 +44,7 @@ def check(file: File, max_states: MaxStates = MAX_STATES) -> None:
 
 
 def _story(lab: Program[Any], run: Run[State]) -> Iterator[tuple[str, str]]:
-    code, cursors = listing_of(lab, run.states)
+    code, cursors, _ = listing_of(lab, run.states)
     lines = {at: text for blocks in code.values() for block in blocks for at, text in block.items()}
     yield "", ""
     for step, before in zip(run.steps, cursors, strict=False):

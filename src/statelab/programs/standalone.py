@@ -37,7 +37,7 @@ class _Writer:
         self._functions: list[str] = []
 
     def text(self) -> str:
-        world, starts, checks = self._world, [], []
+        world, starts, checks = self._world, [], list[str]()
         for name, function, arguments, crashes in world._actors:
             given = [*map(self._spelled, (name, function, *arguments))]
             starts.append(_call("world.start", given + [f"crashes={crashes}"] * bool(crashes)))
@@ -86,7 +86,7 @@ class _Writer:
         """Its text, with the value of each setting that it uses in place of the setting's name."""
         if not (isinstance(function, FunctionType) and function.__name__.isidentifier()):
             raise _NeedsTheLab("a method or a lambda")
-        scope = function.__globals__ | inspect.getclosurevars(function).nonlocals
+        scope = {**function.__globals__, **inspect.getclosurevars(function).nonlocals}
 
         def setting(found: re.Match[str]) -> str:
             name, _, inner = found[1].partition(".")
