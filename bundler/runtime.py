@@ -12,10 +12,10 @@ from bundler.scripts import add_script
 from bundler.tools import PACKAGE
 
 #: Parts of statelab that never run in the worker.
-HOST_ONLY = ("cli/", "site/", "authoring/checks/", "__main__.py")
+HOST_ONLY = ("cli/", "site/", "authoring/checks/", "programs/examples/", "__main__.py")
 #: Modules that only the workbench gets, by their path or their dotted name.
 WORKBENCH_ONLY = re.compile(
-    r"(statelab.(exercises|labs|browser.requests.(exercise|cell))|[\w-]+.exercise)\b"
+    r"(statelab.(exercises|labs|browser.requests.(exercise|cell|program))|[\w-]+.exercise)\b"
 )
 
 

@@ -21,7 +21,10 @@ def reading(path: Path | str) -> Iterator[None]:
 def read_source(path: Path) -> str:
     """The text of a lesson, a lab.toml or a listing, with plain newlines."""
     with reading(path):
-        data = path.read_bytes()
+        return source_text(path, path.read_bytes())
+
+
+def source_text(path: Path | str, data: bytes) -> str:
     with at(path):
         text = decode(data)
     if "\0" in text:

@@ -43,7 +43,7 @@ def outcomes(lab: AnyLab, found: Exploration) -> Element:
         "div.outcomes",
         tag("div.headlines", sentences),
         tag("p.method", method),
-        _charts(lab, found),
+        charts(lab, found),
         data_params=params_of(lab),
         data_complete=json.dumps(found.complete),
     )
@@ -91,18 +91,18 @@ def labelled(label: str, value: str) -> Child:
     return tag("span.labelled", f"{label} ", tag("bdi", shorten(value, _LONGEST_VALUE))), " "
 
 
-def _charts(lab: AnyLab, found: Exploration) -> Iterator[Child]:
-    charts = histograms(found)
-    names = [_name(lab, found, chart) for chart in charts]
+def charts(lab: AnyLab, found: Exploration) -> Iterator[Child]:
+    groupings = histograms(found)
+    names = [_name(lab, found, chart) for chart in groupings]
     severities = {verdict: severity(verdict, lab, found) for verdict in found.verdicts}
     item = "bar" if found.complete else "row"
     choice = tag("label", f"One {item} for each ", tag("select", (tag("option", n) for n in names)))
     yield tag(
         "div.chart-tools",
         tag("p", f"Choose a {item} to watch one of its runs."),
-        choice if len(charts) > 1 else None,
+        choice if len(groupings) > 1 else None,
     )
-    for index, (name, chart) in enumerate(zip(names, charts, strict=True)):
+    for index, (name, chart) in enumerate(zip(names, groupings, strict=True)):
         groups = _groups(lab, found, chart.bars, severities)
         yield tag("div.chart", groups, data_grouping=name, hidden=index > 0)
     if constants := constant_metrics(found):

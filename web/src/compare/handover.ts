@@ -1,5 +1,5 @@
 /**
- * Takes files to their own lab's page.
+ * Takes files to their own lab's page, or to the Compare page.
  *
  * A verified run travels as a link. Anything else travels in `window.name`, which outlives the
  * page, works where storage is blocked, and puts nothing in the history.
@@ -37,12 +37,19 @@ export function linkToLab(link: HTMLAnchorElement, opened: Destination, file: Gi
 
 /** `last` describes the last of the files. */
 export function goToLab(last: Destination, files: GivenFile[]): void {
-  if (!last.run || files.length > 1) {
-    const packed = files.map(({ name, bytes }) => ({ name, bytes: pack(bytes) }));
-    window.name =
-      PREFIX + JSON.stringify({ was: window.name, files: packed } satisfies FilesInTransit);
-  }
+  if (!last.run || files.length > 1) handOver(files);
   location.assign(labLink(last));
+}
+
+export function goToCompare(files: GivenFile[]): void {
+  handOver(files);
+  location.assign("compare.html");
+}
+
+function handOver(files: GivenFile[]): void {
+  const packed = files.map(({ name, bytes }) => ({ name, bytes: pack(bytes) }));
+  window.name =
+    PREFIX + JSON.stringify({ was: window.name, files: packed } satisfies FilesInTransit);
 }
 
 /** The files that the page before this one sent, if it sent any. */

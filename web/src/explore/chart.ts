@@ -3,7 +3,7 @@
 import { findAll } from "../ui/dom";
 import type { Section } from "./section";
 
-export function mountChart({ root, drawn }: Section): void {
+export function mountChart({ root, drawn }: Pick<Section, "root" | "drawn">): void {
   let preferred: string | undefined;
 
   const regroup = () => {

@@ -11,9 +11,11 @@ import type { Display, Landing } from "./session";
 export class PlayerDisplay implements Display {
   readonly warn = warn;
   readonly fetch = loadData<LabScene>;
-  scene = readData<LabScene>("default-scene");
 
-  constructor(private readonly player: Player) {
+  constructor(
+    private readonly player: Player,
+    public scene = readData<LabScene>("default-scene"),
+  ) {
     player.show(this.scene);
   }
 

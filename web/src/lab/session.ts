@@ -1,6 +1,6 @@
 /** The run on screen, and the way to the next one. A newer request replaces an older one. */
 
-import { type Engine, EngineFailure, Refusal } from "../engine";
+import { type Body, type Engine, EngineFailure, Refusal } from "../engine";
 import type { FormInput, LabConfig, LabScene, SceneResult } from "../generated";
 import { Queue } from "../ui/queue";
 import { Signal } from "../ui/signal";
@@ -18,6 +18,11 @@ export interface Display {
   fetch(asset: string): Promise<LabScene>;
   show(result: SceneResult, landing: Landing, inputs: FormInput[]): void;
   warn(error: unknown): void;
+}
+
+/** What computes a session's runs: an engine, or something that asks one. */
+export interface SceneSource extends Pick<Engine, "changed" | "failure"> {
+  ask(kind: "scene", body: Body<"scene">): Promise<SceneResult>;
 }
 
 interface Request {
@@ -45,8 +50,8 @@ export class Session {
   private readonly builtIn: LabScene[];
 
   constructor(
-    private readonly config: LabConfig,
-    private readonly engine: Engine,
+    private readonly config: Pick<LabConfig, "lab" | "defaults" | "prebuilt" | "onChange">,
+    private readonly engine: SceneSource,
     private readonly display: Display,
   ) {
     this.builtIn = [display.scene];
@@ -90,6 +95,12 @@ export class Session {
     this.submit(request);
     const place = this.waiting ? landing : "stay";
     return this.submit({ ...request, landing: place, inputs, adapt: true });
+  }
+
+  /** Shows a scene that came with some other answer. */
+  present(scene: LabScene, landing: Landing): void {
+    const request = { run: scene.run, landing, inputs: [], adapt: false };
+    this.land(request, { scene, refused: {}, notice: null });
   }
 
   /** Changes some settings, and keeps as much of the chosen schedule as still fits. */

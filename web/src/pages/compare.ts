@@ -2,7 +2,7 @@
 
 import "../styles/site.css";
 import { ComparisonBoard } from "../compare/board";
-import { linkToLab } from "../compare/handover";
+import { linkToLab, takeHandover } from "../compare/handover";
 import type { Compared, ComparisonExample, Opened } from "../generated";
 import { closestTarget, find, findAll, readData } from "../ui/dom";
 import { fromText, type GivenFile, keepOpen, keptOpen, onDropOrPaste, pickWith } from "../ui/files";
@@ -98,4 +98,6 @@ find(root, "[data-example]").onclick = async () => {
 };
 showEngineStatus(engine, root);
 engine.start();
+const handed = takeHandover();
+if (handed.length > 0) keepOpen(handed);
 if (keptOpen().some(Boolean)) change(keptOpen).catch(warn);

@@ -13,11 +13,13 @@ const COLOURS: Record<string, string> = {
   comment: "quiet",
 };
 
+const TONES = ["blue", "amber", "teal", "violet", "loss"];
+
 const tint = (colour: string, share: number) =>
   `color-mix(in srgb, var(--${colour}) ${share}%, transparent)`;
 
 const THEME = {
-  "&": { minHeight: "11.5rem", maxHeight: "26rem", color: "var(--ink)" },
+  "&": { minHeight: "11.5rem", maxHeight: "var(--editor-height, 26rem)", color: "var(--ink)" },
   "&.cm-focused": { outline: "none" },
   ".cm-scroller": { flex: "1", borderRadius: "var(--radius)", font: "inherit" },
   ".cm-content": { padding: "0.625rem 0" },
@@ -30,6 +32,22 @@ const THEME = {
     background: tint("amber", 12),
     boxShadow: "inset 3px 0 var(--amber)",
   },
+  ".cm-line.cm-lit, &.cm-focused .cm-line.cm-lit": {
+    background: tint("tone", 12),
+    boxShadow: "inset 3px 0 var(--tone)",
+  },
+  ".cm-actor": {
+    marginLeft: "0.4rem",
+    padding: "0.05rem 0.4rem",
+    borderRadius: "1em",
+    background: "var(--tone)",
+    color: "var(--paper)",
+    font: "600 0.6875rem var(--sans)",
+  },
+  ".cm-actor::after": { content: "attr(data-label)" },
+  ...Object.fromEntries(
+    TONES.map((tone) => [`[data-tone=${tone}]`, { "--tone": `var(--${tone})` }]),
+  ),
   ".cm-selectionBackground, &.cm-focused > .cm-scroller > .cm-selectionLayer .cm-selectionBackground":
     { background: tint("blue", 22) },
   ".cm-selectionMatch, .cm-searchMatch": { background: tint("blue", 12) },

@@ -1,5 +1,6 @@
 /** A plain text area, which gives way to PyScript's editor once that has loaded. */
 
+import type { LitLine } from "../generated";
 import { find } from "../ui/dom";
 import { Signal } from "../ui/signal";
 import { adoptPyScriptEditor, type CodeField } from "./pyscript";
@@ -36,6 +37,11 @@ export class Editor {
   /** Highlights a line until the code next changes. */
   mark(line: number | null): void {
     this.field.mark?.(line === null ? null : this.startOf(line));
+  }
+
+  /** Shows where each actor is, until the code next changes. */
+  light(lines: LitLine[]): void {
+    this.field.light?.(lines);
   }
 
   goTo(line: number): void {

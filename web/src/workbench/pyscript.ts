@@ -5,9 +5,11 @@
  * IndexedDB, and shows errors as markup; the site's worker needs neither, and can be timed.
  */
 
+import type { LitLine } from "../generated";
 import { find, readData } from "../ui/dom";
 import { keepCaretOnScroll } from "./caret";
 import { lookOfTheSite, type Untyped } from "./editor-look";
+import { litLines, scrollToLine } from "./lit-lines";
 
 export interface CodeField {
   read(): string;
@@ -15,6 +17,8 @@ export interface CodeField {
   focusAt(offset: number): void;
   /** Highlights the line that starts at an offset. */
   mark?(offset: number | null): void;
+  /** Tints and labels some lines, and scrolls to the last of them. */
+  light?(lines: LitLine[]): void;
 }
 
 interface Hooks {
@@ -36,7 +40,7 @@ export async function adoptPyScriptEditor(host: HTMLElement, hooks: Hooks): Prom
   const { codemirror } = await loading;
   const [
     { Compartment, EditorState, StateEffect, Transaction },
-    { Decoration, EditorView },
+    { Decoration, EditorView, WidgetType },
     language,
   ] = await Promise.all([codemirror.state, codemirror.view, codemirror.language, made]);
   script.handleEvent = () => {
@@ -51,11 +55,19 @@ export async function adoptPyScriptEditor(host: HTMLElement, hooks: Hooks): Prom
   // A label is not allowed on a plain div. The text has its own.
   find(host, ".py-editor-input").removeAttribute("aria-label");
   const view = EditorView.findFromDOM(find(shadow, ".cm-editor"));
-  const marks = new Compartment();
+  const [marks, lights] = [new Compartment(), new Compartment()];
 
   const mark = (offset: number | null) => {
     const lines = offset === null ? [] : [Decoration.line({ class: "cm-mistake" }).range(offset)];
     view.dispatch({ effects: marks.reconfigure(EditorView.decorations.of(Decoration.set(lines))) });
+    if (offset !== null) scrollToLine(view, offset);
+  };
+  const light = (lines: LitLine[]) => {
+    const { doc } = view.state;
+    const present = lines.filter(({ line }) => line >= 1 && line <= doc.lines);
+    const decorations = litLines(present, doc, Decoration, WidgetType);
+    view.dispatch({ effects: lights.reconfigure(EditorView.decorations.of(decorations)) });
+    for (const { line } of present) scrollToLine(view, doc.line(line).from);
   };
   const focusAt = (anchor: number) => {
     view.dispatch({ selection: { anchor }, scrollIntoView: true });
@@ -67,8 +79,9 @@ export async function adoptPyScriptEditor(host: HTMLElement, hooks: Hooks): Prom
   const extensions = [
     lookOfTheSite(EditorView, language),
     marks.of([]),
+    lights.of([]),
     EditorState.transactionExtender.of(({ docChanged }: Untyped) =>
-      docChanged ? { effects: marks.reconfigure([]) } : null,
+      docChanged ? { effects: [marks.reconfigure([]), lights.reconfigure([])] } : null,
     ),
     EditorView.contentAttributes.of({ "aria-label": hooks.label, tabindex: "0" }),
     EditorView.updateListener.of(({ docChanged }: Untyped) => docChanged && hooks.changed()),
@@ -79,6 +92,6 @@ export async function adoptPyScriptEditor(host: HTMLElement, hooks: Hooks): Prom
     view.dispatch({ changes: { from: 0, insert: code }, annotations });
     view.dispatch({ effects: StateEffect.appendConfig.of(extensions) });
     if (caret !== undefined) focusAt(caret);
-    return { read: () => script.code, write, focusAt, mark };
+    return { read: () => script.code, write, focusAt, mark, light };
   };
 }

@@ -1,20 +1,24 @@
 /** What a run of the learner's code came to. */
 
-import type { CellResult, ExerciseResult } from "../generated";
+import { Stopped } from "../engine";
+import type { CellResult, ExerciseResult, ProgramResult } from "../generated";
 import { make } from "../ui/dom";
+import { Overdue } from "./runner";
 
 /** Python's result, or the page's word of why there is none. */
-export interface Result extends Omit<ExerciseResult, "status"> {
-  status: (ExerciseResult | CellResult)["status"] | "running" | "stopped";
+export interface Result extends Omit<ExerciseResult, "status">, Omit<ProgramResult, "status"> {
+  status: (ExerciseResult | CellResult | ProgramResult)["status"] | "running" | "stopped";
 }
 
 export interface Actions {
   goToLine(line: number): void;
-  watch(): void;
+  watch?(): void;
 }
 
-export function drawResult({ headline, mistake, trials, run }: Result, actions: Actions): Node[] {
+export function drawResult(result: Result, actions: Actions): Node[] {
+  const { headline, caveat, mistake, trials, run } = result;
   const parts: Node[] = [make("p", { className: "headline" }, headline)];
+  if (caveat) parts.push(make("p", {}, caveat));
   if (mistake) parts.push(make("p", { className: "cause" }, mistake.message));
   if (mistake?.call) parts.push(make("p", { className: "call" }, make("code", {}, mistake.call)));
   const buttons = make("div", { className: "actions" });
@@ -28,4 +32,15 @@ export function drawResult({ headline, mistake, trials, run }: Result, actions: 
   );
   if (rows) parts.push(make("ul", {}, ...rows));
   return parts;
+}
+
+/** The result of code that gave no answer. */
+export function unfinished(error: Error): Result {
+  const because = (message: string) => ({ message, line: null, call: null });
+  if (error instanceof Stopped) return { status: "stopped", headline: "Stopped." };
+  if (error instanceof Overdue) {
+    return { status: "stopped", headline: error.message, mistake: because(error.advice) };
+  }
+  const headline = "Your code could not be run.";
+  return { status: "mistake", headline, mistake: because(error.message) };
 }

@@ -1,54 +1,59 @@
 /** Runs one piece of code at a time, and ends the worker when it will not stop by itself. */
 
-import { type Engine, Stopped } from "../engine";
-import type { Result } from "./result";
+import type { Result as Answer, Body, Engine, Kind, Report } from "../engine";
 
-/** Once Python is ready. A check takes a moment, but the free cell may have much to explore. */
-const SECONDS = { exercise: 10, cell: 60 };
-const ENDLESS = "Look for a loop that never ends, or a wait that nothing will interrupt.";
+/** Once Python is ready. The free cell may have much to explore, and reports no progress. */
+const SECONDS = { usual: 10, cell: 60 };
 
-interface Job {
-  code: string;
-  /** The lab whose exercise it answers. The free cell has none. */
-  lab?: string;
-  print(text: string): void;
+export class Overdue extends Error {
+  readonly advice = "Look for a loop that never ends, or a wait that nothing will interrupt.";
+}
+
+export interface Hooks<K extends Kind> {
+  files?: Uint8Array[];
+  /** Text is what the code printed. Any other report is progress, and starts the time again. */
+  onProgress?(report: Report<K>): void;
   /** Told whether the code is running yet, or still waits for Python. */
-  progress(running: boolean): void;
+  onStatus?(running: boolean): void;
 }
 
 export class Runner {
   /** Keeps the job that is under way, if one is, in step with the engine. */
   private watch?: () => void;
 
-  constructor(private readonly engine: Engine) {
+  constructor(readonly engine: Engine) {
     engine.changed.on(() => this.watch?.());
   }
 
-  async run({ code, lab, print: onProgress, progress }: Job): Promise<Result> {
+  /** Rejects as the engine does, or with `Overdue`. */
+  async ask<K extends Kind>(kind: K, body: Body<K>, hooks: Hooks<K> = {}): Promise<Answer<K>> {
     this.stop();
-    const seconds = lab ? SECONDS.exercise : SECONDS.cell;
+    const seconds = kind === "cell" ? SECONDS.cell : SECONDS.usual;
     let timer: number | undefined;
     let overdue = false;
-    const timeOut = () => {
-      overdue = true;
-      this.stop();
+    const startTimer = () => {
+      clearTimeout(timer);
+      timer = setTimeout(() => {
+        overdue = true;
+        this.stop();
+      }, seconds * 1000);
     };
     const watch = () => {
       const running = this.engine.status === "ready";
-      if (running) timer ??= setTimeout(timeOut, seconds * 1000);
-      progress(running);
+      if (running) startTimer();
+      hooks.onStatus?.(running);
+    };
+    const onProgress = (report: Report<K>) => {
+      if (typeof report !== "string") startTimer();
+      hooks.onProgress?.(report);
     };
     this.engine.start();
     this.watch = watch;
     watch();
     try {
-      return await (lab
-        ? this.engine.ask("exercise", { lab, code }, { onProgress })
-        : this.engine.ask("cell", { code }, { onProgress }));
+      return await this.engine.ask(kind, body, { files: hooks.files, onProgress });
     } catch (error) {
-      if (overdue) return unfinished("stopped", `Stopped after ${seconds} seconds.`, ENDLESS);
-      if (error instanceof Stopped) return { status: "stopped", headline: "Stopped." };
-      return unfinished("mistake", "Your code could not be run.", (error as Error).message);
+      throw overdue ? new Overdue(`Stopped after ${seconds} seconds.`) : error;
     } finally {
       clearTimeout(timer);
       if (this.watch === watch) this.watch = undefined;
@@ -62,8 +67,4 @@ export class Runner {
     this.engine.stop();
     this.engine.start();
   }
-}
-
-function unfinished(status: Result["status"], headline: string, message: string): Result {
-  return { status, headline, mistake: { message, line: null, call: null } };
 }

@@ -2,6 +2,9 @@
 
 import inspect
 import json
+from collections.abc import Iterator
+from importlib.resources import files
+from typing import TypedDict
 
 from markdown_it import MarkdownIt
 
@@ -10,6 +13,25 @@ from statelab.exercises.exercise import Exercise
 from statelab.site.lesson import highlighted
 from statelab.site.manifest import ASSETS
 from statelab.site.site import Site
+
+#: In the order of the menu. Each has a twin whose name ends in "_fixed".
+BROKEN_EXAMPLES = ("lost_update", "overspend", "summary", "handoff", "lock_order", "resend")
+
+
+class ExampleProgram(TypedDict):
+    name: str
+    title: str
+    code: str
+
+
+def examples() -> Iterator[ExampleProgram]:
+    """A broken example's docstring starts with its title and a colon."""
+    folder = files("statelab.programs") / "examples"
+    for name in BROKEN_EXAMPLES:
+        broken, fixed = ((folder / f"{name}{end}.py").read_text("utf-8") for end in ("", "_fixed"))
+        title = broken.lstrip('"').partition(":")[0]
+        yield {"name": name, "title": title, "code": broken}
+        yield {"name": f"{name}_fixed", "title": f"{title}, fixed", "code": fixed}
 
 
 def add_to(site: Site) -> None:
@@ -26,7 +48,8 @@ def add_to(site: Site) -> None:
         "workbench.html",
         script="workbench",
         title="Workbench",
-        description="Write your own policy in Python, and have it checked in every schedule.",
+        description="Write a program or a policy in Python, and have it checked in every schedule.",
+        examples=list(examples()),
         exercises=exercises,
         listings={lab: _listing(exercise) for lab, exercise in exercises.items()},
         inline=MarkdownIt("zero").enable("backticks").renderInline,

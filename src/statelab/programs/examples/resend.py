@@ -1,0 +1,21 @@
+"""Sent twice: an agent crashes, and starts again."""
+
+from statelab import World
+
+world = World(sent=False, inbox=[])
+
+
+async def agent():
+    if not await world.get("sent"):
+        await world.think("write the receipt")
+        await world.send("inbox", "receipt")
+        await world.put("sent", True)
+
+
+world.start("agent", agent, crashes=2)
+
+
+@world.at_end
+def sends_once(state):
+    count = len(state["inbox"])
+    assert count == 1, f"{count} receipts were sent."

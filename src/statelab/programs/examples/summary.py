@@ -1,0 +1,25 @@
+"""Lost message: a summary replaces a growing chat."""
+
+from statelab import World
+
+world = World(chat=["hi", "hello"])
+
+
+async def summariser():
+    old = await world.get("chat")
+    await world.think("summarise the chat")
+    await world.put("chat", [" ".join(old)])
+
+
+async def user():
+    await world.update("chat", lambda c: c + ["stop"])
+
+
+world.start("summariser", summariser)
+world.start("user", user)
+
+
+@world.at_end
+def keeps_every_message(state):
+    text = " ".join(state["chat"])
+    assert "stop" in text, "The last message was lost."

@@ -1,0 +1,94 @@
+/** One run of a program, in the ordinary player, with the editor's lines lit. */
+
+import type { LabScene, ProgramScene } from "../generated";
+import { PlayerDisplay } from "../lab/display";
+import { type SceneSource, Session } from "../lab/session";
+import { TakeOver } from "../lab/take-over";
+import { Player } from "../player/player";
+import { scrollClearOfTransport } from "../player/viewport";
+import { find } from "../ui/dom";
+import { warn } from "../ui/notices";
+import type { Editor } from "../workbench/editor";
+import type { Runner } from "../workbench/runner";
+
+const NO_SETTINGS = { lab: "", defaults: {}, prebuilt: [], onChange: "wait" as const };
+
+export class WatchedRun {
+  private readonly player: Player;
+  private readonly title: HTMLElement;
+  private session?: Session;
+  private takeOver?: TakeOver;
+
+  constructor(
+    readonly root: HTMLElement,
+    private readonly editor: Editor,
+    private readonly runner: Runner,
+  ) {
+    this.player = new Player(find(root, ".player"));
+    this.title = find(root, "h2");
+    this.player.moved.on(() => this.light());
+    // The editor may not be changed again while it tells of a change.
+    editor.changed.on(() => queueMicrotask(() => this.light()));
+  }
+
+  /** Only a run that was computed here has `lit`. */
+  get scene(): (LabScene & Partial<ProgramScene>) | undefined {
+    return this.root.hidden ? undefined : this.session?.scene;
+  }
+
+  /** It opens at the end, where the picture shows what went wrong. */
+  show(title: string, scene: LabScene): void {
+    this.root.hidden = false;
+    this.session ??= this.newSession(scene);
+    this.takeOver?.setOpen(false);
+    this.session.present(scene, scene.frames.length - 1);
+    this.title.textContent = title;
+    const recorded = find(this.root, ".recorded");
+    recorded.hidden = !scene.recorded;
+    recorded.textContent = scene.recorded;
+  }
+
+  /** Plays another run of the same program. */
+  async play(title: string, schedule: string[]): Promise<void> {
+    const { session } = this;
+    if (!(await session?.open({ ...session.scene.run, schedule }, "play").catch(warn))) return;
+    this.title.textContent = title;
+    this.player.focus();
+    scrollClearOfTransport(this.player.root);
+  }
+
+  pause(): void {
+    this.player.pause();
+  }
+
+  hide(): void {
+    this.pause();
+    this.session?.withdraw();
+    this.root.hidden = true;
+    this.light();
+  }
+
+  private light(): void {
+    const { scene } = this;
+    const isOfThisCode = scene?.run.params.code === this.editor.code;
+    this.editor.light((isOfThisCode && scene?.lit?.[this.player.step]) || []);
+    if (this.takeOver?.hasChosen) this.title.textContent = "Your order of steps";
+  }
+
+  private newSession(first: LabScene): Session {
+    const { runner } = this;
+    const source: SceneSource = {
+      changed: runner.engine.changed,
+      get failure() {
+        return runner.engine.failure;
+      },
+      async ask(_kind, { params, schedule = [] }) {
+        const scene = await runner.ask("program.scene", { code: params?.code ?? "", schedule });
+        return { scene, refused: {}, notice: null };
+      },
+    };
+    const session = new Session(NO_SETTINGS, source, new PlayerDisplay(this.player, first));
+    this.takeOver = new TakeOver(session, this.player, () => runner.engine.start());
+    return session;
+  }
+}
