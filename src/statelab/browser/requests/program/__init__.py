@@ -54,7 +54,7 @@ def program_scene(code: str, run: Run[State]) -> ProgramScene:
         lit[-1].append({"line": failure.line.number, "tone": "loss", "label": "fails"})
     scene = lab_scene(view)
     scene["run"]["params"] = {"code": code}
-    return {**scene, "lit": lit}  # type: ignore[typeddict-item]  # mypy wants the optional keys too.
+    return {**scene, "lit": lit}
 
 
 def _actors_lines(view: View[Any], cursors: Mapping[str, Cursor]) -> Iterator[LitLine]:
