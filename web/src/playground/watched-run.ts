@@ -71,7 +71,8 @@ export class WatchedRun {
   private light(): void {
     const { scene } = this;
     const isOfThisCode = scene?.run.params.code === this.editor.code;
-    this.editor.light((isOfThisCode && scene?.lit?.[this.player.step]) || []);
+    const lines = (isOfThisCode && scene?.lit?.[this.player.step]) || [];
+    this.root.classList.toggle("in-editor", this.editor.light(lines) && isOfThisCode);
     if (this.takeOver?.hasChosen) this.title.textContent = "Your order of steps";
   }
 

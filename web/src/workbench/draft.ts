@@ -118,7 +118,7 @@ export class Draft {
     const text = JSON.stringify({ ...stored(this.work), aside: this.aside.map(stored) });
     const kept = this.store.write(this.key, text);
     this.atRisk = !kept && this.own().length + this.aside.length > 0;
-    find(this.root, "[data-unsaved]").hidden = kept;
+    find(this.root, "[data-unsaved]").hidden = !this.atRisk;
     this.showButtons();
   }
 

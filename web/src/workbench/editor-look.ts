@@ -13,7 +13,7 @@ const COLOURS: Record<string, string> = {
   comment: "quiet",
 };
 
-const TONES = ["blue", "amber", "teal", "violet", "loss"];
+const TONES = ["blue", "amber", "teal", "violet"];
 
 const tint = (colour: string, share: number) =>
   `color-mix(in srgb, var(--${colour}) ${share}%, transparent)`;
@@ -37,6 +37,8 @@ const THEME = {
     boxShadow: "inset 3px 0 var(--tone)",
   },
   ".cm-actor": {
+    position: "sticky",
+    right: "0",
     marginLeft: "0.4rem",
     padding: "0.05rem 0.4rem",
     borderRadius: "1em",

@@ -39,9 +39,10 @@ export class Editor {
     this.field.mark?.(line === null ? null : this.startOf(line));
   }
 
-  /** Shows where each actor is, until the code next changes. */
-  light(lines: LitLine[]): void {
+  /** Shows where each actor is, until the code next changes. False if this editor cannot. */
+  light(lines: LitLine[]): boolean {
     this.field.light?.(lines);
+    return this.field.light !== undefined;
   }
 
   goTo(line: number): void {

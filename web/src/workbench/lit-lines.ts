@@ -8,7 +8,7 @@ export function litLines(lines: LitLine[], doc: Untyped, Decoration: Untyped, Wi
   const ranges = lines.flatMap(({ line, tone, label }, index) => {
     const { from, to } = doc.line(line);
     // The label is no text, so it is neither copied nor read as code.
-    const chip = make("span", { className: "cm-actor", ariaHidden: "true" });
+    const chip = make("span", { className: "cm-actor", ariaHidden: "true", hidden: !label });
     Object.assign(chip.dataset, { tone, label });
     const widget = Object.assign(new Widget(), { toDOM: () => chip });
     return [
