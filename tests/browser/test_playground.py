@@ -75,7 +75,8 @@ def test_a_learner_watches_a_race_and_fixes_it(page, site):
     assert not scrolls_sideways(page)
 
     bench.button("Compare with the kept run").click()
-    expect(page.locator(".board")).to_contain_text("Every check holds")
+    expect(page.locator(".board")).to_contain_text("With another program")
+    expect(page.get_by_role("region", name="Program of the other run")).to_contain_text("cdef")
 
 
 def test_links_and_examples_run_nothing_and_lose_no_draft(page, site_without_python):
@@ -90,6 +91,7 @@ def test_links_and_examples_run_nothing_and_lose_no_draft(page, site_without_pyt
     expect(bench.panel.get_by_text("comes from a link")).to_be_visible()
     expect(bench.panel.locator(".result")).to_be_empty()
     bench.button("Share").click()
+    expect(bench.panel.get_by_text("does not run it")).to_be_visible()
     shared = page.get_by_label("Link to this program").input_value()
     assert shared == url + playground_link(linked, "_from_a_friend")
 

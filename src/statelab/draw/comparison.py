@@ -12,6 +12,7 @@ from statelab.core.words import shorten
 from statelab.draw import panels
 from statelab.draw.markup import Child, html, tag
 from statelab.draw.paired import Half, PairedSwimlane
+from statelab.draw.recorded import program_panels
 from statelab.draw.scene import what_was_chosen
 from statelab.draw.still import svg_file
 from statelab.draw.timeline_view import TimelineView
@@ -82,7 +83,8 @@ class ComparisonView(TimelineView):
         return self._swimlane().figure("Both runs")
 
     def details(self) -> Child:
-        return tag("div.panels.even", self._results(), self._states()), self.trace()
+        programs = program_panels(self.comparison.baseline, self.comparison.other)
+        return tag("div.panels.even", self._results(), self._states()), self.trace(), programs
 
     def opening(self) -> str:
         return "Nothing has happened yet in either run."

@@ -20,15 +20,25 @@ class RecordedView(TimelineView):
     def details(self) -> Child:
         # The page's form cannot be relied on to show these: its lab may refuse them.
         params = panels.snapshot([self.checked.replay.params], "Parameters in the file")
-        if (program := self.checked.replay.program) is not None:
-            params = panels.panel("Program in the file", tag("pre.json", program))
-        return super().details(), params
+        return super().details(), program_panels(self.checked) or params
 
     def opening(self) -> str:
         return "This is the opening state, as the file records it."
 
     def summary(self) -> str:
         return "As recorded, not computed."
+
+
+def program_panels(*files: Checked) -> Child:
+    """The code that one replay holds, or two that are compared, as text."""
+    texts = [file.replay.program for file in files if not file.run]
+    if not any(texts):
+        return None
+    if len(set(texts)) == 1:
+        return panels.panel("Program in the file", tag("pre.json", texts[0]))
+    titles = "Program of the baseline", "Program of the other run"
+    pairs = zip(titles, texts, strict=True)
+    return tag("div.panels.even", (panels.panel(t, tag("pre.json", text)) for t, text in pairs))
 
 
 def _timeline(checked: Checked) -> Timeline:

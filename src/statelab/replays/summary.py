@@ -29,6 +29,8 @@ def summarise(runs: Contrast) -> str:
 def _cause(runs: Contrast) -> str:
     """The sentence's subject."""
     labels, reordered = runs.labels, ["another schedule"] if _reordered(runs) else []
+    if runs.baseline.replay.program != runs.other.replay.program:
+        reordered = ["another program"]
     changed = [param for param in runs.params if not _idle(param.field, runs.other)]
     named = changed + _newly_in_effect(runs) or ([] if reordered else runs.params)
     if len(named) == 1 and not reordered:

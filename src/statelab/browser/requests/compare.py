@@ -10,6 +10,7 @@ from statelab.core.parsing import read_schedule
 from statelab.core.runner import play, set_up
 from statelab.draw.comparison import ComparisonView
 from statelab.draw.markup import html
+from statelab.draw.recorded import program_panels
 from statelab.draw.scene import scene
 from statelab.draw.scene_data import RunName, Scene
 from statelab.draw.timeline_view import TimelineView
@@ -55,17 +56,18 @@ def compared(sides: Sequence[Checked], catalog: Catalog, other_name: str) -> Com
     views = [view_of(side, catalog) for side in sides]
     opened = [describe(side) for side in sides]
     if len(sides) == 1:
-        return {"sides": opened, "headline": "", "same": False, "scene": _alone(views[0])}
+        alone = _alone(views[0], sides[0])
+        return {"sides": opened, "headline": "", "same": False, "scene": alone}
     view = ComparisonView(Comparison(*sides), views, other_name)
     same = view.comparison.same
     return {"sides": opened, "headline": view.headline(), "same": same, "scene": scene(view)}
 
 
-def _alone(view: TimelineView) -> Scene:
+def _alone(view: TimelineView, side: Checked) -> Scene:
     """Only what every lab has, because a view's own form works only on its lab's page."""
     return {
         **scene(view),
         "layout": "One run",
         "picture": html(TimelineView.picture(view)),
-        "details": html(TimelineView.details(view)),
+        "details": html(TimelineView.details(view), program_panels(side)),
     }
