@@ -3,7 +3,7 @@
 import sys
 from importlib import import_module
 
-NAMES = ("start", "weight", "interaction", "explore", "programs", "inspect")
+NAMES = ("start", "weight", "interaction", "explore", "programs", "playground", "inspect")
 
 for name in sys.argv[1:] or NAMES:
     if name not in NAMES:

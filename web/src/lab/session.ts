@@ -50,7 +50,10 @@ export class Session {
   private readonly builtIn: LabScene[];
 
   constructor(
-    private readonly config: Pick<LabConfig, "lab" | "defaults" | "prebuilt" | "onChange">,
+    private readonly config: Pick<
+      LabConfig,
+      "lab" | "defaults" | "prebuilt" | "onChange" | "wantsFigures"
+    >,
     private readonly engine: SceneSource,
     private readonly display: Display,
   ) {

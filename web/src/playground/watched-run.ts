@@ -11,7 +11,13 @@ import { warn } from "../ui/notices";
 import type { Editor } from "../workbench/editor";
 import type { Runner } from "../workbench/runner";
 
-const NO_SETTINGS = { lab: "", defaults: {}, prebuilt: [], onChange: "wait" as const };
+const NO_SETTINGS = {
+  lab: "",
+  defaults: {},
+  prebuilt: [],
+  onChange: "wait" as const,
+  wantsFigures: false,
+};
 
 export class WatchedRun {
   private readonly player: Player;
