@@ -85,7 +85,7 @@ def test_links_and_examples_run_nothing_and_lose_no_draft(page, site_without_pyt
     menu = page.get_by_label("Program", exact=True)
     bench.write("# first")
     menu.select_option(label="Deadlock")
-    assert page.url.endswith("#example=lock_order")
+    page.wait_for_url("**#example=lock_order")
     bench.write("# second")
     page.goto(url + playground_link(linked, "../from a friend"))
     expect(bench.panel.get_by_text("comes from a link")).to_be_visible()
@@ -96,6 +96,7 @@ def test_links_and_examples_run_nothing_and_lose_no_draft(page, site_without_pyt
     assert shared == url + playground_link(linked, "_from_a_friend")
 
     bench.write("# third")
+    page.wait_for_url("**#playground")
     page.reload()
     expect(bench.editor).to_have_text("# third")
     menu.select_option(label="Sent twice, fixed")
