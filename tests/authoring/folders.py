@@ -3,7 +3,9 @@
 import re
 from pathlib import Path
 
-EXAMPLE = Path(__file__).parents[2] / "examples" / "sent-twice"
+EXAMPLE = Path(__file__).parents[2] / "examples" / "lease"
+#: A state machine with every feature. It takes the place of the built-in lab of its id.
+SENT_TWICE = Path(__file__).parents[1] / "released" / "fixtures" / "labs" / "sent-twice"
 
 MODEL = """\
 from typing import Literal, NamedTuple

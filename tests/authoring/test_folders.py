@@ -12,7 +12,7 @@ from statelab.course.content import content_of
 from statelab.course.grading import solutions
 from statelab.exercises import exercise_in
 from tests.authoring.folders import (
-    EXAMPLE,
+    SENT_TWICE,
     EXERCISE,
     LESSON,
     MODEL,
@@ -41,9 +41,12 @@ def lab_in(folder):
 
 
 def test_every_command_takes_an_added_lab(statelab, tmp_path):
-    labs = ["--lab", EXAMPLE, "--lab", write_lab(tmp_path / "tiny")]
+    labs = ["--lab", SENT_TWICE, "--lab", write_lab(tmp_path / "tiny")]
     listed = json.loads(statelab("labs", "--json", *labs)[1])
-    assert [lab["id"] for lab in listed][-2:] == ["sent-twice", "tiny"]
+    assert (listed[-1]["id"], listed[-1]["faults"]) == ("tiny", [])
+    assert [lab["faults"] for lab in listed if lab["id"] == "sent-twice"] == [
+        ["sent_twice", "never_sent"]
+    ]
 
     twice, never = tmp_path / "twice.json", tmp_path / "never.json"
     for file, design in ((twice, "checkpoint_after"), (never, "checkpoint_before")):
@@ -57,8 +60,8 @@ def test_every_command_takes_an_added_lab(statelab, tmp_path):
     assert "Resend" in statelab("run", "sent-twice", "--svg", *labs)[1]
 
 
-def test_the_examples_challenges_can_be_solved():
-    catalog = open_catalog([EXAMPLE])
+def test_an_added_labs_challenges_can_be_solved():
+    catalog = open_catalog([SENT_TWICE])
     lab = catalog.lab("sent-twice")
     found = {c.id: list(solutions(c, lab)) for c in content_of(catalog, "sent-twice").challenges}
     assert found["crash-loop"] == [5]
@@ -151,7 +154,7 @@ def test_a_folder_named_after_a_lab_rewords_it(statelab, tmp_path):
 
 def test_an_added_lab_can_be_reworded_and_named_twice(tmp_path):
     overlay = write_folder(tmp_path / "sent_twice", lab_toml='title = "Again"')
-    catalog = open_catalog([overlay, EXAMPLE, EXAMPLE / "."])
+    catalog = open_catalog([overlay, SENT_TWICE, SENT_TWICE / "."])
     assert content_of(catalog, "sent-twice").title == "Again"
 
 

@@ -5,9 +5,9 @@ from statelab.core.runner import play, set_up
 from statelab.core.timeline import Step, Timeline
 from statelab.draw.timeline_view import TimelineView
 from statelab.draw.view import View
-from tests.authoring.folders import EXAMPLE
+from tests.authoring.folders import SENT_TWICE
 
-LAB = open_catalog([EXAMPLE]).lab("sent-twice")
+LAB = open_catalog([SENT_TWICE]).lab("sent-twice")
 
 
 def diagram_of(**params):

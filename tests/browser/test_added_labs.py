@@ -13,7 +13,7 @@ from statelab.authoring.checks.code import COMPILED_IN
 from statelab.cli.new import new
 from statelab.course.outline import open_course
 from statelab.site.build import build_site
-from tests.authoring.folders import EXAMPLE, EXERCISE, WITH_RATE, write_folder, write_lab
+from tests.authoring.folders import SENT_TWICE, EXERCISE, WITH_RATE, write_folder, write_lab
 from tests.browser.course_page import CoursePage, course_files, element
 from tests.browser.pages import LabPage, accessibility_problems, scrolls_sideways
 from tests.browser.test_course_cell import open_course_page
@@ -61,7 +61,7 @@ def added_files(scaffold):
     trip = shutil.copytree(LABS_FOLDER / "trip", scaffold.parent / "trip")
     write_folder(trip, model_py=(trip / "model.py").read_text("utf-8") + "\nTrip.version = 7\n")
     course = course_of(scaffold.parent, "counter")
-    return build_site(*open_course(course, [EXAMPLE, scaffold, overlay, tiny, trip]))
+    return build_site(*open_course(course, [SENT_TWICE, scaffold, overlay, tiny, trip]))
 
 
 @pytest.fixture(scope="module")
@@ -96,7 +96,7 @@ def test_the_example_has_every_feature(page, added_site):
     lab.expect(verdict="never_sent")
     page.wait_for_url(lambda url: "crashes=2" in url)
     run = ["design=checkpoint_before", "emails=2", "crashes=2", "--schedule", "agent,crash"]
-    assert lab.export() == printed(EXAMPLE, "run", "sent-twice", *run)
+    assert lab.export() == printed(SENT_TWICE, "run", "sent-twice", *run)
 
     show(lab, "Compare")
     lab.press("Capture baseline")
@@ -107,7 +107,7 @@ def test_the_example_has_every_feature(page, added_site):
     lab.set(design="checkpoint_before")
 
     show(lab, "Every schedule")
-    found = json.loads(printed(EXAMPLE, "explore", "sent-twice", *run[:3]))
+    found = json.loads(printed(SENT_TWICE, "explore", "sent-twice", *run[:3]))
     count = f"{found['verdicts']['never_sent']} of {found['schedules']} schedules skip an email"
     expect(page.locator("[data-section=chart] .headline")).to_have_text(count)
     expect(page.locator("[data-section=table]")).to_contain_text("A key for each attempt")
