@@ -12,10 +12,10 @@ from statelab.course.content import content_of
 from statelab.course.grading import solutions
 from statelab.exercises import exercise_in
 from tests.authoring.folders import (
-    SENT_TWICE,
     EXERCISE,
     LESSON,
     MODEL,
+    SENT_TWICE,
     TOML,
     WITH_RATE,
     blamed_line,

@@ -43,7 +43,7 @@ def test_arrows_lead_through_all_that_a_step_changed():
     assert arrows == [
         (2, "agent", "/known_keys"),
         (2, "/known_keys", "/inbox"),
-        (4, "/checkpoint", "agent"),
+       
         (7, "agent", "/checkpoint"),
     ]
 

@@ -13,7 +13,7 @@ from statelab.authoring.checks.code import COMPILED_IN
 from statelab.cli.new import new
 from statelab.course.outline import open_course
 from statelab.site.build import build_site
-from tests.authoring.folders import SENT_TWICE, EXERCISE, WITH_RATE, write_folder, write_lab
+from tests.authoring.folders import EXERCISE, SENT_TWICE, WITH_RATE, write_folder, write_lab
 from tests.browser.course_page import CoursePage, course_files, element
 from tests.browser.pages import LabPage, accessibility_problems, scrolls_sideways
 from tests.browser.test_course_cell import open_course_page
