@@ -160,6 +160,7 @@ def test_the_keyboard_can_indent_and_leave_the_editor(page, idle_site):
     bench = Bench(page, f"{idle_site}workbench.html#lab=nowhere")
     expect(page.get_by_text("There is no exercise for “nowhere”")).to_be_visible()
     expect(page.locator("body")).to_be_focused()
+    bench.choose("counter")
     bench.write("x")
     page.keyboard.press("Tab")
     assert bench.editor.text_content() == "    x"

@@ -1,0 +1,118 @@
+"""The playground, used as a learner would."""
+
+import json
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+from statelab.programs.link import playground_link
+from tests.browser.pages import accessibility_problems, scrolls_sideways
+from tests.browser.workbench_page import Bench
+from tests.programs.test_playground import EXAMPLES, LOST_UPDATE, NEVER_RUN, ask
+
+FIXTURES = Path(__file__).parents[1] / "programs" / "fixtures"
+FIGURES = {
+    "lost_update": "64 of 70 schedules fail",
+    "retry": "All 226 schedules pass",
+    "overspend": "18 of 20 schedules fail",
+    "lock_order": "2 of 6 schedules fail",
+    "resend": "6 of 13 schedules fail",
+}
+
+
+def give(page, button, name, text):
+    with page.expect_file_chooser() as chooser:
+        page.get_by_role("button", name=button).first.click()
+    chooser.value.set_files({"name": name, "mimeType": "text/plain", "buffer": text.encode()})
+
+
+def test_a_learner_watches_a_race_and_fixes_it(page, site):
+    page.clock.install()
+    bench = Bench(page, f"{site}workbench.html")
+    bench.result = bench.panel.locator(".result")
+    lit, verdict = bench.panel.locator(".cm-lit"), bench.panel.locator(".verdict:visible")
+    bench.run(None, "64 of 70 schedules fail")
+    expect(lit).to_contain_text(["assert"])
+    expect(bench.button("Play")).to_be_in_viewport()
+    assert accessibility_problems(page, within="#playground-panel") == []
+
+    bench.button("Restart").click()
+    bench.button("Take over").click()
+    page.keyboard.press("2")
+    expect(lit).to_contain_text(["world.get", "world.put"])
+    page.keyboard.type("2221111")
+    expect(verdict).to_contain_text("Every check holds")
+    bench.button("Keep to compare").click()
+    page.get_by_role("button", name="Total 2").click()
+    expect(page.get_by_role("heading", name="ends with Total 2")).to_be_visible()
+    replay = bench.download("Export replay")
+    assert json.loads(replay)["outcome"]["metrics"] == {"total": 2}
+
+    bench.run(LOST_UPDATE.replace("seen = await", "seen ="), "Write await", "Go to line 10")
+    expect(bench.panel.locator(".cm-mistake")).to_contain_text("seen = world")
+    expect(verdict).to_have_count(0)
+    for name, figure in FIGURES.items():
+        bench.run((FIXTURES / f"{name}.py").read_text(encoding="utf-8"), figure)
+
+    give(page, "Open", "run.json", replay.replace("world = World(total=0)", NEVER_RUN.strip()))
+    expect(bench.panel.get_by_text("shown as recorded")).to_be_visible()
+    expect(bench.editor).to_contain_text("This was run")
+    expect(bench.result).to_be_empty()
+    expect(bench.button("Take over")).to_be_hidden()
+
+    endless = "print('in')\nwhile True:\n try:\n  while True: pass\n except: pass"
+    bench.run(endless)
+    expect(bench.printed).to_have_text("in")
+    page.clock.fast_forward(10_000)
+    expect(bench.result).to_contain_text("Stopped after 10 seconds")
+    bench.run(f"{LOST_UPDATE}for name in 'cdef': world.start(name, worker, 3)")
+    expect(page.get_by_role("heading", name="One failing run")).to_be_visible()
+    expect(page.get_by_role("progressbar")).to_be_visible()
+    bench.button("Stop").click()
+    expect(bench.result).to_contain_text("Stopped")
+    expect(verdict).to_contain_text("An update was lost")
+    page.set_viewport_size({"width": 360, "height": 740})
+    assert not scrolls_sideways(page)
+
+    bench.button("Compare with the kept run").click()
+    expect(page.locator(".board")).to_contain_text("With another program")
+    expect(page.get_by_role("region", name="Program of the other run")).to_contain_text("cdef")
+
+
+def test_links_and_examples_run_nothing_and_lose_no_draft(page, site_without_python):
+    url, linked = site_without_python, "# é & <b> + 100% *\n"
+    bench = Bench(page, f"{url}workbench.html")
+    menu = page.get_by_label("Program", exact=True)
+    bench.write("# first")
+    menu.select_option(label="Deadlock")
+    page.wait_for_url("**#example=lock_order")
+    bench.write("# second")
+    page.goto(url + playground_link(linked, "../from a friend"))
+    expect(bench.panel.get_by_text("comes from a link")).to_be_visible()
+    expect(bench.panel.locator(".result")).to_be_empty()
+    bench.button("Share").click()
+    expect(bench.panel.get_by_text("does not run it")).to_be_visible()
+    shared = page.get_by_label("Link to this program").input_value()
+    assert shared == url + playground_link(linked, "_from_a_friend")
+
+    bench.write("# third")
+    page.wait_for_url("**#playground")
+    page.reload()
+    expect(bench.editor).to_have_text("# third")
+    menu.select_option(label="Sent twice, fixed")
+    assert bench.download("Download") == EXAMPLES["resend_fixed"]
+    for draft in ("# third", "# second", "# first", "# third"):
+        bench.button("Bring back my code").click()
+        expect(bench.editor).to_have_text(draft)
+    menu.select_option(label="Set aside 2: lost_update.py")
+    expect(bench.editor).to_have_text("# first")
+
+
+def test_a_programs_replay_is_only_text_on_the_other_pages(page, site):
+    replay = json.loads(ask("scene", code=LOST_UPDATE, schedule=[])["replay"])
+    code = f"{NEVER_RUN}# <img src=x>"
+    for address, button in {"compare.html": "Choose", "counter.html": "Open replay"}.items():
+        page.goto(site + address)
+        give(page, button, "run.json", json.dumps(replay | {"program": code}))
+        expect(page.locator(".callout:visible")).to_contain_text("never runs code")
+        expect(page.locator("pre:visible", has_text="<img src=x>")).to_have_text(code)
