@@ -122,9 +122,10 @@ def test_theme_and_speed_carry_between_pages(open_lab):
     lab = open_lab("counter#ui.theme=dark", python=False)
     page, speed = lab.page, lab.page.get_by_role("combobox", name="Speed")
     speed.select_option("4")
-    for link in ("Glossary", "statelab", "The trip planner"):
-        page.get_by_role("banner").get_by_role("link", name=link).click()
+    for area, link in (("banner", "Glossary"), ("banner", "statelab"), ("main", "trip planner")):
+        page.get_by_role(area).get_by_role("link", name=link).first.click()
         expect(page.locator("html")).to_have_css("color-scheme", "dark")
+    page.get_by_role("tab", name="Run").click()
     expect(speed).to_have_value("4")
     page.wait_for_url("**/trip.html#ui.speed=4&ui.theme=dark")
 
