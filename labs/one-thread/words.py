@@ -1,0 +1,71 @@
+"""Each step in the story's own terms."""
+
+from typing import Any
+
+from statelab import Move, ProgramStep
+from statelab.core.words import listing
+
+QUESTIONS = {"first": "Q1", "second": "Q2"}
+
+
+def messages_in(thread: Any) -> list[str]:
+    """Those that a summary stands for count too."""
+    return [message for entry in thread for message in entry.strip("[]").split()]
+
+
+def is_summarised(thread: Any) -> bool:
+    return any(entry.startswith("[") for entry in thread)
+
+
+def in_words(step: ProgramStep) -> Move:
+    if step.actor == "summariser":
+        return _summariser(step)
+    who, question = step.who, QUESTIONS[step.actor]
+    match step.operation, step.key:
+        case "lock", _:
+            return step.say("lock", f"{who} takes its turn. No other run can start until it ends.")
+        case "unlock", _:
+            return step.say("unlock", f"{who} ends its turn. The next run may start.")
+        case "update", _ if step.value == question:
+            return step.say("claim", f"{who} finds the thread free, and marks it busy.")
+        case "update", _:
+            text = f"{who} finds the thread busy with {step.value}."
+            return step.say("busy", text, refused="busy", wrote=[])
+        case "send", _:
+            return step.say("refuse", f"{who} refuses {question}. The user must send it again.")
+        case "put", "busy":
+            return step.say("release", f"{who} marks the thread free.", erased=[])
+        case "get", _:
+            found = _contents(step.after["thread"])
+            return step.say("load", f"{who} starts on {question}. It loads the thread, {found}.")
+        case "think", _:
+            return step.say("think", f"{who} asks the model, and shows the user its answer.")
+    return _write(step, "save", f"{who} saves its copy, with {question} and its answer added.")
+
+
+def _summariser(step: ProgramStep) -> Move:
+    thread = step.before["thread"]
+    if step.operation == "think":
+        covered = listing(step.variables["copy"])
+        return step.say("think", f"The summariser asks the model for a summary of {covered}.")
+    if step.operation != "put":
+        idle = "" if thread else " It has nothing to do."
+        return step.say("load", f"The summariser loads the thread, {_contents(thread)}.{idle}")
+    if not step.accepted:
+        text = "The store refuses the summary: the thread has changed since the summariser read it."
+        return step.say("refused", text)
+    return _write(step, "replace", "The summariser replaces the whole thread with its summary.")
+
+
+def _write(step: ProgramStep, action: str, text: str) -> Move:
+    before, after = step.before["thread"], step.after["thread"]
+    if gone := [message for message in messages_in(before) if message not in messages_in(after)]:
+        return step.say(action, f"{text} It never saw {listing(gone)}, so they vanish.")
+    if is_summarised(before) and not is_summarised(after):
+        text += " That undoes the summary, but every message is kept."
+    return step.say(action, text, erased=[])
+
+
+def _contents(thread: Any) -> str:
+    entries = [f"the summary {e}" if e.startswith("[") else e for e in thread]
+    return f"which holds {listing(entries)}" if entries else "which is empty"
