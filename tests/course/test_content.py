@@ -3,6 +3,7 @@ import re
 import pytest
 
 from statelab.core.errors import StatelabError
+from statelab.course.code.trials import flaws
 from statelab.course.content import read_content
 from statelab.course.grading import solutions
 from tests.course.built_in import CONTENT, DOCS, LABS
@@ -119,11 +120,16 @@ def test_the_manuals_examples_work(tmp_path):
     examples = re.findall(
         r"```toml\n(\[\[.*?)```", (DOCS / "challenges.md").read_text("utf-8"), re.S
     )
+    program = re.search(r"```python\n(.*?)```", (DOCS / "challenges.md").read_text("utf-8"), re.S)
+    (tmp_path / "challenges").mkdir()
+    (tmp_path / "challenges" / "count-the-cost.py").write_text(program[1])
     content = read(tmp_path, HEAD + "".join(examples))
+    assert list(flaws(content.challenges[-1])) == []
     assert [challenge.kind for challenge in content.challenges] == [
         "predict",
         "schedule",
         "settings",
+        "code",
     ]
     assert all(next(solutions(challenge, LABS["counter"])) for challenge in content.challenges)
 

@@ -42,6 +42,17 @@ test("long code gives way to short answers, is named, and still counts as solved
   deepEqual(new SuspendData(all, text).pack().solved, all);
 });
 
+test("a challenge's draft comes back, and gives way to solutions", () => {
+  const all = challenges(1);
+  const data = new SuspendData(all, "");
+  const draft = () => new SuspendData(all, data.pack().text).openProgress().drafts.get("lab/c1");
+  data.openProgress().keepDraft("lab/c1", "z".repeat(2500));
+  equal(draft(), "z".repeat(2500));
+  answer(data, all[0], "x".repeat(3000));
+  equal(draft(), undefined);
+  deepEqual(solutions(all, data.pack().text), ["x".repeat(3000)]);
+});
+
 test("no length of answer passes the limit", () => {
   const all = challenges(2);
   for (let length = 4040; length < 4100; length++) {

@@ -1,4 +1,8 @@
-/** Answers from elsewhere: a hand-in, or an embed's link. They count once they are judged here. */
+/**
+ * Answers from elsewhere: a hand-in, or an embed's link. They count once they are judged here.
+ *
+ * Code is never run here. It stays unjudged until the learner checks it in its own card.
+ */
 
 import { Refusal } from "../engine";
 import { Checker } from "../explore/checker";
@@ -69,16 +73,25 @@ export function mountAnswerImport({ engine, state, progress, isEmbed }: LabPage)
     if (engine.status !== "ready") return;
     imports
       .add(async () => {
-        if (progress.unjudged.length > 0) tell(summarise(await judgeAll()));
+        if (newlyAdded().length > 0) tell(summarise(await judgeAll()));
       })
       .catch(warn);
+  }
+
+  /** Code that waits for the learner has been given its challenge's edition. */
+  function newlyAdded(): Entry[] {
+    return progress.unjudged.filter((entry) => !entry.edition);
   }
 
   async function judgeAll(): Promise<Result[]> {
     const known = await challenges();
     const results: Result[] = [];
-    for (const entry of progress.unjudged) {
+    for (const entry of newlyAdded()) {
       const challenge = known.get(keyOf(entry));
+      if (challenge?.kind === "code") {
+        results.push(setAside(entry, challenge));
+        continue;
+      }
       const solved = challenge !== undefined && (await solves(entry, challenge));
       const edition = challenge?.edition ?? "";
       // One that this site lacks is kept all the same, for the next hand-in.
@@ -87,6 +100,14 @@ export function mountAnswerImport({ engine, state, progress, isEmbed }: LabPage)
       results.push({ key: keyOf(entry), solved, isKnown: challenge !== undefined });
     }
     return results;
+  }
+
+  function setAside(entry: Entry, { edition }: ChallengeData): Result {
+    const solved = progress.solution(entry.lab, entry.challenge, edition) !== undefined;
+    const waits = !solved && typeof entry.answer === "string";
+    if (waits) progress.record({ ...entry, edition });
+    else progress.remove(entry);
+    return { key: keyOf(entry), solved, isKnown: true, waits };
   }
 
   async function solves({ lab, answer }: Entry, { definition }: ChallengeData): Promise<boolean> {
@@ -119,6 +140,8 @@ interface Result {
   key: string;
   solved: boolean;
   isKnown: boolean;
+  /** It is code, which has not been run. */
+  waits?: boolean;
 }
 
 function summarise(results: Result[]): string {
@@ -128,5 +151,13 @@ function summarise(results: Result[]): string {
   const solved = count((result) => result.solved);
   const unknown = count((result) => !result.isKnown);
   const added = `Added your answers to ${all} challenge${all === 1 ? "" : "s"}: ${solved} solved.`;
-  return unknown > 0 ? `${added} This site does not have ${unknown} of them.` : added;
+  const waiting = count((result) => result.waits === true);
+  return [
+    added,
+    unknown > 0 && `This site does not have ${unknown} of them.`,
+    waiting > 0 &&
+      `Code is not run until you open its challenge and check it (${waiting} of them).`,
+  ]
+    .filter(Boolean)
+    .join(" ");
 }

@@ -1,191 +1,55 @@
-/** One challenge's card: its hints, its answer, and what Python made of that. */
+/** What every challenge's card has: its hints, its buttons, and what Python made of an answer. */
 
-import type { Checker } from "../explore/checker";
-import type { ChallengeData, Judged } from "../generated";
+import type { ChallengeData } from "../generated";
 import type { LabPage } from "../lab/page";
 import { closestTarget, find, findAll, setAvailable } from "../ui/dom";
-import { tell, warn } from "../ui/notices";
+import { warn } from "../ui/notices";
 import type { Answer } from "./progress";
-import type { Rules } from "./rules";
 
-export class Card {
+export abstract class Card {
   readonly id: string;
   readonly element: HTMLElement;
-  private readonly result: HTMLElement;
-  /** The answer that the result is about, as JSON. */
-  private checked?: string;
-  private checking = new AbortController();
+  protected readonly result: HTMLElement;
 
   constructor(
     readonly challenge: ChallengeData,
-    private readonly page: LabPage,
-    private readonly rules: Rules,
-    private readonly checker: Checker,
+    protected readonly page: LabPage,
   ) {
-    const element = find(page.root, `[data-challenge="${challenge.id}"]`);
-    this.element = element;
+    this.element = find(page.root, `[data-challenge="${challenge.id}"]`);
     this.id = challenge.id;
     this.result = this.part(".result");
-    // Not a form, which a sandboxed frame may refuse to submit.
-    element.onkeydown = (event) => {
-      if (event.key === "Enter" && closestTarget(event, "input")) this.check();
-    };
-    element.onclick = (click) => {
+    this.element.onclick = (click) => {
       if (closestTarget(click, "[data-check]")) this.check();
       if (closestTarget(click, "[data-cancel]")) this.cancel();
       if (closestTarget(click, "[data-hint]")) this.hint();
       if (closestTarget(click, "[data-again]")) this.begin().catch(warn);
       if (closestTarget(click, "[data-recall]")) this.recall().catch(warn);
     };
-    element.oninput = () => this.dropStaleResult();
-    page.settings.form.addEventListener("input", () => this.dropStaleResult());
-    page.session.waited.on(() => this.dropStaleResult());
-    page.player.moved.on(() => this.followPlayer());
   }
 
   get solution(): Answer | null | undefined {
     return this.page.progress.solution(this.page.config.lab, this.id, this.challenge.edition);
   }
 
-  /** Loads the run that the challenge starts from. */
-  async begin(): Promise<void> {
-    const { start, shown } = this.challenge;
-    this.reset();
-    await this.page.session.open(start, shown);
-  }
+  /** Goes back to what the challenge starts from. */
+  abstract begin(): Promise<void>;
+  /** The card has been opened, at this step of the page's run. */
+  abstract resume(step: number): void;
+  /** The card is being left. */
+  abstract reset(): void;
+  protected abstract check(): Promise<void>;
+  protected abstract cancel(): void;
+  protected abstract recall(): Promise<void>;
 
-  reset(): void {
-    this.dropResult();
-    this.fill("");
-  }
-
-  /** A prediction that was solved stays revealed, when its page is opened past what it shows. */
-  resume(step: number): void {
-    const { solution, challenge } = this;
-    if (typeof solution !== "string" || step <= challenge.shown) return;
-    this.fill(solution);
-    this.say("Solved.", "solved");
-    this.rules.reveal(step);
-  }
-
-  private get answer(): Answer {
-    const { kind, free } = this.challenge;
-    const { schedule, values } = this.page.session.scene;
-    if (kind === "schedule") return schedule;
-    if (kind === "settings") return Object.fromEntries(free.map((n) => [n, values[n] ?? ""]));
-    return this.element.querySelector<HTMLInputElement>("[type=number], :checked")?.value ?? "";
-  }
-
-  private async check(): Promise<void> {
-    this.checking.abort();
-    this.checking = new AbortController();
-    const { signal } = this.checking;
-    this.say(
-      this.page.engine.status === "ready" ? "Checking…" : "Checking, once Python has started…",
-    );
-    try {
-      await this.page.session.arrived();
-      if (!signal.aborted) await this.judge(signal);
-    } catch (error) {
-      if (!signal.aborted) this.say((error as Error).message, "problem");
-    }
-  }
-
-  private async judge(signal: AbortSignal): Promise<void> {
-    const { config, root, settings, progress } = this.page;
-    const { definition, edition } = this.challenge;
-    const { answer } = this;
-    const unaccepted = settings.unaccepted?.labels?.[0]?.textContent?.trim();
-    if (unaccepted) throw new Error(`Give “${unaccepted}” a value that it can take, then check.`);
-    if (answer === "") throw new Error("Make a prediction first.");
-    this.checked = JSON.stringify(answer);
-    const request = { lab: config.lab, challenge: definition, answer };
-    const judgement = await this.checker.ask("judge", request, signal, (report) => {
-      if ("text" in report) this.part("[data-progress]").textContent = `${report.text}…`;
-    });
-    const { solved } = judgement;
+  protected record(answer: Answer, solved: boolean): void {
+    const { config, root, progress } = this.page;
+    const { id, edition } = this.challenge;
     const standing = solved ? "solved" : "missed";
-    progress.attempt({ lab: config.lab, challenge: this.id, edition, answer, standing });
-    root.dispatchEvent(new CustomEvent("statelab:challenge", { detail: { id: this.id, solved } }));
-    this.announce(judgement);
+    progress.attempt({ lab: config.lab, challenge: id, edition, answer, standing });
+    root.dispatchEvent(new CustomEvent("statelab:challenge", { detail: { id, solved } }));
   }
 
-  private announce({ solved, text, counterexample }: Judged): void {
-    const { session, player } = this.page;
-    const { kind } = this.challenge;
-    const sentence = `${solved ? "Solved." : "Not yet."} ${text}`;
-    this.say(sentence, solved ? "solved" : "missed");
-    const evidence = this.part("[data-evidence]");
-    evidence.hidden = counterexample === null;
-    evidence.onclick = () => {
-      const schedule = counterexample ?? [];
-      session.open({ ...session.scene.run, schedule }, schedule.length).catch(warn);
-    };
-    if (kind === "predict" && solved) this.rules.reveal(session.scene.schedule.length);
-    if (kind === "schedule") player.seek(player.lastStep);
-    // Someone who is choosing moves may have scrolled this card out of sight.
-    if (this.result.getBoundingClientRect().top < 0) {
-      tell(sentence, "Show", () => this.result.focus());
-    }
-  }
-
-  /** A schedule of the learner's own is checked as soon as it has been played to its end. */
-  private followPlayer(): void {
-    const { session, player, takeOver } = this.page;
-    if (this.element.hidden || this.rules.challenge !== this.challenge) return;
-    this.dropStaleResult();
-    const { run } = session.scene;
-    const isChosen = run.schedule.length > 0 || takeOver.hasChosen;
-    const isOwn = this.challenge.kind === "schedule" && isChosen;
-    const ended = player.step === player.lastStep;
-    if (isOwn && ended && this.checked === undefined && this.rules.allow(run)) this.check();
-  }
-
-  private dropStaleResult(): void {
-    if (this.checked === undefined) return;
-    const isOnScreen =
-      this.checked === JSON.stringify(this.answer) && !this.page.settings.unaccepted;
-    if (!isOnScreen || this.page.session.waiting) this.dropResult();
-  }
-
-  private dropResult(): void {
-    this.checking.abort();
-    this.checked = undefined;
-    this.say("");
-  }
-
-  private cancel(): void {
-    this.checking.abort();
-    this.say("You cancelled the check.", "problem");
-    this.result.focus();
-  }
-
-  private hint(): void {
-    const [next, ...rest] = findAll(this.element, ".hints [hidden]");
-    if (next) next.hidden = false;
-    const button = this.part("[data-hint]");
-    button.textContent = rest.length > 0 ? "Another hint" : "No more hints";
-    setAvailable(button, rest.length > 0);
-  }
-
-  private async recall(): Promise<void> {
-    const { solution = "" } = this;
-    const { params } = this.challenge.start;
-    const { session } = this.page;
-    if (typeof solution === "string") this.fill(solution);
-    else if (Array.isArray(solution)) await session.open({ params, schedule: solution });
-    else await session.open({ params: { ...params, ...solution }, schedule: [] });
-    await this.check();
-  }
-
-  private fill(prediction: string): void {
-    for (const input of findAll<HTMLInputElement>(this.element, "input")) {
-      if (input.type === "radio") input.checked = input.value === prediction;
-      else input.value = prediction;
-    }
-  }
-
-  private say(text: string, state: "" | "problem" | "missed" | "solved" = ""): void {
+  protected say(text: string, state: "" | "problem" | "missed" | "solved" = ""): void {
     this.result.dataset.state = text && (state || "busy");
     this.part("[data-judgement]").textContent = text;
     this.part("[data-explanation]").hidden = state !== "solved";
@@ -195,7 +59,15 @@ export class Card {
     this.part("[data-cancel]").hidden = this.result.dataset.state !== "busy";
   }
 
-  private part(selector: string): HTMLElement {
+  protected part(selector: string): HTMLElement {
     return find(this.element, selector);
+  }
+
+  private hint(): void {
+    const [next, ...rest] = findAll(this.element, ".hints [hidden]");
+    if (next) next.hidden = false;
+    const button = this.part("[data-hint]");
+    button.textContent = rest.length > 0 ? "Another hint" : "No more hints";
+    setAvailable(button, rest.length > 0);
   }
 }

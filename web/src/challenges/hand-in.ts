@@ -49,7 +49,8 @@ export function mountHandIn(panel: HTMLElement, progress: Progress, load: LoadHa
 
 function mountClear(section: HTMLElement, progress: Progress): void {
   const [clear, question] = [find(section, "[data-forget]"), find(section, ".confirm")];
-  const isEmpty = () => progress.answers.length === 0 && !progress.name && !progress.studentId;
+  const isEmpty = () =>
+    progress.answers.length + progress.drafts.size === 0 && !progress.name && !progress.studentId;
   const close = () => {
     question.hidden = true;
     clear.focus();

@@ -7,6 +7,7 @@
  *   /2/name, /2/student-id              as typed
  *   /2/STANDING/LAB/CHALLENGE           an Entry, without its standing
  *   /2/tries/LAB/CHALLENGE/BEGAN        a Tries
+ *   /2/draft/LAB/CHALLENGE              the code in a challenge's editor, as typed
  */
 
 import type { Body } from "../engine";
@@ -15,7 +16,7 @@ import { Signal } from "../ui/signal";
 import { parseObject } from "../ui/storage";
 import { openProgressStore } from "./progress-store";
 
-/** A prediction, a schedule, or the free settings. */
+/** A prediction, a schedule, the free settings, or code. */
 export type Answer = Body<"judge">["answer"];
 
 /** An answer that came from elsewhere is "unjudged" until this site has judged it. */
@@ -34,6 +35,7 @@ export interface Entry {
 const VERSION_1 = "";
 const NAME = "/2/name";
 const STUDENT_ID = "/2/student-id";
+export const DRAFT = "/2/draft/";
 
 export class Progress {
   readonly changed = new Signal();
@@ -41,6 +43,8 @@ export class Progress {
   studentId = "";
   /** The earliest first. A challenge that was begun on two devices has two. */
   tries: Tries[] = [];
+  /** By "lab/challenge". */
+  drafts = new Map<string, string>();
   private entries: Entry[] = [];
 
   constructor(private readonly store = openProgressStore()) {
@@ -113,6 +117,12 @@ export class Progress {
     this.load();
   }
 
+  /** Null removes the draft. */
+  keepDraft(key: string, code: string | null): void {
+    this.store.write(DRAFT + key, code);
+    this.load();
+  }
+
   rename(name: string): void {
     this.store.write(NAME, name);
     this.load();
@@ -156,6 +166,8 @@ export class Progress {
       .map((text): unknown => parseObject(text))
       .filter(isTries)
       .sort((one, other) => one.began - other.began);
+    const drafts = [...texts].filter(([key]) => key.startsWith(DRAFT));
+    this.drafts = new Map(drafts.map(([key, code]) => [key.slice(DRAFT.length), code]));
     this.name = texts.get(NAME) ?? old.name;
     this.studentId = texts.get(STUDENT_ID) ?? "";
     this.changed.emit();

@@ -32,6 +32,7 @@ export class Rules {
     settings.lock("challenge", challenge?.free);
     root.classList.toggle("challenging", challenge !== undefined);
     root.classList.toggle("choosing-settings", kind === "settings");
+    root.classList.toggle("writing-code", kind === "code");
     for (const tool of ["explore", "compare"]) tabs.offer(tool, challenge === undefined);
     takeOver.setOpen(kind === "schedule");
     this.lockForm();
@@ -39,7 +40,7 @@ export class Rules {
 
   /** Whether a run keeps all that the challenge fixes. */
   allow(run: Run): boolean {
-    if (!this.challenge) return true;
+    if (!this.challenge || this.challenge.kind === "code") return true;
     const { start, kind, free } = this.challenge;
     if (kind === "predict" || run.file !== undefined) return sameRun(run, start);
     const names = Object.keys({ ...run.params, ...start.params });

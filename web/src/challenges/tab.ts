@@ -7,10 +7,12 @@ import type { State } from "../lab/state";
 import { find, findAll } from "../ui/dom";
 import { offer, warn } from "../ui/notices";
 import type { LoadHandIns } from "./answer-importer";
-import { Card } from "./card";
+import type { Card } from "./card";
+import { CodeCard } from "./code-card";
 import { mountHandIn } from "./hand-in";
 import { solvedText } from "./progress";
 import { Rules } from "./rules";
+import { RunCard } from "./run-card";
 import "./challenges.css";
 
 export function mountChallenges(page: LabPage, loadHandIns: LoadHandIns): void {
@@ -19,7 +21,11 @@ export function mountChallenges(page: LabPage, loadHandIns: LoadHandIns): void {
   const list = find(root, ".challenge-list");
   const rules = new Rules(page);
   const checker = new Checker(engine);
-  const cards = config.challenges.map((challenge) => new Card(challenge, page, rules, checker));
+  const cards = config.challenges.map((challenge) =>
+    challenge.kind === "code"
+      ? new CodeCard(challenge, page)
+      : new RunCard(challenge, page, rules, checker),
+  );
   const linkTo = (card: Card) => find(list, `[data-opens="${card.id}"]`);
   let current: Card | undefined;
   let openedStep = 0;

@@ -83,7 +83,7 @@ export class Gradebook implements Shelf {
     const others = solutions.length > 1 ? ` and ${solutions.length - 1} more` : "";
     const lost = [
       solutions[0] && `your answer to “${solutions.at(-1)?.title}”${others}`,
-      keys[0] && "your code in the workbench",
+      keys[0] && "the code that you are writing",
       tries && "some earlier tries",
     ].filter(Boolean);
     if (lost.length === 0) return "";

@@ -5,7 +5,7 @@
  * comes a JSON list of as many rows as there is room for, the most valuable first.
  */
 
-import { type Answer, keyOf, Progress } from "../challenges/progress";
+import { type Answer, DRAFT, keyOf, Progress } from "../challenges/progress";
 import { PROGRESS_PREFIX } from "../challenges/progress-store";
 import type { PackagedChallenge, Tries } from "../generated";
 import { Signal } from "../ui/signal";
@@ -13,7 +13,7 @@ import { Store } from "../ui/storage";
 
 const ROOM = 4096;
 
-/** A solution, a miss, the tries, or a text that is not progress, such as a workbench's code. */
+/** A solution, a miss, the tries, or a text that is kept as it is, such as an editor's code. */
 type Row =
   | ["s" | "m", code: string, answer: Answer | null]
   | ["t", code: string, began: number, first: Tries["first"], count: number]
@@ -79,8 +79,10 @@ export class SuspendData {
       .filter((challenge) => solutionOf(challenge) !== null)
       .sort((one, other) => size(one) - size(other))
       .filter((challenge) => !fits(["s", challenge.code, solutionOf(challenge) ?? null]));
+    const isCode = (key: string) =>
+      !key.startsWith(PROGRESS_PREFIX) || key.startsWith(PROGRESS_PREFIX + DRAFT);
     const keys = [...this.texts]
-      .filter(([key, text]) => !key.startsWith(PROGRESS_PREFIX) && !fits(["k", key, text]))
+      .filter(([key, text]) => isCode(key) && !fits(["k", key, text]))
       .map(([key]) => key);
     const tries = this.triesIn(progress).filter((row) => !fits(row)).length > 0;
     for (const row of this.unknown) fits(row);

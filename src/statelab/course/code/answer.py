@@ -5,7 +5,6 @@ that it defines reaches a check. That keeps an answer to the task. It is not a s
 """
 
 import ast
-import builtins
 import inspect
 import re
 from collections.abc import Collection
@@ -20,9 +19,9 @@ from statelab.programs.printing import SILENCE, printing_to
 from statelab.programs.strict import StrictWatch
 from statelab.programs.values import is_data
 
-_WAYS_OUT = """
-    __import__ breakpoint compile delattr eval exec getattr globals help locals open setattr vars
-""".split()  # noqa: SIM905
+_WAYS_OUT = re.compile(
+    r"__\w+__|breakpoint|compile|eval|exec|(get|set|del)attr|globals|locals|open|vars"
+)
 _INNER_ATTRIBUTE = re.compile(r"_|(ag|cr|gi|tb)_|(start|always|at_end)$")
 
 
@@ -40,7 +39,6 @@ def load(source: Source, answer: str, hidden: Collection[str]) -> dict[str, Any]
             for name, value in fixed.items()
             if name not in hidden
         }
-        own["__builtins__"] = {k: v for k, v in vars(builtins).items() if k not in _WAYS_OUT}
         _execute(tree, own)
         for wanted in source.functions:
             fixed[wanted.name] = _like(wanted, own.get(wanted.name), source.first_line)
@@ -74,8 +72,8 @@ def _keep_to_the_task(tree: ast.Module) -> None:
                 _INNER_ATTRIBUTE.match(name) or isinstance(node, ast.MatchClass)
             ):
                 problem = f"An answer cannot use .{name}. The actors and the checks are fixed."
-            case ast.Call(func=ast.Name(id=name)) if name in _WAYS_OUT:
-                problem = f"An answer cannot call {name}. Use world, and the code above your own."
+            case ast.Name(id=name) if _WAYS_OUT.fullmatch(name):
+                problem = f"An answer cannot use the name {name}."
             case _:
                 continue
         raise Mistake(problem, node.lineno)

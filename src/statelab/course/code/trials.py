@@ -21,12 +21,12 @@ class Trial(NamedTuple):
     title: str
     #: Such as "64 of 70 schedules fail".
     headline: str
+    #: The shortest run that fails, or else the default one.
+    run: Run[State]
     #: Why it failed. Empty if it passed.
     reason: str = ""
     #: The line that says so, in the whole program.
     line: int | None = None
-    #: The shortest run that shows it.
-    run: Run[State] | None = None
 
 
 def run_trials(challenge: MendCode, answer: Json) -> Iterator[Trial]:
@@ -65,13 +65,13 @@ def flaws(challenge: MendCode) -> Iterator[str]:
 
 def _try(lab: Answered, title: str, must_overlap: bool) -> Trial:
     found = explore(lab, max_states=MAX_STATES, until=lambda outcome: outcome.verdict != "ok")
-    run = shortest_failing_run(lab, found)
-    if run and (failure := lab.failure(run.states[-1])):
+    run = shortest_failing_run(lab, found) or play(lab)
+    if failure := lab.failure(run.states[-1]):
         line = failure.line.number if failure.line else None
-        return Trial(title, headline(found), failure.message, line, run)
+        return Trial(title, headline(found), run, failure.message, line)
     if not found.complete:
-        return Trial(title, headline(found), "There are too many states. Take fewer steps.")
+        return Trial(title, headline(found), run, "There are too many states. Take fewer steps.")
     if must_overlap and lab.two_thought and not lab.overlapped:
         reason = "The checks hold, but in no schedule do two actors do their slow work at once."
-        return Trial(title, "The slow work never overlaps", reason, run=play(lab))
-    return Trial(title, headline(found))
+        return Trial(title, "The slow work never overlaps", run, reason)
+    return Trial(title, headline(found), run)
