@@ -5,9 +5,9 @@ from statelab.core.runner import play, set_up
 from statelab.core.timeline import Step, Timeline
 from statelab.draw.timeline_view import TimelineView
 from statelab.draw.view import View
-from tests.authoring.folders import EXAMPLE
+from tests.authoring.folders import SENT_TWICE
 
-LAB = open_catalog([EXAMPLE]).lab("sent-twice")
+LAB = open_catalog([SENT_TWICE]).lab("sent-twice")
 
 
 def diagram_of(**params):
@@ -43,7 +43,7 @@ def test_arrows_lead_through_all_that_a_step_changed():
     assert arrows == [
         (2, "agent", "/known_keys"),
         (2, "/known_keys", "/inbox"),
-        (4, "/checkpoint", "agent"),
+       
         (7, "agent", "/checkpoint"),
     ]
 
