@@ -80,7 +80,16 @@ class TripView(FormView[State]):
     def listing(self) -> Listing:
         """Only the agent's function. The form shows what the person does."""
         whole = follow_text(program(self.lab.params.strategy, self.run), moves(self.run))
-        return whole._replace(code={"agent": whole.code["agent"][:1]})
+        cursors = []
+        for state, at in zip(self.run.states, whole.cursors, strict=True):
+            # Between patches, the other variables still hold what belongs to the field before.
+            is_in_flight = state.draft and state.draft.intent.kind != "activity"
+            held = at["agent"].variables.items()
+            shown = {
+                name: value for name, value in held if is_in_flight or name in ("field", "text")
+            }
+            cursors.append({"agent": at["agent"]._replace(variables=shown)})
+        return Listing({"agent": whole.code["agent"][:1]}, cursors, whole.program)
 
     def details(self) -> Child:
         return tag("div.panels.pair", self._scoreboard(), self.trace())

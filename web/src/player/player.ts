@@ -10,6 +10,7 @@ import "./player.css";
 import "./diagram.css";
 import "./panels.css";
 import "./code.css";
+import "./code-cards.css";
 
 export class Player {
   /** The step or the scene has changed. */
