@@ -59,9 +59,6 @@ def test_a_learner_fails_watches_mends_and_hands_in(open_lab):
 
     card.check(SOURCE.starter.replace("await world.put", "world.put"), "Line 18: world.put(…)")
     expect(card.root.locator(".editor .marked")).to_contain_text("world.put")
-    card.check("sum(range(10**15))", "Checking")
-    card.press("Stop")
-    expect(card.result).to_contain_text("You stopped the check.")
     card.check(SOURCE.solution, "Solved.")
 
     card.press("Hand in")
@@ -107,7 +104,9 @@ def test_code_from_a_link_waits_until_the_learner_checks_it(open_lab):
 
 def test_code_that_never_ends_is_stopped(open_lab):
     card = Card(open_lab(LINK))
-    card.check(SOURCE.starter, "Not yet.")
+    card.check("sum(range(10**11))", "Checking…")
+    card.press("Stop")
+    expect(card.result).to_contain_text("You stopped the check.")
     card.page.clock.install()
     card.check("sum(range(10**11))", "Checking…")
     card.page.clock.fast_forward(21_000)

@@ -7,6 +7,7 @@ import pytest
 from statelab.cli import run_code
 from statelab.core.errors import StatelabError
 from tests.course.built_in import CHALLENGES
+from tests.small_site import course_of
 
 KEY = "trip/merge-the-draft"
 CHALLENGE = CHALLENGES[KEY][0]
@@ -24,7 +25,8 @@ def grade(command, tmp_path):
         "tries": [{"challenge": KEY, "began": 1, "first": source.starter, "count": 2}],
     }
     (tmp_path / "ada.json").write_text(json.dumps(file))
-    return lambda *flags: command("grade", str(tmp_path), *flags).stdout.decode("utf-8-sig")
+    words = "grade", str(tmp_path / "ada.json"), "--course", str(course_of(tmp_path, "trip"))
+    return lambda *flags: command(*words, *flags).stdout.decode("utf-8-sig")
 
 
 def rows(out):

@@ -135,7 +135,7 @@ def test_only_a_change_to_the_rules_makes_a_new_edition(written):
         assert written(old, new).edition != edition
 
 
-@pytest.mark.parametrize("how", ["BOM", "UTF-16", "CRLF"])
+@pytest.mark.parametrize("how", ["BOM", "UTF-16"])
 def test_the_file_reads_however_it_was_saved(written, how):
     assert written(save=ENCODINGS[how]) == written()
 

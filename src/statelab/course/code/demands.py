@@ -35,7 +35,9 @@ class Answered(Program[Params]):
         plain = lab_of(self._world, scope[SOURCE])
         slow = plain.verdicts["raised"]._replace(label="Wrong amount of slow work")
         verdicts = {_SLOW_WORK: slow, **plain.verdicts}
-        vars(self).update(id=plain.id, actors=plain.actors, verdicts=verdicts)
+        vars(self).update(
+            id=plain.id, actors=plain.actors, verdicts=verdicts, program_text=plain.program_text
+        )
         super().__init__(Params())
 
         self._challenge, self._bounds = challenge, challenge.slow_work
