@@ -51,6 +51,7 @@ def test_a_learner_watches_a_race_and_fixes_it(page, site):
     bench.run(LOST_UPDATE.replace("seen = await", "seen ="), "Write await", "Go to line 10")
     expect(bench.panel.locator(".cm-mistake")).to_contain_text("seen = world")
     expect(verdict).to_have_count(0)
+    bench.run("import time\ntime.sleep(99)", "time.sleep cannot be used", "Go to line 2")
     for name, figure in FIGURES.items():
         bench.run((FIXTURES / f"{name}.py").read_text(encoding="utf-8"), figure)
 

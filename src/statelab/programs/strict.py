@@ -32,6 +32,7 @@ _REFUSED_CALLS = {
     r"|datetime\.(now|utcnow|today)": "reads the clock, so no run could be repeated. Keep the "
     "time in a key, and let an actor move it on.",
 }
+_PYODIDES_STAND_INS = {"pyodide._sleep": "time.sleep", "pyodide._run": "asyncio.run"}
 
 
 class StrictWatch(Watch):
@@ -106,5 +107,6 @@ def _refusal(module: str, function: str) -> str | None:
     owner, _, method = function.replace("_ContextManagerMixin", "Lock").partition(".")
     package = module.partition(".")[0].lstrip("_")
     name = f"{package}.{method if package == 'random' and method else owner}"
+    name = _PYODIDES_STAND_INS.get(name, name)
     advice = (text for calls, text in _REFUSED_CALLS.items() if re.fullmatch(calls, name))
     return next((f"{name} {text}" for text in advice), None)

@@ -25,7 +25,8 @@ const THEME = {
   ".cm-content": { padding: "0.625rem 0" },
   ".cm-cursor, .cm-dropCursor": { borderLeftColor: "var(--ink)" },
   ".cm-gutters": { border: "none", background: "var(--paper)", color: "var(--quiet)" },
-  ".cm-lineNumbers .cm-gutterElement": { paddingLeft: "0.625rem" },
+  ".cm-gutter.cm-foldGutter": { display: "var(--fold-gutter, flex) !important" },
+  ".cm-lineNumbers .cm-gutterElement": { paddingInline: "0.5rem 0.25rem" },
   ".cm-activeLine, .cm-activeLineGutter": { background: "none" },
   "&.cm-focused .cm-activeLine": { background: tint("ink", 4) },
   ".cm-line.cm-mistake, &.cm-focused .cm-line.cm-mistake": {

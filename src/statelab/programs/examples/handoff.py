@@ -1,4 +1,4 @@
-"""Too early: a writer hopes that the notes are ready."""
+"""Too early: a writer hopes the notes are ready."""
 
 from statelab import World
 

@@ -1,4 +1,4 @@
-"""Overspending: two tools check a budget, then book."""
+"""Overspending: two tools check, and then book."""
 
 from statelab import World
 
