@@ -1,0 +1,62 @@
+"""The general picture, with a bar for each booking, so that it shows which ones overlap."""
+
+from collections.abc import Iterable
+
+from statelab.draw.diagram import Bar, Diagram
+from statelab.draw.timing import stretches
+from statelab.draw.view import View
+from statelab.programs.lab import State
+
+from .model import BOOKING_SECONDS, PRICES, ToolCalls
+
+
+class ToolCallsView(View[State]):
+    lab: ToolCalls
+
+    def diagram(self) -> Diagram:
+        drawn = super().diagram()
+        lab, states = self.lab, self.run.states
+        for tool in PRICES:
+            for span in _spans(lab.is_booking(state, tool) for state in states):
+                _add_booking(drawn, Bar(tool, *span, f"booking, {BOOKING_SECONDS} s"))
+            for start, end in _spans(bool(lab.waits(state, tool)) for state in states):
+                moves = (s.number for s in self.timeline.steps[end:] if s.actor == tool)
+                drawn.bars.append(Bar(tool, start, next(moves, end), "idle", idle=True))
+        for span in _spans(lab.both_are_booking(state) for state in states):
+            drawn.bars.append(Bar("/bookings", *span, "both at once"))
+        drawn.lanes = [
+            lane._replace(label=f"{lane.label} lock") if lane.id.startswith("#") else lane
+            for lane in drawn.lanes
+        ]
+        drawn.legend = [key for key in drawn.legend if key.sample != "lost"]
+        return drawn
+
+    def opening(self) -> str:
+        flight, hotel = PRICES.values()
+        return f"The model asks for a flight at {flight} and a hotel at {hotel}, in one turn."
+
+    def summary(self) -> str:
+        outcome = self.run.outcome
+        left, bookings, seconds = outcome.metrics.values()
+        return {
+            "overspent": f"{-left} over the budget",
+            "deadlock": "Each tool waits for the other's lock",
+            "ok": f"{bookings} of {len(PRICES)} booked, in {seconds} seconds",
+        }[outcome.verdict]
+
+
+def _spans(holds: Iterable[bool]) -> list[tuple[int, int]]:
+    """The steps at which something begins to hold, and ends."""
+    return [(start, end) for (start, end), is_so in stretches(holds) if is_so and end]
+
+
+def _add_booking(drawn: Diagram, bar: Bar) -> None:
+    """The bar takes the place of the first part of the thread from the check to the spending."""
+    for thread in [t for t in drawn.threads if (t.lane, t.start) == (bar.lane, bar.start)]:
+        drawn.threads.remove(thread)
+        if thread.stale_at and thread.stale_at < bar.end:
+            bar = bar._replace(stale_at=thread.stale_at)
+            drawn.bars.append(Bar(bar.lane, bar.end, thread.end, "", idle=True))
+        else:
+            drawn.threads.append(thread._replace(start=bar.end))
+    drawn.bars.append(bar)
