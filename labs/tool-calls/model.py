@@ -27,9 +27,7 @@ class Settings(Params):
             "two_locks": "Holds a lock on the budget, and another on the calendar.",
         },
     )
-    budget: int = setting(
-        100, "Budget", "The flight costs 70, and the hotel 60.", between=(0, 200)
-    )
+    budget: int = setting(100, "Budget", "The flight costs 70, and the hotel 60.", between=(0, 200))
     lock_order: Literal["opposite", "same"] = setting(
         "opposite",
         "Lock order",

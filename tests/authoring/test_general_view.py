@@ -43,7 +43,6 @@ def test_arrows_lead_through_all_that_a_step_changed():
     assert arrows == [
         (2, "agent", "/known_keys"),
         (2, "/known_keys", "/inbox"),
-       
         (7, "agent", "/checkpoint"),
     ]
 

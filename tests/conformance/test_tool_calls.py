@@ -146,7 +146,8 @@ def test_a_tool_node_ends_each_schedule_as_the_lab_does_with_a_store_outside_the
 
 
 @pytest.mark.parametrize(
-    ("tool", "budget", "left"), [(adk.book, 100, -30), (adk.reserve, 100, 30), (adk.reserve, 150, 20)]
+    ("tool", "budget", "left"),
+    [(adk.book, 100, -30), (adk.reserve, 100, 30), (adk.reserve, 150, 20)],
 )
 def test_the_lessons_adk_tools(tool, budget, left):
     assert adk_turn(tool, CALLS, {"budget": budget}).state["budget"] == left
