@@ -34,7 +34,7 @@ class Lease(Program[Settings]):
     def world(self) -> World:
         design = self.params.design
         report = {"fence": 0} if design in ("fence_writes", "fence_reads") else {}
-        world = World(lease={"holder": None, "token": 0}, report=report, saved=[])
+        world = World(lease={"free": 0}, report=report, saved=[])
         world.start("a", getattr(replicas, design), world, "A")
         world.start("clock", replicas.clock, world)
         world.start("b", getattr(replicas, design), world, "B")

@@ -1,18 +1,21 @@
-"""The code that the page shows: a replica's job in each design, and those around it."""
+"""The code that the page shows: a replica's job in each design, and those around it.
+
+The lease names its holder and its token, as in {"A": 1}.
+"""
 
 from statelab import World
 
 
 async def take_lease(world: World, me: str) -> int:
     if me == "B":  # The standby.
-        await world.wait("lease", lambda now: now["holder"] == "expired")
-    lease = await world.update("lease", lambda now: {"holder": me, "token": now["token"] + 1})
-    return int(lease["token"])
+        await world.wait("lease", lambda now: "expired" in now)
+    lease = await world.update("lease", lambda now: {me: max(now.values()) + 1})
+    return int(lease[me])
 
 
 async def clock(world: World) -> None:
-    await world.wait("lease", lambda now: now["holder"] == "A")
-    await world.update("lease", lambda now: now | {"holder": "expired"})
+    await world.wait("lease", lambda now: "A" in now)
+    await world.update("lease", lambda now: {"expired": now["A"]})
 
 
 async def lease_only(world: World, me: str) -> None:
@@ -27,7 +30,7 @@ async def check_first(world: World, me: str) -> None:
     await take_lease(world, me)
     report = await world.get("report")
     await world.think("call the model")
-    if (await world.get("lease"))["holder"] == me:
+    if me in await world.get("lease"):
         await world.put("report", report | {me: "done"})
         await world.send("saved", me)
 

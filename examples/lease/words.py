@@ -13,14 +13,14 @@ def in_words(step: ProgramStep) -> Move:
         case "wait", _:
             return step.say("notice", f"{who} sees that the lease has expired.")
         case "update", "lease":
-            return step.say("take_lease", f"{who} takes the lease, with token {lease['token']}.")
-        case "get", "lease" if lease["holder"] == me:
+            return step.say("take_lease", f"{who} takes the lease, with token {lease[me]}.")
+        case "get", "lease" if me in lease:
             return step.say("check", f"{who} checks, and still holds the lease.")
         case "get", "lease":
             return step.say("give_up", f"{who} checks, has lost the lease, and gives up.")
         case "get", _:
             return step.say("read", f"{who} reads the report.")
-        case "think", _ if lease["holder"] != me:
+        case "think", _ if me not in lease:
             return step.say("stalled", f"{who}'s model call stalled. It ends after the lease did.")
         case "think", _:
             return step.say("model_call", f"{who} asks the model for its part of the report.")
