@@ -6,7 +6,7 @@ ANSWERS = {"Q1": "A1", "Q2": "A2"}
 
 
 def chat(design: str, *, summariser: bool, conditional: bool) -> World:
-    world = World(thread=[], busy=None, refused=[]) if design == "reject" else World(thread=[])
+    world = World(busy=None, thread=[], refused=[]) if design == "reject" else World(thread=[])
 
     async def run(question: str) -> None:
         copy = await world.get("thread")
@@ -16,10 +16,11 @@ def chat(design: str, *, summariser: bool, conditional: bool) -> World:
 
     async def reject(question: str) -> None:
         busy = await world.update("busy", lambda now: now or question)
-        if busy != question:
-            return await world.send("refused", question)
-        await run(question)
-        await world.put("busy", None)
+        if busy == question:
+            await run(question)
+            await world.put("busy", None)
+        else:
+            await world.send("refused", question)
 
     async def enqueue(question: str) -> None:
         async with world.lock("turn"):

@@ -25,9 +25,9 @@ class OneThreadParams(Params):
         "Design",
         "What happens to a message that arrives during a run.",
         meanings={
-            "unguarded": "Its run starts at once, beside the other.",
-            "reject": "It is refused, and the user is told.",
-            "enqueue": "It waits until the other run has ended.",
+            "unguarded": "A second message starts its run at once.",
+            "reject": "A message that arrives during a run is refused.",
+            "enqueue": "A message that arrives during a run waits.",
         },
     )
     summariser: bool = setting(

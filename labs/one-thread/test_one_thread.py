@@ -67,6 +67,5 @@ def test_the_figures_in_the_texts():
         *share(LAB, "messages_lost"),
         *share(LAB, "messages_lost", design="enqueue", **PLAIN),
     ]
-    [step] = counts(asked_figures(LAB))
-    assert run(LAB).timeline().steps[step].snapshot == {"thread": ["Q1", "A1"]}
+    assert not counts(asked_figures(LAB))
     assert not any(map(counts, explained_figures(LAB).values()))

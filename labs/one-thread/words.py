@@ -23,14 +23,14 @@ def in_words(step: ProgramStep) -> Move:
     who, question = step.who, QUESTIONS[step.actor]
     match step.operation, step.key:
         case "lock", _:
-            return step.say("lock", f"{who} takes its turn. No other run can start until it ends.")
+            return step.say("lock", f"{who} takes the lock. Any other run must wait its turn.")
         case "unlock", _:
-            return step.say("unlock", f"{who} ends its turn. The next run may start.")
+            return step.say("unlock", f"{who} ends its turn, and gives up the lock.")
         case "update", _ if step.value == question:
             return step.say("claim", f"{who} finds the thread free, and marks it busy.")
         case "update", _:
             text = f"{who} finds the thread busy with {step.value}."
-            return step.say("busy", text, refused="busy", wrote=[])
+            return step.say("busy", text, read="busy", refused="busy", wrote=[])
         case "send", _:
             return step.say("refuse", f"{who} refuses {question}. The user must send it again.")
         case "put", "busy":

@@ -56,9 +56,13 @@ async def summarise():
 # endregion
 
 
+async def add(message):
+    await world.update("thread", lambda now: [*now, message])
+
+
 async def chat():
     for message in NEW:
-        await world.update("thread", lambda now: [*now, message])
+        await add(message)
 
 
 world.start("summariser", summarise)
