@@ -1,0 +1,67 @@
+"""The general picture, with what each subagent holds drawn on its cards."""
+
+from typing import Any
+
+from statelab.draw.diagram import Card, Chip, Diagram, Key
+from statelab.draw.view import View
+from statelab.programs.lab import State
+
+from .model import Subagents
+from .words import items
+
+
+class SubagentsView(View[State]):
+    lab: Subagents
+
+    @property
+    def key(self) -> str:
+        return "notes" if self.lab.params.work == "list" else "files"
+
+    def cards(self) -> Diagram:
+        drawn = super().cards()
+        drawn.cards = [self._with_contents(card) for card in drawn.cards]
+        drawn.lanes = [
+            lane._replace(note="the parent's") if lane.id == f"/{self.key}" else lane
+            for lane in drawn.lanes
+        ]
+        if self.key == "files":
+            drawn.legend = [Key("card", "a file with A's edit", "old+A"), *drawn.legend[1:]]
+        return drawn
+
+    def opening(self) -> str:
+        return {
+            "two_files": "The parent asks subagent A to edit app, and subagent B to edit docs.",
+            "one_file": "The parent asks both subagents to edit app.",
+            "list": "The parent has one note, the task. It asks each subagent to add a note.",
+        }[self.lab.params.work]
+
+    def summary(self) -> str:
+        return {"edit_lost": "Nobody was told", "conflict": "The parent must decide"}.get(
+            self.run.outcome.verdict, ""
+        )
+
+    def _with_contents(self, card: Card) -> Card:
+        step = self.timeline.steps[card.step]
+        tone, shared = self.tone(step.actor), items(step.snapshot[self.key])
+        if card.lane == "/notes" and card.step:  # The whole list, however long it grows.
+            had = len(self.timeline.steps[card.step - 1].snapshot["notes"])
+            chips = [Chip(note, "plain") for note in shared[:had]]
+            chips += [Chip(note, tone, source=(step.actor, card.step)) for note in shared[had:]]
+            return card._replace(caption="", chips=chips, stacked=True)
+        if card.lane != step.actor:
+            return card._replace(caption="", stacked=True)
+        if step.action == "report":
+            return card
+
+        held, own = shared, None
+        if step.action != "copy":
+            variables = self._variables(step.actor, card.step - (step.action == "hand_back"))
+            result, file = variables["result"], variables.get("file")
+            own = items({file: result[file]} if file else result)[-1]
+            held = [own] if step.action == "edit" else items(result)
+        chips = [Chip(text, tone if text == own else "plain") for text in held]
+        return card._replace(text="", caption=card.text, chips=chips, stacked=True)
+
+    def _variables(self, actor: str, step: int) -> Any:
+        place = self.lab.place(self.run.states[step], actor)
+        return self.lab.rules.trees[actor].look(place.parent, place.answer).variables
