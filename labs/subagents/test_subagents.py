@@ -39,7 +39,9 @@ def test_the_picture_shows_the_untouched_file_come_back_and_strikes_out_the_edit
     assert lost == {("a", 5, "app: old+A"), ("/files", 5, "app: old+A")}
 
 
-@pytest.mark.parametrize("settings", [{"design": "three_way", "work": "one_file"}, {"work": "list"}])
+@pytest.mark.parametrize(
+    "settings", [{"design": "three_way", "work": "one_file"}, {"work": "list"}]
+)
 def test_a_conflict_or_a_doubled_note_is_not_drawn_as_a_loss(settings):
     assert not any(part.lost for card in cards(**settings) for part in (card, *card.chips))
 

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from statelab.core.words import counted
 from statelab.draw.diagram import Card, Chip, Diagram, Key
 from statelab.draw.view import View
 from statelab.programs.lab import State
@@ -24,7 +25,14 @@ class SubagentsView(View[State]):
             lane._replace(note="the parent's") if lane.id == f"/{self.key}" else lane
             for lane in drawn.lanes
         ]
-        if self.key == "files":
+        return drawn
+
+    def diagram(self) -> Diagram:
+        drawn = super().diagram()
+        if self.key == "notes":  # A list doubles whether or not the copy is stale.
+            drawn.threads = [thread._replace(stale_at=None) for thread in drawn.threads]
+            drawn.legend = [key for key in drawn.legend if key.sample in ("card", "thread")]
+        else:
             drawn.legend = [Key("card", "a file with A's edit", "old+A"), *drawn.legend[1:]]
         return drawn
 
@@ -47,9 +55,9 @@ class SubagentsView(View[State]):
             had = len(self.timeline.steps[card.step - 1].snapshot["notes"])
             chips = [Chip(note, "plain") for note in shared[:had]]
             chips += [Chip(note, tone, source=(step.actor, card.step)) for note in shared[had:]]
-            return card._replace(caption="", chips=chips, stacked=True)
+            return card._replace(caption=counted(len(chips), "item"), chips=chips, stacked=True)
         if card.lane != step.actor:
-            return card._replace(caption="", stacked=True)
+            return card._replace(stacked=True)
         if step.action == "report":
             return card
 

@@ -33,13 +33,12 @@ async def subagent(name):
     copy = dict(base)
     await work(name, copy)
     now = await world.get("files")
-    for file, text in copy.items():
-        if text == base.get(file):
-            continue
-        if now.get(file) == base.get(file):
-            await world.update("files", lambda files: files | {file: text})
-        else:
-            await world.send("conflicts", text)
+    changed = [file for file in copy if copy[file] != base.get(file)]
+    safe = {f: copy[f] for f in changed if now.get(f) == base.get(f)}
+    await world.update("files", lambda files: files | safe)
+    for file in changed:
+        if file not in safe:
+            await world.send("conflicts", copy[file])
 # endregion
 
 # region wrong

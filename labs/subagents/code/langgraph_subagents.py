@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Annotated, TypedDict
 
 from langgraph.graph import START, StateGraph
-from langgraph.pregel import Pregel
+from langgraph.graph.state import CompiledStateGraph
 from langgraph.types import Overwrite
 
 
@@ -14,7 +14,7 @@ class State(TypedDict):
     files: Annotated[dict[str, str], operator.or_]
 
 
-def subagent(file: str, edit: str) -> Pregel:
+def subagent(file: str, edit: str) -> CompiledStateGraph:
     def work(state: State) -> State:
         return {"files": {file: state["files"][file] + edit}}  # One file.
 
@@ -36,7 +36,7 @@ def whole_state() -> State:
 
 
 # region changes_only
-def changes_only(subagent: Pregel) -> Callable:
+def changes_only(subagent: CompiledStateGraph) -> Callable:
     def node(state: State) -> State:
         base, edited = state["files"], subagent.invoke(state)["files"]
         names = [name for name in edited if edited[name] != base.get(name)]
@@ -51,7 +51,7 @@ class Merging(State):
     conflicts: Annotated[list[str], operator.add]
 
 
-def proposing(subagent: Pregel) -> Callable:
+def proposing(subagent: CompiledStateGraph) -> Callable:
     def node(state: State) -> dict:
         changes = changes_only(subagent)(state)["files"]
         return {"proposals": [[name, state["files"][name], changes[name]] for name in changes]}

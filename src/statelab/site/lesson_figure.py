@@ -133,7 +133,7 @@ def _label(setting: Setting, value: str) -> str:
 
 def _check_lanes(views: list[AnyView], options: FigureOptions) -> None:
     if options.hide:
-        labels = dict.fromkeys(lane.label for view in views for lane in view.cards().lanes)
+        labels = dict.fromkeys(lane.label for view in views for lane in view.diagram().lanes)
         for name in options.hide:
             if name not in labels:
                 raise StatelabError(
