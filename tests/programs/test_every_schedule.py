@@ -1,10 +1,12 @@
 """The check of every schedule, against exact figures and two other ways to run a program."""
 
+from pathlib import Path
 from random import Random
 
 import pytest
 
 import statelab
+from statelab import programs
 from tests.programs.plain_world import ending, every_schedule, on_asyncio
 from tests.programs.written import FIXTURES, explored
 
@@ -15,7 +17,7 @@ EXACT = {
     "lock_order": {"deadlock": 2, "ok": 4},
     "resend": {"sends_once": 6, "ok": 7},
 }
-EXAMPLES = sorted(FIXTURES.glob("*.py"))
+EXAMPLES = sorted(Path(programs.__file__).with_name("examples").glob("*.py"))
 
 #: Each line, and the most steps that it takes.
 LINES = {
@@ -82,7 +84,9 @@ def test_random_programs_agree_with_running_every_schedule_from_the_top():
     assert verdicts == {"small", "raised", "deadlock", "even", "ok"}
 
 
-@pytest.mark.parametrize("file", EXAMPLES, ids=lambda file: file.stem)
+@pytest.mark.parametrize(
+    "file", [*sorted(FIXTURES.glob("*.py")), *EXAMPLES], ids=lambda file: file.stem
+)
 def test_asyncio_finds_no_outcome_that_the_check_did_not(file):
     text, random = file.read_text("utf-8"), Random(0)
     checked, real = counts(text).keys(), {on_asyncio(text, random) for _ in range(60)}
