@@ -55,4 +55,6 @@ def test_the_code_follows_any_run(name, data):
 def test_a_lab_that_is_a_program_has_the_verdicts_of_the_program_that_it_offers(name):
     lab, text = DEFAULT_RUNS[name].lab, listing_of(DEFAULT_RUNS[name]).program
     assert text, "Its actors or checks use more than plain data, settings and functions."
-    assert explore(loaded(text)).verdicts == explore(lab).verdicts
+    found = explore(lab).verdicts
+    as_a_program = {name if lab.verdicts[name].fault else "ok": found[name] for name in found}
+    assert explore(loaded(text)).verdicts == as_a_program

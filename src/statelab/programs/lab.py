@@ -51,6 +51,8 @@ class Program(Lab[P, State]):
         self.rules = Rules(world)
         names = [actor.name for actor in world._actors]
         self._crashing = {actor.crash: actor for actor in world._actors if actor.crashes}
+        if len(self._crashing) == 1 and "crash" in self.actors.keys() - names:
+            self._crashing = {"crash": self._crashing.popitem()[1]}
         self._names = [*names, *self._crashing]
         self._slots = {name: (slot, chr(slot)) for slot, name in enumerate(self._names, 1)}
         self._movers = list(enumerate(names, 1))
@@ -97,10 +99,11 @@ class Program(Lab[P, State]):
         if wanted[: len(done)] == done and (due := set(wanted[len(done) :][:1]) & set(enabled)):
             return due.pop()
         # A crash shows most just after an effect on the outside world.
-        if done and (crash := f"{done[-1]}-crash") in enabled and crash in self._crashing:
-            before = self.place(state, done[-1]).parent
-            if before and before.next.kind == "send" and crash not in done:
-                return crash
+        for crash, victim in self._crashing.items():
+            if done[-1:] == [victim.name] and crash in enabled and crash not in done:
+                before = self.place(state, victim.name).parent
+                if before and before.next.kind == "send":
+                    return crash
         last = next((self._slots[name][0] for name in done[::-1] if name not in self._crashing), 0)
         in_turn = [*self._names[last:], *self._names[:last]]
         return min(enabled, key=lambda name: (name in self._crashing, in_turn.index(name)))

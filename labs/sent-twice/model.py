@@ -1,0 +1,96 @@
+"""An agent sends emails through a tool, and saves its progress. It may crash at any step."""
+
+from collections.abc import Sequence
+from typing import Any, ClassVar
+
+from statelab import Harm, Move, Outcome, Program, ProgramStep, Verdict, World
+from statelab.programs.lab import State
+
+from . import agents
+from .params import EMAILS, EmailParams
+from .words import in_words
+
+_AGENTS = {
+    "never": agents.send_then_save,
+    "after_send": agents.send_then_ask,
+    "before_send": agents.ask_then_send,
+    "per_email": agents.same_key,
+    "per_attempt": agents.new_key,
+}
+
+
+class SentTwice(Program[EmailParams]):
+    id = "sent-twice"
+    version = 2
+    parameters = EmailParams
+    actors: ClassVar = {"agent": "Agent", "crash": "Crash"}
+    verdicts: ClassVar = {
+        "sent_once": Verdict("Sent exactly once", "send each email once", fault=False),
+        "sent_twice": Verdict("Sent twice", "repeat an email"),
+        "never_sent": Verdict("Never sent", "skip an email"),
+    }
+
+    def world(self) -> World:
+        emails = list(EMAILS[: self.params.emails])
+        agent = {
+            "checkpoint_after": _AGENTS[self.params.interrupt],
+            "checkpoint_before": agents.save_then_send,
+            "idempotency_key": _AGENTS[self.params.key],
+        }[self.params.design]
+        asked: Any = {"asked": []} if agent in (agents.send_then_ask, agents.ask_then_send) else {}
+        calls: Any = {"calls": 0} if agent is agents.new_key else {}
+        world = World(inbox=[], checkpoint=[], **asked, **calls)
+        world.start("agent", agent, world, emails, crashes=self.params.crashes)
+
+        @world.at_end
+        def never_sent(state: dict[str, Any]) -> None:
+            for email in emails:
+                assert email in state["inbox"], f"The {email} never arrived."
+
+        @world.at_end
+        def sent_twice(state: dict[str, Any]) -> None:
+            for email in emails:
+                copies = state["inbox"].count(email)
+                assert copies == 1, f"The {email} arrived {copies} times."
+
+        return world
+
+    def initial(self) -> State:
+        """The agent has read its empty checkpoint, so each read that is shown is a resume."""
+        now, _ = self.step(super().initial(), "agent")
+        return now, ""
+
+    def choose(self, state: State, enabled: Sequence[str]) -> str:
+        """Crash in the gap between sending and saving. An interrupt is shown without a crash."""
+        place = self.place(state, "agent")
+        around = {place.next.kind, place.parent.next.kind if place.parent else None}
+        in_the_gap = around == {"send", "put"} and "asked" not in self.rules.slots
+        return "crash" if in_the_gap and "crash" in enabled else "agent"
+
+    def snapshot(self, state: State) -> dict[str, Any]:
+        values = super().snapshot(state)
+        shown = {name: values[name] for name in ("inbox", "checkpoint")}
+        if self.params.design != "idempotency_key":
+            return shown
+        return {"known_keys": sorted(key for _, key in state[0][0].contents.seen), **shown}
+
+    def outcome(self, state: State) -> Outcome:
+        failure, inbox = self.failure(state), self.snapshot(state)["inbox"]
+        metrics = {
+            "delivered": len(inbox),
+            "repeats": len(inbox) - len(set(inbox)),
+            "missing": self.params.emails - len(set(inbox)),
+            "crashes": self._schedule(state).count("crash"),
+            "inbox": inbox,
+        }
+        return Outcome(failure.verdict if failure else "sent_once", metrics)
+
+    def faults(self, outcome: Outcome) -> dict[str, Harm]:
+        harms = {
+            "sent_twice": Harm("sent", outcome.metrics["repeats"], "extra email"),
+            "never_sent": Harm("lost", outcome.metrics["missing"], "email"),
+        }
+        return {verdict: harm for verdict, harm in harms.items() if harm.amount}
+
+    def word(self, step: ProgramStep) -> Move:
+        return in_words(step, has_keys=self.params.design == "idempotency_key")

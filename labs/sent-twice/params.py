@@ -1,0 +1,38 @@
+from typing import Literal
+
+from statelab import Only, Params, setting
+
+EMAILS = ("receipt", "ticket", "survey")
+
+
+class EmailParams(Params):
+    design: Literal["checkpoint_after", "checkpoint_before", "idempotency_key"] = setting(
+        "checkpoint_after",
+        "Design",
+        meanings={
+            "checkpoint_after": "Send the email, then record that it was sent.",
+            "checkpoint_before": "Record that the email was sent, then send it.",
+            "idempotency_key": "Send, then record. The mail service drops a key that it knows.",
+        },
+    )
+    key: Literal["per_email", "per_attempt"] = setting(
+        "per_email",
+        "One key for each",
+        choices={"per_email": "Email", "per_attempt": "Attempt"},
+        meanings={
+            "per_email": "The key is the order's number and the email's name.",
+            "per_attempt": "The key is the id of the model's call.",
+        },
+        only=Only(lambda params: params.design == "idempotency_key", "This design sends no key."),
+    )
+    interrupt: Literal["never", "after_send", "before_send"] = setting(
+        "never",
+        "Interrupt",
+        help="Stop to ask a person about each email, and then resume.",
+        only=Only(
+            lambda params: params.design == "checkpoint_after",
+            "Only “Checkpoint after” stops to ask.",
+        ),
+    )
+    emails: int = setting(1, "Emails to send", between=(1, len(EMAILS)))
+    crashes: int = setting(1, "Crashes, at most", between=(0, 3))

@@ -1,0 +1,111 @@
+import json
+
+import pytest
+
+import statelab
+from statelab.core.runner import play, set_up
+from statelab.course.content import read_content
+from statelab.course.grading import judge
+from tests.brute_force import last_states
+from tests.course.built_in import (
+    CONTENT,
+    LABS,
+    asked_figures,
+    ends,
+    every,
+    lesson_figures,
+    run,
+    share,
+)
+from tests.released.frozen import FIXTURES, read
+
+LAB = "sent-twice"
+RELEASED = FIXTURES / "labs" / LAB
+KEYED = {"design": "idempotency_key"}
+FIRST_DESIGNS = [{}, {"design": "checkpoint_before"}, KEYED, KEYED | {"key": "per_attempt"}]
+
+
+@pytest.fixture(scope="module")
+def released():
+    return statelab.open_lab(RELEASED)
+
+
+@pytest.mark.parametrize(
+    ("params", "verdicts"),
+    [
+        ({}, {"sent_once": 4, "sent_twice": 1}),
+        ({"design": "checkpoint_before"}, {"sent_once": 4, "never_sent": 1}),
+        (KEYED, {"sent_once": 5}),
+        (KEYED | {"key": "per_attempt"}, {"sent_once": 4, "sent_twice": 1}),
+        ({"interrupt": "after_send"}, {"sent_twice": 10}),
+        ({"interrupt": "after_send", "crashes": 0}, {"sent_twice": 1}),
+        ({"interrupt": "before_send"}, {"sent_once": 8, "sent_twice": 1}),
+    ],
+)
+def test_every_schedule_of_each_design(params, verdicts):
+    assert every(LAB, **params).verdicts == verdicts
+
+
+@pytest.mark.parametrize(
+    ("design", "faults"),
+    [
+        ("checkpoint_after", {"sent_twice"}),
+        ("checkpoint_before", {"never_sent"}),
+        ("idempotency_key", set()),
+    ],
+)
+def test_each_design_keeps_its_promise_under_the_heaviest_load(design, faults):
+    found = every(LAB, design=design, emails=3, crashes=3)
+    assert found.complete
+    assert set(found.verdicts) == {"sent_once", *faults}
+
+
+@pytest.mark.parametrize("design", ["checkpoint_before", "idempotency_key"])
+def test_a_disabled_interrupt_changes_nothing(design):
+    assert run(LAB, design=design, interrupt="after_send").steps == run(LAB, design=design).steps
+
+
+def test_the_figures_in_the_lesson():
+    twice, order, hours = ends(LAB)["delivered"], 42, 24
+    resume = next(step.number for step in run(LAB).steps if step.action == "resume")
+    assert lesson_figures(LAB) == [
+        *(twice, resume, *share(LAB, "sent_twice", emails=2), order, order),
+        ends(LAB, **KEYED, key="per_attempt")["delivered"],
+        ends(LAB, interrupt="after_send", crashes=0)["delivered"],
+        hours,
+    ]
+    asking = run(LAB, interrupt="after_send", crashes=0).steps
+    second_draft = [step.number for step in asking if step.action == "draft"][1]
+    assert asked_figures(LAB) == [resume, resume, second_draft]
+
+
+def test_the_lessons_link_crashes_after_an_approved_send():
+    assert ends(LAB, ["agent"] * 6 + ["crash"], interrupt="before_send")["delivered"] == 2
+
+
+@pytest.mark.parametrize("design", FIRST_DESIGNS, ids=str)
+def test_a_link_to_version_1_names_the_same_run(released, design):
+    old, new = (set_up(lab, design | {"emails": 2, "crashes": 2}) for lab in (released, LABS[LAB]))
+    assert play(new).schedule == play(old).schedule
+    for schedule, _ in last_states(old):
+        then, now = play(old, schedule), play(new, schedule)
+        assert now.chosen == then.chosen
+        assert json.dumps(now.outcome) == json.dumps(then.outcome)
+        assert [step.action for step in now.steps] == [step.action for step in then.steps]
+
+
+def test_a_challenge_that_was_solved_in_version_1_is_still_solved(released):
+    answers = [5, ["agent"] * 5 + ["crash"] + ["agent"] * 5, KEYED | {"key": "per_email"}]
+    old = read_content(RELEASED, released).challenges
+    for then, now, answer in zip(old, CONTENT[LAB].challenges, answers, strict=False):
+        assert (now.id, now.edition) == (then.id, then.edition)
+        assert judge(then, released, answer).solved
+        assert judge(now, LABS[LAB], answer).solved
+
+
+def test_a_replay_of_version_1_opens_as_recorded_and_verifies_with_its_own_lab(released):
+    text = read(f"replays/{LAB}.json")
+    assert json.loads(statelab.load(text).to_json()) == json.loads(text)
+    for lab, status in ((None, "unverified"), (released, "verified")):
+        compared = json.loads(statelab.compare(text, text, lab=lab).to_json())
+        assert compared["baseline"]["status"] == status
