@@ -2,63 +2,73 @@
 
 from statelab import World
 
+Emails = list[str]
 
-async def send_then_save(world: World, emails: list[str]) -> None:
+
+async def send_first(world: World, todo: Emails) -> None:
     done = await world.get("checkpoint")
-    for email in emails[len(done) :]:
+    for email in todo[len(done) :]:
         await world.think("draft the email")
         await world.send("inbox", email)
-        await world.put("checkpoint", done := [*done, email])
+        done.append(email)
+        await world.put("checkpoint", done)
     await world.think("report success")
 
 
-async def save_then_send(world: World, emails: list[str]) -> None:
+async def save_first(world: World, todo: Emails) -> None:
     done = await world.get("checkpoint")
-    for email in emails[len(done) :]:
+    for email in todo[len(done) :]:
         await world.think("draft the email")
-        await world.put("checkpoint", done := [*done, email])
+        done.append(email)
+        await world.put("checkpoint", done)
         await world.send("inbox", email)
     await world.think("report success")
 
 
-async def same_key(world: World, emails: list[str]) -> None:
+async def same_key(world: World, todo: Emails) -> None:
     done = await world.get("checkpoint")
-    for email in emails[len(done) :]:
+    for email in todo[len(done) :]:
         await world.think("draft the email")
         await world.send("inbox", email, key=f"42/{email}")  # Order 42.
-        await world.put("checkpoint", done := [*done, email])
+        done.append(email)
+        await world.put("checkpoint", done)
     await world.think("report success")
 
 
-async def new_key(world: World, emails: list[str]) -> None:
+async def new_key(world: World, todo: Emails) -> None:
     done = await world.get("checkpoint")
-    for email in emails[len(done) :]:
+    for email in todo[len(done) :]:
         # The model drafts the email. Each of its calls has a new id.
         call = await world.update("calls", lambda count: count + 1)
         await world.send("inbox", email, key=f"call-{call}")
-        await world.put("checkpoint", done := [*done, email])
+        done.append(email)
+        await world.put("checkpoint", done)
     await world.think("report success")
 
 
-async def send_then_ask(world: World, emails: list[str]) -> None:
+async def ask_last(world: World, todo: Emails) -> None:
     done = await world.get("checkpoint")
-    for email in emails[len(done) :]:
+    for email in todo[len(done) :]:
         await world.think("draft the email")
         await world.send("inbox", email)
         if await interrupt(world, email):
-            return await send_then_ask(world, emails)  # The resume.
-        await world.put("checkpoint", done := [*done, email])
+            await ask_last(world, todo)  # The resume.
+            return
+        done.append(email)
+        await world.put("checkpoint", done)
     await world.think("report success")
 
 
-async def ask_then_send(world: World, emails: list[str]) -> None:
+async def ask_first(world: World, todo: Emails) -> None:
     done = await world.get("checkpoint")
-    for email in emails[len(done) :]:
+    for email in todo[len(done) :]:
         await world.think("draft the email")
         if await interrupt(world, email):
-            return await ask_then_send(world, emails)  # The resume.
+            await ask_first(world, todo)  # The resume.
+            return
         await world.send("inbox", email)
-        await world.put("checkpoint", done := [*done, email])
+        done.append(email)
+        await world.put("checkpoint", done)
     await world.think("report success")
 
 

@@ -1,5 +1,6 @@
 """An agent sends emails through a tool, and saves its progress. It may crash at any step."""
 
+import json
 from collections.abc import Sequence
 from typing import Any, ClassVar
 
@@ -11,9 +12,9 @@ from .params import EMAILS, EmailParams
 from .words import in_words
 
 _AGENTS = {
-    "never": agents.send_then_save,
-    "after_send": agents.send_then_ask,
-    "before_send": agents.ask_then_send,
+    "never": agents.send_first,
+    "after_send": agents.ask_last,
+    "before_send": agents.ask_first,
     "per_email": agents.same_key,
     "per_attempt": agents.new_key,
 }
@@ -34,10 +35,10 @@ class SentTwice(Program[EmailParams]):
         emails = list(EMAILS[: self.params.emails])
         agent = {
             "checkpoint_after": _AGENTS[self.params.interrupt],
-            "checkpoint_before": agents.save_then_send,
+            "checkpoint_before": agents.save_first,
             "idempotency_key": _AGENTS[self.params.key],
         }[self.params.design]
-        asked: Any = {"asked": []} if agent in (agents.send_then_ask, agents.ask_then_send) else {}
+        asked: Any = {"asked": []} if agent in (agents.ask_last, agents.ask_first) else {}
         calls: Any = {"calls": 0} if agent is agents.new_key else {}
         world = World(inbox=[], checkpoint=[], **asked, **calls)
         world.start("agent", agent, world, emails, crashes=self.params.crashes)
@@ -68,11 +69,10 @@ class SentTwice(Program[EmailParams]):
         return "crash" if in_the_gap and "crash" in enabled else "agent"
 
     def snapshot(self, state: State) -> dict[str, Any]:
-        values = super().snapshot(state)
-        shown = {name: values[name] for name in ("inbox", "checkpoint")}
-        if self.params.design != "idempotency_key":
-            return shown
-        return {"known_keys": sorted(key for _, key in state[0][0].contents.seen), **shown}
+        values, keys = super().snapshot(state), {}
+        if self.params.design == "idempotency_key":
+            keys["known_keys"] = sorted(json.loads(key) for _, key in state[0][0].contents.seen)
+        return {"checkpoint": values["checkpoint"], **keys, "inbox": values["inbox"]}
 
     def outcome(self, state: State) -> Outcome:
         failure, inbox = self.failure(state), self.snapshot(state)["inbox"]

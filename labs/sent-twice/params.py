@@ -19,10 +19,6 @@ class EmailParams(Params):
         "per_email",
         "One key for each",
         choices={"per_email": "Email", "per_attempt": "Attempt"},
-        meanings={
-            "per_email": "The key is the order's number and the email's name.",
-            "per_attempt": "The key is the id of the model's call.",
-        },
         only=Only(lambda params: params.design == "idempotency_key", "This design sends no key."),
     )
     interrupt: Literal["never", "after_send", "before_send"] = setting(

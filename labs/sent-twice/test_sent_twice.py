@@ -3,6 +3,7 @@ import json
 import pytest
 
 import statelab
+from statelab.authoring.catalog import BUILT_IN
 from statelab.core.runner import play, set_up
 from statelab.course.content import read_content
 from statelab.course.grading import judge
@@ -109,3 +110,13 @@ def test_a_replay_of_version_1_opens_as_recorded_and_verifies_with_its_own_lab(r
     for lab, status in ((None, "unverified"), (released, "verified")):
         compared = json.loads(statelab.compare(text, text, lab=lab).to_json())
         assert compared["baseline"]["status"] == status
+
+
+@pytest.mark.parametrize(
+    ("design", "shown"),
+    [("checkpoint_after", ([], ["receipt"])), ("checkpoint_before", (["receipt"], []))],
+)
+def test_the_picture_shows_the_checkpoint_and_the_inbox_disagree_at_the_resume(design, shown):
+    cards = BUILT_IN.view(LAB)(run(LAB, design=design)).diagram().cards
+    chips = {card.lane: [chip.text for chip in card.chips] for card in cards if card.step == 4}
+    assert (chips["/checkpoint"], chips["/inbox"]) == shown

@@ -59,7 +59,8 @@ async def agent():
     done = await world.get("checkpoint")
     for order, price in ORDERS[len(done):]:
         await fulfil(order, price)
-        await world.put("checkpoint", done := [*done, order])
+        done.append(order)
+        await world.put("checkpoint", done)
 
 
 world.start("agent", agent, crashes=CRASHES)

@@ -39,6 +39,6 @@ def sent_once(send_email: Callable[..., None]) -> CompiledStateGraph:
         send_email(f"Receipt for order {order['number']}", key=key)
 
     graph = StateGraph(Order).add_sequence([ask, send])
-    app = graph.add_edge(START, "ask").compile(checkpointer=InMemorySaver())
+    graph.add_edge(START, "ask")
     # endregion
-    return app
+    return graph.compile(checkpointer=InMemorySaver())
