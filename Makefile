@@ -4,7 +4,7 @@ NODE_BIN := web/node_modules/.bin
 # Many tests start a Python, which takes most of a second if it has to compile every module again.
 PYTEST := PYTHONDONTWRITEBYTECODE= PYTHONPYCACHEPREFIX="$(CURDIR)/.cache/bytecode" $(BIN)/pytest
 
-.PHONY: serve quick test test-web lint format docs assets conformance browsers walk bench dist
+.PHONY: serve quick test test-web lint format docs assets conformance browsers hosts walk bench dist
 
 serve: assets
 	$(BIN)/statelab serve
@@ -50,6 +50,10 @@ conformance:
 
 browsers: assets
 	$(MAKE) -C tests/other_browsers
+
+hosts: assets
+	$(BIN)/python -m tests.browser.chromium
+	$(MAKE) -C tests/other_hosts
 
 # Each seed walks every lab page and its embed.
 SEEDS ?= 2 3 4 5

@@ -2,7 +2,10 @@
 
 from importlib import import_module
 from os import PathLike
+from sys import platform as _platform
 from typing import TYPE_CHECKING, Any
+
+from statelab.core import display as _display
 
 #: Imported on first use, so that the command is ready for Ctrl-C before the slow imports start.
 _NAMES_IN = {
@@ -73,3 +76,14 @@ def open_lab(folder: str | PathLike[str]) -> "type[Lab[Any, Any]]":
     from statelab.site.checks import open_checked
 
     return open_checked(folder)
+
+
+def _draw(result: _display.Displayed) -> str | None:
+    if _platform == "emscripten":  # The browser's Python has no `site`.
+        return None
+    from statelab.site.notebook import output_of
+
+    return output_of(result)
+
+
+_display.Displayed._draw = _draw

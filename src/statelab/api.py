@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from statelab.authoring.catalog import BUILT_IN
 from statelab.authoring.program_files import is_program_file, open_program
+from statelab.core.display import with_origin
 from statelab.core.lab import AnyLab, Lab
 from statelab.core.parsing import read_schedule
 from statelab.core.runner import play, set_up
@@ -30,21 +31,24 @@ def run(
     schedule: str | Iterable[str] | None = None,
 ) -> Replay:
     """Run a lab or a program. A schedule that stops early is completed in the default order."""
-    return record(play(set_up(_find(lab), params or {}), read_schedule(schedule)))
+    played = play(set_up(_find(lab), params or {}), read_schedule(schedule))
+    return with_origin(record(played), played)
 
 
 def explore(lab: AnyName, params: Mapping[str, object] | None = None) -> "Exploration":
     """Count how many of a lab's schedules end in each outcome."""
     from statelab.core import explorer
 
-    return explorer.explore(set_up(_find(lab), params or {}))
+    chosen = set_up(_find(lab), params or {})
+    return with_origin(explorer.explore(chosen), chosen)
 
 
 def load(data: str | bytes, *, lab: AnyName | None = None) -> Replay:
     """Read a replay file's text or bytes. An altered file is returned as it stands."""
     from statelab.replays.verification import open_replay
 
-    return open_replay(data, _labs(lab)).replay
+    checked = open_replay(data, _labs(lab))
+    return with_origin(checked.replay, checked.run or checked.lab)
 
 
 def compare(

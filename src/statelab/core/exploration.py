@@ -5,8 +5,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from statelab.core.display import Displayed
+from statelab.core.errors import quote
 from statelab.core.jsontext import Json, JsonObject, write_json
 from statelab.core.lab import Outcome
+from statelab.core.words import counted
 
 
 class Ending(NamedTuple):
@@ -22,8 +25,8 @@ class Ending(NamedTuple):
         return Outcome(self.verdict, self.metrics)
 
 
-@dataclass(frozen=True)
-class Exploration:
+@dataclass(frozen=True, repr=False)
+class Exploration(Displayed):
     """The outcomes of every schedule of one lab, under one choice of parameters."""
 
     lab: str
@@ -33,6 +36,10 @@ class Exploration:
     complete: bool
     states: int
     outcomes: Sequence[Ending]
+
+    def __repr__(self) -> str:
+        count = "stopped early, at least " * (not self.complete) + counted(self.schedules, "schedule")
+        return f"<Exploration of {quote(self.lab)}: {count}, verdicts {quote(self.verdicts, 200)}>"
 
     @property
     def schedules(self) -> int:

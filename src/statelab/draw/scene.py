@@ -83,11 +83,14 @@ def run_name(run: Run[Any]) -> RunName:
     return {"params": spell_changes(run.lab.params), "schedule": list(run.chosen)}
 
 
-def standalone_svg(view: AnyView, step: int) -> str:
+def standalone_svg(view: TimelineView, step: int) -> str:
     if step == view.last_step:
-        caption = f"{view.lab.verdicts[view.run.outcome.verdict].label}. {view.summary()}"
+        verdict = view.timeline.result.verdict
+        if isinstance(view, View):
+            verdict = view.lab.verdicts[view.run.outcome.verdict].label
+        caption = f"{verdict}. {view.summary()}"
     else:
-        caption = f"Step {step}. {view.run.steps[step - 1].text if step else ''}"
+        caption = f"Step {step}. {view.timeline.steps[step].text}"
     return svg_file(Swimlane(view.diagram()), step, [_title(view), caption])
 
 

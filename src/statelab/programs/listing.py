@@ -55,7 +55,8 @@ Moves = Iterable[Sequence[str | Write]]
 
 
 def listing_of(lab: Program[Any], states: Iterable[State]) -> Listing:
-    actors = lab.rules.world._actors
+    # A notebook may have started more actors in the world since this run.
+    actors = [actor for actor in lab.rules.world._actors if actor.name in lab.rules.trees]
     code = {actor.name: [*map(source_of, _with_helpers(actor.function))] for actor in actors}
     return Listing(code, [{name: _cursor(lab, state, name) for name in code} for state in states])
 

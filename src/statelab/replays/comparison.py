@@ -3,6 +3,8 @@
 from functools import cached_property
 
 from statelab.core.differences import Pair
+from statelab.core.display import Displayed
+from statelab.core.errors import quote
 from statelab.core.jsontext import JsonObject, write_json
 from statelab.core.values import ABSENT
 from statelab.replays.alignment import Row, align
@@ -11,8 +13,11 @@ from statelab.replays.summary import summarise
 from statelab.replays.verification import Checked
 
 
-class Comparison(Contrast):
+class Comparison(Contrast, Displayed):
     """What differs, as people and programs are told it."""
+
+    def __repr__(self) -> str:
+        return f"<Comparison of {quote(self.baseline.replay.lab)}: {quote(self.summary, 200)}>"
 
     @cached_property
     def rows(self) -> list[Row]:

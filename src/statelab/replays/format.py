@@ -7,9 +7,11 @@ from typing import Any, Final, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from statelab.core.errors import StatelabError
+from statelab.core.display import Displayed
+from statelab.core.errors import StatelabError, quote
 from statelab.core.jsontext import MAX_BYTES, JsonObject, size_of, write_json
 from statelab.core.runner import MAX_STEPS, Run
+from statelab.core.words import counted
 
 FORMAT: Final = "statelab.replay"
 VERSION: Final = 1
@@ -31,7 +33,7 @@ class RecordedOutcome(_Record):
     metrics: JsonObject = Field(description="The lab's measures of the run.")
 
 
-class Replay(_Record):
+class Replay(_Record, Displayed):
     """One run of one lab: its parameters, its schedule, and every state that they led to."""
 
     format: Literal["statelab.replay"]
@@ -55,6 +57,10 @@ class Replay(_Record):
         max_length=MAX_STEPS, description="The moves, in order.", repr=False
     )
     outcome: RecordedOutcome
+
+    def __repr__(self) -> str:
+        steps, verdict = counted(len(self.steps), "step"), quote(self.outcome.verdict)
+        return f"<Replay of {quote(self.lab)}: {steps}, verdict {verdict}>"
 
     def to_json(self) -> str:
         """The file. It is never one that `load` would refuse for its size."""

@@ -1,6 +1,7 @@
 """A run as one HTML file that plays offline, with no Python."""
 
 from statelab.draw.scene import titled_figure
+from statelab.draw.scene_data import FigureScene
 from statelab.draw.timeline_view import TimelineView
 from statelab.site.manifest import Manifest
 from statelab.site.templating import script_json, templates
@@ -10,7 +11,11 @@ _GAP = "THE-SCENE-GOES-HERE"
 
 def figure_html(view: TimelineView) -> str:
     """`view` is that of a run, or of an opened replay."""
-    return str(script_json(titled_figure(view))).join(page_around_scene())
+    return scene_html(titled_figure(view))
+
+
+def scene_html(scene: FigureScene) -> str:
+    return str(script_json(scene)).join(page_around_scene())
 
 
 def page_around_scene() -> list[str]:

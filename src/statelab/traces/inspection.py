@@ -1,11 +1,13 @@
 """What the inspector makes of a trace."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 from typing import Literal
 
+from statelab.core.display import Displayed
 from statelab.core.errors import StatelabError
 from statelab.core.jsontext import Json, write_json
 from statelab.core.timeline import Step
@@ -28,7 +30,7 @@ _WAYPOINTS = 32
 
 
 @dataclass(frozen=True, repr=False)
-class Inspection:
+class Inspection(Displayed):
     """Steps count from 1, so step `n` is `steps[n - 1]`. Treat every value as read-only."""
 
     source: Source
@@ -43,8 +45,10 @@ class Inspection:
     writes_checked: int = 0
 
     def __repr__(self) -> str:
-        kinds = [finding.kind for finding in self.findings]
-        return f"<Inspection of {len(self.steps)} {self.framework} steps, findings {kinds}>"
+        steps = counted(len(self.steps), f"{self.framework} step")
+        kinds = dict(Counter(finding.kind for finding in self.findings))
+        found = f"findings {kinds}" if kinds else "no findings"
+        return f"<Inspection of {steps}: {found}{'' if self.conclusive else ', inconclusive'}>"
 
     @property
     def framework(self) -> str:

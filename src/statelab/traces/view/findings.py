@@ -26,6 +26,11 @@ class FindingsPage(TypedDict):
 
 
 def verdict(inspection: Inspection) -> Element:
+    return panels.verdict(*verdict_words(inspection))
+
+
+def verdict_words(inspection: Inspection) -> tuple[str, str, str]:
+    """A severity, a heading and a sentence."""
     findings = inspection.findings
     warnings = sum(finding.severity == "warning" for finding in findings)
     counts = {"error": len(findings) - warnings, "warning": warnings}
@@ -34,12 +39,10 @@ def verdict(inspection: Inspection) -> Element:
         worst = min(findings, key=lambda f: (f.severity != "error", list(KINDS).index(f.kind)))
         wording = KINDS[worst.kind]
         words = wording.verdict if worst.severity == "error" else wording.caution
-        return panels.verdict(colour(worst), title, words)
+        return colour(worst), title, words
     if inspection.conclusive:
-        return panels.verdict("good", "No findings", inspection.assurance)
-    return panels.verdict(
-        "warning", "Inconclusive", "No findings, but this dump could hide a fault."
-    )
+        return "good", "No findings", inspection.assurance
+    return "warning", "Inconclusive", "No findings, but this dump could hide a fault."
 
 
 def doubts(inspection: Inspection) -> Iterator[Element]:
