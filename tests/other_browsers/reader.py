@@ -27,6 +27,9 @@ class Reader:
     def click(self, selector):
         self.find(selector).click()
 
+    def read(self, selector, words):
+        self.wait(lambda: words in self.find(selector).text, f"{words!r} in {selector}")
+
     def until(self, expression):
         return self.wait(lambda: self.driver.execute_script(f"return {expression}"), expression)
 

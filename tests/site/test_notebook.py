@@ -35,6 +35,10 @@ async def worker():
     await world.put("total", seen + DELTA)
     await world.get("note")
 
+async def stuck():
+    await world.put("total", DELTA)
+    await world.wait("total", lambda total: total < 0)
+
 world.start("a", worker)
 world.start("b", worker)
 """
@@ -117,9 +121,10 @@ def test_a_later_cell_may_change_the_program(program):
     before = Output(replay)
     program["world"].start("c", program["worker"])
     assert Output(replay).scene == before.scene
+    program["world"].start("d", program["stuck"])
     replay = statelab.run(program["world"])
     program["DELTA"] = 5
-    assert len(Output(replay).scene["frames"]) == 10
+    assert "Its code no longer gives this run" in Output(replay).text
 
 
 def test_an_added_lab_has_its_own_view(tmp_path):

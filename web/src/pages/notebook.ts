@@ -1,8 +1,8 @@
 /**
  * Puts the live figure in place of its still picture, in a notebook's output.
  *
- * This is the body of the picture's `onload` attribute. The figure gets a sandboxed frame, so it
- * shares no style, id or key with the notebook or with another figure.
+ * This is the body of the picture's `onload` attribute, where the picture's own methods hide the
+ * window's. The figure gets a sandboxed frame, so it shares no style, id or key with another.
  */
 
 import { heightIn } from "../embedding/protocol";
@@ -19,13 +19,15 @@ const frame = document.createElement("iframe");
 frame.title = "A statelab figure";
 frame.setAttribute("sandbox", "allow-scripts");
 frame.srcdoc = (still.dataset.page ?? "").replace("<html", `<html data-theme="${theme}"`);
-frame.style.cssText = "display:block;width:100%;max-width:60rem;height:0;border:0";
+// It waits over the picture, unseen. Browsers put off a frame that has no size.
+const LOOK = "display:block;width:100%;max-width:60rem;border:0";
+frame.style.cssText = `${LOOK};position:absolute;top:0;height:100%;opacity:0;pointer-events:none`;
 
 // The picture stays until the figure has spoken, since a page's policy may block the frame.
-addEventListener("message", ({ source, data }) => {
+window.addEventListener("message", ({ source, data }) => {
   const height = heightIn(data);
   if (source !== frame.contentWindow || height === undefined) return;
-  frame.style.height = `${height}px`;
+  frame.style.cssText = `${LOOK};height:${height}px`;
   still.remove();
 });
 still.after(frame);

@@ -57,7 +57,8 @@ def figure(svg: str, description: str, scene: FigureScene) -> str:
 def _image(svg: str, description: str, more: Markup) -> str:
     # A long run scrolls, since it could not be read if it shrank to fit.
     image = Markup(
-        '<div style="overflow-x:auto"><img class="jp-mod-unconfined" style="max-width:none" '
+        '<div style="position:relative;overflow-x:auto">'
+        '<img class="jp-mod-unconfined" style="max-width:none" '
         'src="data:image/svg+xml;base64,{}" alt="{}"{}></div>'
     )
     return str(image.format(b64encode(svg.encode()).decode(), description, more))
