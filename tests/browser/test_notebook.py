@@ -26,4 +26,6 @@ def test_figures_replace_their_pictures_and_leave_each_other_alone(new_page, ser
 
     plain = new_page(java_script_enabled=False)
     plain.goto(url)
-    assert [image.bounding_box()["height"] > 200 for image in plain.locator("img").all()] == [True] * 3
+    assert [image.bounding_box()["height"] > 200 for image in plain.locator("img").all()] == [
+        True
+    ] * 3

@@ -6,11 +6,12 @@ from pathlib import Path
 import pytest
 from selenium import webdriver
 
-from statelab.authoring.folders import open_catalog
+from statelab.course.outline import open_course
 from statelab.site.build import build_site
 from statelab.site.output import write_site
 from tests.browser.course_page import PlainServer
 from tests.other_browsers.reader import Reader
+from tests.small_site import course_of
 
 SCREENSHOTS = Path(__file__).parents[2] / ".cache" / "screenshots"
 
@@ -29,7 +30,8 @@ def webkit():
 @pytest.fixture(scope="session")
 def site(tmp_path_factory):
     folder = tmp_path_factory.mktemp("site")
-    write_site(build_site(open_catalog()), folder)
+    course = course_of(tmp_path_factory.mktemp("course"), "researchers", "counter", "trip")
+    write_site(build_site(*open_course(course)), folder)
     with PlainServer(folder, {"Access-Control-Allow-Origin": "*"}) as server:
         yield server.url
 

@@ -44,7 +44,9 @@ def quarto(snippets):
 def test_both_figures_step(generator, page, site, tmp_path):
     manual = (ROOT / "docs" / "embedding.md").read_text(encoding="utf-8")
     snippets = re.findall(r"```html\n(.*?)```", manual, re.DOTALL)[:2]
-    files, program, build = generator(s.replace("https://example.org/labs/", site) for s in snippets)
+    files, program, build = generator(
+        s.replace("https://example.org/labs/", site) for s in snippets
+    )
     for name, text in files.items():
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text(text, encoding="utf-8")
@@ -53,7 +55,10 @@ def test_both_figures_step(generator, page, site, tmp_path):
 
     with PlainServer(tmp_path / "built", {}) as server:
         course = CoursePage(page, server.url)
-        plain, fitted = course.lab("iframe[loading]:not(state-lab *)"), course.lab("state-lab iframe")
+        plain, fitted = (
+            course.lab("iframe[loading]:not(state-lab *)"),
+            course.lab("state-lab iframe"),
+        )
         plain.press("Next")
         plain.expect(step=1)
         expect(plain.sentence).to_contain_text("reads")

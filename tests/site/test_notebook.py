@@ -1,17 +1,13 @@
 """What a notebook is given for each result."""
 
 import copy
-import gc
-import html
 import json
 import pickle
 import re
-import runpy
 import subprocess
 import sys
 from base64 import b64decode
 from html.parser import HTMLParser
-from pathlib import Path
 
 import pytest
 
@@ -36,8 +32,7 @@ async def worker():
     await world.get("note")
 
 async def stuck():
-    await world.put("total", DELTA)
-    await world.wait("total", lambda total: total < 0)
+    await world.wait("total", lambda total: total < -DELTA)
 
 world.start("a", worker)
 world.start("b", worker)

@@ -38,7 +38,9 @@ class Exploration(Displayed):
     outcomes: Sequence[Ending]
 
     def __repr__(self) -> str:
-        count = "stopped early, at least " * (not self.complete) + counted(self.schedules, "schedule")
+        count = "stopped early, at least " * (not self.complete) + counted(
+            self.schedules, "schedule"
+        )
         return f"<Exploration of {quote(self.lab)}: {count}, verdicts {quote(self.verdicts, 200)}>"
 
     @property

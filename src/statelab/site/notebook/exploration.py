@@ -31,7 +31,9 @@ def chart(found: Exploration) -> str:
     if not isinstance(lab, Lab):  # It is a copy, or came from another process.
         if found.lab not in BUILT_IN:
             counts = ([name, rounded(count)] for name, count in found.verdicts.items())
-            return html(table(("Verdict", "Schedules" if found.complete else "At least"), counts, 1))
+            return html(
+                table(("Verdict", "Schedules" if found.complete else "At least"), counts, 1)
+            )
         lab = set_up(BUILT_IN[found.lab], found.params)
     claims = [headline(severity(v, lab, found), text) for v, text in headlines(lab, found).items()]
     if not found.complete:

@@ -18,7 +18,7 @@ COLOURS = {"loss": "#d93f4c", "warning": "#b97d12", "good": "#2f9650"}
 
 def headline(severity: str, heading: str, words: str = "") -> Element:
     style = f"border-left:4px solid {COLOURS[severity]};padding-left:8px;margin:6px 0"
-    return tag("p", tag("strong", heading), " ", words, style=style)
+    return tag("p", tag("strong", heading), words and f". {words}", style=style)
 
 
 def note(*words: Child) -> Element:

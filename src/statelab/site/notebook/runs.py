@@ -8,7 +8,6 @@ from statelab.authoring.package import LabPackage
 from statelab.browser.replays import view_of
 from statelab.core.display import origin_of
 from statelab.core.errors import StatelabError
-from statelab.core.lab import AnyLab
 from statelab.core.runner import Run
 from statelab.core.values import in_words
 from statelab.draw.comparison import ComparisonView
@@ -87,10 +86,9 @@ def _differences(compared: Comparison) -> list[list[Child]]:
 
 
 def _view(checked: Checked) -> TimelineView:
-    return view_of(checked, Catalog(_packages(checked.lab) if checked.lab else {}))
-
-
-def _packages(lab: type[AnyLab]) -> dict[str, LabPackage]:
-    """The folder that a lab was loaded from, which has its view. A program has none."""
-    loaders = (finder for finder in sys.meta_path if isinstance(finder, LabPackage))
-    return {lab.id: package for package in loaders if vars(package).get("lab") is lab}
+    """A lab's view is in the folder that the lab was loaded from. A program has no folder."""
+    for finder in sys.meta_path if checked.lab else ():
+        # `vars`, since asking a package for its lab would load it.
+        if isinstance(finder, LabPackage) and vars(finder).get("lab") is checked.lab:
+            return view_of(checked, Catalog({finder.lab.id: finder}))
+    return view_of(checked, Catalog({}))
