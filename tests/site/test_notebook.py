@@ -122,6 +122,13 @@ def test_a_later_cell_may_change_the_program(program):
     assert "Its code no longer gives this run" in Output(replay).text
 
 
+def test_an_actor_that_can_never_move_has_a_lane(program):
+    program["world"].start("sleeper", program["stuck"])
+    still = Output(statelab.run(program["world"])).still
+    assert ">Sleeper<" in still
+    assert "waits for" in still
+
+
 def test_an_added_lab_has_its_own_view(tmp_path):
     lease = EXAMPLE.with_name("lease")
     for file in lease.glob("*.*"):

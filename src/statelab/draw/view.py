@@ -33,7 +33,11 @@ class View(TimelineView, Generic[S]):
     shows_code = True
 
     def __init__(self, run: Run[S]) -> None:
-        super().__init__(run.timeline())
+        timeline = run.timeline()
+        if isinstance(run.lab, Program):
+            # An actor that waits from start to end needs a lane, to show what it waits for.
+            timeline = timeline._replace(absent={*timeline.absent} - run.lab.rules.trees.keys())
+        super().__init__(timeline)
         self.run = run
         self.lab = run.lab
 
