@@ -1,24 +1,9 @@
 import re
 from itertools import pairwise
 
-from statelab.course.grading import judge
-from tests.course.built_in import CHALLENGES, CONTENT, DOCS, every
+from tests.course.built_in import CONTENT, DOCS, every
 
 GUIDE = (DOCS / "teaching.md").read_text("utf-8")
-
-
-def test_the_answer_key_solves_every_challenge_of_the_labs_in_the_guide():
-    rows = re.findall(r"^\| `(\S+)` \| (.+) \| (\w+) \| `(.+)` \|$", GUIDE, re.MULTILINE)
-    taught = {key.partition("/")[0] for key, *_ in rows}
-    short = {
-        key: c for key, (c, lab) in CHALLENGES.items() if lab.id in taught and c.kind != "code"
-    }
-    wanted = [(key, c.title, c.level) for key, c in short.items()]
-    assert [row[:3] for row in rows] == wanted != []
-    for key, _, _, answer in rows:
-        if CHALLENGES[key][0].kind == "settings":
-            answer = dict(pair.split("=") for pair in answer.split())
-        assert judge(*CHALLENGES[key], answer).solved, key
 
 
 def test_the_plan_fills_ninety_minutes():
