@@ -51,7 +51,7 @@ def test_an_answer_in_an_embed_on_another_site_reaches_the_full_page(page, serve
 
     home = page.context.new_page()
     home.goto(f"{site}index.html")
-    expect(home.get_by_role("link", name="6 challenges", exact=True)).to_be_visible()
+    expect(home.get_by_role("link", name="7 challenges", exact=True)).to_be_visible()
     with page.context.expect_page() as opened:
         lab.page.get_by_role("link", name="Open full page").click()
     expect(opened.value.locator(".notice")).to_contain_text("to 1 challenge: 1 solved.")
