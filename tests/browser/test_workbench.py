@@ -92,6 +92,8 @@ def test_a_learner_fails_and_solves_each_exercise(page, strict_site):
     )
     page.keyboard.press("ControlOrMeta+Enter")
     expect(bench.printed).to_have_text("'micropip'")
+    bench.run("import statelab\nstatelab.run('counter')", "ran to its end")
+    expect(bench.printed).to_contain_text("<Replay of 'counter': ")
     bench.run(f"print({MARKUP!r})\nraise ValueError({MARKUP!r})", f"ValueError: {MARKUP}")
     expect(bench.printed).to_have_text(MARKUP)
 

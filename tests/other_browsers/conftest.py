@@ -43,3 +43,12 @@ def reader(request):
         print(f"\n{name} {driver.capabilities['browserVersion']}, screenshots in {SCREENSHOTS}")
         driver.set_window_size(1280, 960)
         yield Reader(driver, SCREENSHOTS / name)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call(item):
+    try:
+        return (yield)
+    except Exception:
+        item.funcargs["reader"].look(f"failed-{item.originalname}")
+        raise

@@ -22,7 +22,7 @@ def test_the_counter(reader, site):
 
     reader.click("[data-control=restart]")
     reader.click("[data-take-over]")
-    reader.click(".choices button:last-child")
+    reader.click(".choices button[value='3']")
     reader.expect(step=1)
     chosen = statelab.run("counter", params, ["c"])
     assert reader.replay() == chosen.to_json()

@@ -53,7 +53,7 @@ def test_the_playground(reader, site):
 
     reader.click(f"{panel} [data-control=restart]")
     reader.click(f"{panel} [data-take-over]")
-    reader.click(f"{panel} .choices button:last-child")
+    reader.click(f"{panel} .choices button[value='2']")
     reader.read(f"{panel} .sentence", "B reads total")
     reader.look("playground-take-over")
 
