@@ -9,7 +9,9 @@ from pathlib import Path
 
 import pytest
 from rich.cells import cell_len
+from typer.testing import CliRunner
 
+from statelab.cli.commands import app
 from statelab.course.handin import read_hand_in
 from statelab.course.marking import Marker
 from statelab.course.submissions import MAX_UNPACKED_BYTES, MAX_UNPACKED_FILES
@@ -177,6 +179,8 @@ def test_a_zip_may_be_larger_than_a_hand_in(grade):
     files = {"a.json": GOOD, ".film": bytes(21_000_000)}
     Path("all.zip").write_bytes(zipped(files, zipfile.ZIP_STORED))
     assert marks(grade("all.zip --csv")[1]) == [("Zoë Example", "5")]
+    piped = CliRunner().invoke(app, ["grade", "-", "--csv"], input=Path("all.zip").read_bytes())
+    assert marks(piped.stdout) == [("Zoë Example", "5")]
 
 
 @pytest.mark.parametrize("width", [60, 80, 200])

@@ -29,6 +29,14 @@ def highest(old, new):
     return max(old, new) if old else new
 
 
+def highest_of_each(old, new):
+    return old | {key: highest(old.get(key), value) for key, value in new.items()}
+
+
+def deleting(old, new):
+    return {key: value for key, value in (old | new).items() if value is not None}
+
+
 def deep(old, new):
     if not (isinstance(old, dict) and isinstance(new, dict)):
         return new
@@ -49,7 +57,14 @@ def message(text):
 @pytest.mark.parametrize(
     ("reducer", "start", "values", "expected"),
     [
-        (operator.or_, {"x": 0, "y": 0}, [{"x": 1}, {"x": 2}], "error"),
+        (operator.or_, {"x": 0, "y": 0}, [{"x": 2}, {"x": 1}], "error"),
+        (operator.or_, {"x": 0, "y": 0}, [{"x": 1}, {"x": 2}], "warning"),
+        (operator.or_, {"x": 0}, [{"x": 1}, {"x": 1}], "inconclusive"),
+        (operator.or_, {"x": 0}, [{"x": 1}, {"x": 1, "y": "b"}], "inconclusive"),
+        (highest_of_each, {"x": 1}, [{"x": 7, "y": 1}, {"x": 3, "y": 9}], "warning"),
+        (highest_of_each, {}, [{"x": "2026-02-01"}, {"x": "2026-01-01"}], "warning"),
+        (deleting, {"x": "a", "y": "b"}, [{"x": "edited"}, {"x": None}], "error"),
+        (deleting, {"x": "a", "y": "b"}, [{"y": "edited"}, {"x": None}], "green"),
         (operator.or_, {"x": 0, "y": 0}, [{"x": 1}, {"y": 2}], "green"),
         (operator.or_, {"x": 0, "y": 0}, [{"x": 1, "y": 0}, {"x": 0, "y": 2}], "error"),
         (operator.or_, {"x": 0, "y": 0}, [{"x": 0, "y": 0}, {"x": 0, "y": 2}], "green"),
@@ -61,6 +76,7 @@ def message(text):
         (operator.or_, {"y": 0}, [{"x": "approved"}, {"x": "not approved"}], "error"),
         (last, "", ["approved", "not approved"], "error"),
         (last, "", ["10", "100"], "error"),
+        (last, "", ["approved", "approved, with changes"], "warning"),
         (last, 0, [1, 1], "inconclusive"),
         (last, 0, [5, 3], "error"),
         (highest, "", ["2026-02-01", "2026-01-01"], "warning"),
@@ -69,6 +85,7 @@ def message(text):
         (operator.add, "", ["A", "B"], "green"),
         (operator.or_, False, [True, False], "green"),
         (add_messages, message("Draft"), [message("A"), message("B")], "error"),
+        (add_messages, [], [{"role": "ai", "content": c, "id": "1"} for c in "AB"], "error"),
         (add_messages, message("Draft"), [message("Draft"), message("B")], "green"),
         (add_messages, message("Draft"), [[AIMessage("A")], [AIMessage("B")]], "green"),
     ],

@@ -68,6 +68,7 @@ def test_parts_choose_the_labs_and_a_lab_option_still_adds_one(tmp_path):
         ('labs = ["trip"]\nparts = [{ title = "A", labs = ["trip"] }]', "Keep one"),
         ('[[parts]]\ntitle = "A"', "parts, item 1, labs is missing"),
         ('labs = ["trip"]\nmarked = ["counter"]', "marked: This course has no lab 'counter'"),
+        ('marked = ["end-at-two"]', 'Write "counter/end-at-two"'),
         ('marked = ["counter/end-at-2"]', "no challenge 'end-at-2'. Did you mean end-at-two"),
     ],
 )

@@ -1,7 +1,9 @@
 import pytest
 
 from statelab import StatelabError
-from tests.traces.dumps import event, found, has_note, inspected
+from tests.traces.dumps import event, found, has_note, inspected, verdict
+
+NOT_GREEN = ["error", "warning", "inconclusive"]
 
 
 def race(earlier, later, base=None):
@@ -18,6 +20,10 @@ def race(earlier, later, base=None):
         ({"a": 1, "both": 0}, {"b": 2, "both": 0}, {"a": 1}),
         ({"a": {"deep": [1]}}, {"a": {"deep": [2]}}, {"a": {"deep": [1]}}),
         ("valid", "invalid", "valid"),
+        ("approved", "not-approved", "approved"),
+        ("10", "-10", "10"),
+        ("10", "10%", "10"),
+        ("1", "1,000", "1"),
         (1, True, 1),
         ([1], [True], [1]),
         (0, 2, 0),
@@ -43,6 +49,18 @@ def test_concurrent_writes_that_lose_something(earlier, later, lost):
 )
 def test_a_later_write_that_includes_the_earlier_is_clean(earlier, later):
     assert race(earlier, later).findings == []
+
+
+@pytest.mark.parametrize(
+    ("todo", "first", "second"), [(False, True, True), ("todo", "done", "done"), (None, "A", "B")]
+)
+@pytest.mark.parametrize("logged", [True, False])
+def test_branches_that_fill_their_own_places_in_a_list(todo, first, second, logged):
+    earlier, base = [first, todo, todo], [todo] * 3 if logged else None
+    assert race(earlier, [first, second, todo], base).findings == []
+    assert verdict(race(earlier, [todo, second, todo], base)) in (
+        ["error"] if logged else NOT_GREEN
+    )
 
 
 def test_a_member_that_the_earlier_branch_left_alone_is_not_its_loss():

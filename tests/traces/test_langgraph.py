@@ -4,7 +4,7 @@ import pytest
 
 from statelab import StatelabError
 from statelab.traces import inspect
-from tests.traces.dumps import found, has_note, inspected, recorded
+from tests.traces.dumps import found, has_note, inspected, recorded, verdict
 
 HISTORY = json.loads(recorded("langgraph-duplicated.json"))
 FIELDS = ("values", "next", "config", "metadata", "createdAt", "parentConfig", "tasks")
@@ -63,6 +63,31 @@ def test_other_stream_modes_are_counted():
     inspection = inspected([["messages", [{}, {}]], ["updates", {"a": {"k": 1}}], ["custom", 1]])
     assert len(inspection.steps) == 1
     assert has_note(inspection, "2 items")
+
+
+STREAM = [["values", {"k": 0}], ["updates", {"a": {"k": 1}}], ["values", {"k": 1}]]
+
+
+@pytest.mark.parametrize(
+    "item",
+    [
+        ["update", {}],
+        [[], "Updates", {}],
+        {"type": "updtaes", "ns": [], "data": {}},
+        {"event": "update|sub:1", "data": {}},
+    ],
+)
+def test_a_misspelt_mode_is_refused(item):
+    with pytest.raises(StatelabError, match=r"Item 4 has the mode .* Did you mean updates"):
+        inspected([*STREAM, item])
+
+
+@pytest.mark.parametrize(
+    ("item", "expected"),
+    [(["updates", "text"], "inconclusive"), (7, "inconclusive"), (["lifecycle", {}], "green")],
+)
+def test_an_unreadable_item_may_hide_a_write(item, expected):
+    assert verdict(inspected([*STREAM, item])) == expected
 
 
 def test_a_write_that_changes_nothing_is_not_mixed_into_the_next_step():

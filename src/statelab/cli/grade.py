@@ -19,7 +19,7 @@ from statelab.course.grading import judge, solutions
 from statelab.course.learners import Learner, learners_of
 from statelab.course.marking import Challenges, Marker, spelled
 from statelab.course.outline import open_course
-from statelab.course.submissions import files_in, submissions_in
+from statelab.course.submissions import MAX_UNPACKED_BYTES, files_in, submissions_in
 
 Files = Annotated[
     list[str] | None,
@@ -79,7 +79,7 @@ def grade(
         submission
         for name in files or ()
         for file in files_in(name)
-        for submission in submissions_in(shown(file), partial(read_file, file))
+        for submission in submissions_in(shown(file), partial(read_file, file, MAX_UNPACKED_BYTES))
     ]
     problems = [submission.problem for submission in submissions if submission.problem]
     report = _report_class if summary else _report_learners

@@ -164,7 +164,9 @@ def _marked(entry: str, contents: Mapping[str, Content]) -> str:
     typed_lab, _, typed = entry.removeprefix("./").partition("/")
     with at("marked"):
         if not (lab := match_name(typed_lab, contents)):
-            hint = suggest(typed_lab, contents)
+            keys = [f"{name}/{each.id}" for name in contents for each in contents[name].challenges]
+            meant = next((key for key in keys if key.endswith(f"/{entry}")), None)
+            hint = f'Write "{meant}".' if meant else suggest(typed_lab, contents)
             raise StatelabError(f"This course has no lab {quote(typed_lab)}. {hint}")
         ids = [challenge.id for challenge in contents[lab].challenges]
         if not ids:

@@ -12,11 +12,15 @@ from typing import NamedTuple
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from statelab.core.errors import StatelabError, at
-from statelab.core.jsontext import MAX_BYTES, read_text
+from statelab.core.jsontext import read_text
 from statelab.course.handin import HandIn, read_hand_in
 
 MAX_UNPACKED_BYTES = 200_000_000
 MAX_UNPACKED_FILES = 10_000
+_TOO_LARGE = (
+    f"This zip unpacks beyond the limit of {MAX_UNPACKED_BYTES // 1_000_000} MB and "
+    f"{MAX_UNPACKED_FILES:,} files. Unpack the hand-ins, and grade their folder."
+)
 
 # "Ada Lovelace_4711_assignsubmission_file", as a folder or as the start of a file's name.
 _MOODLE = re.compile(r"(?P<export>(?:.*/)?)(?P<who>[^/]+?)_assignsubmission_")
@@ -58,10 +62,7 @@ class _Room:
     def take(self, members: list[ZipInfo]) -> None:
         size = sum(member.file_size for member in members)
         if size > self.size or len(members) > self.files:
-            raise StatelabError(
-                f"This zip unpacks beyond the limit of {MAX_UNPACKED_BYTES // 1_000_000} MB and "
-                f"{MAX_UNPACKED_FILES:,} files. Unpack the hand-ins, and grade their folder."
-            )
+            raise StatelabError(_TOO_LARGE)
         self.size -= size
         self.files -= len(members)
 
@@ -74,7 +75,7 @@ def files_in(name: str) -> list[str]:
 
 
 def submissions_in(file: str, read: Callable[[], bytes]) -> Iterator[Submission]:
-    """The hand-in in a file, or all those in a zip. `read` may stop after MAX_BYTES."""
+    """The hand-in in a file, or all those in a zip. `read` may stop past MAX_UNPACKED_BYTES."""
     return _found(file, read, None, _Room(), depth=0)
 
 
@@ -87,8 +88,7 @@ def _found(
         data = read()
         # A Word file starts like a zip too. Two levels are an export, and a learner's own zip.
         if data.startswith(b"PK") and suffix in (".zip", "") and depth < 2:
-            is_cut = depth == 0 and len(data) > MAX_BYTES
-            with at(file), _opened(file if is_cut else io.BytesIO(data)) as archive:
+            with at(file), _opened(data) as archive:
                 for member in _members(archive, room):
                     name = f"{file}/{_path(member)}"
                     unpack = partial(_unpack, archive, member, name)
@@ -113,9 +113,11 @@ def _account(file: str, owner: Account | None) -> Account | None:
     return owner if owner and owner.is_sure else None
 
 
-def _opened(source: str | io.BytesIO) -> ZipFile:
+def _opened(data: bytes) -> ZipFile:
+    if len(data) > MAX_UNPACKED_BYTES:
+        raise StatelabError(_TOO_LARGE)
     try:
-        return ZipFile(source)
+        return ZipFile(io.BytesIO(data))
     except _DAMAGE:
         raise StatelabError("This zip is damaged or cut off. Download it again.") from None
 

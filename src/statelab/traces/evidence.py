@@ -12,10 +12,10 @@ from statelab.core.values import ABSENT
 from statelab.traces.marks import UNKNOWN, Erasure
 from statelab.traces.values import as_list, fingerprint, is_number
 
-# Where one part of a text ends and the next begins. The point in "10.5" is no such place.
-_BREAK = r"(?:\n|[^\w\s](?!(?<=\d.)\d))"
+# Where one part of a text ends and the next begins. "1,000", "-10" and "not-approved" are whole.
+_BREAK = r'(?:[\n,;|"\[\]。、\uff0c\uff1b](?!(?<=\d,)\d)|[^\w\s%]\s)'
 _ENDS_A_PART = re.compile(rf"(?:^|{_BREAK}) *\Z")
-_STARTS_A_PART = re.compile(rf" *(?:\Z|{_BREAK})")
+_STARTS_A_PART = re.compile(rf" *(?:[.!]*\Z|{_BREAK})")
 
 
 class Sight(Enum):
@@ -104,8 +104,8 @@ def _weigh_values(erasure: Erasure, *, could_read: bool) -> Weight:
     if any(same(lost, item) for item in as_list(kept)):
         return Weight.NONE
     if isinstance(lost, str) and isinstance(kept, str) and not erasure.undoes:
-        if _quotes(kept, lost):
-            return Weight.NONE
+        if _quotes(kept, lost):  # A writer that could not read it did not carry it along.
+            return Weight.NONE if could_read else Weight.LIKELY
         goes_on = kept.startswith(lost) and not kept[len(lost) - 1 :][:2].isdigit()
         if could_read and (goes_on or (" " in lost and lost in kept)):
             return Weight.LIKELY

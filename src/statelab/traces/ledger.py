@@ -62,19 +62,22 @@ class Ledger:
         for (place, relation), erased in lists.items():
             self._judge(place, erased, None, None, writer, relation)
 
-    def change(self, change: Change, writer: Writer) -> None:
-        """Enter one operation of a patch. Removing something by its name or index is meant."""
+    def change(self, change: Change, writer: Writer, *, moved: bool) -> None:
+        """Enter one operation of a patch. If it removes a value, that may only have `moved`."""
         op, path, before, after = change
-        if op != "replace" and isinstance(index := path[-1], int):
-            parent = self.mark(path[:-1])
-            if op == "add":
-                parent.first(index).insert(index, Mark(writer, ABSENT))
-            else:
-                del parent.first(index + 1)[index]
-                parent.taken[identity(before)] = writer
-        else:
+        if op == "replace" or not isinstance(index := path[-1], int):
             old, new = ABSENT if op == "add" else before, ABSENT if op == "remove" else after
-            self.write(path, old, new, writer, meant=op != "replace")
+            self.write(path, old, new, writer, meant=op == "add" or moved)
+            return
+        parent = self.mark(path[:-1])
+        if op == "add":
+            parent.first(index).insert(index, Mark(writer, ABSENT))
+            return
+        authors = dict.fromkeys(parent.first(index + 1).pop(index).writers())
+        parent.taken[identity(before)] = writer
+        for by in () if moved else authors:
+            taken = Erasure("taken", path[:-1], by, before, ABSENT, UNKNOWN)
+            self._judge(path[:-1], [taken], None, None, writer, self._relate(by, writer))
 
     def collide(
         self,

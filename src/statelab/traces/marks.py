@@ -1,6 +1,6 @@
 """Whose work each part of a value is, and whose work a new value erases."""
 
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
@@ -134,6 +134,8 @@ class Rewrite:
 
 def _sources(before: list[Json], after: list[Json]) -> list[int | None]:
     """For each item of the new list, its index in the old one. None if it is new."""
+    if _are_slots(before, after):
+        return list(range(len(after)))
     waiting: dict[str, deque[int]] = defaultdict(deque)
     for index, item in enumerate(before):
         waiting[identity(item)].append(index)
@@ -143,3 +145,15 @@ def _sources(before: list[Json], after: list[Json]) -> list[int | None]:
             if sources[index] is None and is_edit(before[index], after[index]):
                 sources[index] = index
     return sources
+
+
+def _are_slots(before: list[Json], after: list[Json]) -> bool:
+    """Whether plain values changed where they stand, as in ["done", "todo", "todo"]."""
+    if len(before) != len(after) or any(isinstance(v, list | dict) for v in (*before, *after)):
+        return False
+    # A slot starts or ends as a blank, a flag, or a value that other slots have too.
+    usual = {value for side in (before, after) for value, n in Counter(side).items() if n > 1}
+    return all(
+        old == new or any(v in usual or not v or v is True for v in (old, new))
+        for old, new in zip(before, after, strict=True)
+    )

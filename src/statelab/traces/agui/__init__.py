@@ -20,7 +20,7 @@ from statelab.traces.inspection import Inspection
 from statelab.traces.ledger import Ledger
 from statelab.traces.log import Log
 from statelab.traces.marks import UNKNOWN, Writer
-from statelab.traces.values import as_list, as_text, brief, member, some
+from statelab.traces.values import as_list, as_text, brief, fingerprint, member, some
 
 SAVE = "Capture the events in the client, with each run's input in its RUN_STARTED."
 
@@ -60,6 +60,9 @@ def read(records: Records, log: Log) -> Inspection | None:
     if unknown := [kind or "no type" for kind in kinds if kind not in _KNOWN]:
         log.pass_over("event", "of unknown type", len(unknown))
         log.note(f"Types that statelab does not know: {some(list(dict.fromkeys(unknown)))}.")
+    if any("STATE" in kind.upper() for kind in unknown):
+        advice = "AG-UI's types for the state are STATE_SNAPSHOT and STATE_DELTA."
+        log.doubt("An event of an unknown type may have changed the state.", advice)
     if client.running and not records.cut_off:
         log.note("The capture ends before its run does.")
     return log.finish("agui", {}, None if client.adrift else apply({}, log.steps), SAVE)
@@ -156,8 +159,11 @@ class _Client:
         tested = writer._replace(place=writer.place._replace(means="tested"))
         is_guarded = guards(delta)
         inserted: dict[Path, list[Json]] = defaultdict(list)
+        removes = any(change.op == "remove" for change in changes)
+        placed = {fingerprint(c.after) for c in changes if removes and c.op != "remove"}
         for change in changes:
-            self._ledger.change(change, tested if is_guarded(change.path) else writer)
+            moved = change.op == "remove" and fingerprint(change.before) in placed
+            self._ledger.change(change, tested if is_guarded(change.path) else writer, moved=moved)
             if change.op == "add" and isinstance(change.path[-1], int):
                 inserted[change.path[:-1]].append(change.after)
         if all(change.op == "add" for change in changes):

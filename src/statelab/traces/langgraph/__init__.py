@@ -1,9 +1,10 @@
 """LangGraph state history, and its debug and updates streams."""
 
 from collections import defaultdict
+from difflib import get_close_matches
 
 from statelab.authoring.teaching import Topic
-from statelab.core.errors import StatelabError
+from statelab.core.errors import StatelabError, quote
 from statelab.core.jsontext import Json
 from statelab.traces.framing import Records
 from statelab.traces.inspection import Inspection
@@ -16,6 +17,7 @@ from statelab.traces.values import as_text, brief, member, some
 BOTH_MODES = (
     'Stream with stream_mode=["updates", "values"], or save list(graph.get_state_history(config)).'
 )
+_STATE_MODES = ("updates", "values", "debug", "checkpoints", "tasks")
 
 
 def read(records: Records, log: Log) -> Inspection | None:
@@ -56,7 +58,7 @@ def _say_what_is_hidden(run: list[Record], threads: list[Thread], log: Log) -> N
         log.note("A subgraph's steps are listed, but its writes reach the state only as it ends.")
     elif inner := [task.name for task in tasks if isinstance(task, Task) and task.is_subgraph]:
         log.doubt(
-            f"This does not show the steps inside the subgraph {some(list(dict.fromkeys(inner)))}.",
+            f"This does not show the subgraph steps inside {some(list(dict.fromkeys(inner)))}.",
             'Save graph.stream(input, config, stream_mode="debug", subgraphs=True).',
         )
     if any(isinstance(task, Task) and task.interrupted for task in tasks):
@@ -91,8 +93,25 @@ def _stream(records: Records, log: Log) -> list[Record]:
     chosen = updates if use_updates else debug
     if not any(chosen):
         return []
+    _refuse_misspelt([mode for _, mode, _ in items])
+    if any(
+        mode in ("", "updates", "debug") and as_debug is None and as_update is None
+        for (_, mode, _), as_debug, as_update in zip(items, debug, updates, strict=True)
+    ):
+        log.doubt("Some items of this stream could not be read, and may hold writes.", BOTH_MODES)
     log.pass_over("item", "of another stream mode or an unknown shape", chosen.count(None))
     return [record for parsed in chosen for record in parsed or []]
+
+
+def _refuse_misspelt(modes: list[str]) -> None:
+    """Without one of its items, two steps of a stream would look like one."""
+    for mode in dict.fromkeys(modes):
+        meant = get_close_matches(brief(mode).lower(), _STATE_MODES, n=1, cutoff=0.8)
+        if meant and meant != [mode]:
+            raise StatelabError(
+                f"Item {modes.index(mode) + 1} has the mode {quote(mode)}, which LangGraph "
+                f"does not have. Did you mean {meant[0]}?"
+            )
 
 
 def _looks_like_updates(

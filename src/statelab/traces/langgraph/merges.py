@@ -1,6 +1,9 @@
 """What became of the writes of one superstep. A dump names no reducers, so this goes by effect."""
 
+import re
 from collections import defaultdict
+from collections.abc import Callable
+from typing import Any
 
 from statelab.core.differences import Path, same, starts_with
 from statelab.core.jsontext import Json
@@ -9,16 +12,27 @@ from statelab.traces.evidence import Relation, Sight
 from statelab.traces.findings import name
 from statelab.traces.ledger import OWN_KEYS, Ledger
 from statelab.traces.marks import Mark, Writer
-from statelab.traces.values import as_list, as_object, identity, is_number, item_id, some
+from statelab.traces.values import as_list, as_object, as_text, identity, is_number, item_id, some
 
 #: Who sent what to one place.
 Offers = list[tuple[Writer, Json]]
 
 _ONE_STEP = Relation(Sight.BLIND, "shared_key", " in the same step")
 _PERHAPS_CHOSEN = Relation(Sight.UNSURE, "shared_key", " in the same step, or a reducer chose it")
+_DATE = re.compile(r"\d{4}-\d\d")
 
 
 def merge(ledger: Ledger, path: Path, before: Json, after: Json, offers: Offers) -> None:
+    """Check the writes to one key of the state."""
+    ranked = len(offers) > 1 and isinstance(after, dict)
+    values = [before, *(value for _, value in offers)]
+    ranked = ranked and any(_picks(pick, after, values) for pick in (max, min))
+    _merge(ledger, path, before, after, offers, _PERHAPS_CHOSEN if ranked else _ONE_STEP)
+
+
+def _merge(
+    ledger: Ledger, path: Path, before: Json, after: Json, offers: Offers, relation: Relation
+) -> None:
     if len(offers) == 1:
         writer, value = offers[0]
         # If a reducer made the new list, what it took out was asked for, as by RemoveMessage.
@@ -28,14 +42,15 @@ def merge(ledger: Ledger, path: Path, before: Json, after: Json, offers: Offers)
         for writer, value in offers:
             ledger.check_repeat(path, as_list(before), value, writer)
         _credit(ledger, path, before, after, offers)
-    elif winner := _sender_of(after, offers):
-        _one_kept(ledger, path, before, winner, offers)
+    elif winner := _sender_of(None if after is ABSENT else after, offers):  # None may delete.
+        _one_kept(ledger, path, before, winner, offers, relation)
         ledger.accept(path, before, after, winner[0])
     elif isinstance(after, dict):
         if not isinstance(before, dict):
             ledger.accept(path, before, before := {}, offers[0][0])
         for key, parts in _by_member(offers).items():
-            merge(ledger, (*path, key), before.get(key, ABSENT), after.get(key, ABSENT), parts)
+            old, new = before.get(key, ABSENT), after.get(key, ABSENT)
+            _merge(ledger, (*path, key), old, new, parts, relation)
     else:
         _merged_by_id(ledger, path, before, after, offers)
         _credit(ledger, path, before, after, offers)
@@ -64,7 +79,12 @@ def _credit(ledger: Ledger, path: Path, before: Json, after: Json, offers: Offer
 
 
 def _one_kept(
-    ledger: Ledger, path: Path, before: Json, winner: tuple[Writer, Json], offers: Offers
+    ledger: Ledger,
+    path: Path,
+    before: Json,
+    winner: tuple[Writer, Json],
+    offers: Offers,
+    relation: Relation,
 ) -> None:
     kept, values = winner[1], [value for _, value in offers]
     if all(map(is_number, values)) and kept == sum(filter(is_number, [before, *values])):
@@ -81,12 +101,35 @@ def _one_kept(
                 about=path,
             )
         return
-    relation = _PERHAPS_CHOSEN if chosen else _ONE_STEP
+    relation = _PERHAPS_CHOSEN if chosen else relation
+    counts = _new_numbers(before, kept, path)
     for offer in offers:
         if not same(offer[1], kept):
             ledger.collide(path, before, offer, winner, relation, partial=True)
-        elif offer is not winner and is_number(kept) and not same(before, kept):
-            ledger.agree(path, kept, offer[0], winner[0], relation)
+        for place, number in _new_numbers(before, offer[1], path).items():
+            if offer is not winner and counts.get(place) == number:
+                ledger.agree(place, number, offer[0], winner[0], relation)
+
+
+def _new_numbers(before: Json, value: Json, path: Path) -> dict[Path, Json]:
+    if not isinstance(value, dict):
+        return {path: value} if is_number(value) and value != before else {}
+    parts = (_new_numbers(as_object(before).get(k), v, (*path, k)) for k, v in value.items())
+    return {place: number for part in parts for place, number in part.items()}
+
+
+def _picks(pick: Callable[[list[Json]], Json], kept: Json, values: list[Json]) -> bool:
+    """Whether `kept` is what `pick` makes of the numbers and dates in each member of `values`."""
+    values = [value for value in values if value is not ABSENT]
+    if all(isinstance(value, dict) for value in [kept, *values]):
+        members = _by_member([(None, value) for value in values])
+        return all(
+            _picks(pick, kept.get(key), [part for _, part in parts])
+            for key, parts in members.items()
+        )
+    if all(map(is_number, values)) or all(_DATE.match(as_text(value)) for value in values):
+        return bool(kept == pick(values))
+    return all(value == kept for value in values)
 
 
 def _is_extreme(kept: Json, before: Json, values: list[Json]) -> bool:
@@ -100,7 +143,7 @@ def _is_extreme(kept: Json, before: Json, values: list[Json]) -> bool:
     return isinstance(kept, kind) and kept in (max(alike), min(alike))
 
 
-def _by_member(offers: Offers) -> dict[str, Offers]:
+def _by_member(offers: list[tuple[Any, Json]]) -> dict[str, Offers]:
     members: dict[str, Offers] = defaultdict(list)
     for writer, value in offers:
         for key, part in as_object(value).items():
@@ -112,12 +155,18 @@ def _merged_by_id(ledger: Ledger, path: Path, before: Json, after: Json, offers:
     """A reducer such as add_messages keeps one version of each item."""
     held, kept = _by_id(before), _by_id(after)
     for key, versions in _by_member([(by, _by_id(value)) for by, value in offers]).items():
-        winner = _sender_of(kept.get(key), versions)
+        winner = next((one for one in reversed(versions) if _became(one[1], kept.get(key))), None)
         for writer, item in versions:
             if winner and writer != winner[0]:
                 base = [held[key]] if key in held else []
                 ledger.collide(path, base, (writer, [item]), (winner[0], [winner[1]]), _ONE_STEP)
 
 
-def _by_id(items: Json) -> dict[str, Json]:
-    return {identity(item): item for item in as_list(items) if item_id(item) is not None}
+def _became(sent: Json, kept: Json) -> bool:
+    """A message that is sent as a dict loses its role, and gains other members."""
+    return kept is not None and all(same(sent[key], kept[key]) for key in sent if key in kept)
+
+
+def _by_id(value: Json) -> dict[str, Json]:
+    items = as_list(value) or [value]
+    return {identity(item): item for item in items if item_id(item) is not None}

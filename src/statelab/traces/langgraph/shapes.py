@@ -8,7 +8,6 @@ from statelab.traces.values import as_list, as_object, as_text, brief, member
 # `json.dumps` writes LangGraph's named tuples as arrays.
 _SNAPSHOT = ("values", "next", "config", "metadata", "created_at", "parent_config", "tasks")
 _TASK = ("id", "name", "path", "error", "interrupts", "state", "result")
-_MODES = ("updates", "values", "debug", "checkpoints", "tasks", "messages", "custom", "metadata")
 
 
 class Task(NamedTuple):
@@ -76,20 +75,17 @@ def snapshot(record: Json) -> Checkpoint | None:
 
 def unwrap(record: Json) -> tuple[str, str, Json]:
     """A stream item's namespace, mode (empty if it does not say) and data."""
-    if member(record, "type") in _MODES and "data" in record:
-        return _namespace(record.get("ns")), record["type"], record["data"]
     match record:
+        case {"type": str() as mode, "data": data}:
+            return _namespace(record.get("ns")), mode, data
         # The server's stream and its SDK name the event as "mode|namespace|namespace".
-        case {"event": str() as event, "data": data} | [str() as event, data, None | str()]:
+        case {"event": str() as event, "data": data} | [str() as event, data, *_]:
             mode, _, inside = event.partition("|")
             return inside, mode, data
         case {"type": "event", "method": str() as mode, "params": {"data": data} as params}:
             return _namespace(params.get("namespace")), mode, data
-        case [list() as namespace, str() as mode, data] if mode in _MODES:
+        case [list() as namespace, str() as mode, data]:
             return _namespace(namespace), mode, data
-        case [str() as event, data] if event.partition("|")[0] in _MODES:
-            mode, _, inside = event.partition("|")
-            return inside, mode, data
         case [list() as namespace, dict() as data]:
             return _namespace(namespace), "", data
     return "", "", record
