@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import Annotated, TypedDict
 
 import pytest
-from langchain_core.messages import AIMessage, ToolMessage
+from langchain_core.messages import AIMessage, RemoveMessage, ToolMessage
 from langchain_core.tools import InjectedToolCallId, tool
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.graph import START, MessagesState, StateGraph, add_messages
@@ -77,6 +77,12 @@ def message(text):
         (last, "", ["approved", "not approved"], "error"),
         (last, "", ["10", "100"], "error"),
         (last, "", ["approved", "approved, with changes"], "warning"),
+        (last, False, [True, False], "inconclusive"),
+        (operator.or_, {"x": ["p", "q"]}, [{"x": ["q"]}, {"x": ["p", "q", "r"]}], "error"),
+        (lambda old, new: (old + new)[-2:], [], [["a", "b"], ["c"]], "inconclusive"),
+        (lambda old, new: max(old, new, key=len), "", ["longest", "z", "a"], "warning"),
+        (add_messages, message("Draft"), [message("A"), [RemoveMessage("1")]], "error"),
+        (add_messages, message("Draft"), [[AIMessage("A")], [RemoveMessage("1")]], "green"),
         (last, 0, [1, 1], "inconclusive"),
         (last, 0, [5, 3], "error"),
         (highest, "", ["2026-02-01", "2026-01-01"], "warning"),

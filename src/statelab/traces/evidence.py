@@ -33,6 +33,12 @@ class Sight(Enum):
     RACED = auto()
     #: It worked from a copy made before the earlier write.
     BLIND = auto()
+    #: The same, but a reducer may have chosen its value on purpose.
+    CHOSEN = auto()
+
+    @property
+    def could_read(self) -> bool:
+        return self not in (Sight.BLIND, Sight.CHOSEN)
 
 
 class Relation(NamedTuple):
@@ -45,7 +51,7 @@ class Relation(NamedTuple):
 
     @property
     def overlaps(self) -> bool:
-        return self.sight in (Sight.UNSURE, Sight.RACED, Sight.BLIND)
+        return self.sight in (Sight.UNSURE, Sight.RACED, Sight.BLIND, Sight.CHOSEN)
 
 
 FREE, SAW = Relation(Sight.FREE), Relation(Sight.SAW)
@@ -69,7 +75,7 @@ def weigh(erased: list[Erasure], sight: Sight, earlier: Json, later: Json) -> li
         if erasure.was is UNKNOWN and erasure.how == "replaced" and erasure.kept is not ABSENT
         if weights[index] > Weight.NONE
     }
-    if unclear and sight is not Sight.BLIND and set(_leaves(earlier)) & set(_leaves(later)):
+    if unclear and sight.could_read and set(_leaves(earlier)) & set(_leaves(later)):
         moves = {(fingerprint(e.lost), fingerprint(e.kept)) for e in unclear.values()}
         held = {leaf for _, leaf in _leaves(earlier)}
         # One member ticked and another unticked is a stale copy, whatever they started as.
@@ -88,8 +94,9 @@ def _weigh(erasure: Erasure, sight: Sight) -> Weight:
         Sight.FREE: Weight.NONE,
         Sight.TESTED: Weight.POSSIBLE,
         Sight.UNSURE: Weight.LIKELY,
+        Sight.CHOSEN: Weight.LIKELY,
     }.get(sight, Weight.PROVED)
-    return min(most, _weigh_values(erasure, could_read=sight is not Sight.BLIND))
+    return min(most, _weigh_values(erasure, could_read=sight.could_read))
 
 
 def _weigh_values(erasure: Erasure, *, could_read: bool) -> Weight:

@@ -16,7 +16,7 @@ from statelab.traces.evidence import Relation, Weight, weigh
 from statelab.traces.findings import name
 from statelab.traces.log import Log
 from statelab.traces.marks import UNKNOWN, Erasure, Mark, Rewrite, Writer
-from statelab.traces.values import identity, item_id
+from statelab.traces.values import as_object, identity, item_id
 
 OWN_KEYS = "Give each writer a key of its own, or save what each one read."
 
@@ -98,8 +98,8 @@ class Ledger:
         Rewrite(first).value(mark, base, lost, path)
         rewrite.value(mark, lost, kept, path)
         erased = [e for e in rewrite.erased if e.by == first]
-        if partial and not (isinstance(lost, list) and lost):
-            erased = [erasure for erasure in erased if erasure.how != "restored"]
+        if partial:
+            erased = [e for e in erased if e.how != "restored" or _lists(lost, e.path[len(path) :])]
         if erased and all(erasure.undoes and not erasure.is_item for erasure in erased):
             relation = relation._replace(topic="stale_copy") if partial else relation
         self._judge(path, erased, lost, kept, second, relation, top=True)
@@ -164,6 +164,12 @@ class Ledger:
                     lost, path = {key: lost}, path[:-1]
                 sure = weight is Weight.PROVED
                 self.log.find(findings.loss(path, erased, lost, writer, relation, sure=sure))
+
+
+def _lists(value: Json, path: Path) -> bool:
+    """Whether a write gives a list at `path`. An empty write gives nothing."""
+    part = reduce(lambda parent, key: as_object(parent).get(str(key)), path, value)
+    return bool(value) and isinstance(part, list)
 
 
 def _counts(value: Json) -> bool:

@@ -18,7 +18,7 @@ from statelab.traces.values import as_list, as_object, as_text, identity, is_num
 Offers = list[tuple[Writer, Json]]
 
 _ONE_STEP = Relation(Sight.BLIND, "shared_key", " in the same step")
-_PERHAPS_CHOSEN = Relation(Sight.UNSURE, "shared_key", " in the same step, or a reducer chose it")
+_PERHAPS_CHOSEN = Relation(Sight.CHOSEN, "shared_key", " in the same step, or a reducer chose it")
 _DATE = re.compile(r"\d{4}-\d\d")
 
 
@@ -53,6 +53,7 @@ def _merge(
             _merge(ledger, (*path, key), old, new, parts, relation)
     else:
         _merged_by_id(ledger, path, before, after, offers)
+        _left_out(ledger, path, after, offers)
         _credit(ledger, path, before, after, offers)
 
 
@@ -91,8 +92,8 @@ def _one_kept(
         return
     chosen = len(path) == 1 and _is_extreme(kept, before, values)
     if chosen and not isinstance(kept, str) and len(set(values)) > 1:
-        # One flag out of several is what any and all are meant to give.
-        if not isinstance(kept, bool):
+        # A flag that turned is what any and all are meant to give.
+        if not isinstance(kept, bool) or kept is before:
             ledger.log.doubt(
                 f"{some([writer.name for writer, _ in offers])} wrote {name(path)} in one step, "
                 f"and only {preview(kept)} was kept. Under a max or min reducer, that is right.",
@@ -101,7 +102,10 @@ def _one_kept(
                 about=path,
             )
         return
-    relation = _PERHAPS_CHOSEN if chosen else relation
+    # Writes land in the order of their nodes' names, or of their Sends. Only a reducer that
+    # compares them keeps any but the last.
+    if chosen or (winner is not offers[-1] and any(winner[0].role < by.role for by, _ in offers)):
+        relation = _PERHAPS_CHOSEN
     counts = _new_numbers(before, kept, path)
     for offer in offers:
         if not same(offer[1], kept):
@@ -162,9 +166,26 @@ def _merged_by_id(ledger: Ledger, path: Path, before: Json, after: Json, offers:
                 ledger.collide(path, base, (writer, [item]), (winner[0], [winner[1]]), _ONE_STEP)
 
 
+def _left_out(ledger: Ledger, path: Path, after: Json, offers: Offers) -> None:
+    if not isinstance(after, list) or _by_id(after):  # A reducer of messages rewrites them.
+        return
+    kept = set(map(identity, after))
+    for writer, value in offers:
+        if gone := [v for v in as_list(value) if item_id(v) is None and identity(v) not in kept]:
+            ledger.log.doubt(
+                f"{writer.name} sent {preview(gone)} to {name(path)}, and the reducer did not keep "
+                "that. Under a reducer that keeps only the best or the latest, that is right.",
+                OWN_KEYS,
+                "shared_key",
+                about=path,
+            )
+
+
 def _became(sent: Json, kept: Json) -> bool:
     """A message that is sent as a dict loses its role, and gains other members."""
-    return kept is not None and all(same(sent[key], kept[key]) for key in sent if key in kept)
+    if kept is None:
+        return bool(sent.get("type") == "remove")
+    return all(same(sent[key], kept[key]) for key in sent if key in kept)
 
 
 def _by_id(value: Json) -> dict[str, Json]:
