@@ -42,7 +42,7 @@ def _merge(
         for writer, value in offers:
             ledger.check_repeat(path, as_list(before), value, writer)
         _credit(ledger, path, before, after, offers)
-    elif winner := _sender_of(None if after is ABSENT else after, offers):  # None may delete.
+    elif winner := _sender_of(after, offers):
         _one_kept(ledger, path, before, winner, offers, relation)
         ledger.accept(path, before, after, winner[0])
     elif isinstance(after, dict):
@@ -58,6 +58,9 @@ def _merge(
 
 
 def _sender_of(kept: Json, offers: Offers) -> tuple[Writer, Json] | None:
+    if any(_removes(item) for _, value in offers for item in _by_id(value).values()):
+        return None
+    kept = None if kept is ABSENT else kept  # None deletes a member, under some reducers.
     # Unlike `same`, == tells a small object from a large one without reading the large one.
     return next((one for one in reversed(offers) if one[1] == kept and same(one[1], kept)), None)
 
@@ -183,9 +186,11 @@ def _left_out(ledger: Ledger, path: Path, after: Json, offers: Offers) -> None:
 
 def _became(sent: Json, kept: Json) -> bool:
     """A message that is sent as a dict loses its role, and gains other members."""
-    if kept is None:
-        return bool(sent.get("type") == "remove")
-    return all(same(sent[key], kept[key]) for key in sent if key in kept)
+    return all(same(sent[k], kept[k]) for k in sent if k in kept) if kept else _removes(sent)
+
+
+def _removes(item: Json) -> bool:
+    return bool(item.get("type") == "remove")
 
 
 def _by_id(value: Json) -> dict[str, Json]:
