@@ -1,0 +1,77 @@
+"""The code that the page shows: the agent in each design. A resume starts it from the top."""
+
+from statelab import World
+
+Emails = list[str]
+
+
+async def send_first(world: World, todo: Emails) -> None:
+    done = await world.get("checkpoint")
+    for email in todo[len(done) :]:
+        await world.think("draft the email")
+        await world.send("inbox", email)
+        done.append(email)
+        await world.put("checkpoint", done)
+    await world.think("report success")
+
+
+async def save_first(world: World, todo: Emails) -> None:
+    done = await world.get("checkpoint")
+    for email in todo[len(done) :]:
+        await world.think("draft the email")
+        done.append(email)
+        await world.put("checkpoint", done)
+        await world.send("inbox", email)
+    await world.think("report success")
+
+
+async def same_key(world: World, todo: Emails) -> None:
+    done = await world.get("checkpoint")
+    for email in todo[len(done) :]:
+        await world.think("draft the email")
+        await world.send("inbox", email, key=f"42/{email}")  # Order 42.
+        done.append(email)
+        await world.put("checkpoint", done)
+    await world.think("report success")
+
+
+async def new_key(world: World, todo: Emails) -> None:
+    done = await world.get("checkpoint")
+    for email in todo[len(done) :]:
+        # The model drafts the email. Each of its calls has a new id.
+        call = await world.update("calls", lambda count: count + 1)
+        await world.send("inbox", email, key=f"call-{call}")
+        done.append(email)
+        await world.put("checkpoint", done)
+    await world.think("report success")
+
+
+async def ask_last(world: World, todo: Emails) -> None:
+    done = await world.get("checkpoint")
+    for email in todo[len(done) :]:
+        await world.think("draft the email")
+        await world.send("inbox", email)
+        if await interrupt(world, email):
+            await ask_last(world, todo)  # The resume.
+            return
+        done.append(email)
+        await world.put("checkpoint", done)
+    await world.think("report success")
+
+
+async def ask_first(world: World, todo: Emails) -> None:
+    done = await world.get("checkpoint")
+    for email in todo[len(done) :]:
+        await world.think("draft the email")
+        if await interrupt(world, email):
+            await ask_first(world, todo)  # The resume.
+            return
+        await world.send("inbox", email)
+        done.append(email)
+        await world.put("checkpoint", done)
+    await world.think("report success")
+
+
+async def interrupt(world: World, email: str) -> bool:
+    asked = await world.update("asked", lambda old: [*old, email])
+    return bool(asked.count(email) == 1)  # Later calls have the answer.
