@@ -91,7 +91,7 @@ def take_labs(runtime, scratch):
     for lab, file in runtime["labs"].items():
         with urlopen(urljoin(runtime["base"], file["name"])) as response:
             archive = ZipFile(BytesIO(response.read()))
-        if "model.py" in (files := archive.namelist()):
+        if "model.pyc" not in (files := archive.namelist()):  # Only a built-in lab is compiled.
             archive.extractall(scratch / lab)
             BUILT_IN.packages[lab] = LabPackage(scratch / lab, files, shown_as=Path(lab))
         else:
