@@ -16,7 +16,7 @@ from statelab.traces.evidence import Relation, Weight, weigh
 from statelab.traces.findings import name
 from statelab.traces.log import Log
 from statelab.traces.marks import UNKNOWN, Erasure, Mark, Rewrite, Writer
-from statelab.traces.values import identity, item_id
+from statelab.traces.values import as_object, identity, item_id
 
 OWN_KEYS = "Give each writer a key of its own, or save what each one read."
 
@@ -62,19 +62,22 @@ class Ledger:
         for (place, relation), erased in lists.items():
             self._judge(place, erased, None, None, writer, relation)
 
-    def change(self, change: Change, writer: Writer) -> None:
-        """Enter one operation of a patch. Removing something by its name or index is meant."""
+    def change(self, change: Change, writer: Writer, *, moved: bool) -> None:
+        """Enter one operation of a patch. If it removes a value, that may only have `moved`."""
         op, path, before, after = change
-        if op != "replace" and isinstance(index := path[-1], int):
-            parent = self.mark(path[:-1])
-            if op == "add":
-                parent.first(index).insert(index, Mark(writer, ABSENT))
-            else:
-                del parent.first(index + 1)[index]
-                parent.taken[identity(before)] = writer
-        else:
+        if op == "replace" or not isinstance(index := path[-1], int):
             old, new = ABSENT if op == "add" else before, ABSENT if op == "remove" else after
-            self.write(path, old, new, writer, meant=op != "replace")
+            self.write(path, old, new, writer, meant=op == "add" or moved)
+            return
+        parent = self.mark(path[:-1])
+        if op == "add":
+            parent.first(index).insert(index, Mark(writer, ABSENT))
+            return
+        authors = dict.fromkeys(parent.first(index + 1).pop(index).writers())
+        parent.taken[identity(before)] = writer
+        for by in () if moved else authors:
+            taken = Erasure("taken", path[:-1], by, before, ABSENT, UNKNOWN)
+            self._judge(path[:-1], [taken], None, None, writer, self._relate(by, writer))
 
     def collide(
         self,
@@ -95,8 +98,8 @@ class Ledger:
         Rewrite(first).value(mark, base, lost, path)
         rewrite.value(mark, lost, kept, path)
         erased = [e for e in rewrite.erased if e.by == first]
-        if partial and not (isinstance(lost, list) and lost):
-            erased = [erasure for erasure in erased if erasure.how != "restored"]
+        if partial:
+            erased = [e for e in erased if e.how != "restored" or _lists(lost, e.path[len(path) :])]
         if erased and all(erasure.undoes and not erasure.is_item for erasure in erased):
             relation = relation._replace(topic="stale_copy") if partial else relation
         self._judge(path, erased, lost, kept, second, relation, top=True)
@@ -161,6 +164,12 @@ class Ledger:
                     lost, path = {key: lost}, path[:-1]
                 sure = weight is Weight.PROVED
                 self.log.find(findings.loss(path, erased, lost, writer, relation, sure=sure))
+
+
+def _lists(value: Json, path: Path) -> bool:
+    """Whether a write gives a list at `path`. An empty write gives nothing."""
+    part = reduce(lambda parent, key: as_object(parent).get(str(key)), path, value)
+    return bool(value) and isinstance(part, list)
 
 
 def _counts(value: Json) -> bool:
