@@ -1,3 +1,4 @@
+import gzip
 import json
 import re
 import shlex
@@ -73,3 +74,9 @@ def test_the_guide_shows_what_is_printed(command, tmp_path, monkeypatch):
     (tmp_path / "race.py").write_text(race, "utf-8")
     assert f"$ statelab check race.py\n{command('check', 'race.py').stdout.decode()}" == session
     exec(f"import statelab\n{race}{in_python}", {})
+
+
+def test_a_programs_offline_page_has_its_code(command):
+    page = command("run", LOST, "--html").stdout
+    assert b"seen + delta" in page
+    assert len(gzip.compress(page)) < 60_000

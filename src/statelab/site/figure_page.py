@@ -3,6 +3,7 @@
 from statelab.draw.scene import titled_figure
 from statelab.draw.scene_data import FigureScene
 from statelab.draw.timeline_view import TimelineView
+from statelab.draw.view import View
 from statelab.site.manifest import Manifest
 from statelab.site.templating import script_json, templates
 
@@ -10,8 +11,9 @@ _GAP = "THE-SCENE-GOES-HERE"
 
 
 def figure_html(view: TimelineView) -> str:
-    """`view` is that of a run, or of an opened replay."""
-    return scene_html(titled_figure(view))
+    """The file that a lab page's Share menu saves. A program has no page, and keeps its code."""
+    is_program = isinstance(view, View) and view.lab.program_text is not None
+    return scene_html(titled_figure(view, with_code=is_program))
 
 
 def scene_html(scene: FigureScene) -> str:
