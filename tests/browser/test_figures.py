@@ -102,6 +102,11 @@ def test_a_lesson_is_read_from_files_with_no_python(new_page, site_files, tmp_pa
     page.wait_for_function(f"scrollY === {place}")
     at_step(guess, 8)
 
+    page.reload()
+    expect(guess.get_by_role("status")).to_have_text(re.compile(r"^You said 6\..*answer: 4\.$"))
+    expect(explanation).not_to_have_attribute("inert", "")
+    expect(page.get_by_text("It holds 4.")).to_have_attribute("inert", "")
+
 
 @pytest.mark.parametrize("look", LOOKS)
 def test_every_figure_keeps_its_height_and_is_accessible(new_page, site_without_python, look):

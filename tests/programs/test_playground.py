@@ -77,6 +77,24 @@ def test_a_mistake_that_only_some_step_reaches_has_its_line():
     assert "chart" not in result
 
 
+@pytest.mark.parametrize(
+    ("right", "wrong", "line", "cause"),
+    [("world.get", "world.fetch", 10, "AttributeError"), ("seen +", "sen +", 11, "NameError")],
+)
+def test_an_exception_in_every_schedule_is_a_mistake_and_not_a_race(right, wrong, line, cause):
+    result = ask("check", code=LOST_UPDATE.replace(right, wrong))
+    assert (result["status"], result["mistake"]["line"]) == ("mistake", line)
+    assert cause in result["mistake"]["message"]
+    assert "chart" not in result
+
+
+def test_an_exception_in_some_schedules_has_its_failing_run():
+    result = ask(
+        "check", code=LOST_UPDATE.replace("seen + delta", "seen + delta + 0 // (seen - 3)")
+    )
+    assert (result["status"], result["shown"]["title"]) == ("failed", "The shortest failing run")
+
+
 def test_passing_is_claimed_only_for_what_was_checked(monkeypatch):
     assert "caveat" not in ask("check", code=EXAMPLES["lost_update_fixed"])
     assert "has no check" in ask("check", code=EXAMPLES["lock_order_fixed"])["caveat"]

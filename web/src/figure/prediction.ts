@@ -2,9 +2,11 @@
 
 import type { Prediction } from "../generated";
 import { find, findAll, setText } from "../ui/dom";
+import { parseObject, Store, shelfOfThisTab } from "../ui/storage";
 import type { Figure } from "./figure";
 
 const NUMBER = /^[+-]?(\d+\.?\d*|\.\d+)$/;
+const guesses = new Store(`statelab.guess.${location.pathname}.`, shelfOfThisTab);
 
 export function mountPrediction(figure: Figure, prediction: Prediction): void {
   const { root, player, data } = figure;
@@ -12,6 +14,7 @@ export function mountPrediction(figure: Figure, prediction: Prediction): void {
   const status = find(root, ".reply [role=status]");
   const field = root.querySelector<HTMLInputElement>(".guesses input");
   const kept = [...findAll(root, ".knobs, [data-open]"), ...explanationOf(root)];
+  const key = `${root.getAttribute("aria-label")}.${find(root, ".question").textContent}`;
   let reply = "";
   let isRight = false;
 
@@ -20,7 +23,7 @@ export function mountPrediction(figure: Figure, prediction: Prediction): void {
   for (const button of findAll<HTMLButtonElement>(root, "[data-guess]")) {
     button.onclick = () => answer(button.value, button.textContent ?? "");
   }
-  find(root, "[data-skip]").onclick = () => reveal("Watch what happens.");
+  find(root, "[data-skip]").onclick = () => answer("", "");
   if (field) {
     find(root, "[data-check]").onclick = () => check(field);
     field.oninput = () => field.setCustomValidity("");
@@ -35,28 +38,39 @@ export function mountPrediction(figure: Figure, prediction: Prediction): void {
     root.classList.remove("unseen");
     if (!isRight) setText(status, `${reply} ${result}`);
   });
+  // A reader who reloads, or comes back from a link, is not asked again.
+  const earlier = parseObject(guesses.read().get(key));
+  if (typeof earlier.guess === "string" && typeof earlier.said === "string") {
+    reveal(earlier.guess, earlier.said);
+    player.seek(figure.run.scene.frames.length - 1);
+  }
 
   function check(typed: HTMLInputElement): void {
     const text = typed.value.normalize("NFKC").trim().replace("−", "-").replace(",", ".");
     typed.setCustomValidity(NUMBER.test(text) ? "" : "Type a number, such as 3.");
     if (!typed.reportValidity()) return;
-    const guess = Object.keys(answers).find((key) => Number(key) === Number(text));
+    const guess = Object.keys(answers).find((known) => Number(known) === Number(text));
     answer(guess ?? text, String(Number(text)));
   }
 
+  /** `said` is the guess as the reader saw it. It is empty if they chose not to guess. */
   function answer(guess: string, said: string): void {
-    isRight = guess === truth;
-    root.dataset.guess = isRight ? "right" : "wrong";
-    const words = NUMBER.test(said) ? said : `“${said.replace(/\.$/, "")}”`;
-    reveal(`You said ${words}. ${answers[guess] ?? answers.wrong}`);
-  }
-
-  function reveal(text: string): void {
-    reply = text;
-    keepBack(false);
-    setText(status, reply);
+    guesses.write(key, JSON.stringify({ guess, said }));
+    reveal(guess, said);
     player.focus();
     figure.playOn();
+  }
+
+  function reveal(guess: string, said: string): void {
+    reply = "Watch what happens.";
+    if (said) {
+      isRight = guess === truth;
+      root.dataset.guess = isRight ? "right" : "wrong";
+      const words = NUMBER.test(said) ? said : `“${said.replace(/\.$/, "")}”`;
+      reply = `You said ${words}. ${answers[guess] ?? answers.wrong}`;
+    }
+    keepBack(false);
+    setText(status, reply);
   }
 
   function keepBack(isAsking: boolean): void {

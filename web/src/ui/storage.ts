@@ -14,20 +14,28 @@ declare global {
   }
 }
 
-const BROWSER: Shelf = {
-  entries: () => Object.entries(localStorage),
-  write(key, text) {
-    if (text === null) localStorage.removeItem(key);
-    else localStorage.setItem(key, text);
-    return true;
-  },
-};
+function shelfOf(storage: Storage): Shelf {
+  return {
+    entries: () => Object.entries(storage),
+    write(key, text) {
+      if (text === null) storage.removeItem(key);
+      else storage.setItem(key, text);
+      return true;
+    },
+  };
+}
 
 /** A package never uses the browser's storage, which the next learner would share. */
 function shelfOfThisPage(): Shelf {
-  if (!("package" in document.documentElement.dataset)) return BROWSER;
+  if (!("package" in document.documentElement.dataset)) return shelfOf(localStorage);
   if (parent.statelabShelf) return parent.statelabShelf;
   throw new Error("This page was opened outside its course.");
+}
+
+/** For what lasts until the browser's tab is closed. */
+export function shelfOfThisTab(): Shelf {
+  if ("package" in document.documentElement.dataset) throw new Error("A package has no storage.");
+  return shelfOf(sessionStorage);
 }
 
 export class Store {

@@ -13,7 +13,7 @@ from statelab.core.runner import play
 from statelab.draw.headlines import stopped_early
 from statelab.draw.markup import html
 from statelab.draw.outcomes import charts
-from statelab.programs.mistakes import MistakeData, ProgramError
+from statelab.programs.mistakes import Mistake, MistakeData, ProgramError
 from statelab.programs.printing import Output
 from statelab.programs.report import failing_schedules, headline, shortest_failing_run
 from statelab.programs.world import ENDINGS
@@ -61,6 +61,13 @@ def _check(request: Request[Body, Report]) -> ProgramResult:
     checker = Checker(Request({"lab": lab.id}, (), request.report))
     found = checker.check(lab, "Checking", on_fault=show_early)
     failing = shortest_failing_run(lab, found)
+    if failing and found.complete and set(found.verdicts) == {"raised"}:
+        # No order of steps avoids it, so it is a slip in the code, and a chart would only hide it.
+        failure = lab.failure(failing.states[-1])
+        assert failure
+        words = "Your program raises an exception in every schedule."
+        mistake = Mistake.at(failure.line, failure.message)
+        return {"status": "mistake", "headline": words, "mistake": mistake.to_data()}
     which = "The shortest failing" if found.complete else "One failing"
     result: ProgramResult = {
         "status": "failed" if failing_schedules(found) else "held",
