@@ -23,6 +23,8 @@ const THEME = {
   "&.cm-focused": { outline: "none" },
   ".cm-scroller": { flex: "1", borderRadius: "var(--radius)", font: "inherit" },
   ".cm-content": { padding: "0.625rem 0" },
+  // The rest of a long line hangs far in, so that it is not taken for a new statement.
+  ".cm-line": { paddingLeft: "calc(6px + 18ch)", textIndent: "-18ch" },
   ".cm-cursor, .cm-dropCursor": { borderLeftColor: "var(--ink)" },
   ".cm-gutters": { border: "none", background: "var(--paper)", color: "var(--quiet)" },
   ".cm-gutter.cm-foldGutter": { display: "var(--fold-gutter, flex) !important" },
@@ -38,8 +40,6 @@ const THEME = {
     boxShadow: "inset 3px 0 var(--tone)",
   },
   ".cm-actor": {
-    position: "sticky",
-    right: "0",
     marginLeft: "0.4rem",
     padding: "0.05rem 0.4rem",
     borderRadius: "1em",
@@ -71,5 +71,5 @@ export function lookOfTheSite(EditorView: Untyped, language: Untyped): unknown {
     return colour ? [{ tag, color: `var(--${colour})` }] : [];
   });
   const highlighting = language.syntaxHighlighting(language.HighlightStyle.define(styles));
-  return [EditorView.theme(THEME), highlighting];
+  return [EditorView.theme(THEME), EditorView.lineWrapping, highlighting];
 }
