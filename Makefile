@@ -4,18 +4,23 @@ NODE_BIN := web/node_modules/.bin
 # Many tests start a Python, which takes most of a second if it has to compile every module again.
 PYTEST := PYTHONDONTWRITEBYTECODE= PYTHONPYCACHEPREFIX="$(CURDIR)/.cache/bytecode" $(BIN)/pytest
 
-.PHONY: serve quick test test-web lint format docs assets conformance browsers hosts walk bench dist
+.PHONY: serve quick test thorough test-web lint format docs assets conformance browsers hosts walk bench dist
 
 serve: assets
 	$(BIN)/statelab serve
 
 quick: lint test-web assets
-	$(PYTEST) -n 2 --dist worksteal --ignore tests/browser -m "not browser"
+	$(PYTEST) -n 2 --dist worksteal --ignore tests/browser -m "not browser and not thorough"
 
 # Browser tests often wait, so two cores keep three of them busy.
 test: lint test-web assets
 	$(BIN)/python -m tests.browser.chromium
-	$(PYTEST) -n 3 --dist worksteal
+	$(PYTEST) -n 3 --dist worksteal -m "not thorough"
+
+# What `make test` has no time for.
+thorough: assets
+	$(BIN)/python -m tests.browser.chromium
+	$(PYTEST) -n 3 --dist worksteal -m thorough
 
 # The TypeScript's own tests, which need no browser.
 test-web: web/node_modules/ready

@@ -12,6 +12,7 @@ from statelab.site.server import SiteServer
 from tests.browser.chromium import launch_options
 from tests.browser.pages import PATIENCE_MS, LabPage
 from tests.browser.stand_in import stand_in_script
+from tests.contract.every_lab import EVERY_LAB
 
 #: A test is over long before the work of optimising Pyodide would pay off.
 UNOPTIMISED = "--js-flags=--no-wasm-tier-up --no-wasm-dynamic-tiering"
@@ -20,7 +21,17 @@ NO_GPU = ("--disable-gpu", "--disable-gpu-rasterization", "--disable-software-ra
 #: A frame of another site gets a process of its own, as it does in a reader's browser.
 ISOLATED = "--site-per-process"
 
+#: A state machine with a view of its own, and a program.
+SAMPLED_LABS = {"counter", "tool-calls"}
+
 expect.set_options(timeout=PATIENCE_MS)
+
+
+def pytest_itemcollected(item):
+    """A browser test that repeats for each lab is thorough for all but the sampled labs."""
+    name = item.callspec.params.get("name") if hasattr(item, "callspec") else None
+    if name in EVERY_LAB and name not in SAMPLED_LABS and item.path.name != "test_released.py":
+        item.add_marker("thorough")
 
 
 @pytest.fixture(scope="session")

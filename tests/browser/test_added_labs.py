@@ -167,6 +167,7 @@ import statelab
 print(statelab.run('last-seat').lab, ROW, statelab.run('trip').lab_version)"""
 
 
+@pytest.mark.thorough
 def test_the_workbench_has_the_added_labs_and_their_exercises(page, added_site):
     page.goto(f"{added_site}tiny-2.html")
     link = page.locator("a[href*='workbench.html#']").get_attribute("href")
@@ -178,6 +179,7 @@ def test_the_workbench_has_the_added_labs_and_their_exercises(page, added_site):
     expect(bench.printed).to_have_text("last-seat 7 7")
 
 
+@pytest.mark.thorough
 def test_a_course_cell_has_the_added_labs(page, serve, added_files):
     open_course_page(page, serve, added_files)
     expect(page.get_by_role("status")).to_have_count(2)

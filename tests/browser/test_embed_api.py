@@ -144,6 +144,7 @@ def test_bad_messages_are_refused_and_only_the_parent_is_heard(host, page, site_
     assert "answered 404" in course.message(type="error", id=7)["message"]
 
 
+@pytest.mark.thorough
 def test_ten_embeds_wait_for_a_touch_and_disturb_nothing(host, page, site):
     presets = ['workers="3"', 'ui.challenge="end-at-two"', 'step="2"', 'rounds="1"', ""] * 2
     tags = [element(site, f'id="e{i}" lab="counter" {p}') for i, p in enumerate(presets)]

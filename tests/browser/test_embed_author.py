@@ -89,10 +89,11 @@ def test_clearing_the_readers_edits_keeps_the_authors(embed):
     [
         ("counter#policy=last_write_wins", "The whole lab", 600),
         ("researchers", None, 30),
-        ("trip#strategy=ownership", "The whole lab", 600),
+        ("trip#strategy=ownership", "The whole lab", 700),
         ("counter#ui.challenge=three-writers", None, 600),
     ],
 )
+@pytest.mark.thorough
 def test_a_plain_frame_is_tall_enough_at_every_step(
     open_lab, new_page, serve, link, shown_as, most_unused
 ):

@@ -40,6 +40,7 @@ def compute_a_run(lab):
     expect(lab.page.locator("#stage .picture")).to_contain_text("Worker C")
 
 
+@pytest.mark.thorough
 def test_in_a_real_mkdocs_site_from_a_plain_server(page, plain_site, tmp_path):
     (tmp_path / "docs").mkdir()
     config = "site_name: Course\ntheme:\n  name: mkdocs\n  highlightjs: false\n"
@@ -58,6 +59,7 @@ def test_in_a_real_mkdocs_site_from_a_plain_server(page, plain_site, tmp_path):
         course.lab("iframe[title=Lab]").expect(lab="researchers", step=2)
 
 
+@pytest.mark.thorough
 def test_a_sandbox_is_live_with_cors_though_it_blocks_all_else(page, serve, folder):
     with PlainServer(folder, {"Access-Control-Allow-Origin": "*"}) as server:
         course = CoursePage(

@@ -131,6 +131,7 @@ def test_a_short_fixed_frame_scrolls_and_expands_to_the_screen(host, page, site)
     page.wait_for_function("!document.fullscreenElement")
 
 
+@pytest.mark.thorough
 def test_the_embed_button_previews_the_run_and_its_snippets_work(open_lab, new_page, serve):
     context = {"permissions": ["clipboard-read", "clipboard-write"]}
     lab = open_lab("counter#policy=last_write_wins&step=3", python=False, **context)

@@ -129,6 +129,7 @@ def test_an_exception_rejects_only_its_own_question(running, code, cause):
     assert run(running, "result = 'alive'") == "alive"
 
 
+@pytest.mark.thorough
 def test_questions_leak_nothing(running):
     count = "import gc, sys; gc.collect(); result = sys.getallocatedblocks()"
     many = """async () => {

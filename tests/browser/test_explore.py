@@ -135,6 +135,7 @@ def test_it_follows_the_settings_and_each_bar_and_cell_loads_its_run(open_lab):
     expect(lab.page.locator("[name=policy][value=atomic_increment]")).to_be_checked()
 
 
+@pytest.mark.thorough
 def test_a_long_check_shows_progress_leaves_the_page_free_and_can_be_cancelled(open_lab):
     lab = open_lab("counter#policy=last_write_wins&workers=4&rounds=4", reduced_motion="reduce")
     page, tab = lab.page, Tab(lab)

@@ -109,6 +109,7 @@ def test_a_lesson_is_read_from_files_with_no_python(new_page, site_files, tmp_pa
 
 
 @pytest.mark.parametrize("look", LOOKS)
+@pytest.mark.thorough
 def test_every_figure_keeps_its_height_and_is_accessible(new_page, site_without_python, look):
     page = new_page(**LOOKS[look], reduced_motion="reduce")
     for lab in BUILT_IN if "phone" in look else ["counter"]:  # Text wraps most on a phone.

@@ -3,6 +3,7 @@
 import json
 from functools import cache
 
+import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from playwright.sync_api import expect
@@ -13,6 +14,7 @@ from statelab.site.links import fragment
 from tests.strategies import LAB_IDS, runs
 
 
+@pytest.mark.thorough
 def test_any_run_survives_a_link_to_the_page_and_the_pages_own_link(open_lab):
     page_of = cache(open_lab)
 

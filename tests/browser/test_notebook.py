@@ -12,7 +12,8 @@ def test_figures_replace_their_pictures_and_leave_each_other_alone(new_page, ser
     body = "".join(result._repr_html_() for result in outputs)
     url = serve(course_files(f'<div style="color:white">{body}</div>'))
 
-    page = new_page()
+    # Chromium does not draw a frame that is out of view, so its picture would stay.
+    page = new_page(viewport={"width": 1280, "height": 2400})
     page.goto(url)
     expect(page.locator("img")).to_have_count(0)
     frames = [handle.content_frame() for handle in page.locator("iframe").element_handles()]

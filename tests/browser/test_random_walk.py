@@ -27,6 +27,7 @@ def test_a_lab_page_always_names_one_run(page, site, name, seed):
 
 @pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("name", EMBEDDED)
+@pytest.mark.thorough
 def test_an_embed_always_names_one_run(page, serve, site, name, seed):
     random = Random(f"{name} embed {seed}")
     page.add_init_script(CATCH_EXPORTS)

@@ -179,8 +179,8 @@ def test_typing_that_waits_for_python_is_never_lost(page, site, way_back):
         held.clear()
         page.reload()
     else:
-        page.get_by_role("link", name="while a patch to the tram").click()
-        lab.expect(step=2)
+        page.locator(".experiments").get_by_role("link", name="Test before writing").click()
+        lab.expect(step=0)
         lab.press("Undo") if way_back == "Undo" else page.go_back()
     expect(field(lab, "Dinner note")).to_have_value("Book early")
     page.unroute("**/worker.*")

@@ -42,6 +42,7 @@ def idle_site(serve, site_files):
     return serve({path: data for path, data in site_files.items() if "worker." not in path})
 
 
+@pytest.mark.thorough
 def test_a_learner_fails_and_solves_each_exercise(page, strict_site):
     requests = []
     page.context.on("request", lambda request: requests.append(request.url))
@@ -145,11 +146,13 @@ def test_code_survives_a_reload_a_reset_and_a_second_tab(page, idle_site):
 
 
 @pytest.mark.parametrize("stored", ["{", "null", '{"code": 1}'])
+@pytest.mark.thorough
 def test_damaged_storage_gives_the_starter(page, idle_site, stored):
     page.add_init_script(f"localStorage.setItem('statelab.workbench.v1.lab.trip', {stored!r})")
     expect(Bench(page, f"{idle_site}workbench.html#lab=trip").editor).to_contain_text("def resolve")
 
 
+@pytest.mark.thorough
 def test_it_works_without_storage_and_without_pyscript(page, serve, site_files):
     site = serve({path: data for path, data in site_files.items() if "/pyscript." not in path})
     page.add_init_script(BLOCK_STORAGE)
@@ -176,6 +179,7 @@ def test_the_keyboard_can_indent_and_leave_the_editor(page, idle_site):
         expect(lands_on).to_be_focused()
 
 
+@pytest.mark.thorough
 def test_it_is_accessible_in_both_themes_and_fits_a_phone(page, site):
     bench = Bench(page, f"{site}workbench.html#lab=trip")
     bench.run(f"print('a', 1)\n{EXERCISES['trip'].starter}", "failed in")
@@ -202,6 +206,7 @@ def test_a_lab_page_links_here_and_downloads_none_of_it(page, site):
 
 
 @pytest.mark.parametrize("scrolled", ["editor", "page"])
+@pytest.mark.thorough
 def test_typing_past_an_edge_keeps_the_letters_in_order(page, idle_site, scrolled):
     bench = Bench(page, f"{idle_site}workbench.html#lab=counter")
     type_while_scrolling(bench.editor, "no update is lost", scrolled)
