@@ -72,6 +72,7 @@ def test_a_new_folder_is_found_and_follows_those_in_the_order(tmp_path, monkeypa
     assert statelab.run(catalog.lab("A new one")).lab == "a-new-one"
 
 
+@pytest.mark.thorough
 def test_an_added_lab_replaces_a_built_in_one_that_other_pages_link_to(tmp_path):
     glossary = "## Zeta\n\nSee [a race](#race-condition).\n\n## Actor\n\nOne who *moves*.\n"
     lesson = "[Zeta](glossary.html#zeta)"

@@ -31,6 +31,7 @@ def test_the_lab_is_named_after_its_folder(statelab, tmp_path, name, lab_id, tit
     assert f"({lab_id}.html#" in (folder / "lesson.md").read_text("utf-8")
 
 
+@pytest.mark.thorough
 def test_its_own_tests_pass(statelab, tmp_path, monkeypatch):
     (tmp_path / "Last Seat").mkdir()
     monkeypatch.chdir(tmp_path / "Last Seat")

@@ -14,7 +14,9 @@ def test_the_exercises_are_in_the_wheel_and_not_in_a_lab_pages_download():
     wheel, labs = names_in("statelab.whl"), names_in("statelab.zip")
     only_in_wheel = {name for name in wheel - labs if ".dist-info/" not in name}
     assert "statelab/exercises/checker.pyc" in only_in_wheel
-    assert all(re.search(r"exercise|/cell\.|/labs\.", name) for name in only_in_wheel)
+    assert all(
+        re.search(r"exercise|/cell\.|/labs\.|/requests/program", name) for name in only_in_wheel
+    )
     assert not any("exercise" in name for name in labs)
 
 

@@ -62,7 +62,6 @@ def test_bad_input_gets_one_line(statelab, words):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no SIGINT to send.")
-@pytest.mark.thorough
 def test_a_long_check_shows_progress_and_ctrl_c_ends_it_quietly():
     words = "-m statelab explore counter policy=last_write_wins workers=4 rounds=4 --json"
     with subprocess.Popen(

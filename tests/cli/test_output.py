@@ -117,7 +117,7 @@ def test_a_disk_with_no_room_gets_one_line(tmp_path, words):
     assert (tmp_path / "kept").read_bytes() == b"old"
 
 
-@pytest.mark.parametrize("module", ["pydantic", "typer", "statelab.core"])
+@pytest.mark.parametrize("module", ["pydantic", "typer", "statelab.core.errors"])
 def test_ctrl_c_during_an_import_prints_nothing(module):
     script = f"""
 import runpy, sys

@@ -253,6 +253,7 @@ def test_the_sentence_says_kept_only_of_what_was_made_and_kept(lab, data):
 @pytest.mark.parametrize("lab", strategies.LAB_IDS)
 @settings(max_examples=40)
 @given(data=st.data())
+@pytest.mark.thorough
 def test_the_settings_that_the_sentence_names_are_enough_to_give_the_other_outcome(lab, data):
     baseline, other = data.draw(near_pairs(lab))
     comparison = compare(baseline, other)

@@ -98,6 +98,8 @@ def test_every_link_reaches_a_run_or_a_term(name):
             params = dict(parse_qsl(link.fragment, strict_parsing=bool(link.fragment)))
             step = int(params.pop("step", 0))
             params.pop("ui.tab", None)
+            if challenge := params.pop("ui.challenge", None):
+                assert challenge in [one.id for one in CONTENT[page].challenges]
             named = params.pop("ui.experiment", None)
             linked = run(page, **params)
             assert step <= len(linked.schedule)

@@ -1,6 +1,5 @@
 """Hold a program's code to the rule that it depends only on what its world has told it."""
 
-import gc
 import re
 import sys
 import warnings
@@ -9,6 +8,7 @@ from functools import cache
 from types import CoroutineType, FrameType
 from typing import Any, TypeVar
 
+from statelab.core.gc_tuning import no_collections
 from statelab.programs.mistakes import Line, Mistake
 from statelab.programs.outside import Outside
 from statelab.programs.values import not_awaited
@@ -51,17 +51,14 @@ class StrictWatch(Watch):
 
     def run(self, action: Callable[[], T]) -> T:
         profile, depth = sys.getprofile(), sys.get_coroutine_origin_tracking_depth()
-        collects = gc.isenabled()
-        with warnings.catch_warnings(record=True, action="always") as warned:
-            gc.disable()  # An earlier program's garbage must not be blamed on this one.
+        # An earlier program's garbage must not be blamed on this one.
+        with no_collections(), warnings.catch_warnings(record=True, action="always") as warned:
             sys.set_coroutine_origin_tracking_depth(2)
             sys.setprofile(self._see_call)
             try:
                 result = super().run(action)
             finally:
                 sys.setprofile(profile)
-                if collects:
-                    gc.enable()
                 sys.set_coroutine_origin_tracking_depth(depth)
                 # A call that was refused leaves its arguments not awaited, which is no news.
                 for warning in () if self._stop else warned:
