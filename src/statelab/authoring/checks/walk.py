@@ -13,6 +13,7 @@ from statelab.core.params import settings_of
 from statelab.core.parsing import spell_changes
 from statelab.core.runner import MAX_STEPS, set_up
 from statelab.core.words import listing, shorten
+from statelab.programs.lab import Program
 
 #: The states that are examined in all, shared among the settings.
 BUDGET = 6000
@@ -105,9 +106,11 @@ class _Walk:
                 path.popitem()
             if state in path:
                 raise self._endless("comes back to a state that it has been in")
-            if state in seen:
+            # A program's state holds its schedule, so no two would be equal.
+            known = self.lab.identity(state) if isinstance(self.lab, Program) else state
+            if known in seen:
                 continue
-            seen.add(state)
+            seen.add(known)
             path[state] = None
             moves = self._examine(state)
             if moves and len(self._schedule) == MAX_STEPS:
