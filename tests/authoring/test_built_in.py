@@ -22,6 +22,7 @@ pytestmark = pytest.mark.usefixtures("one_python")
 
 
 @pytest.mark.parametrize("name", BUILT_IN.packages)
+@pytest.mark.thorough
 def test_a_copy_passes_the_checks_and_gives_the_same_replays_and_pictures(
     name, tmp_path, monkeypatch
 ):

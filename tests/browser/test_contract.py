@@ -39,8 +39,13 @@ CLASHES = """() => {
 
 
 @pytest.fixture(scope="module")
-def every_lab_site(serve):
+def site_with_examples(serve):
     return serve(build_site(CATALOG))
+
+
+@pytest.fixture
+def every_lab_site(request, name):
+    return request.getfixturevalue("site_with_examples" if name in CATALOG.added else "site")
 
 
 def test_a_lab_fits_a_laptop_and_is_accessible_midway_and_at_its_end(page, every_lab_site, name):

@@ -52,6 +52,7 @@ def test_an_embedded_comparison_waits_under_the_cover(embed):
     expect(lab.page.locator(".board .headline")).to_contain_text("lost 2 increments")
 
 
+@pytest.mark.thorough
 def test_reset_returns_to_the_authors_run_even_after_a_reload(embed):
     lab = embed("counter#Policy=last-write-wins&rounds=1&schedule=b")
     lab.press("Load this run")

@@ -107,6 +107,7 @@ def test_a_sandbox_without_cors_plays_explains_and_links_out(page, serve, plain_
     expect(address).to_have_value(f"{plain_site}counter.html#workers=3")
 
 
+@pytest.mark.thorough
 def test_a_strict_content_security_policy_reports_nothing(page, folder):
     violations = []
     page.expose_function("violated", lambda what: violations.append(what))

@@ -4,12 +4,14 @@ import re
 import subprocess
 import sys
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.authoring.folders import write_lab
 from tests.small_site import course_of
 
 
+@pytest.mark.thorough
 def test_an_edit_reloads_the_page_and_a_broken_one_shows_its_error(page, tmp_path):
     command = [sys.executable, "-m", "statelab", "serve", "--no-open", "--port=0"]
     folder = write_lab(tmp_path / "tiny")

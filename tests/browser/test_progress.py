@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.course_page import CoursePage, course_files, frame
@@ -32,6 +33,7 @@ def hand_in(name, more=(), **answers):
     return json.dumps(file | dict(more))
 
 
+@pytest.mark.thorough
 def test_an_answer_in_an_embed_on_another_site_reaches_the_full_page(page, serve, site):
     body = frame(site, "counter#ui.challenge=three-writers&ui.settings=hide")
     course = CoursePage(page, serve(course_files(body)).replace("127.0.0.1", "localhost"))

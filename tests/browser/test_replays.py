@@ -67,6 +67,7 @@ def test_the_whole_journey(open_lab, site, name, change, sentence):
     assert reopened.export() == after
 
 
+@pytest.mark.thorough
 def test_a_baseline_follows_changes_and_survives_a_link(open_lab):
     lab = open_lab("counter", reduced_motion="reduce")
     page = lab.page

@@ -34,6 +34,7 @@ def command(*words):
 
 @pytest.mark.pyodide
 @pytest.mark.parametrize("name", CHANGES)
+@pytest.mark.thorough
 def test_an_export_equals_the_commands_and_nothing_leaves_the_site(new_page, site, name):
     lab = LabPage(new_page(reduced_motion="reduce"))
     requests = []
@@ -111,6 +112,7 @@ def test_wrong_values_idle_settings_and_reset(open_lab):
 
 
 @pytest.mark.parametrize("name", CHANGES)
+@pytest.mark.thorough
 def test_every_experiment_loads_with_one_click_and_no_python(open_lab, name):
     lab = open_lab(name, python=False, reduced_motion="reduce")
     model = BUILT_IN.lab(name)

@@ -188,6 +188,7 @@ def test_typing_that_waits_for_python_is_never_lost(page, site, way_back):
     assert [edit["value"] for edit in edits(lab)] == ["Book early"]
 
 
+@pytest.mark.thorough
 def test_suggestions_conflicts_the_scoreboard_and_clearing(open_lab):
     lab = open_lab("trip#strategy=ownership&step=12")
     board = lab.page.get_by_role("region", name="Scoreboard").locator("tbody tr")

@@ -103,6 +103,7 @@ def test_a_learner_fails_and_solves_each_exercise(page, strict_site):
     assert [url for url in requests if not url.startswith((strict_site, "blob:"))] == []
 
 
+@pytest.mark.thorough
 def test_an_endless_loop_waits_for_run_is_ended_and_the_next_run_works(page, site):
     saved = json.dumps({"code": "while True: print('again')"})
     page.add_init_script(f"localStorage.setItem('statelab.workbench.v1.cell', {saved!r})")

@@ -41,6 +41,7 @@ def statelab(wheel, tmp_path_factory):
     return start
 
 
+@pytest.mark.thorough
 def test_build_writes_the_whole_site(statelab, tmp_path):
     with statelab("build", tmp_path) as build:
         assert build.wait(timeout=120) == 0
@@ -50,6 +51,7 @@ def test_build_writes_the_whole_site(statelab, tmp_path):
 
 
 @pytest.mark.browser
+@pytest.mark.thorough
 def test_serve_gives_a_lab_that_python_computes(statelab, tmp_path):
     words = ["serve", "--no-open", "--port", "0", "--course", course_of(tmp_path, "counter")]
     with statelab(*words) as server, ThreadPoolExecutor() as thread:
