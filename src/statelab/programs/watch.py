@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable, Container
+from opcode import opmap
 from types import FrameType
 from typing import Any, NoReturn, TypeVar
 
@@ -10,8 +11,8 @@ from statelab.programs.mistakes import LEARNERS_FILE, Line, Mistake, explain
 T = TypeVar("T")
 
 MAX_LINES = 100_000
-#: Python 3.11 reports no line in `while True: pass`, so there the instructions are counted too.
-_COUNTS_INSTRUCTIONS = sys.version_info < (3, 12)
+#: Python 3.11 reports no line in `while True: pass`, so in such code instructions are counted too.
+_JUMP_TO_ITSELF = bytes([opmap["JUMP_BACKWARD"], 1])
 
 
 class _Stop(BaseException):
@@ -83,7 +84,8 @@ class Watch:
             return self._trace
         if frame.f_code.co_filename not in self.files:
             return None
-        frame.f_trace_opcodes = _COUNTS_INSTRUCTIONS
+        if event == "call" and _JUMP_TO_ITSELF in frame.f_code.co_code:
+            frame.f_trace_opcodes = True
         if self.changed_on is None and self._changed():
             self.changed_on = self.line
         self._file, self.line = frame.f_code.co_filename, frame.f_lineno or self.line
