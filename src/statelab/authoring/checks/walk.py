@@ -107,7 +107,7 @@ class _Walk:
             if state in path:
                 raise self._endless("comes back to a state that it has been in")
             # A program's state holds its schedule, so no two would be equal.
-            known = self.lab.identity(state) if isinstance(self.lab, Program) else state
+            known = self._ask("identity", state) if isinstance(self.lab, Program) else state
             if known in seen:
                 continue
             seen.add(known)
