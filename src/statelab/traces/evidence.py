@@ -1,21 +1,22 @@
 """How much an erasure proves. That depends on whether its writer could have seen what it erased."""
 
 import re
-from collections.abc import Iterator
 from enum import Enum, IntEnum, auto
+from os.path import commonprefix
 from typing import NamedTuple
 
 from statelab.authoring.teaching import Topic
-from statelab.core.differences import same
+from statelab.core.differences import same, starts_with
 from statelab.core.jsontext import Json
 from statelab.core.values import ABSENT
 from statelab.traces.marks import UNKNOWN, Erasure
-from statelab.traces.values import as_list, fingerprint, is_number
+from statelab.traces.values import as_list, as_text, fingerprint, is_number, leaves
 
 # Where one part of a text ends and the next begins. "1,000", "-10" and "not-approved" are whole.
 _BREAK = r'(?:[\n,;|"\[\]。、\uff0c\uff1b](?!(?<=\d,)\d)|[^\w\s%]\s)'
 _ENDS_A_PART = re.compile(rf"(?:^|{_BREAK}) *\Z")
 _STARTS_A_PART = re.compile(rf" *(?:[.!]*\Z|{_BREAK})")
+_BLANKS: tuple[Json, ...] = (None, "", [], {})
 
 
 class Sight(Enum):
@@ -67,59 +68,110 @@ class Weight(IntEnum):
 def weigh(erased: list[Erasure], sight: Sight, earlier: Json, later: Json) -> list[Weight]:
     """For each of one writer's erasures, when the value `later` replaced `earlier`."""
     weights = [_weigh(erasure, sight) for erasure in erased]
+    if not sight.could_read or max(weights, default=Weight.NONE) < Weight.LIKELY:
+        return weights
     # If the dump does not show what the earlier writer started from, a member that differs
     # may be one that it never touched.
     unclear = {
         index: erasure
         for index, erasure in enumerate(erased)
         if erasure.was is UNKNOWN and erasure.how == "replaced" and erasure.kept is not ABSENT
-        if weights[index] > Weight.NONE
     }
-    if unclear and sight.could_read and set(_leaves(earlier)) & set(_leaves(later)):
-        moves = {(fingerprint(e.lost), fingerprint(e.kept)) for e in unclear.values()}
-        held = {leaf for _, leaf in _leaves(earlier)}
-        # One member ticked and another unticked is a stale copy, whatever they started as.
-        if not any((new, old) in moves for old, new in moves):
-            for index, erasure in unclear.items():
-                ticked = erasure.lost is False or fingerprint(erasure.kept) in held
-                weights[index] = min(weights[index], Weight.POSSIBLE if ticked else Weight.LIKELY)
+    moves = {(fingerprint(e.lost), fingerprint(e.kept)) for e in unclear.values()}
+    # One member ticked and another unticked is a stale copy, whatever they started as.
+    if any((new, old) in moves for old, new in moves):
+        return weights
+    held = {path: fingerprint(leaf) for path, leaf in leaves(earlier)}
+    if any(held.get(path) == fingerprint(leaf) for path, leaf in leaves(later)):
+        values = set(held.values())
+        for index, erasure in unclear.items():
+            ticked = erasure.lost is False or fingerprint(erasure.kept) in values
+            weights[index] = min(weights[index], Weight.POSSIBLE if ticked else Weight.LIKELY)
+    stale = any(e.undoes and not _moves_on(earlier, later) for e in erased)
+    if not stale and _builds_on(earlier, later):
+        return [min(weight, Weight.LIKELY) for weight in weights]
     return weights
 
 
 def _weigh(erasure: Erasure, sight: Sight) -> Weight:
     if sight in (Sight.SAW, Sight.COPIED):
         stale = sight is Sight.COPIED and erasure.undoes
-        return Weight.LIKELY if stale or erasure.how == "dropped" else Weight.NONE
-    most = {
-        Sight.FREE: Weight.NONE,
-        Sight.TESTED: Weight.POSSIBLE,
-        Sight.UNSURE: Weight.LIKELY,
-        Sight.CHOSEN: Weight.LIKELY,
-    }.get(sight, Weight.PROVED)
+        dropped = erasure.how in ("dropped", "displaced") and erasure.lost not in _BLANKS
+        return Weight.LIKELY if stale or dropped else Weight.NONE
+    most = {Sight.FREE: Weight.NONE, Sight.TESTED: Weight.POSSIBLE}.get(sight, Weight.LIKELY)
+    most = Weight.PROVED if sight in (Sight.RACED, Sight.BLIND) else most
     return min(most, _weigh_values(erasure, could_read=sight.could_read))
 
 
 def _weigh_values(erasure: Erasure, *, could_read: bool) -> Weight:
     """Could the later value have been made from the earlier one?"""
-    how, _, _, lost, kept, was = erasure
+    how, path, _, lost, kept, was = erasure
     if how == "taken" and could_read:  # As from a queue of work.
         return Weight.POSSIBLE if was is UNKNOWN else Weight.LIKELY
-    if how != "replaced":
+    if how in ("reordered", "unsaid"):
+        return Weight.LIKELY if how == "reordered" and erasure.undoes else Weight.POSSIBLE
+    if how not in ("replaced", "displaced"):
         return Weight.PROVED
-    if lost in (None, "", [], {}):
-        return Weight.PROVED if erasure.undoes and kept is not ABSENT else Weight.NONE
+    if lost in _BLANKS:
+        if was not in (UNKNOWN, ABSENT, *_BLANKS):  # It cleared a value, or had nothing to say.
+            return Weight.PROVED if erasure.undoes else Weight.LIKELY
+        whole = len(path) == 1 and was is UNKNOWN
+        return Weight.POSSIBLE if whole or (lost == "" and not could_read) else Weight.NONE
     if any(same(lost, item) for item in as_list(kept)):
         return Weight.NONE
     if isinstance(lost, str) and isinstance(kept, str) and not erasure.undoes:
-        if _quotes(kept, lost):  # A writer that could not read it did not carry it along.
-            return Weight.NONE if could_read else Weight.LIKELY
-        goes_on = kept.startswith(lost) and not kept[len(lost) - 1 :][:2].isdigit()
-        if could_read and (goes_on or (" " in lost and lost in kept)):
-            return Weight.LIKELY
+        return _weigh_texts(was, lost, kept, could_read=could_read)
     if could_read and is_number(lost) and is_number(kept):
         counts_on = kept - lost == lost - (was if is_number(was) else 0)
         return Weight.POSSIBLE if counts_on or kept - lost == 1 else Weight.LIKELY
-    return Weight.PROVED
+    toggled = could_read and len(path) == 1 and isinstance(lost, bool) and kept is (not lost)
+    return Weight.LIKELY if toggled else Weight.PROVED
+
+
+def _weigh_texts(was: Json, lost: str, kept: str, *, could_read: bool) -> Weight:
+    quoted = _quotes(kept, lost)
+    if not could_read:  # Then it did not carry the text along.
+        return Weight.LIKELY if quoted else Weight.PROVED
+    if quoted:  # "approved, with changes" may be a new answer, and not a longer list.
+        appends = isinstance(was, str) and lost.startswith(was)
+        return Weight.POSSIBLE if kept.startswith(f"{lost}, ") and not appends else Weight.NONE
+    if lost.isdecimal() and kept.isdecimal():
+        return Weight.LIKELY if float(kept) - float(lost) == 1 else Weight.PROVED
+    edit = _inserted(was, lost) if isinstance(was, str) else lost
+    read = (
+        kept.startswith(lost)
+        or (not _inserted(kept, lost) and not kept.endswith(lost))
+        or (edit in kept and edit not in as_text(was) and " " in lost)
+    )
+    return Weight.LIKELY if read else Weight.PROVED
+
+
+def _inserted(old: str, new: str) -> str:
+    """What `new` has between the start and the end that it shares with `old`."""
+    start = len(commonprefix([old, new]))
+    return new[start : len(new) - len(commonprefix([old[start:][::-1], new[start:][::-1]]))]
+
+
+def _builds_on(earlier: Json, later: Json) -> bool:
+    """Whether some part of `later` looks made from that of `earlier`. The rest may be meant."""
+    if isinstance(earlier, dict) and isinstance(later, dict):
+        parts = (_builds_on(earlier[key], later[key]) for key in earlier if key in later)
+        return bool(later) and (later.keys() < earlier.keys() or any(parts))
+    if isinstance(earlier, list) and isinstance(later, list) and earlier and earlier != later:
+        grew = (
+            as_text(b).startswith(a)
+            for a, b in zip(earlier, later, strict=False)
+            if a != b and as_text(a)
+        )
+        return starts_with(later, earlier) or _moves_on(earlier, later) or any(grew)
+    return is_number(earlier) and is_number(later) and earlier != later
+
+
+def _moves_on(earlier: Json, later: Json) -> bool:
+    """Whether a list lost items at its start and gained some at its end, as a window does."""
+    if not (as_list(later) and later[0] in as_list(earlier)[1:]):
+        return False
+    return starts_with(later[:-1], earlier[earlier.index(later[0], 1) :])
 
 
 def _quotes(text: str, part: str) -> bool:
@@ -131,11 +183,3 @@ def _quotes(text: str, part: str) -> bool:
     opens = _ENDS_A_PART.search(text, max(0, start - 8), start)
     closed = not part[-1].isalnum() or _STARTS_A_PART.match(text, end)
     return bool((opens or part[0].isspace()) and closed)
-
-
-def _leaves(value: Json, path: tuple[Json, ...] = ()) -> Iterator[tuple[Json, str]]:
-    if isinstance(value, list | dict):
-        for key, part in value.items() if isinstance(value, dict) else enumerate(value):
-            yield from _leaves(part, (*path, key))
-    elif value is not ABSENT:
-        yield path, fingerprint(value)

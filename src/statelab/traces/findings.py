@@ -85,10 +85,22 @@ def loss(
     return Fault(kind, pointer(path), (*authors, writer.name), text, lost, why.topic, sure)
 
 
+def both(one: Writer, other: Writer) -> str:
+    return (
+        f"Two runs of {one.name}" if one.name == other.name else f"{one.name} and {other.name} both"
+    )
+
+
 def perhaps_lost(erasure: Erasure, writer: Writer, why: Relation) -> str:
     place, lost = name(erasure.path), preview(erasure.lost)
     deed = f"took {lost} out of {place}" if erasure.is_item else f"replaced {lost} at {place}"
+    if erasure.how == "unsaid":
+        return (
+            f"{erasure.by.name} left {lost} out of its write, and {writer.name} kept it in "
+            f"{place}{why.how}. The dump does not show whether it was meant to go."
+        )
     unknown = "read that value first" if why.overlaps else "was asked to"
+    unknown = unknown if why.sight.could_read else "was meant to win"
     return (
         f"After {erasure.by.name} wrote, {writer.name} {deed}{why.how}. "
         f"The dump does not show whether it {unknown}."
@@ -97,21 +109,20 @@ def perhaps_lost(erasure: Erasure, writer: Writer, why: Relation) -> str:
 
 def lost_part(erased: list[Erasure], earlier: Json, depth: int) -> Json:
     """What was erased, in the shape of the `earlier` value, whose path has `depth` parts."""
-    here = [e for e in erased if len(e.path) == depth and e.how != "restored"]
+    erased = [e for e in erased if e.how != "restored"]
+    here = [e for e in erased if len(e.path) == depth]
     if here and not here[0].is_item:
         return here[0].lost
     within: dict[Json, list[Erasure]] = defaultdict(list)
     for erasure in erased:
-        if len(erasure.path) > depth and erasure.how != "restored":
+        if len(erasure.path) > depth:
             within[erasure.path[depth]].append(erasure)
     if isinstance(earlier, dict):
         return {k: lost_part(part, earlier[k], depth + 1) for k, part in within.items()} or None
     return [*(e.lost for e in here), *(earlier[index] for index in within)] or None
 
 
-def duplicated(
-    path: Path, authors: list[str], actor: str, held: list[Json], *, sure: bool
-) -> Fault:
+def duplicated(path: Path, authors: list[str], actor: str, held: Json, *, sure: bool) -> Fault:
     text = f"{actor} repeated what {name(path)} already held. There twice now: {preview(held)}."
     if not sure:
         text += " If it only logs the same words again, all is well."

@@ -30,10 +30,14 @@ class Mark:
     by: Writer | None = None
     #: What the write displaced.
     was: Json = UNKNOWN
+    #: What the first of its writer's unbroken run of writes displaced.
+    was_first: Json = UNKNOWN
     members: dict[str, "Mark"] = field(default_factory=dict)
     items: list["Mark"] = field(default_factory=list)
     #: Who took items out of this list, by their identity.
     taken: dict[str, Writer] = field(default_factory=dict)
+    #: Who last changed the order of this list, and the list before that.
+    ordered: tuple[Writer, list[Json]] | None = None
 
     def part(self, key: str | int) -> "Mark":
         if isinstance(key, int):
@@ -56,12 +60,16 @@ class Mark:
         return Mark(self.by, UNKNOWN if self.was is UNKNOWN else ABSENT)
 
 
+#: An item is "dropped" if its list gained another, and else "taken". A member is "displaced" if
+#: its object gained another. A removal that was undone is "restored", or "unsaid" if the member
+#: may only have been left out of a write.
+How = Literal["replaced", "displaced", "dropped", "taken", "reordered", "restored", "unsaid"]
+
+
 class Erasure(NamedTuple):
     """A piece of one writer's work that a later value does not have."""
 
-    #: An item is "taken" if its list gained nothing, and "dropped" if it did.
-    #: A removal that was undone is "restored".
-    how: Literal["replaced", "dropped", "taken", "restored"]
+    how: How
     #: Of the value, or of an item's list.
     path: Path
     by: Writer
@@ -89,20 +97,25 @@ class Rewrite:
         #: Each list that grew at its end: its path, what it held, and what it gained.
         self.appended: list[tuple[Path, list[Json], list[Json]]] = []
 
-    def value(self, mark: Mark, before: Json, after: Json, path: Path) -> None:
+    def value(
+        self, mark: Mark, before: Json, after: Json, path: Path, how: How = "replaced"
+    ) -> None:
         if isinstance(before, dict) and isinstance(after, dict):
+            gained = not after.keys() <= before.keys()
             for key in before | after:
                 old, new = before.get(key, ABSENT), after.get(key, ABSENT)
-                self.value(mark.part(key), old, new, (*path, key))
+                how = "displaced" if gained and new is ABSENT else "replaced"
+                self.value(mark.part(key), old, new, (*path, key), how)
         elif isinstance(before, list) and isinstance(after, list):
             self._list(mark, before, after, path)
         elif not same(before, after):
-            gone = before is ABSENT or before is UNKNOWN
-            if not gone or (mark.was is not UNKNOWN and same(mark.was, after)):
-                lost = after if gone else before
-                self._erase("restored" if gone else "replaced", mark, path, lost, after)
+            if before is not ABSENT and before is not UNKNOWN:
+                self._erase(how, mark, path, before, after)
+            elif same(mark.was, after):
+                self._erase("restored", mark, path, after, after)
+            mark.was_first = mark.was_first if mark.by == self._writer else before
             mark.by, mark.was = self._writer, before
-            mark.members, mark.items, mark.taken = {}, [], {}
+            mark.members, mark.items, mark.taken, mark.ordered = {}, [], {}, None
 
     def _list(self, mark: Mark, before: list[Json], after: list[Json], path: Path) -> None:
         marks = mark.first(len(before))
@@ -111,13 +124,17 @@ class Rewrite:
             marks.extend([self._added(mark, item, path) for item in added])
             self.appended.append((path, before, added))
             return
-        sources = _sources(before, after)
+        sources = sources_of(before, after)
+        if (order := [source for source in sources if source is not None]) != sorted(order):
+            by, was = mark.ordered or (mark.by, UNKNOWN)
+            self.erased += [Erasure("reordered", path, by, before, after, was)] if by else []
+            mark.ordered = self._writer, before
         mark.items = []
         for item, source in zip(after, sources, strict=True):
             if source is not None:
                 self.value(marks[source], before[source], item, (*path, source))
             mark.items.append(self._added(mark, item, path) if source is None else marks[source])
-        how: Literal["dropped", "taken"] = "dropped" if None in sources else "taken"
+        how: How = "dropped" if None in sources else "taken"
         for index in sorted(set(range(len(before))).difference(sources)):
             self._erase(how, marks[index], path, before[index], ABSENT)
             mark.taken[identity(before[index])] = self._writer
@@ -127,12 +144,14 @@ class Rewrite:
             self.erased.append(Erasure("restored", path, taker, item, item, item))
         return Mark(self._writer, ABSENT)
 
-    def _erase(self, how: Any, mark: Mark, path: Path, lost: Json, kept: Json) -> None:
-        for writer in dict.fromkeys(mark.writers()):
-            self.erased.append(Erasure(how, path, writer, lost, kept, mark.was))
+    def _erase(self, how: How, mark: Mark, path: Path, lost: Json, kept: Json) -> None:
+        was = mark.was_first if same(mark.was_first, kept) else mark.was
+        self.erased += [
+            Erasure(how, path, by, lost, kept, was) for by in dict.fromkeys(mark.writers())
+        ]
 
 
-def _sources(before: list[Json], after: list[Json]) -> list[int | None]:
+def sources_of(before: list[Json], after: list[Json]) -> list[int | None]:
     """For each item of the new list, its index in the old one. None if it is new."""
     if _are_slots(before, after):
         return list(range(len(after)))
@@ -142,7 +161,7 @@ def _sources(before: list[Json], after: list[Json]) -> list[int | None]:
     sources = [found.popleft() if (found := waiting[identity(item)]) else None for item in after]
     if len(after) >= len(before):
         for index in set(range(len(before))).difference(sources):
-            if sources[index] is None and is_edit(before[index], after[index]):
+            if sources[index] is None and is_edit(before[index], after[index], len(after) == 1):
                 sources[index] = index
     return sources
 
@@ -153,7 +172,7 @@ def _are_slots(before: list[Json], after: list[Json]) -> bool:
         return False
     # A slot starts or ends as a blank, a flag, or a value that other slots have too.
     usual = {value for side in (before, after) for value, n in Counter(side).items() if n > 1}
-    return all(
-        old == new or any(v in usual or not v or v is True for v in (old, new))
-        for old, new in zip(before, after, strict=True)
-    )
+    changed = [(old, new) for old, new in zip(before, after, strict=True) if old != new]
+    if set(before).isdisjoint(after):  # Then only blanks, or one value throughout, show slots.
+        return all(old in (None, "") or {old, new} <= usual for old, new in changed)
+    return all(any(v in usual or not v or v is True for v in pair) for pair in changed)

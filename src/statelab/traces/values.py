@@ -1,13 +1,14 @@
 """Comparing and describing the JSON values in a trace."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 
 from pydantic.alias_generators import to_camel
 
-from statelab.core.differences import same
+from statelab.core.differences import Path, same
 from statelab.core.jsontext import Json, JsonObject
+from statelab.core.values import ABSENT
 from statelab.core.words import listing, shorten
 
 _BRIEF = 80
@@ -55,12 +56,25 @@ def identity(item: Json) -> str:
     return fingerprint(item) if item_id(item) is None else f"id {item['id']!r}"
 
 
-def is_edit(old: Json, new: Json) -> bool:
-    """Whether an object with no id kept half of what it said, as a ticked-off task does."""
+def is_edit(old: Json, new: Json, alone: bool) -> bool:
+    """Whether an item with no id kept half of what it said, as a ticked-off task does."""
+    if isinstance(old, list) and isinstance(new, list):
+        old, new = dict(enumerate(old)), dict(enumerate(new))
     if not (isinstance(old, dict) and isinstance(new, dict)) or item_id(old) is not None:
         return False
-    kept = [key in new and same(value, new[key]) for key, value in old.items() if value]
-    return 2 * sum(kept) >= len(kept)
+    said = {key: value for key, value in old.items() if value}
+    gone = [value for key, value in said.items() if not same(value, new.get(key))]
+    # Two messages share their role. A sentence, or any text of a list's only item, is its point.
+    replaced = any(" " in text or alone for text in gone if isinstance(text, str))
+    return 2 * len(gone) <= len(said) and not replaced
+
+
+def leaves(value: Json, path: Path = ()) -> Iterator[tuple[Path, Json]]:
+    if isinstance(value, list | dict):
+        for key, part in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from leaves(part, (*path, key))
+    elif value is not ABSENT:
+        yield path, value
 
 
 def brief(text: str) -> str:

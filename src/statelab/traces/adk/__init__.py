@@ -1,13 +1,11 @@
 """An ADK session, or its events alone: one step for each event."""
 
-from collections import defaultdict
-
 from statelab.core.differences import diff, same
 from statelab.core.errors import StatelabError
 from statelab.core.jsontext import Json, JsonObject
 from statelab.core.timeline import Write
 from statelab.core.values import ABSENT
-from statelab.traces.adk import branches
+from statelab.traces.adk.branches import Place, places
 from statelab.traces.adk.events import Event, is_event, parse
 from statelab.traces.evidence import FREE, SAW, Relation, Sight
 from statelab.traces.findings import names
@@ -37,9 +35,9 @@ def read(records: Records, log: Log) -> Inspection | None:
     stored = sessions[0].get("state") if sessions else None
     written = {key for event in events for key in event.delta}
     initial = {key: value for key, value in as_object(stored).items() if key not in written}
-    session = _Session(initial, {event.signed_for for event in events}, log)
-    for event in events:
-        session.append(event)
+    session = _Session(initial, log)
+    for event, place in zip(events, places(events), strict=True):
+        session.append(event, place)
     _note_refusals(events, log)
     log.note("ADK does not log the opening state, so a key appears here at its first write.")
     if not isinstance(stored, dict):
@@ -101,25 +99,21 @@ def _compare_with_stored(folded: JsonObject, stored: JsonObject, log: Log) -> No
 
 
 class _Session:
-    def __init__(self, initial: JsonObject, workflows: set[str], log: Log) -> None:
+    def __init__(self, initial: JsonObject, log: Log) -> None:
         self.state = dict(initial)
         self._log = log
         self._ledger = Ledger(log, self._relate)
-        self._workflows = workflows
-        self._trunks: dict[str, branches.Lane] = defaultdict(branches.Lane)
         #: The step at which the runner last loaded the session for each invocation.
         self._loaded: dict[str, int] = {}
         #: The step of each writer's latest write.
         self._wrote: dict[Writer, int] = {}
-        self._changed_by: dict[str, Writer] = {}
 
-    def append(self, event: Event) -> None:
+    def append(self, event: Event, place: Place | None) -> None:
         before = {key: self.state.get(key, ABSENT) for key in event.delta}
         changes = diff(before, event.delta)
         if event.rewinds:
             self._log.step(event.actor, "rewind", "rewinds the session", changes)
             self._ledger.forget()
-            self._changed_by.clear()
         elif event.delta:
             writes = [Write((key,), value) for key, value in event.delta.items()]
             deed = f"writes {names(write.path for write in writes)}"
@@ -128,22 +122,14 @@ class _Session:
             self._log.step(event.actor, *event.otherwise)
         if event.from_user and event.invocation and not event.branch:
             self._loaded[event.invocation] = self._log.now
-        if event.is_work and not event.rewinds:
-            self._check(event)
+        if place:
+            self._check(event, place)
         self.state.update(event.delta)
 
-    def _check(self, event: Event) -> None:
-        # A node's own code may await its children one by one or all at once. The dump is the same.
-        declared = not event.parent or event.parent in self._workflows
-        lanes = branches.enter(self._trunks[event.invocation], event.branch)
-        writer = Writer(event.actor, event.invocation, (lanes, declared))
+    def _check(self, event: Event, place: Place) -> None:
+        writer = Writer(event.actor, event.invocation, place)
         for key, value in event.delta.items():
-            before, last = self.state.get(key, UNKNOWN), self._changed_by.get(key)
-            if not same(before, value):
-                self._ledger.write((key,), before, value, writer)
-                self._changed_by[key] = writer
-            elif last and (relation := self._relate(last, writer)).overlaps:
-                self._ledger.agree((key,), value, last, writer, relation)
+            self._ledger.write((key,), self.state.get(key, UNKNOWN), value, writer)
             self._wrote[writer] = self._log.now
             self._log.checked += 1
         if len(event.results) > 1 and event.delta:
@@ -163,8 +149,10 @@ class _Session:
         if earlier.run != later.run:
             loaded = self._loaded.get(str(later.run), self._log.now)
             return _INVOCATIONS if loaded < self._wrote[earlier] else FREE
-        if branches.are_parallel(earlier.place[0], later.place[0]):
-            return _BRANCHES if earlier.place[1] or later.place[1] else _SUB_BRANCHES
+        if earlier.place.is_beside(later.place):
+            return _BRANCHES if earlier.place.declared or later.place.declared else _SUB_BRANCHES
+        if earlier.place.may_be_beside(later.place):
+            return _SUB_BRANCHES
         if earlier.name == later.name:
             return FREE
         return SAW if later.run else _APPENDED

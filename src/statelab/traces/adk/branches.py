@@ -4,7 +4,11 @@ An event's branch lists the forks that led to it. `research.a` is the lane `a` o
 ParallelAgent `research`, and `a@1` is a lane of a Workflow, whose forks have no name.
 """
 
+from collections import defaultdict
 from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from statelab.traces.adk.events import Event
 
 
 @dataclass(eq=False)
@@ -12,40 +16,65 @@ class Fork:
     """One parting of ways, until its lanes join again."""
 
     name: str
+    follows_a_join: bool
     lanes: dict[str, "Lane"] = field(default_factory=dict)
 
 
 @dataclass(eq=False)
 class Lane:
     open_fork: Fork | None = None
+    nodes: set[str] = field(default_factory=set)
+    has_joined: bool = False
+    #: A JoinNode took up other lanes of its fork, but not this one.
+    left_behind: bool = False
 
 
-#: The lane taken at each fork, outermost first.
-Place = tuple[tuple[Fork, Lane], ...]
+class Place(NamedTuple):
+    #: The lane taken at each fork, outermost first.
+    turns: tuple[tuple[Fork, Lane], ...]
+    #: A node's own code may await its children one by one or all at once. The dump is the same.
+    declared: bool
+    follows_a_join: bool
+
+    def is_beside(self, other: "Place") -> bool:
+        """Whether the places are in two lanes of one fork."""
+        pairs = zip(self.turns, other.turns, strict=False)
+        return any(mine[0] is theirs[0] and mine != theirs for mine, theirs in pairs)
+
+    def may_be_beside(self, later: "Place") -> bool:
+        """A lane that no join waited for runs on. If it had no event yet, it seems to fork alone."""
+        outran = any(lane.left_behind for _, lane in {*self.turns} - {*later.turns})
+        new = {*later.turns} - {*self.turns} if self.turns or self.follows_a_join else ()
+        return outran or any(fork.follows_a_join and len(fork.lanes) == 1 for fork, _ in new)
 
 
-def enter(trunk: Lane, branch: str) -> Place:
-    """The place of the next event. Moving on in a lane means that its last fork has joined."""
-    place = []
-    lane = trunk
-    for fork_name, lane_name in _turns(branch):
+def places(events: list[Event]) -> list[Place | None]:
+    """None for an event that is not an agent's work."""
+    trunks: dict[str, Lane] = defaultdict(Lane)
+    workflows = {"", *(event.signed_for for event in events)}
+    return [
+        _enter(trunks[event.invocation], event, workflows) if event.is_work else None
+        for event in events
+    ]
+
+
+def _enter(lane: Lane, event: Event, workflows: set[str]) -> Place:
+    """Moving on in a lane means that its last fork has joined."""
+    turns = []
+    for fork_name, lane_name in _turns(event.branch):
         fork = lane.open_fork
         if fork is None or fork.name != fork_name:
-            fork = lane.open_fork = Fork(fork_name)
+            fork = lane.open_fork = Fork(fork_name, lane.has_joined)
         lane = fork.lanes.setdefault(lane_name, Lane())
-        place.append((fork, lane))
+        lane.nodes.update(event.nodes)
+        turns.append((fork, lane))
+    inner = lane.open_fork.lanes.values() if lane.open_fork else ()
+    if any(each.nodes & event.joins for each in inner):
+        lane.has_joined = True
+        for each in inner:
+            each.left_behind = not each.nodes & event.joins
     lane.open_fork = None
-    return tuple(place)
-
-
-def are_parallel(one: Place, other: Place) -> bool:
-    """Whether the places are in two lanes of one fork."""
-    for (fork, lane), (other_fork, other_lane) in zip(one, other, strict=False):
-        if fork is not other_fork:
-            break
-        if lane is not other_lane:
-            return True
-    return False
+    return Place(tuple(turns), event.parent in workflows, lane.has_joined)
 
 
 def _turns(branch: str) -> list[tuple[str, str]]:

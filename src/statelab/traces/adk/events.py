@@ -19,6 +19,10 @@ class Event(NamedTuple):
     parent: str
     #: The parent, if the event shows that to be a Workflow or a parallel worker.
     signed_for: str
+    #: Its node, and those around it.
+    nodes: list[str]
+    #: The members of its output. Those of a JoinNode name the nodes that it waited for.
+    joins: set[str]
     #: The tools whose results it carries.
     results: list[str]
     #: What it does apart from writing: an action, and the words for it.
@@ -36,6 +40,7 @@ def parse(record: JsonObject) -> Event:
     actions = as_object(record.get("actions"))
     delta = as_object(member(actions, "state_delta"))
     from_user = record["author"] == "user"
+    rewinds = bool(member(actions, "rewind_before_invocation_id"))
     bookkeeping = any(
         member(actions, name) is not None for name in ("agent_state", "end_of_agent", "compaction")
     )
@@ -51,10 +56,12 @@ def parse(record: JsonObject) -> Event:
         # ADK never stores temp: keys.
         delta={key: value for key, value in delta.items() if not key.startswith("temp:")},
         from_user=from_user,
-        rewinds=bool(member(actions, "rewind_before_invocation_id")),
-        is_work=bool(delta) or not (from_user or bookkeeping),
+        rewinds=rewinds,
+        is_work=not rewinds and (bool(delta) or not (from_user or bookkeeping)),
         parent=parent if "@" in branch.rpartition(".")[2] else "",
         signed_for=parent if parent in (author, node) else "",
+        nodes=[*above, node],
+        joins=set(as_object(record.get("output"))),
         results=_tools(record, "function_response"),
         otherwise=_otherwise(record),
     )

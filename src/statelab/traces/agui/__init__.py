@@ -108,7 +108,8 @@ class _Client:
             self._ledger.forget()
         if state is not None:
             before = self._document.get() if self._anchored and not another_thread else UNKNOWN
-            self._ledger.accept((), before, state, self._authors.client())
+            client = self._authors.client("input" if before is UNKNOWN else "edit")
+            self._ledger.accept((), before, state, client)
             self._log.step("client", "start", "starts a run with its state", self._become(state))
             return
         if another_thread:
@@ -185,7 +186,9 @@ class _Client:
             return
         guarded = None
         if error.tested is not None:
-            edited = self._ledger.mark(error.tested).writers()
+            # An item moves when another is put in or taken out before it.
+            end = next((n for n, key in enumerate(error.tested) if isinstance(key, int)), None)
+            edited = self._ledger.mark(error.tested[:end]).writers()
             guarded = list(dict.fromkeys(by.name for by in edited if by.name != actor))
         self._log.step(actor, "reject", "sends a delta that does not apply", writes=writes)
         paths = [write.path for write in writes]

@@ -1,5 +1,6 @@
 """Who sent each of a stream's state events, and what they could have seen."""
 
+from itertools import count
 from typing import Literal, NamedTuple
 
 from statelab.core.jsontext import JsonObject
@@ -10,31 +11,39 @@ from statelab.traces.values import as_text, brief, member
 #: They see the state on their screen, so what they replace is meant.
 _PEOPLE = {"client", "human", "person", "ui", "user", "you"}
 
-Means = Literal["input", "snapshot", "delta", "tested"]
+#: An "edit" is an input that differs from the state that the run before left.
+Means = Literal["input", "edit", "snapshot", "delta", "tested"]
 
 
 class Sent(NamedTuple):
     means: Means
     sender: str
-    #: The number of its set of parallel tool calls, or 0.
+    #: The number of its set of parallel tool calls or subagents, or 0.
     calls: int = 0
 
 
 def relate(earlier: Writer, later: Writer) -> Relation:
-    whole = later.place.means == "snapshot"
-    if earlier.run != later.run or later.name.casefold() in _PEOPLE:
-        return FREE
-    if later.place.means == "tested":
-        theirs = earlier.name.casefold() in _PEOPLE and earlier.place.means != "input"
-        return Relation(Sight.TESTED, "lost_edit", " after testing it") if theirs else FREE
-    if earlier.name != later.name and earlier.place.calls == later.place.calls > 0:
-        return Relation(Sight.UNSURE, "parallel_tools", " in a parallel call")
+    first, second = earlier.place, later.place
+    whole = second.means == "snapshot"
     how = " with a snapshot" if whole else " with no test"
+    by_person = earlier.name.casefold() in _PEOPLE and first.means != "input"
+    if later.name.casefold() in _PEOPLE:
+        return FREE
+    if earlier.run != later.run:
+        return Relation(Sight.COPIED, "lost_edit", how) if by_person and whole else FREE
+    if second.means == "tested":
+        unseen = by_person and first.means != "edit"
+        return Relation(Sight.TESTED, "lost_edit", " after testing it") if unseen else FREE
+    if first.calls == second.calls > 0:
+        if earlier.name != later.name and "agent" not in (earlier.name, later.name):
+            return Relation(Sight.UNSURE, "parallel_tools", " in a parallel call")
+        if whole and first.sender == "agent":  # The stream does not say which call sent it.
+            return Relation(Sight.COPIED, "parallel_tools", " during parallel calls")
     # A tool call and the agent that made it take turns.
-    if earlier.place.sender == later.place.sender:
-        own_delta = whole and earlier.place.means != "snapshot"
+    if first.sender == second.sender:
+        own_delta = whole and first.means != "snapshot"
         return Relation(Sight.COPIED, "lost_edit", how) if own_delta else FREE
-    if earlier.place.means in ("input", "snapshot"):
+    if first.means in ("input", "snapshot"):
         return Relation(Sight.COPIED if whole else Sight.SAW, "lost_edit", how)
     return Relation(Sight.UNSURE, "lost_edit", how)
 
@@ -43,7 +52,9 @@ class Authors:
     def __init__(self) -> None:
         self._run = 0
         self._running = False
-        self._subagents: dict[str, str] = {}
+        #: The name of each subagent that is at work, by id, and the number of its set.
+        self._subagents: dict[str, tuple[str, int]] = {}
+        self._sets = count(1)
         #: The tool calls of one model turn, by id, and the latest of them to give its result.
         self._calls: dict[str, str] = {}
         self._answered = ""
@@ -56,26 +67,30 @@ class Authors:
             self._run += self._running
             self._running = kind == "RUN_STARTED"
             self._calls, self._answered = {}, ""
-        elif kind == "SUBAGENT_STARTED" and (run := as_text(member(event, "subagent_run_id"))):
-            self._subagents[run] = as_text(event.get("name"))
+        elif kind.startswith("SUBAGENT_") and (run := as_text(member(event, "subagent_run_id"))):
+            self._subagents.pop(run, None)
+            if kind == "SUBAGENT_STARTED":
+                name, busy = brief(as_text(event.get("name"))), dict(self._subagents.values())
+                name += f" {len(busy) + 1}" * (name in busy)
+                self._subagents[run] = name, max(busy.values(), default=0) or next(self._sets)
         elif kind == "TOOL_CALL_RESULT" and call in self._calls:
             self._answered = call
         elif kind in ("TOOL_CALL_START", "TOOL_CALL_CHUNK", "TEXT_MESSAGE_START"):
             if self._answered:
                 self._calls, self._answered = {}, ""
-            self._turn += not self._calls
+            self._turn = self._turn if self._calls else next(self._sets)
             if call and call not in self._calls:
                 tool = as_text(member(event, "tool_call_name")) or "tool"
                 self._calls[call] = f"{brief(tool)} {len(self._calls) + 1}"
 
-    def client(self) -> Writer:
-        return Writer("client", self._run, Sent("input", "client"))
+    def client(self, means: Means) -> Writer:
+        return Writer("client", self._run, Sent(means, "client"))
 
     def of(self, event: JsonObject, means: Means) -> Writer:
-        subagent = self._subagents.get(as_text(member(event, "subagent_run_id")))
-        named = brief(as_text(member(event, "metadata", "author")) or subagent or "")
-        sent = Sent(means, named or "agent")
-        name = sent.sender
-        if not named and self._answered and len(self._calls) > 1:
-            name, sent = self._calls[self._answered], sent._replace(calls=self._turn)
-        return Writer(name, self._run, sent, f"{sent.sender} {means}")
+        subagent, calls = self._subagents.get(as_text(member(event, "subagent_run_id")), ("", 0))
+        name = sender = brief(as_text(member(event, "metadata", "author"))) or subagent
+        if not sender:
+            name = sender = "agent"
+            if len(self._calls) > 1:
+                name, calls = self._calls.get(self._answered, name), self._turn
+        return Writer(name, self._run, Sent(means, sender, calls), f"{sender} {means}")

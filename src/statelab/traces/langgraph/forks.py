@@ -1,7 +1,8 @@
 """Telling two runs on one thread from time travel.
 
 Both fork the thread. But time travel comes after the run that it leaves, while a run that was
-overtaken goes on from its own last checkpoint, though that is no longer the newest.
+overtaken goes on from its own last checkpoint, though that is no longer the newest. A run
+that loads the thread, and saves nothing until another has ended, looks just like time travel.
 """
 
 from itertools import pairwise
@@ -15,6 +16,7 @@ from statelab.traces.marks import Writer
 from statelab.traces.values import as_object
 
 _FORKED = Relation(Sight.BLIND, "forked_thread", " while both were using the thread")
+_ONE_BY_ONE = "start a run only when the one before has ended."
 
 
 class Forks:
@@ -52,10 +54,23 @@ class Forks:
 
     def judge(self, ledger: Ledger, left: str, checkpoint: Checkpoint) -> None:
         """If nothing ever follows the checkpoint that was `left`, its run's work is gone."""
-        if left in self._parents or left not in self._all or not self._goes_on(checkpoint):
+        if left in self._parents or left not in self._all:
             return
         loser, winner = self._all[left], checkpoint
         first, second = Writer(self.name(loser)), Writer(self.name(winner))
+        if not self._goes_on(checkpoint):
+            # It started from a thread at rest, which another has moved on since.
+            start = self._all.get(checkpoint.parent)
+            at_rest = not start.tasks if start else not checkpoint.parent
+            if at_rest and checkpoint.source in ("input", "update") and not checkpoint.namespace:
+                ledger.log.doubt(
+                    f"{second.name} started from the state before {first.name}, whose work is no "
+                    "longer in the thread. That is time travel, or both loaded the thread at once. "
+                    "The dump is the same either way.",
+                    "Unless you passed a checkpoint_id, " + _ONE_BY_ONE,
+                    "forked_thread",
+                )
+            return
         base = self._last_shared(loser, winner)
         while (
             self._order[(following := self._next.get(winner.id, winner)).id]
@@ -74,7 +89,7 @@ class Forks:
             ledger.log.doubt(
                 f"{first.name} and {second.name} both went on from one state, "
                 f"and only the work of {second.name} is in the thread now.",
-                "Unless that was chosen, start a run only when the one before has ended.",
+                "Unless that was chosen, " + _ONE_BY_ONE,
                 "forked_thread",
             )
 

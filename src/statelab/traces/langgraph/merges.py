@@ -2,20 +2,29 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Iterator
 from typing import Any
 
 from statelab.core.differences import Path, same, starts_with
 from statelab.core.jsontext import Json
 from statelab.core.values import ABSENT, preview
 from statelab.traces.evidence import Relation, Sight
-from statelab.traces.findings import name
-from statelab.traces.ledger import OWN_KEYS, Ledger
+from statelab.traces.findings import duplicated, name
+from statelab.traces.ledger import OWN_KEYS, Ledger, Offer
 from statelab.traces.marks import Mark, Writer
-from statelab.traces.values import as_list, as_object, as_text, identity, is_number, item_id, some
+from statelab.traces.values import (
+    as_list,
+    as_object,
+    as_text,
+    identity,
+    is_number,
+    item_id,
+    leaves,
+    some,
+)
 
 #: Who sent what to one place.
-Offers = list[tuple[Writer, Json]]
+Offers = list[Offer]
 
 _ONE_STEP = Relation(Sight.BLIND, "shared_key", " in the same step")
 _PERHAPS_CHOSEN = Relation(Sight.CHOSEN, "shared_key", " in the same step, or a reducer chose it")
@@ -23,41 +32,49 @@ _DATE = re.compile(r"\d{4}-\d\d")
 
 
 def merge(ledger: Ledger, path: Path, before: Json, after: Json, offers: Offers) -> None:
-    """Check the writes to one key of the state."""
-    ranked = len(offers) > 1 and isinstance(after, dict)
-    values = [before, *(value for _, value in offers)]
-    ranked = ranked and any(_picks(pick, after, values) for pick in (max, min))
-    _merge(ledger, path, before, after, offers, _PERHAPS_CHOSEN if ranked else _ONE_STEP)
-
-
-def _merge(
-    ledger: Ledger, path: Path, before: Json, after: Json, offers: Offers, relation: Relation
-) -> None:
-    if len(offers) == 1:
+    """Check the writes to one key of the state, or to one member of it."""
+    if resetter := next((by for by, value in offers if _resets(value, after)), None):
+        for offer in offers:
+            if offer[0] != resetter:
+                ledger.collide(path, ABSENT, offer, (resetter, after), _ONE_STEP)
+        ledger.write(path, before, after, resetter, meant=True)
+    elif len(offers) == 1:
         writer, value = offers[0]
-        # If a reducer made the new list, what it took out was asked for, as by RemoveMessage.
-        reduced = not (isinstance(after, dict) or same(value, after))
-        ledger.write(path, before, after, writer, meant=reduced)
+        # If a reducer made the new value, what it took out was asked for, as by RemoveMessage.
+        asks = not isinstance(after, dict) or None in as_object(value).values()
+        ledger.write(path, before, after, writer, meant=asks and not same(value, after))
+        if " " in as_text(before) and as_text(value).startswith(before) and after == before + value:
+            ledger.log.find(duplicated(path, [], writer.name, before, sure=False))
     elif _is_joined(before, after, offers):
         for writer, value in offers:
             ledger.check_repeat(path, as_list(before), value, writer)
         _credit(ledger, path, before, after, offers)
     elif winner := _sender_of(after, offers):
-        _one_kept(ledger, path, before, winner, offers, relation)
+        _one_kept(ledger, path, before, winner, offers)
         ledger.accept(path, before, after, winner[0])
-    elif isinstance(after, dict):
+    elif isinstance(after, dict) and not any(as_list(value) for _, value in offers):
         if not isinstance(before, dict):
             ledger.accept(path, before, before := {}, offers[0][0])
         for key, parts in _by_member(offers).items():
-            old, new = before.get(key, ABSENT), after.get(key, ABSENT)
-            _merge(ledger, (*path, key), old, new, parts, relation)
+            if key not in after and len(parts) == 1 and parts[0][1] is not None:
+                _left_out(ledger, path, parts[0][0], dict([(key, parts[0][1])]))
+            merge(ledger, (*path, key), before.get(key, ABSENT), after.get(key, ABSENT), parts)
     else:
-        _merged_by_id(ledger, path, before, after, offers)
-        _left_out(ledger, path, after, offers)
+        _merged_by_item(ledger, path, before, after, offers)
         _credit(ledger, path, before, after, offers)
 
 
-def _sender_of(kept: Json, offers: Offers) -> tuple[Writer, Json] | None:
+def _resets(value: Json, after: Json) -> bool:
+    """Whether it is an Overwrite, or a removal of all messages that landed last."""
+    if isinstance(value, dict):
+        return "__overwrite__" in (value.get("type"), *value)
+    ids = list(map(item_id, as_list(value)))
+    return "__remove_all__" in ids and len(as_list(after)) == len(
+        ids[ids.index("__remove_all__") + 1 :]
+    )
+
+
+def _sender_of(kept: Json, offers: Offers) -> Offer | None:
     if any(_removes(item) for _, value in offers for item in _by_id(value).values()):
         return None
     kept = None if kept is ABSENT else kept  # None deletes a member, under some reducers.
@@ -82,21 +99,14 @@ def _credit(ledger: Ledger, path: Path, before: Json, after: Json, offers: Offer
         marks[index] = Mark(senders.get(identity(after[index]), offers[0][0]), ABSENT)
 
 
-def _one_kept(
-    ledger: Ledger,
-    path: Path,
-    before: Json,
-    winner: tuple[Writer, Json],
-    offers: Offers,
-    relation: Relation,
-) -> None:
+def _one_kept(ledger: Ledger, path: Path, before: Json, winner: Offer, offers: Offers) -> None:
     kept, values = winner[1], [value for _, value in offers]
     if all(map(is_number, values)) and kept == sum(filter(is_number, [before, *values])):
         return
-    chosen = len(path) == 1 and _is_extreme(kept, before, values)
-    if chosen and not isinstance(kept, str) and len(set(values)) > 1:
+    chosen = _is_best(kept, before, values, len(path))
+    if chosen and len(path) == 1 and isinstance(kept, int | float):
         # A flag that turned is what any and all are meant to give.
-        if not isinstance(kept, bool) or kept is before:
+        if not (isinstance(kept, bool) and before is (not kept)):
             ledger.log.doubt(
                 f"{some([writer.name for writer, _ in offers])} wrote {name(path)} in one step, "
                 f"and only {preview(kept)} was kept. Under a max or min reducer, that is right.",
@@ -107,47 +117,45 @@ def _one_kept(
         return
     # Writes land in the order of their nodes' names, or of their Sends. Only a reducer that
     # compares them keeps any but the last.
-    if chosen or (winner is not offers[-1] and any(winner[0].role < by.role for by, _ in offers)):
-        relation = _PERHAPS_CHOSEN
-    counts = _new_numbers(before, kept, path)
+    chosen |= winner is not offers[-1] and any(winner[0].role < by.role for by, _ in offers)
+    relation = _PERHAPS_CHOSEN if chosen else _ONE_STEP
     for offer in offers:
-        if not same(offer[1], kept):
+        if offer is not winner:
             ledger.collide(path, before, offer, winner, relation, partial=True)
-        for place, number in _new_numbers(before, offer[1], path).items():
-            if offer is not winner and counts.get(place) == number:
-                ledger.agree(place, number, offer[0], winner[0], relation)
 
 
-def _new_numbers(before: Json, value: Json, path: Path) -> dict[Path, Json]:
-    if not isinstance(value, dict):
-        return {path: value} if is_number(value) and value != before else {}
-    parts = (_new_numbers(as_object(before).get(k), v, (*path, k)) for k, v in value.items())
-    return {place: number for part in parts for place, number in part.items()}
+def _is_best(kept: Json, before: Json, values: list[Json], depth: int) -> bool:
+    """Whether a reducer that ranks values, or objects by one of their members, would keep it."""
+    if depth == 1 and isinstance(kept, str):
+        # Dates, versions and grades are ranked. A text and the same text with more words are not.
+        texts = [value for value in values if as_text(value) and value != kept]
+        ranked = " " not in "".join([kept, *texts]) or _is_extreme(kept, as_text(before), texts)
+        return bool(kept) and ranked and not any(text in kept or kept in text for text in texts)
+    held, best, *sent = (dict(_ranks(value, depth)) for value in (before, kept, *values))
+    # A stale copy puts back a value that another writer changed.
+    stale = any(held.get(at) == best[at] != each.get(at, best[at]) for each in sent for at in best)
+    rivals = {at: [each[at] for each in sent if at in each] for at in best}
+    return not (stale and isinstance(kept, dict)) and any(
+        len(set(scores)) > 1 and _is_extreme(best[at], held.get(at), scores)
+        for at, scores in rivals.items()
+    )
 
 
-def _picks(pick: Callable[[list[Json]], Json], kept: Json, values: list[Json]) -> bool:
-    """Whether `kept` is what `pick` makes of the numbers and dates in each member of `values`."""
-    values = [value for value in values if value is not ABSENT]
-    if all(isinstance(value, dict) for value in [kept, *values]):
-        members = _by_member([(None, value) for value in values])
-        return all(
-            _picks(pick, kept.get(key), [part for _, part in parts])
-            for key, parts in members.items()
-        )
-    if all(map(is_number, values)) or all(_DATE.match(as_text(value)) for value in values):
-        return bool(kept == pick(values))
-    return all(value == kept for value in values)
+def _ranks(value: Json, depth: int) -> Iterator[tuple[Path, Json]]:
+    """The numbers and dates to rank it by. A file's time of change is no such date."""
+    is_pair = isinstance(value, list) and len(set(map(type, value))) > 1
+    for at, leaf in leaves(value):
+        dated = _DATE.match(as_text(leaf)) and (not at or depth + len(at) <= 2)
+        scored = is_number(leaf) or (isinstance(leaf, bool) and depth + len(at) == 1)
+        in_list = any(isinstance(key, int) for key in at[is_pair:])
+        if (dated or scored) and not in_list and at[-1:] != ("id",):
+            yield at, leaf
 
 
 def _is_extreme(kept: Json, before: Json, values: list[Json]) -> bool:
-    """Whether a max or a min reducer would have kept it."""
     kind = str if isinstance(kept, str) else int | float
-    alike: list[Json] = [value for value in values if isinstance(value, kind)]
-    # Dates and versions are ranked. A text and the same text with more words are not.
-    if isinstance(kept, str) and any(v and v != kept and (v in kept or kept in v) for v in alike):
-        return False
-    alike += [before] * isinstance(before, kind)
-    return isinstance(kept, kind) and kept in (max(alike), min(alike))
+    alike: list[Json] = [value for value in (kept, before, *values) if isinstance(value, kind)]
+    return kept in (max(alike), min(alike))
 
 
 def _by_member(offers: list[tuple[Any, Json]]) -> dict[str, Offers]:
@@ -158,30 +166,32 @@ def _by_member(offers: list[tuple[Any, Json]]) -> dict[str, Offers]:
     return members
 
 
-def _merged_by_id(ledger: Ledger, path: Path, before: Json, after: Json, offers: Offers) -> None:
+def _merged_by_item(ledger: Ledger, path: Path, before: Json, after: Json, offers: Offers) -> None:
     """A reducer such as add_messages keeps one version of each item."""
+    before, after = (as_list(value) or list(as_object(value).values()) for value in (before, after))
     held, kept = _by_id(before), _by_id(after)
     for key, versions in _by_member([(by, _by_id(value)) for by, value in offers]).items():
         winner = next((one for one in reversed(versions) if _became(one[1], kept.get(key))), None)
         for writer, item in versions:
-            if winner and writer != winner[0]:
+            if winner and writer != winner[0] and not item.items() <= kept.get(key, {}).items():
                 base = [held[key]] if key in held else []
                 ledger.collide(path, base, (writer, [item]), (winner[0], [winner[1]]), _ONE_STEP)
+            elif not winner and key not in kept:
+                _left_out(ledger, path, writer, item)
+    there = set(map(identity, after))
+    for writer, value in () if kept else offers:  # A reducer of messages rewrites those with no id.
+        if gone := [v for v in as_list(value) if item_id(v) is None and identity(v) not in there]:
+            _left_out(ledger, path, writer, gone)
 
 
-def _left_out(ledger: Ledger, path: Path, after: Json, offers: Offers) -> None:
-    if not isinstance(after, list) or _by_id(after):  # A reducer of messages rewrites them.
-        return
-    kept = set(map(identity, after))
-    for writer, value in offers:
-        if gone := [v for v in as_list(value) if item_id(v) is None and identity(v) not in kept]:
-            ledger.log.doubt(
-                f"{writer.name} sent {preview(gone)} to {name(path)}, and the reducer did not keep "
-                "that. Under a reducer that keeps only the best or the latest, that is right.",
-                OWN_KEYS,
-                "shared_key",
-                about=path,
-            )
+def _left_out(ledger: Ledger, path: Path, writer: Writer, gone: Json) -> None:
+    ledger.log.doubt(
+        f"{writer.name} sent {preview(gone)} to {name(path)}, and the reducer did not keep that. "
+        "Under a reducer that keeps only the best or the latest, that is right.",
+        OWN_KEYS,
+        "shared_key",
+        about=path,
+    )
 
 
 def _became(sent: Json, kept: Json) -> bool:
