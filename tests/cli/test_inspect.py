@@ -58,7 +58,7 @@ def test_a_traces_text_stays_text():
 
 
 def test_a_long_report_is_short_and_puts_errors_first():
-    events = [event(f"agent_{n}", {"list": [f"item {n}"]}) for n in range(100)]
+    events = [event(f"agent_{n}", {"list": [n]}) for n in range(100)]
     events += [event("a", {"k": "A"}, "p.a"), event("b", {"k": "B"}, "p.b")]
     output = command("-", given=json.dumps(events)).stdout
     assert output.index("error: overwritten") < output.index("warning: dropped")

@@ -2,11 +2,12 @@
 
 import asyncio
 import copy
+import json
 
 import pytest
-from google.adk import Context, Workflow
+from google.adk import Context, Event, Workflow
 from google.adk.agents import BaseAgent, LoopAgent
-from google.adk.workflow import START, node
+from google.adk.workflow import START, JoinNode, node
 
 from tests.conformance.adk import Session
 from tests.conformance.recordings.adk_sessions import dump, parallel, sequence, step, writer
@@ -69,6 +70,43 @@ def test_sub_branches_look_the_same_in_sequence_and_at_once(at_once):
 
     session = Session(Workflow(name="flow", edges=[(START, driver)])).run()
     assert verdict(inspected(dump(session))) == "warning"
+
+
+@pytest.mark.parametrize(
+    ("start", "edit"),
+    [
+        ({"n": 0, "by": ""}, lambda seen, name: {"n": seen["n"] + 1, "by": name}),
+        (dict.fromkeys("abc", 1), lambda seen, name: {k: 1 for k in seen if k != name}),
+        (["x", "y"], lambda seen, name: [*seen[1:], name]),
+        ("0", lambda seen, _: str(int(seen) + 1)),
+        ("[]", lambda seen, name: json.dumps([*json.loads(seen), name])),
+        (1, lambda seen, _: seen - 1),
+    ],
+)
+@pytest.mark.parametrize("logged", [True, False])
+def test_a_fresh_read_is_no_error_and_a_stale_one_is_not_green(start, edit, logged):
+    assert two_branches(start, edit, "aabb", logged=logged) != "error"
+    assert two_branches(start, edit, "abab", logged=logged) != "green"
+
+
+@pytest.mark.parametrize("first", ["aside", "after"])
+def test_a_lane_that_the_join_does_not_wait_for(first):
+    def waits(name, **state):
+        async def work():
+            async with turns.of(name):
+                return Event(state=state)
+
+        return node(work, name=name)
+
+    turns = Turns(["aside", "a", "after"] if first == "aside" else ["a", "after", "aside"])
+    joined = (
+        START,
+        (waits("a", x=1), step("b", y=1)),
+        JoinNode(name="join"),
+        waits("after", k="Z"),
+    )
+    flow = Workflow(name="flow", edges=[joined, (START, waits("aside", k="C"))])
+    assert verdict(inspected(dump(Session(flow).run()))) == "warning"
 
 
 def test_a_loop_and_a_later_turn_log_the_same_words():

@@ -12,7 +12,7 @@ from langchain_core.tools import InjectedToolCallId, tool
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.graph import START, MessagesState, StateGraph, add_messages
 from langgraph.prebuilt import ToolNode
-from langgraph.types import Command, interrupt
+from langgraph.types import Command, Overwrite, interrupt
 from pydantic_core import to_json
 
 from tests.conformance.recordings.langgraph_threads import Added, Plain, chain, history, ran
@@ -41,6 +41,22 @@ def deep(old, new):
     if not (isinstance(old, dict) and isinstance(new, dict)):
         return new
     return old | {key: deep(old.get(key), value) for key, value in new.items()}
+
+
+def best(old, new):
+    return max(old, new, key=lambda draft: draft.get("score", 0))
+
+
+def best_of_each(old, new):
+    return old | {key: best(old.get(key, {}), draft) for key, draft in new.items()}
+
+
+def draft(score):
+    return {"score": score, "text": f"Draft {score}"}
+
+
+def file(text, second):
+    return {"/plan": {"content": text, "modified_at": f"2026-01-01T00:00:0{second}"}}
 
 
 def side_by_side(reducer, start, *values):
@@ -83,6 +99,19 @@ def message(text):
         (lambda old, new: max(old, new, key=len), "", ["longest", "z", "a"], "warning"),
         (add_messages, message("Draft"), [message("A"), [RemoveMessage("1")]], "error"),
         (add_messages, message("Draft"), [[AIMessage("A")], [RemoveMessage("1")]], "green"),
+        (best, {}, [draft(1), draft(5)], "warning"),
+        (best_of_each, {"y": draft(2)}, [{"x": draft(1)}, {"x": draft(5)}], "warning"),
+        (operator.or_, {}, [file("A", 1), file("B", 2)], "error"),
+        (last, "1.0", ["1.9", "1.10"], "warning"),
+        (last, "draft", ["", "final"], "warning"),
+        (operator.or_, {}, [{"x": ""}, {"x": "B"}], "inconclusive"),
+        (deleting, {"x": "a", "y": "b"}, [{"x": None}, {"x": "edited"}], "warning"),
+        (last, ["s"], [["s", "x"], ["s", "x"]], "inconclusive"),
+        (last, ["p", "q"], [[], ["p", "q", "r"]], "inconclusive"),
+        (operator.or_, {"seats": 1}, [{"seats": 0}, {"seats": 0}], "inconclusive"),
+        (operator.or_, {}, [{"lang": "en", "a": "A"}, {"lang": "en", "b": "B"}], "green"),
+        (operator.or_, {"s": 1}, [{"a": "A"}, Overwrite({"b": "B"})], "error"),
+        (add_messages, [], [message("A"), [RemoveMessage("__remove_all__")]], "error"),
         (last, 0, [1, 1], "inconclusive"),
         (last, 0, [5, 3], "error"),
         (highest, "", ["2026-02-01", "2026-01-01"], "warning"),
@@ -197,6 +226,45 @@ def test_an_edit_at_a_pause(resume_from, expected):
 def test_later_turns(write, expected):
     graph = chain(Added, log=lambda state: {"items": write(state["items"])})
     assert verdict(inspected(history(ran(graph, *[{"items": []}] * 3)))) == expected
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "expected"),
+    [
+        (["c", "a", "b"], sorted, "warning"),
+        (["a", "b", "c"], lambda items: items[1:], "warning"),
+        (["start", "end"], list, "warning"),
+        (["ok"], list, "inconclusive"),
+        ([3], lambda _: [3, 5], "warning"),
+        (["a", "b", "c"], lambda _: ["a", "d"], "green"),
+    ],
+)
+def test_a_node_sends_items_that_the_list_holds(first, second, expected):
+    graph = chain(Added, a=lambda _: {"items": first}, b=lambda s: {"items": second(s["items"])})
+    assert verdict(inspected(history(ran(graph, {"items": []})))) == expected
+
+
+def test_a_run_that_loads_before_another_and_saves_after_it_looks_like_time_travel():
+    def forked(second):
+        graph = ran(chain(Added, work=lambda _: {"items": ["re"]}), {"items": ["hello"]})
+        second(graph, graph.get_state(THREAD).config)
+        return inspected(history(graph))
+
+    def travel(graph, earlier):
+        ran(graph, {"items": ["quick"]}).invoke({"items": ["slow"]}, earlier)
+
+    def race(graph, _):
+        def load(config):
+            del graph.checkpointer.get_tuple
+            loaded = graph.checkpointer.get_tuple(config)
+            ran(graph, {"items": ["quick"]})
+            return loaded
+
+        graph.checkpointer.get_tuple = load
+        ran(graph, {"items": ["slow"]})
+
+    assert forked(race).to_json() == forked(travel).to_json()
+    assert "time travel or a race" in forked(race).doubts[0].why
 
 
 def test_a_queue_of_work():

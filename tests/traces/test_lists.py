@@ -20,6 +20,21 @@ def test_an_item_stays_its_authors_when_another_carries_it_along():
     assert (finding.actors, finding.lost) == (("a", "b"), ["A"])
 
 
+@pytest.mark.parametrize(
+    ("earlier", "later"),
+    [
+        ([0], [1]),
+        ([True], [False]),
+        (["x", "x"], ["y", "z"]),
+        ([{"role": "ai", "text": "A"}], [{"role": "ai", "text": "B"}]),
+        ({"name": "Ann"}, {"city": "Oslo"}),
+    ],
+)
+def test_a_value_that_takes_the_place_of_anothers_is_a_warning(earlier, later):
+    [finding] = in_sequence(earlier, later).findings
+    assert finding.severity == "warning"
+
+
 def test_dropping_your_own_items_is_clean():
     assert in_sequence([1, 2], [3], second="a").findings == []
 
@@ -34,6 +49,9 @@ def test_dropping_your_own_items_is_clean():
         (["ok"], ["ok", "ok"]),
         ([{"id": 1, "text": "Helo"}], [{"id": 1, "text": "Hello"}]),
         ([{"task": "Pack", "done": False}], [{"task": "Pack", "done": True}]),
+        ([None], ["A"]),
+        (["todo", "todo"], ["done", "done"]),
+        ({"a": 1, "b": 2}, {"b": 2}),
         ("draft", "final"),
     ],
 )

@@ -10,8 +10,7 @@ from statelab.core.gc_tuning import rare_collections
 from statelab.core.jsontext import NotJsonError, read_text, size_of
 from statelab.core.timeline import Step
 from statelab.traces import adk, agui, framing, langgraph, lookalikes
-from statelab.traces.findings import Finding
-from statelab.traces.inspection import Inspection
+from statelab.traces.inspection import Finding, Inspection
 from statelab.traces.log import Log
 from statelab.traces.values import as_text, member
 

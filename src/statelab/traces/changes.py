@@ -16,11 +16,6 @@ def pointer(path: Path) -> str:
     return "".join(f"/{escape(str(part))}" for part in path)
 
 
-def paths(step: Step) -> list[Path]:
-    """Where a step wrote, with or without effect."""
-    return [part.path for part in step.changes + step.writes]
-
-
 class Draft:
     """A state that is being changed. No value that it was given is ever altered."""
 

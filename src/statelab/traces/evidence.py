@@ -1,8 +1,9 @@
 """How much an erasure proves. That depends on whether its writer could have seen what it erased."""
 
 import re
-from enum import Enum, IntEnum, auto
-from os.path import commonprefix
+from enum import Enum, IntEnum
+from itertools import takewhile
+from operator import eq
 from typing import NamedTuple
 
 from statelab.authoring.teaching import Topic
@@ -10,7 +11,7 @@ from statelab.core.differences import same, starts_with
 from statelab.core.jsontext import Json
 from statelab.core.values import ABSENT
 from statelab.traces.marks import UNKNOWN, Erasure
-from statelab.traces.values import as_list, as_text, fingerprint, is_number, leaves
+from statelab.traces.values import as_list, as_text, fingerprint, is_number, item_id, leaves
 
 # Where one part of a text ends and the next begins. "1,000", "-10" and "not-approved" are whole.
 _BREAK = r'(?:[\n,;|"\[\]。、\uff0c\uff1b](?!(?<=\d,)\d)|[^\w\s%]\s)'
@@ -20,22 +21,14 @@ _BLANKS: tuple[Json, ...] = (None, "", [], {})
 
 
 class Sight(Enum):
-    #: It came after the earlier write, and may do as it likes.
-    FREE = auto()
-    #: It came after, so only a list that it replaced is suspect.
-    SAW = auto()
-    #: It came after, but sent a whole copy, which may be older than the earlier write.
-    COPIED = auto()
-    #: It proved that it saw the value, but that was a person's.
-    TESTED = auto()
-    #: The dump does not say whether they overlapped.
-    UNSURE = auto()
-    #: They ran side by side on live state, so it may have read the earlier write.
-    RACED = auto()
-    #: It worked from a copy made before the earlier write.
-    BLIND = auto()
-    #: The same, but a reducer may have chosen its value on purpose.
-    CHOSEN = auto()
+    FREE = "It came after the earlier write, and may do as it likes."
+    SAW = "It came after, so only what it left out while it added more is suspect."
+    COPIED = "It came after, but sent a whole copy, which may be older than the earlier write."
+    TESTED = "It proved that it saw the value, but that was a person's."
+    UNSURE = "The dump does not say whether they overlapped."
+    RACED = "They ran side by side on live state, so it may have read the earlier write."
+    BLIND = "It worked from a copy made before the earlier write."
+    CHOSEN = "It was blind too, but a reducer may have chosen its value on purpose."
 
     @property
     def could_read(self) -> bool:
@@ -59,10 +52,7 @@ FREE, SAW = Relation(Sight.FREE), Relation(Sight.SAW)
 
 
 class Weight(IntEnum):
-    NONE = auto()
-    POSSIBLE = auto()
-    LIKELY = auto()
-    PROVED = auto()
+    NONE, POSSIBLE, LIKELY, PROVED = range(4)
 
 
 def weigh(erased: list[Erasure], sight: Sight, earlier: Json, later: Json) -> list[Weight]:
@@ -87,7 +77,7 @@ def weigh(erased: list[Erasure], sight: Sight, earlier: Json, later: Json) -> li
         for index, erasure in unclear.items():
             ticked = erasure.lost is False or fingerprint(erasure.kept) in values
             weights[index] = min(weights[index], Weight.POSSIBLE if ticked else Weight.LIKELY)
-    stale = any(e.undoes and not _moves_on(earlier, later) for e in erased)
+    stale = any(e.undoes for e in erased) and not _moves_on(earlier, later)
     if not stale and _builds_on(earlier, later):
         return [min(weight, Weight.LIKELY) for weight in weights]
     return weights
@@ -110,10 +100,13 @@ def _weigh_values(erasure: Erasure, *, could_read: bool) -> Weight:
         return Weight.POSSIBLE if was is UNKNOWN else Weight.LIKELY
     if how in ("reordered", "unsaid"):
         return Weight.LIKELY if how == "reordered" and erasure.undoes else Weight.POSSIBLE
-    if how not in ("replaced", "displaced"):
-        return Weight.PROVED
+    if how not in ("replaced", "displaced"):  # An item that was changed in place may change again.
+        return (
+            Weight.LIKELY if could_read and how == "dropped" and is_number(was) else Weight.PROVED
+        )
     if lost in _BLANKS:
-        if was not in (UNKNOWN, ABSENT, *_BLANKS):  # It cleared a value, or had nothing to say.
+        # It cleared a value, or had nothing to say.
+        if was not in (UNKNOWN, ABSENT, *_BLANKS) and kept is not ABSENT:
             return Weight.PROVED if erasure.undoes else Weight.LIKELY
         whole = len(path) == 1 and was is UNKNOWN
         return Weight.POSSIBLE if whole or (lost == "" and not could_read) else Weight.NONE
@@ -138,18 +131,16 @@ def _weigh_texts(was: Json, lost: str, kept: str, *, could_read: bool) -> Weight
     if lost.isdecimal() and kept.isdecimal():
         return Weight.LIKELY if float(kept) - float(lost) == 1 else Weight.PROVED
     edit = _inserted(was, lost) if isinstance(was, str) else lost
-    read = (
-        kept.startswith(lost)
-        or (not _inserted(kept, lost) and not kept.endswith(lost))
-        or (edit in kept and edit not in as_text(was) and " " in lost)
-    )
-    return Weight.LIKELY if read else Weight.PROVED
+    grew = kept.startswith(lost) or not (_inserted(kept, lost) or kept.endswith(lost))
+    carried = " " in lost and edit in kept and edit not in as_text(was)
+    return Weight.LIKELY if grew or carried else Weight.PROVED
 
 
 def _inserted(old: str, new: str) -> str:
     """What `new` has between the start and the end that it shares with `old`."""
-    start = len(commonprefix([old, new]))
-    return new[start : len(new) - len(commonprefix([old[start:][::-1], new[start:][::-1]]))]
+    start = sum(takewhile(bool, map(eq, old, new)))
+    end = sum(takewhile(bool, map(eq, reversed(old[start:]), reversed(new[start:]))))
+    return new[start : len(new) - end]
 
 
 def _builds_on(earlier: Json, later: Json) -> bool:
@@ -157,21 +148,17 @@ def _builds_on(earlier: Json, later: Json) -> bool:
     if isinstance(earlier, dict) and isinstance(later, dict):
         parts = (_builds_on(earlier[key], later[key]) for key in earlier if key in later)
         return bool(later) and (later.keys() < earlier.keys() or any(parts))
-    if isinstance(earlier, list) and isinstance(later, list) and earlier and earlier != later:
-        grew = (
-            as_text(b).startswith(a)
-            for a, b in zip(earlier, later, strict=False)
-            if a != b and as_text(a)
-        )
-        return starts_with(later, earlier) or _moves_on(earlier, later) or any(grew)
+    if as_list(earlier) and as_list(later) and earlier != later:
+        pairs = zip(map(as_text, earlier), map(as_text, later), strict=False)
+        longer = any(old and old != new and new.startswith(old) for old, new in pairs)
+        return longer or starts_with(later, earlier) or _moves_on(earlier, later)
     return is_number(earlier) and is_number(later) and earlier != later
 
 
 def _moves_on(earlier: Json, later: Json) -> bool:
     """Whether a list lost items at its start and gained some at its end, as a window does."""
-    if not (as_list(later) and later[0] in as_list(earlier)[1:]):
-        return False
-    return starts_with(later[:-1], earlier[earlier.index(later[0], 1) :])
+    shifted = bool(as_list(later)) and later[0] in as_list(earlier)[1:]
+    return shifted and starts_with(later[:-1], earlier[earlier.index(later[0], 1) :])
 
 
 def _quotes(text: str, part: str) -> bool:
@@ -183,3 +170,14 @@ def _quotes(text: str, part: str) -> bool:
     opens = _ENDS_A_PART.search(text, max(0, start - 8), start)
     closed = not part[-1].isalnum() or _STARTS_A_PART.match(text, end)
     return bool((opens or part[0].isspace()) and closed)
+
+
+def may_add(was: Json, value: Json) -> bool:
+    """Whether it could be a count, a collection or a longer text, and not a flag or a label."""
+    if isinstance(value, dict):
+        return any(may_add(None, part) for part in value.values())
+    if isinstance(value, str):
+        return value.isdecimal() or bool(as_text(was) and value.startswith(was))
+    if isinstance(value, list):  # Two writes of one id are one item.
+        return None in map(item_id, value) or len(value) < len(as_list(was))
+    return is_number(value) and (bool(value) or was is not None)

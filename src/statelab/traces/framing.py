@@ -16,16 +16,8 @@ _PRINTED_BY_PYTHON = re.compile(
 )
 _DATA_LINE = re.compile(r"^[ \t]*data:", re.MULTILINE)
 _SIGNAL = re.compile(r"\s*(?:\[DONE\]|[A-Za-z][^\[{]*)\s*")
-_LANGGRAPH_EVENTS = (
-    "values",
-    "updates",
-    "debug",
-    "checkpoints",
-    "tasks",
-    "messages",
-    "custom",
-    "metadata",
-    "error",
+_LANGGRAPH_EVENT = re.compile(
+    r"(values|updates|debug|checkpoints|tasks|messages|custom|metadata|error)($|[|/])"
 )
 _START_OF_VALUE = re.compile(r"[^\s,\ufeff]")
 _ARRAY_OF_RECORDS = re.compile(r"\s*\[(?=\s*[\[{])")
@@ -55,13 +47,9 @@ def split(text: str) -> Records:
     try:
         value = parse_json(text)
     except CutOffError:
-        opening = _ARRAY_OF_RECORDS.match(text)
-        if opening is None:
-            raise
-        records = _collect(_values(text, opening.end()))
-        if not records.values:
-            raise
-        return records._replace(cut_off=True)
+        if opening := _ARRAY_OF_RECORDS.match(text):
+            return _collect(_values(text, opening.end()))._replace(cut_off=True)
+        raise
     except StatelabError:
         if not _STARTS_AS_JSON.match(text):
             raise
@@ -99,10 +87,10 @@ def _values(text: str, position: int = 0, lines_before: int = 0) -> Iterator[Jso
         position = end
 
 
-def _named(event: str, values: Iterator[Json]) -> Iterator[Json]:
+def _event(name: str, data: list[str], start: int) -> Iterator[Json]:
     """LangGraph's server says on the event: line what the data is. ADK and AG-UI need no name."""
-    named = event.partition("|")[0].partition("/")[0] in _LANGGRAPH_EVENTS
-    return ({"event": event, "data": value} if named else value for value in values)
+    for value in _values("\n".join(data), lines_before=start):
+        yield {"event": name, "data": value} if _LANGGRAPH_EVENT.match(name) else value
 
 
 def _server_sent(text: str) -> Iterator[Json]:
@@ -111,11 +99,9 @@ def _server_sent(text: str) -> Iterator[Json]:
     start, event = 0, ""
     for number, line in enumerate(map(str.strip, lines)):
         field, colon, value = line.partition(":")
-        if field == "event" and data:  # No empty line parts the events.
-            yield from _named(event, _values("\n".join(data), lines_before=start))
-            data = []
-        if field == "event":
-            event = value.strip()
+        if field == "event":  # There may be no empty line before it.
+            yield from _event(event, data, start)
+            data, event = [], value.strip()
         elif field == "data" and colon:
             # A word such as "ping" or "[DONE]" only keeps the connection, or ends it.
             if data or not _SIGNAL.fullmatch(value):
@@ -129,13 +115,13 @@ def _server_sent(text: str) -> Iterator[Json]:
             )
         elif not line and data:
             try:
-                yield from _named(event, _values("\n".join(data), lines_before=start))
+                yield from _event(event, data, start)
             except CutOffError:
                 raise StatelabError(
                     f"The event at line {start + 1} is not whole, though more events follow. "
                     "Capture the stream again."
                 ) from None
             data, event = [], ""
-    yield from _named(event, _values("\n".join(data), lines_before=start))
+    yield from _event(event, data, start)
     if "data:".startswith(lines[-1].strip()):
         raise CutOffError("This stream is cut off before its first event. Capture it again.")

@@ -1,19 +1,18 @@
 """What the inspector makes of a trace."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
-from typing import Literal
+from itertools import accumulate, pairwise
+from typing import Literal, NamedTuple
 
 from statelab.core.display import Displayed
 from statelab.core.errors import StatelabError
 from statelab.core.jsontext import Json, write_json
 from statelab.core.timeline import Step
 from statelab.core.words import counted
-from statelab.traces.changes import apply, paths
-from statelab.traces.findings import Doubt, Finding
+from statelab.traces.changes import apply
 
 Source = Literal["adk", "langgraph", "agui"]
 
@@ -27,6 +26,33 @@ _CLEARED: dict[Source, str] = {
 
 # A fixed number, so that memory stays in proportion to the trace.
 _WAYPOINTS = 32
+
+Kind = Literal["overwritten", "dropped", "duplicated", "patch_failed"]
+
+
+class Finding(NamedTuple):
+    kind: Kind
+    path: str
+    step: int
+    #: Those whose work was harmed, and then the one whose write did it.
+    actors: tuple[str, ...]
+    text: str
+    #: The values that are gone, or the operations of a dropped delta. Duplicating loses nothing.
+    lost: Json
+    #: Links relative to the site. Empty if it has no lab for this.
+    explained_by: str
+    fixed_by: str
+    #: An error is proved by the dump. A warning is not.
+    severity: Literal["error", "warning"]
+
+
+class Doubt(NamedTuple):
+    """A reason that the dump could hide a fault."""
+
+    why: str
+    #: What to save or change, so that a dump can tell.
+    advice: str
+    explained_by: str
 
 
 @dataclass(frozen=True, repr=False)
@@ -82,7 +108,7 @@ class Inspection(Displayed):
         """For each top-level key of the state, the steps that touch it."""
         index: dict[str, list[int]] = {}
         for step in self.steps:
-            for key in dict.fromkeys(str(path[0]) for path in paths(step) if path):
+            for key in dict.fromkeys(str(p.path[0]) for p in step.changes + step.writes if p.path):
                 index.setdefault(key, []).append(step.number)
         return index
 
@@ -95,7 +121,7 @@ class Inspection(Displayed):
     def states_at(self, steps: Sequence[int]) -> list[Json]:
         """The state after each of some steps, given in order."""
         start = max(step for step in self._waypoints if step <= steps[0])
-        return list(self._replay(self._waypoints[start], [start, *steps]))
+        return self._replay(self._waypoints[start], [start, *steps])[1:]
 
     def to_json(self) -> str:
         return write_json(
@@ -113,11 +139,9 @@ class Inspection(Displayed):
 
     @cached_property
     def _waypoints(self) -> dict[int, Json]:
-        steps = range(0, len(self.steps) + 1, len(self.steps) // _WAYPOINTS + 1)
-        return dict(zip(steps, self._replay(self.initial_state, [0, *steps]), strict=True))
+        stops = range(0, len(self.steps) + 1, len(self.steps) // _WAYPOINTS + 1)
+        return dict(zip(stops, self._replay(self.initial_state, stops), strict=True))
 
-    def _replay(self, state: Json, steps: Sequence[int]) -> Iterator[Json]:
-        """Given the state after the first of some steps, the state after each of the others."""
-        for start, stop in pairwise(steps):
-            state = apply(state, self.steps[start:stop])
-            yield state
+    def _replay(self, state: Json, steps: Sequence[int]) -> list[Json]:
+        """The state after each of some steps, given that after the first."""
+        return list(accumulate([state, *(self.steps[a:b] for a, b in pairwise(steps))], apply))

@@ -8,8 +8,7 @@ from statelab.core.differences import Change
 from statelab.core.jsontext import Json
 from statelab.core.timeline import Step, Write
 from statelab.core.words import counted
-from statelab.traces.findings import Doubt, Fault, Finding
-from statelab.traces.inspection import Inspection, Source
+from statelab.traces.inspection import Doubt, Finding, Inspection, Kind, Source
 
 
 class Log:
@@ -43,15 +42,12 @@ class Log:
         text = f"{actor} {deed}."
         self.steps.append(Step(self.now + 1, actor, action, text, changes=made, writes=unseen))
 
-    def find(self, fault: Fault) -> None:
-        """Report a fault of the latest step."""
-        kind, path, actors, text, lost, topic, sure = fault
-        why, fix = self._links(topic)
-        self.findings.append(
-            Finding(
-                kind, path, self.now, actors, text, lost, why, fix, "error" if sure else "warning"
-            )
-        )
+    def find(
+        self, kind: Kind, at: str, by: list[str], text: str, lost: Json, topic: Topic, sure: bool
+    ) -> None:
+        """Report a fault of the latest step. It is an error if the dump makes it `sure`."""
+        found = Finding(kind, at, self.now, tuple(by), text, lost, *self._links(topic), "error")
+        self.findings.append(found if sure else found._replace(severity="warning"))
 
     def doubt(
         self, why: str, advice: str, topic: Topic | None = None, about: Hashable = ()
@@ -69,9 +65,8 @@ class Log:
 
     def finish(self, source: Source, initial: Json, final: Json, fuller: str) -> Inspection:
         """`fuller` says what to save instead of a dump that shows nothing to check."""
-        for (noun, why), number in self._passed_over.items():
-            if number:
-                self.note(f"Passed over {counted(number, noun)} {why}.")
+        for (noun, why), number in (+self._passed_over).items():
+            self.note(f"Passed over {counted(number, noun)} {why}.")
         if not (self.checked or self.findings or self._doubts):
             self.doubt("This dump shows no write that could be checked.", fuller)
         findings = sorted(self.findings, key=lambda finding: (finding.step, finding.path))

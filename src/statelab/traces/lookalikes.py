@@ -1,6 +1,5 @@
 """Files that people bring in place of a dump: what each is, and what to save instead."""
 
-from statelab.core.jsontext import Json
 from statelab.traces import adk, langgraph
 from statelab.traces.framing import Records
 from statelab.traces.values import as_object, as_text, member
@@ -9,6 +8,7 @@ _EITHER = f"For ADK: {adk.SAVE} For LangGraph: {langgraph.BOTH_MODES}"
 
 #: The members that give a record away, what it then is, and the way out.
 _SIGNS = (
+    (("event", "data"), "LangChain's astream_events", langgraph.BOTH_MODES),
     (("eval_set_id",), "an ADK eval set or its result", adk.SAVE),
     (("eval_cases",), "an ADK eval set", adk.SAVE),
     (("query", "expected_tool_use"), "an ADK eval file", adk.SAVE),
@@ -27,24 +27,15 @@ _SIGNS = (
 def advice(records: Records) -> str:
     """Empty if the file is nothing that we know."""
     for record in records.values[:20]:
-        if as_text(member(record, "event")).startswith("on_"):
-            return _refusal("LangChain's astream_events", langgraph.BOTH_MODES)
         for names, what, way_out in _SIGNS:
-            if all(member(record, name) is not None for name in names):
-                return _refusal(what, way_out)
-    if _are_states(records.values):
+            fits = names[0] != "event" or as_text(member(record, "event")).startswith("on_")
+            if fits and all(member(record, name) is not None for name in names):
+                return f"This is {what}, in which the inspector cannot follow the state. {way_out}"
+    # A state keeps its keys from step to step.
+    first, last = (as_object(records.values[end]) if records.values else {} for end in (0, -1))
+    if last and first.keys() <= last.keys() and (len(records.values) > 1 or "messages" in last):
         return (
             "This is not a trace that statelab knows. It may be a LangGraph values stream or "
             f"the result of invoke, which do not show who wrote what. {langgraph.BOTH_MODES}"
         )
     return ""
-
-
-def _refusal(what: str, way_out: str) -> str:
-    return f"This is {what}, in which the inspector cannot follow the state. {way_out}"
-
-
-def _are_states(values: list[Json]) -> bool:
-    """A state keeps its keys from step to step."""
-    first, last = (as_object(values[end]) if values else {} for end in (0, -1))
-    return bool(last) and first.keys() <= last.keys() and (len(values) > 1 or "messages" in last)

@@ -21,6 +21,8 @@ class Writer(NamedTuple):
     place: Any = None
     #: What it has in common with its copies, such as the name of their node.
     role: str = ""
+    #: Whether a reducer may have added its writes to what was there.
+    is_reduced: bool = False
 
 
 @dataclass(slots=True)
@@ -42,9 +44,7 @@ class Mark:
     def part(self, key: str | int) -> "Mark":
         if isinstance(key, int):
             return self.first(key + 1)[key]
-        if key not in self.members:
-            self.members[key] = self._inherited()
-        return self.members[key]
+        return self.members.get(key) or self.members.setdefault(key, self._inherited())
 
     def first(self, count: int) -> list["Mark"]:
         """The marks of a list's items, of which there are now at least `count`."""
@@ -146,9 +146,8 @@ class Rewrite:
 
     def _erase(self, how: How, mark: Mark, path: Path, lost: Json, kept: Json) -> None:
         was = mark.was_first if same(mark.was_first, kept) else mark.was
-        self.erased += [
-            Erasure(how, path, by, lost, kept, was) for by in dict.fromkeys(mark.writers())
-        ]
+        for by in dict.fromkeys(mark.writers()):
+            self.erased.append(Erasure(how, path, by, lost, kept, was))
 
 
 def sources_of(before: list[Json], after: list[Json]) -> list[int | None]:

@@ -1,7 +1,7 @@
-"""Comparing and describing the JSON values in a trace."""
+"""Reading and comparing the JSON values in a trace."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cache
 
 from pydantic.alias_generators import to_camel
@@ -9,9 +9,7 @@ from pydantic.alias_generators import to_camel
 from statelab.core.differences import Path, same
 from statelab.core.jsontext import Json, JsonObject
 from statelab.core.values import ABSENT
-from statelab.core.words import listing, shorten
 
-_BRIEF = 80
 _CANONICAL = json.JSONEncoder(sort_keys=True, check_circular=False)
 _camel_case = cache(to_camel)
 
@@ -75,16 +73,3 @@ def leaves(value: Json, path: Path = ()) -> Iterator[tuple[Path, Json]]:
             yield from leaves(part, (*path, key))
     elif value is not ABSENT:
         yield path, value
-
-
-def brief(text: str) -> str:
-    """Text from a trace, short enough for a sentence."""
-    return shorten(text, _BRIEF)
-
-
-def some(names: Sequence[str]) -> str:
-    """The first few names: "a, b, c and 2 more". Empty if there are none."""
-    shown = [brief(name) for name in names[:3]]
-    if len(names) > 3:
-        shown.append(f"{len(names) - 3:,} more")
-    return listing(shown) if shown else ""

@@ -8,13 +8,13 @@ from statelab.core.values import ABSENT
 from statelab.traces.adk.branches import Place, places
 from statelab.traces.adk.events import Event, is_event, parse
 from statelab.traces.evidence import FREE, SAW, Relation, Sight
-from statelab.traces.findings import names
 from statelab.traces.framing import Records
 from statelab.traces.inspection import Inspection
 from statelab.traces.ledger import Ledger
 from statelab.traces.log import Log
 from statelab.traces.marks import UNKNOWN, Writer
-from statelab.traces.values import as_object, member, some
+from statelab.traces.values import as_object, member
+from statelab.traces.words import names, some
 
 SAVE = "Save the whole session: session.model_dump_json(by_alias=True, exclude_none=True)."
 
@@ -40,10 +40,9 @@ def read(records: Records, log: Log) -> Inspection | None:
         session.append(event, place)
     _note_refusals(events, log)
     log.note("ADK does not log the opening state, so a key appears here at its first write.")
-    if not isinstance(stored, dict):
-        return log.finish("adk", initial, session.state, SAVE)
-    _compare_with_stored(session.state, stored, log)
-    return log.finish("adk", initial, stored, SAVE)
+    final = stored if isinstance(stored, dict) else session.state
+    _compare_with_stored(session.state, final, log)
+    return log.finish("adk", initial, final, SAVE)
 
 
 def _is_session(record: Json) -> bool:

@@ -42,7 +42,7 @@ class Place(NamedTuple):
         return any(mine[0] is theirs[0] and mine != theirs for mine, theirs in pairs)
 
     def may_be_beside(self, later: "Place") -> bool:
-        """A lane that no join waited for runs on. If it had no event yet, it seems to fork alone."""
+        """A lane that no join waited for runs on. With no event yet, it seems to fork alone."""
         outran = any(lane.left_behind for _, lane in {*self.turns} - {*later.turns})
         new = {*later.turns} - {*self.turns} if self.turns or self.follows_a_join else ()
         return outran or any(fork.follows_a_join and len(fork.lanes) == 1 for fork, _ in new)

@@ -3,7 +3,8 @@
 from typing import NamedTuple
 
 from statelab.core.jsontext import Json, JsonObject
-from statelab.traces.values import as_list, as_object, as_text, brief, member, some
+from statelab.traces.values import as_list, as_object, as_text, member
+from statelab.traces.words import brief, some
 
 
 class Event(NamedTuple):
@@ -19,9 +20,8 @@ class Event(NamedTuple):
     parent: str
     #: The parent, if the event shows that to be a Workflow or a parallel worker.
     signed_for: str
-    #: Its node, and those around it.
+    #: Its node and those around it, and the nodes that it waited for if it is a JoinNode.
     nodes: list[str]
-    #: The members of its output. Those of a JoinNode name the nodes that it waited for.
     joins: set[str]
     #: The tools whose results it carries.
     results: list[str]
@@ -78,10 +78,8 @@ def _otherwise(record: JsonObject) -> tuple[str, str]:
     if agent := as_text(member(record, "actions", "transfer_to_agent")):
         return "transfer", f"hands over to {brief(agent)}"
     parts = as_list(member(record, "content", "parts"))
-    for kind, action, verb in (
-        ("function_call", "call", "calls"),
-        ("function_response", "result", "hears back from"),
-    ):
-        if tools := _tools(record, kind):
-            return action, f"{verb} {some(tools)}"
+    if tools := _tools(record, "function_call"):
+        return "call", f"calls {some(tools)}"
+    if tools := _tools(record, "function_response"):
+        return "result", f"hears back from {some(tools)}"
     return ("message", "sends a message") if parts else ("pass", "writes nothing")

@@ -1,10 +1,11 @@
 """AG-UI events, folded as the real client folds them."""
 
+import re
 from collections import defaultdict
+from contextlib import suppress
 
 from statelab.core.differences import Change, Path, diff
 from statelab.core.jsontext import Json, JsonObject
-from statelab.traces import findings
 from statelab.traces.agui.authors import Authors, relate
 from statelab.traces.agui.patch import (
     Document,
@@ -14,56 +15,45 @@ from statelab.traces.agui.patch import (
     intended_writes,
 )
 from statelab.traces.changes import apply
-from statelab.traces.findings import names
 from statelab.traces.framing import Records
 from statelab.traces.inspection import Inspection
 from statelab.traces.ledger import Ledger
 from statelab.traces.log import Log
 from statelab.traces.marks import UNKNOWN, Writer
-from statelab.traces.values import as_list, as_text, brief, fingerprint, member, some
+from statelab.traces.repeats import check_repeat
+from statelab.traces.values import as_list, as_text, fingerprint, member
+from statelab.traces.words import brief, names, some
 
 SAVE = "Capture the events in the client, with each run's input in its RUN_STARTED."
 
 _STEPS = {"RUN_STARTED", "RUN_FINISHED", "RUN_ERROR", "STATE_SNAPSHOT", "STATE_DELTA"}
-_STATELESS = {
-    f"{family}_{phase}".rstrip("_")
-    for family, phases in {
-        "TEXT_MESSAGE": "START CONTENT END CHUNK",
-        "TOOL_CALL": "START ARGS END CHUNK RESULT",
-        "REASONING": "START END ENCRYPTED_VALUE",
-        "REASONING_MESSAGE": "START CONTENT END CHUNK",
-        "ACTIVITY": "SNAPSHOT DELTA",
-        "STEP": "STARTED FINISHED",
-        "SUBAGENT": "STARTED FINISHED ERROR",
-        "MESSAGES": "SNAPSHOT",
-        "RAW": "",
-        "CUSTOM": "",
-    }.items()
-    for phase in phases.split(" ")
-}
-_KNOWN = _STEPS | _STATELESS
+_STATELESS = re.compile(
+    r"(TEXT_MESSAGE|TOOL_CALL|REASONING|ACTIVITY|STEP|SUBAGENT|MESSAGES)_[A-Z_]+|RAW|CUSTOM"
+)
 
 
 def read(records: Records, log: Log) -> Inspection | None:
     wrapped = as_list(member(records.values[0], "events")) if records.lone else []
     events = wrapped or records.values
     kinds = [as_text(member(event, "type")) for event in events]
-    if _KNOWN.isdisjoint(kinds):
+    unknown = [
+        kind or "no type" for kind in kinds if not (kind in _STEPS or _STATELESS.fullmatch(kind))
+    ]
+    if len(unknown) == len(kinds):
         return None
     log.note(
-        "A person's edit shows only as a delta, or in a run's input. "
-        "If the capture has neither, it cannot show that edit being erased."
+        "A person's edit shows only as a delta, or in a later run's input. "
+        "A write that is lost inside the agent, before it sends the state, does not show."
     )
     client = _Client(log)
     for kind, event in zip(kinds, events, strict=True):
         client.receive(kind, event)
-    if unknown := [kind or "no type" for kind in kinds if kind not in _KNOWN]:
-        log.pass_over("event", "of unknown type", len(unknown))
-        log.note(f"Types that statelab does not know: {some(list(dict.fromkeys(unknown)))}.")
+    if unknown:
+        log.pass_over("event", f"of unknown type: {some(sorted({*unknown}))}", len(unknown))
     if any("STATE" in kind.upper() for kind in unknown):
         advice = "AG-UI's types for the state are STATE_SNAPSHOT and STATE_DELTA."
         log.doubt("An event of an unknown type may have changed the state.", advice)
-    if client.running and not records.cut_off:
+    if client.authors.running and not records.cut_off:
         log.note("The capture ends before its run does.")
     return log.finish("agui", {}, None if client.adrift else apply({}, log.steps), SAVE)
 
@@ -73,34 +63,38 @@ class _Client:
         self._log = log
         self._document = Document({})
         self._ledger = Ledger(log, relate)
-        self._authors = Authors()
+        self.authors = Authors()
         self._thread = ""
         #: Whether a snapshot or a run's input has shown the whole state.
         self._anchored = False
         #: Whether a delta was meant for a state that the capture does not show.
         self.adrift = False
-        self.running = False
 
     def receive(self, kind: str, event: JsonObject) -> None:
-        self._authors.follow(kind, event)
+        self.authors.follow(kind, event)
+        merged, steps = self.authors.merged(kind), self._log.now
         if kind == "RUN_STARTED":
             self._start(event)
         elif kind == "STATE_SNAPSHOT":
             self._snapshot(event)
         elif kind == "STATE_DELTA":
-            self._delta(self._authors.of(event, "delta"), event.get("delta"))
+            self._delta(self.authors.of(event, "delta"), event.get("delta"))
         elif kind == "RUN_FINISHED":
-            self.running = False
             self._log.step("agent", "finish", "finishes the run")
         elif kind == "RUN_ERROR":
-            self.running = False
             reason = brief(as_text(event.get("message"))).rstrip(".") or "no reason given"
             self._log.step("agent", "error", f"fails: {reason}")
-        elif kind in _STATELESS:
+        elif _STATELESS.fullmatch(kind):
             self._log.pass_over("event", "with no bearing on the shared state")
+        if merged and self._log.now > steps and (changes := self._log.steps[-1].changes):
+            self._log.doubt(
+                f"{some(merged)} may have overlapped, and step {self._log.now} shows only what was "
+                f"left of their writes, at {names(change.path[:1] for change in changes)}.",
+                "Inspect the agent's own ADK session or LangGraph history too.",
+                "parallel_tools",
+            )
 
     def _start(self, event: JsonObject) -> None:
-        self.running = True
         thread, state = as_text(member(event, "thread_id")), member(event, "input", "state")
         another_thread = self._thread not in ("", thread)
         self._thread = thread
@@ -108,7 +102,7 @@ class _Client:
             self._ledger.forget()
         if state is not None:
             before = self._document.get() if self._anchored and not another_thread else UNKNOWN
-            client = self._authors.client("input" if before is UNKNOWN else "edit")
+            client = self.authors.client("input" if before is UNKNOWN else "edit")
             self._ledger.accept((), before, state, client)
             self._log.step("client", "start", "starts a run with its state", self._become(state))
             return
@@ -129,7 +123,7 @@ class _Client:
         if "snapshot" not in event:
             self._log.pass_over("STATE_SNAPSHOT", "with no snapshot")
             return
-        writer, after = self._authors.of(event, "snapshot"), event["snapshot"]
+        writer, after = self.authors.of(event, "snapshot"), event["snapshot"]
         before = self._document.get()
         known = self._anchored or bool(before)
         self._log.step(writer.name, "snapshot", "sends the whole state", self._become(after))
@@ -167,9 +161,12 @@ class _Client:
             self._ledger.change(change, tested if is_guarded(change.path) else writer, moved=moved)
             if change.op == "add" and isinstance(change.path[-1], int):
                 inserted[change.path[:-1]].append(change.after)
-        if all(change.op == "add" for change in changes):
-            for path, added in inserted.items():
-                self._ledger.check_repeat(path, self._held(path, added), added, writer)
+        for path, added in inserted.items() if all(c.op == "add" for c in changes) else ():
+            with suppress(LookupError, TypeError):  # A later insertion may have moved the list.
+                items = as_list(self._document.get(path))
+                if len(items) < 3 * len(added) and items[-len(added) :] == added:
+                    held = items[: -len(added)]
+                    check_repeat(self._log, path, self._ledger.mark(path), held, added, writer)
 
     def _refuse(self, writer: Writer, delta: Json, error: PatchError) -> None:
         actor, writes = writer.name, list(intended_writes(delta))
@@ -184,23 +181,16 @@ class _Client:
             deed = "patches a state that the capture does not show"
             self._log.step(actor, "delta", deed, writes=writes)
             return
-        guarded = None
+        others: list[str] = []
+        text = f"A delta from {actor} did not apply, so the client drops all of it: {error}."
         if error.tested is not None:
             # An item moves when another is put in or taken out before it.
             end = next((n for n, key in enumerate(error.tested) if isinstance(key, int)), None)
             edited = self._ledger.mark(error.tested[:end]).writers()
-            guarded = list(dict.fromkeys(by.name for by in edited if by.name != actor))
+            others = list(dict.fromkeys(by.name for by in edited if by.name != actor))
+            safe = f"the write by {some(others)} is safe" if others else "nobody's work was erased"
+            text = f"The guard held, and {safe}. A delta from {actor} failed its test: {error}."
+        if targets := names(write.path for write in writes):
+            text += f" Its write to {targets} was dropped, and AG-UI does not tell the sender."
         self._log.step(actor, "reject", "sends a delta that does not apply", writes=writes)
-        paths = [write.path for write in writes]
-        self._log.find(findings.patch_failed(error.at, actor, str(error), delta, paths, guarded))
-
-    def _held(self, path: Path, added: list[Json]) -> list[Json]:
-        """What a list held before `added` was appended, if that is enough to repeat it."""
-        try:
-            items = as_list(self._document.get(path))
-        except (LookupError, TypeError):  # A later insertion moved the list.
-            return []
-        size = len(items) - len(added)
-        if not 0 < size <= len(added) or items[size:] != added:
-            return []
-        return items[:size]
+        self._log.find("patch_failed", error.at, [actor], text, delta, "failed_test", not others)

@@ -6,7 +6,8 @@ from typing import Literal, NamedTuple
 from statelab.core.jsontext import JsonObject
 from statelab.traces.evidence import FREE, Relation, Sight
 from statelab.traces.marks import Writer
-from statelab.traces.values import as_text, brief, member
+from statelab.traces.values import as_text, member
+from statelab.traces.words import brief
 
 #: They see the state on their screen, so what they replace is meant.
 _PEOPLE = {"client", "human", "person", "ui", "user", "you"}
@@ -51,7 +52,7 @@ def relate(earlier: Writer, later: Writer) -> Relation:
 class Authors:
     def __init__(self) -> None:
         self._run = 0
-        self._running = False
+        self.running = False
         #: The name of each subagent that is at work, by id, and the number of its set.
         self._subagents: dict[str, tuple[str, int]] = {}
         self._sets = count(1)
@@ -59,14 +60,17 @@ class Authors:
         self._calls: dict[str, str] = {}
         self._answered = ""
         self._turn = 0
+        #: Since the latest write, the tool calls that have ended and the steps that have begun.
+        self._ended: list[str] = []
+        self._steps: list[str] = []
 
     def follow(self, kind: str, event: JsonObject) -> None:
         call = as_text(member(event, "tool_call_id"))
         if kind in ("RUN_STARTED", "RUN_FINISHED", "RUN_ERROR"):
             # An edit between two runs is the second one's to lose.
-            self._run += self._running
-            self._running = kind == "RUN_STARTED"
-            self._calls, self._answered = {}, ""
+            self._run += self.running
+            self.running = kind == "RUN_STARTED"
+            self._calls, self._answered, self._ended, self._steps = {}, "", [], []
         elif kind.startswith("SUBAGENT_") and (run := as_text(member(event, "subagent_run_id"))):
             self._subagents.pop(run, None)
             if kind == "SUBAGENT_STARTED":
@@ -75,6 +79,9 @@ class Authors:
                 self._subagents[run] = name, max(busy.values(), default=0) or next(self._sets)
         elif kind == "TOOL_CALL_RESULT" and call in self._calls:
             self._answered = call
+            self._ended += [self._calls[call]] * (len(self._calls) > 1)
+        elif kind == "STEP_STARTED":
+            self._steps.append(as_text(member(event, "step_name")))
         elif kind in ("TOOL_CALL_START", "TOOL_CALL_CHUNK", "TEXT_MESSAGE_START"):
             if self._answered:
                 self._calls, self._answered = {}, ""
@@ -82,6 +89,17 @@ class Authors:
             if call and call not in self._calls:
                 tool = as_text(member(event, "tool_call_name")) or "tool"
                 self._calls[call] = f"{brief(tool)} {len(self._calls) + 1}"
+
+    def merged(self, kind: str) -> list[str]:
+        """If this event is a write: those who ran side by side, with no write of their own."""
+        if not kind.startswith("STATE_"):
+            return []
+        ended, steps, self._ended, self._steps = self._ended, self._steps, [], []
+        if len(self._calls) > 1 and not self._answered:
+            ended = list(self._calls.values())
+        # The stream has one step open at a time, so parallel nodes seem to start again and again.
+        at_once = list(dict.fromkeys(steps)) if len(set(steps)) < len(steps) else []
+        return next((names for names in (ended, at_once) if len(names) > 1), [])
 
     def client(self, means: Means) -> Writer:
         return Writer("client", self._run, Sent(means, "client"))

@@ -18,8 +18,8 @@ from statelab.core.jsontext import MAX_BYTES, MAX_DEPTH, Json
 from statelab.core.timeline import Write
 from statelab.core.values import inline_json, preview
 from statelab.traces.changes import Draft
-from statelab.traces.findings import name
-from statelab.traces.values import as_list, as_text, brief, is_number, member
+from statelab.traces.values import as_list, as_text, is_number, member
+from statelab.traces.words import brief, name
 
 _INDEX = re.compile(r"0|[1-9][0-9]{0,17}")
 
@@ -103,11 +103,10 @@ class Document(Draft):
         if isinstance(parent, dict):
             path = (*route, key)
             return Change("replace" if key in parent else "add", path, parent.get(key), value)
-        if isinstance(parent, list):
-            index = len(parent) if key == "-" else _index(key, len(parent) + 1)
-            if index is not None:
-                return Change("add", (*route, index), after=value)
-        raise PatchError(f"nothing can be added at {name(parts)}")
+        index = len(as_list(parent)) if key == "-" else _index(key, len(as_list(parent)) + 1)
+        if index is None or not isinstance(parent, list):
+            raise PatchError(f"nothing can be added at {name(parts)}")
+        return Change("add", (*route, index), after=value)
 
     def _find(self, parts: Path) -> Path:
         """The path of a value that exists, with its list indexes as numbers."""
@@ -134,10 +133,8 @@ class Document(Draft):
         text = inline_json(value)
         self._allowance -= len(text)
         if self._allowance < 0:
-            raise StatelabError(
-                f"These deltas copy or move more than the limit of {MAX_BYTES // 10**6} MB. "
-                "Inspect a shorter capture."
-            )
+            limit = f"the limit of {MAX_BYTES // 10**6} MB"
+            raise StatelabError(f"These deltas copy more than {limit}. Inspect a shorter capture.")
         return json.loads(text)
 
 
@@ -145,7 +142,7 @@ def _check_depth(value: Json, depth: int) -> None:
     if isinstance(value, list | dict):
         if depth >= MAX_DEPTH:
             raise StatelabError(
-                f"These deltas nest the state deeper than the limit of {MAX_DEPTH} levels."
+                f"These deltas nest the state past the limit of {MAX_DEPTH} levels."
             )
         for item in value.values() if isinstance(value, dict) else value:
             _check_depth(item, depth + 1)

@@ -12,7 +12,8 @@ from statelab.traces.langgraph import shapes
 from statelab.traces.langgraph.shapes import Checkpoint, Record, Task, Values
 from statelab.traces.langgraph.threads import EVERY_STEP, Thread, oldest_first
 from statelab.traces.log import Log
-from statelab.traces.values import as_text, brief, member, some
+from statelab.traces.values import as_text, member
+from statelab.traces.words import brief, some
 
 BOTH_MODES = (
     'Stream with stream_mode=["updates", "values"], or save list(graph.get_state_history(config)).'
@@ -61,6 +62,8 @@ def _say_what_is_hidden(run: list[Record], threads: list[Thread], log: Log) -> N
             f"This does not show the subgraph steps inside {some(list(dict.fromkeys(inner)))}.",
             'Save graph.stream(input, config, stream_mode="debug", subgraphs=True).',
         )
+    elif any(isinstance(record, Values) for record in run):
+        log.note("Without subgraphs=True, a stream does not show the steps inside a subgraph.")
     if any(isinstance(task, Task) and task.interrupted for task in tasks):
         log.note("A node that resumes runs again from its start. No dump shows its side effects.")
 

@@ -9,13 +9,13 @@ from statelab.core.timeline import Write
 from statelab.core.values import ABSENT
 from statelab.core.words import shorten
 from statelab.traces.evidence import FREE, SAW, Relation
-from statelab.traces.findings import names
 from statelab.traces.langgraph.merges import Offers, merge
 from statelab.traces.langgraph.shapes import Task
 from statelab.traces.ledger import Ledger
 from statelab.traces.log import Log
 from statelab.traces.marks import Writer
-from statelab.traces.values import as_list, as_object, as_text, brief, member, some
+from statelab.traces.values import as_list, as_object, as_text, member
+from statelab.traces.words import brief, names, some
 
 
 def _relate(earlier: Writer, later: Writer) -> Relation:
@@ -49,7 +49,6 @@ class Graph:
 
     def land(self, tasks: list[Task], values: Json) -> None:
         """Take a superstep: a step for each task, and one more to merge keys that several wrote."""
-        before, after = as_object(self.values), as_object(values)
         tasks = self._named_apart(tasks)
         writers = self._writers(tasks)
         changes: dict[Json, list[Change]] = defaultdict(list)
@@ -61,15 +60,13 @@ class Graph:
             keys = list(changes) if len(tasks) == 1 and not shared else own
             self._log.checked += len(task.writes or ()) * (task.name != "__start__")
             self.show(task, [change for key in keys for change in changes.pop(key, [])])
-            for key in own:
-                self._check(key, before, after, writers[key])
+            self._check(own, values, writers)
         if shared or changes:
             rest = [change for group in changes.values() for change in group]
             keys = [*shared, *changes]
             deed = f"merges the writes to {names(() if k is None else (k,) for k in keys)}"
             self._log.step(f"{self._prefix}graph", "merge", deed, rest if self._outermost else ())
-            for key in shared:
-                self._check(key, before, after, writers[key])
+            self._check(shared, values, writers)
         self.values = values
 
     def leave(self, tasks: list[Task], *, paused: bool) -> None:
@@ -92,8 +89,7 @@ class Graph:
                 )
         if failed := next((task for task in tasks if task.error), None):
             self._log.doubt(
-                f"{self._actor(failed)} failed, so its step never landed: "
-                f"{failed.error.rstrip('.')}.",
+                f"{self._actor(failed)} failed, so its step never landed: {failed.error}.",
                 "Resume the run, and save the history when it has ended.",
                 "refused_step" if "InvalidUpdateError" in failed.error else None,
             )
@@ -104,9 +100,10 @@ class Graph:
         sent = [Write((key,), value) for key in writes for value in writes[key]]
         paths = names([(key,) for key in writes] or [change.path[:1] for change in shown])
         if task.error:
-            action, deed = "error", f"fails: {task.error.rstrip('.')}"
+            action, deed = "error", f"fails: {task.error}"
         elif task.name == "__start__":
-            action, deed = "input", f"starts a run with {paths}" if paths else "starts a run"
+            starts = "starts" if self.lane else "starts a run"
+            action, deed = "input", f"{starts} with {paths}" if paths else starts
         elif task.cached and paths:
             action, deed = "write", f"gives its saved write to {paths}, without running"
         elif paths:
@@ -115,9 +112,7 @@ class Graph:
             action, deed = "interrupt", "pauses at an interrupt"
         else:
             action, deed = "pass", "writes nothing"
-        if self.lane and action == "input":
-            deed = f"starts with {paths or 'no input'}"
-        elif self.lane:
+        if self.lane and action != "input":
             deed = f"runs {self._actor(task)}, which {deed}"
         self._log.step(self.lane or self._actor(task), action, deed, shown, sent)
 
@@ -153,8 +148,11 @@ class Graph:
             for key, values in (task.writes or {}).items():
                 for number, value in enumerate(values, 1):
                     name = self._actor(task) + (f" write {number}" if len(values) > 1 else "")
-                    writers[key].append((Writer(name, self._run, role=task.name), value))
+                    writer = Writer(name, self._run, role=task.name, is_reduced=True)
+                    writers[key].append((writer, value))
         return writers
 
-    def _check(self, key: str, before: Json, after: Json, offers: Offers) -> None:
-        merge(self.ledger, (key,), before.get(key, ABSENT), after.get(key, ABSENT), offers)
+    def _check(self, keys: list[str], values: Json, writers: dict[str, Offers]) -> None:
+        for key in keys:
+            before, after = (as_object(state).get(key, ABSENT) for state in (self.values, values))
+            merge(self.ledger, (key,), before, after, writers[key])

@@ -9,19 +9,11 @@ from statelab.core.differences import Path, same, starts_with
 from statelab.core.jsontext import Json
 from statelab.core.values import ABSENT, preview
 from statelab.traces.evidence import Relation, Sight
-from statelab.traces.findings import duplicated, name
 from statelab.traces.ledger import OWN_KEYS, Ledger, Offer
 from statelab.traces.marks import Mark, Writer
-from statelab.traces.values import (
-    as_list,
-    as_object,
-    as_text,
-    identity,
-    is_number,
-    item_id,
-    leaves,
-    some,
-)
+from statelab.traces.repeats import check_repeat, report
+from statelab.traces.values import as_list, as_object, as_text, identity, is_number, item_id, leaves
+from statelab.traces.words import name
 
 #: Who sent what to one place.
 Offers = list[Offer]
@@ -44,10 +36,10 @@ def merge(ledger: Ledger, path: Path, before: Json, after: Json, offers: Offers)
         asks = not isinstance(after, dict) or None in as_object(value).values()
         ledger.write(path, before, after, writer, meant=asks and not same(value, after))
         if " " in as_text(before) and as_text(value).startswith(before) and after == before + value:
-            ledger.log.find(duplicated(path, [], writer.name, before, sure=False))
-    elif _is_joined(before, after, offers):
+            report(ledger.log, path, [writer.name], before, sure=False)
+    elif _is_joined(as_list(before), after, offers):
         for writer, value in offers:
-            ledger.check_repeat(path, as_list(before), value, writer)
+            check_repeat(ledger.log, path, ledger.mark(path), as_list(before), value, writer)
         _credit(ledger, path, before, after, offers)
     elif winner := _sender_of(after, offers):
         _one_kept(ledger, path, before, winner, offers)
@@ -57,7 +49,7 @@ def merge(ledger: Ledger, path: Path, before: Json, after: Json, offers: Offers)
             ledger.accept(path, before, before := {}, offers[0][0])
         for key, parts in _by_member(offers).items():
             if key not in after and len(parts) == 1 and parts[0][1] is not None:
-                _left_out(ledger, path, parts[0][0], dict([(key, parts[0][1])]))
+                _left_out(ledger, path, parts[0][0], {key: parts[0][1]})
             merge(ledger, (*path, key), before.get(key, ABSENT), after.get(key, ABSENT), parts)
     else:
         _merged_by_item(ledger, path, before, after, offers)
@@ -68,26 +60,22 @@ def _resets(value: Json, after: Json) -> bool:
     """Whether it is an Overwrite, or a removal of all messages that landed last."""
     if isinstance(value, dict):
         return "__overwrite__" in (value.get("type"), *value)
-    ids = list(map(item_id, as_list(value)))
-    return "__remove_all__" in ids and len(as_list(after)) == len(
-        ids[ids.index("__remove_all__") + 1 :]
-    )
+    ids = list(map(item_id, reversed(as_list(value))))
+    return "__remove_all__" in ids and ids.index("__remove_all__") == len(as_list(after))
 
 
 def _sender_of(kept: Json, offers: Offers) -> Offer | None:
-    if any(_removes(item) for _, value in offers for item in _by_id(value).values()):
+    if any(item.get("type") == "remove" for _, sent in offers for item in _by_id(sent).values()):
         return None
     kept = None if kept is ABSENT else kept  # None deletes a member, under some reducers.
     # Unlike `same`, == tells a small object from a large one without reading the large one.
     return next((one for one in reversed(offers) if one[1] == kept and same(one[1], kept)), None)
 
 
-def _is_joined(before: Json, after: Json, offers: Offers) -> bool:
-    if not all(isinstance(value, list) for value in [after, *(value for _, value in offers)]):
-        return False
-    held = as_list(before)
-    size = len(held) + sum(len(value) for _, value in offers)
-    return len(after) == size and starts_with(after, held)
+def _is_joined(held: list[Json], after: Json, offers: Offers) -> bool:
+    lists = all(isinstance(value, list) for value in [after, *(value for _, value in offers)])
+    size = len(held) + sum(len(as_list(value)) for _, value in offers)
+    return lists and len(after) == size and starts_with(after, held)
 
 
 def _credit(ledger: Ledger, path: Path, before: Json, after: Json, offers: Offers) -> None:
@@ -107,13 +95,7 @@ def _one_kept(ledger: Ledger, path: Path, before: Json, winner: Offer, offers: O
     if chosen and len(path) == 1 and isinstance(kept, int | float):
         # A flag that turned is what any and all are meant to give.
         if not (isinstance(kept, bool) and before is (not kept)):
-            ledger.log.doubt(
-                f"{some([writer.name for writer, _ in offers])} wrote {name(path)} in one step, "
-                f"and only {preview(kept)} was kept. Under a max or min reducer, that is right.",
-                OWN_KEYS,
-                "shared_key",
-                about=path,
-            )
+            _left_out(ledger, path, *next(offer for offer in offers if not same(offer[1], kept)))
         return
     # Writes land in the order of their nodes' names, or of their Sends. Only a reducer that
     # compares them keeps any but the last.
@@ -121,7 +103,7 @@ def _one_kept(ledger: Ledger, path: Path, before: Json, winner: Offer, offers: O
     relation = _PERHAPS_CHOSEN if chosen else _ONE_STEP
     for offer in offers:
         if offer is not winner:
-            ledger.collide(path, before, offer, winner, relation, partial=True)
+            ledger.collide(path, before, offer, winner, relation)
 
 
 def _is_best(kept: Json, before: Json, values: list[Json], depth: int) -> bool:
@@ -185,22 +167,17 @@ def _merged_by_item(ledger: Ledger, path: Path, before: Json, after: Json, offer
 
 
 def _left_out(ledger: Ledger, path: Path, writer: Writer, gone: Json) -> None:
-    ledger.log.doubt(
-        f"{writer.name} sent {preview(gone)} to {name(path)}, and the reducer did not keep that. "
-        "Under a reducer that keeps only the best or the latest, that is right.",
-        OWN_KEYS,
-        "shared_key",
-        about=path,
+    why = (
+        f"{writer.name} sent {preview(gone)} to {name(path)} beside other writes, and it was not "
+        "kept. Under a reducer that keeps only the best or the latest, such as max, that is right."
     )
+    ledger.log.doubt(why, OWN_KEYS, "shared_key", about=path)
 
 
 def _became(sent: Json, kept: Json) -> bool:
     """A message that is sent as a dict loses its role, and gains other members."""
-    return all(same(sent[k], kept[k]) for k in sent if k in kept) if kept else _removes(sent)
-
-
-def _removes(item: Json) -> bool:
-    return bool(item.get("type") == "remove")
+    removed = bool(sent.get("type") == "remove")
+    return all(same(sent[k], kept[k]) for k in sent if k in kept) if kept else removed
 
 
 def _by_id(value: Json) -> dict[str, Json]:

@@ -3,7 +3,8 @@
 from typing import NamedTuple
 
 from statelab.core.jsontext import Json, JsonObject
-from statelab.traces.values import as_list, as_object, as_text, brief, member
+from statelab.traces.values import as_list, as_object, as_text, member
+from statelab.traces.words import brief
 
 # `json.dumps` writes LangGraph's named tuples as arrays.
 _SNAPSHOT = ("values", "next", "config", "metadata", "created_at", "parent_config", "tasks")
@@ -51,16 +52,13 @@ Record = Task | Checkpoint | Values
 def snapshot(record: Json) -> Checkpoint | None:
     """An entry of state history, or the payload of a checkpoint event."""
     fields = _named(record, _SNAPSHOT)
-    if "values" not in fields or not isinstance(fields.get("next"), list):
-        return None
-    if not all(isinstance(node, str) for node in fields["next"]) or (
-        isinstance(record, list) and not isinstance(fields["config"], dict)
-    ):
+    nodes = fields.get("next")
+    named = isinstance(nodes, list) and all(isinstance(node, str) for node in nodes)
+    if not (named and "values" in fields and (fields is record or as_object(fields["config"]))):
         return None
     here = member(fields, "config", "configurable") or fields.get("checkpoint")
     parent = member(fields, "parent_config", "configurable") or member(fields, "parent_checkpoint")
     namespace = as_text(member(here, "checkpoint_ns"))
-    tasks = [_task(namespace, _named(task, _TASK)) for task in as_list(fields.get("tasks"))]
     step = member(fields, "metadata", "step")
     return Checkpoint(
         namespace,
@@ -69,7 +67,7 @@ def snapshot(record: Json) -> Checkpoint | None:
         source=as_text(member(fields, "metadata", "source")),
         step=step if isinstance(step, int) else 0,
         values=fields["values"],
-        tasks=tasks,
+        tasks=[_task(namespace, _named(task, _TASK)) for task in as_list(fields.get("tasks"))],
     )
 
 
@@ -143,9 +141,9 @@ def _task(namespace: str, fields: JsonObject) -> Task:
         id=as_text(fields.get("id")),
         name=brief(as_text(fields.get("name"))) or "unknown",
         writes=writes,
-        error="" if error is None else brief(as_text(error)) or "no reason given",
+        error="" if error is None else brief(as_text(error)).rstrip(".") or "no reason given",
         interrupted=bool(fields.get("interrupts")),
-        is_subgraph=bool(fields.get("state")),
+        is_subgraph=bool(fields.get("state") or fields.get("checkpoint")),  # The server's name.
     )
 
 

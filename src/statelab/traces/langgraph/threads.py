@@ -7,6 +7,7 @@ from statelab.traces.langgraph.shapes import Checkpoint, Record, Task, Values
 from statelab.traces.log import Log
 
 EVERY_STEP = 'Save list(graph.get_state_history(config)), from a run without durability="exit".'
+_JUMPS = {"input": "starts a run", "update": "edits the state", "fork": "forks the thread"}
 
 
 def oldest_first(history: list[Checkpoint]) -> list[Checkpoint]:
@@ -77,10 +78,15 @@ class Thread:
             self._return_to(checkpoint.id)
         else:
             left = self._at
-            self.graph.lane = self._forks.name(checkpoint) if self._forks.overtaken else ""
+            self.graph.lane = (
+                self._forks.names.get(checkpoint.id, "") if self._forks.overtaken else ""
+            )
             if self._forks.switches(left, checkpoint):
-                self._switch_to(checkpoint)
-            elif checkpoint.parent in self._seen:
+                self._take_tasks()  # The run that is left may go on later.
+                start = self._seen.get(checkpoint.parent, checkpoint._replace(id=left, tasks=[]))
+                deed = "works from its own copy of the state"
+                self._go_to(start, "load", deed, shown=checkpoint.source != "loop")
+            elif checkpoint.parent and checkpoint.parent in self._seen:
                 self._return_to(checkpoint.parent)
             self._advance(checkpoint)
             self._forks.judge(self.graph.ledger, left, checkpoint)
@@ -89,45 +95,31 @@ class Thread:
     def _advance(self, checkpoint: Checkpoint) -> None:
         self._paused = self._paused and checkpoint.source != "loop"
         follows = checkpoint.parent in ("", self._at)
-        if follows and checkpoint.source not in ("input", "update", "fork"):
+        if follows and checkpoint.source not in _JUMPS:
             tasks = self._take_tasks()
             if not tasks and checkpoint.values != self.graph.values:
                 self._log.doubt("The state changed in steps that were not saved.", EVERY_STEP)
             self.graph.land(tasks, checkpoint.values)
             return
         self.close()
-        if checkpoint.source == "update":
-            self.graph.jump("update", "edits the state", checkpoint.values)
-        elif checkpoint.source == "input":
-            self.graph.jump("input", "starts a run", checkpoint.values)
-        else:
-            if checkpoint.source != "fork":
-                self._log.doubt("Some checkpoints of this thread are missing.", EVERY_STEP)
-            self.graph.jump("fork", "forks the thread", checkpoint.values)
+        if checkpoint.source not in _JUMPS:
+            self._log.doubt("Some checkpoints of this thread are missing.", EVERY_STEP)
+        action = checkpoint.source if checkpoint.source in _JUMPS else "fork"
+        self.graph.jump(action, _JUMPS[action], checkpoint.values)
 
-    def _switch_to(self, checkpoint: Checkpoint) -> None:
-        """Take up another run of the thread. The one that is left may go on later."""
-        self._take_tasks()
-        parent = self._seen.get(checkpoint.parent)
-        self.graph.jump(
-            "load", "works from its own copy of the state", (parent or checkpoint).values
-        )
-        if parent:
-            self._stand_at(parent)
-            self._already_shown = checkpoint.source != "loop"
+    def _go_to(self, start: Checkpoint, action: str, deed: str, *, shown: bool = True) -> None:
+        self.graph.jump(action, deed, start.values)
+        self._stand_at(start)
+        self._already_shown = shown
 
     def _return_to(self, checkpoint_id: str) -> None:
         if checkpoint_id != self._at:
             self.close()
-            earlier = self._seen[checkpoint_id]
-            self.graph.jump("rewind", "goes back to an earlier checkpoint", earlier.values)
-            self._stand_at(earlier)
-            self._already_shown = True
+            self._go_to(self._seen[checkpoint_id], "rewind", "goes back to an earlier checkpoint")
 
     def _stand_at(self, checkpoint: Checkpoint) -> None:
         self._at = checkpoint.id
-        if checkpoint.id:
-            self._seen[checkpoint.id] = checkpoint
+        self._seen.setdefault(checkpoint.id, checkpoint)
         for task in checkpoint.tasks:
             self._tasks.setdefault(task.id or len(self._tasks), task)
 

@@ -8,14 +8,15 @@ from collections import Counter
 from heapq import nlargest
 from typing import TypedDict
 
-from statelab.core.words import counted
+from statelab.core.words import counted, humanise
+from statelab.draw.panels import verdict
 from statelab.draw.scene_data import Scene
 from statelab.traces.changes import pointer
 from statelab.traces.view import findings
 from statelab.traces.view.findings import FindingsPage
 from statelab.traces.view.scene import scene
 from statelab.traces.view.selection import Selection
-from statelab.traces.view.text import KINDS, markup, sentence
+from statelab.traces.view.text import markup, sentence
 
 _KEYS_SUGGESTED = 200
 _MOST_NOTES = 20
@@ -44,33 +45,28 @@ class Overview(TypedDict):
 
 
 def overview(selection: Selection, step: int | None = None) -> Overview:
-    """All that the page shows at first: at a step, or else where there is most to see."""
+    """All that the page shows at first: at a step, or else at the worst finding."""
     inspection = selection.inspection
-    position = selection.position(_first_sight(selection) if step is None else step)
+    worst = min(selection.findings, key=lambda finding: finding.severity != "error", default=None)
+    first_sight = worst.step if worst else selection.numbers[-1]
+    position = selection.position(first_sight if step is None else step)
     steps, authors = len(inspection.steps), len(inspection.actors)
     kinds = Counter(finding.kind for finding in inspection.findings)
     marks = [selection.position(finding.step) for finding in selection.findings]
     notes = inspection.notes[len(inspection.doubts[: findings.MOST_DOUBTS]) :]
     return {
         "facts": f"{inspection.framework}, {counted(steps, 'step')}, {counted(authors, 'author')}",
-        "verdict": markup(findings.verdict(inspection)),
+        "verdict": markup(verdict(*findings.verdict_words(inspection))),
         "doubts": markup(findings.doubts(inspection)),
         "notes": [sentence(note) for note in notes[:_MOST_NOTES]],
         "keys": _suggested_keys(selection),
-        "kinds": {kind: f"{KINDS[kind].label} ({count:,})" for kind, count in kinds.items()},
+        "kinds": {kind: f"{humanise(kind)} ({count:,})" for kind, count in kinds.items()},
         "showing": _showing(selection),
         "marks": marks,
         "findings": findings.page(selection, marks.index(position) if position in marks else 0),
         "position": position,
         "scene": scene(selection, position),
     }
-
-
-def _first_sight(selection: Selection) -> int:
-    """The step of the first error, or of the first warning, or the last."""
-    if not selection.findings:
-        return selection.numbers[-1]
-    return min(selection.findings, key=lambda finding: finding.severity != "error").step
 
 
 def _suggested_keys(selection: Selection) -> list[str]:

@@ -12,7 +12,7 @@ from statelab.core.words import counted, shorten
 from statelab.draw.diagram import Card, Chip, Tone
 from statelab.draw.timing import Span
 from statelab.traces.changes import pointer
-from statelab.traces.findings import Finding
+from statelab.traces.inspection import Finding
 from statelab.traces.view.text import fitted
 
 STATE = "state"

@@ -4,14 +4,13 @@ from collections.abc import Iterator
 from typing import TypedDict
 from xml.etree.ElementTree import Element
 
-from statelab.core.words import counted, listing, shorten
+from statelab.core.words import counted, humanise, listing, shorten
 from statelab.draw import panels
 from statelab.draw.markup import tag
-from statelab.traces.findings import Finding
-from statelab.traces.inspection import Inspection
-from statelab.traces.values import brief
+from statelab.traces.inspection import Finding, Inspection
 from statelab.traces.view.selection import Selection
 from statelab.traces.view.text import KINDS, markup, sentence
+from statelab.traces.words import brief
 
 PAGE = 20
 _MOST_ACTORS = 4
@@ -23,10 +22,6 @@ class FindingsPage(TypedDict):
     first: int
     count: int
     markup: str
-
-
-def verdict(inspection: Inspection) -> Element:
-    return panels.verdict(*verdict_words(inspection))
 
 
 def verdict_words(inspection: Inspection) -> tuple[str, str, str]:
@@ -79,8 +74,7 @@ def badge(finding: Finding) -> Element:
 
 
 def label(finding: Finding) -> str:
-    wording = KINDS[finding.kind]
-    return wording.label if finding.severity == "error" else wording.unproved
+    return humanise(finding.kind) if finding.severity == "error" else KINDS[finding.kind].unproved
 
 
 def place(path: str, limit: int = 200) -> Element:
@@ -109,8 +103,5 @@ def _item(selection: Selection, finding: Finding) -> Element:
 
 def _link(text: str, href: str) -> Element | None:
     # Leaving the page would close the trace.
-    return (
-        tag("a", text, href=href, target="_blank", title="Opens a lab in a new tab")
-        if href
-        else None
-    )
+    link = tag("a", text, href=href, target="_blank", title="Opens a lab in a new tab")
+    return link if href else None

@@ -1,23 +1,35 @@
-"""The panel that says what a step changed, and what was lost there."""
+"""The panels of a step: what it changed and lost, and the state, abridged around the change."""
 
 from collections.abc import Iterator, Sequence
+from math import inf
+from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
-from statelab.core.differences import Change, same
+from statelab.core.differences import Change, Path, same
 from statelab.core.jsontext import Json
 from statelab.core.timeline import Step
 from statelab.core.values import preview
 from statelab.draw.markup import Child, tag
 from statelab.draw.panels import panel
-from statelab.draw.timing import Span, during
+from statelab.draw.timing import Span, during, stretches
 from statelab.traces.changes import pointer
-from statelab.traces.findings import Finding
+from statelab.traces.inspection import Finding
 from statelab.traces.view.findings import place
 from statelab.traces.view.selection import Selection
 
 _MOST_CHANGES = 12
 _MOST_LOSSES = 4
 _LONGEST_VALUE = 280
+_ONE_LINE = 56
+_LONGEST_TEXT = 240
+_TOP_MEMBERS, _INNER_MEMBERS = 30, 8
+_CHANGES_FOLLOWED = 12
+#: Past this many lines, only what changed is spelt out.
+_ENOUGH_LINES = 80
+_DEEPEST = 8
+
+#: Where a line is in the document: the index of each member on the way to it.
+Place = tuple[float, ...]
 
 
 def change(selection: Selection, steps: Sequence[Step]) -> Element:
@@ -72,3 +84,61 @@ def _entry(path: str, rows: Child) -> Element:
 def _row(label: str, value: Json) -> Element:
     text = tag("del" if label == "lost" else "span", preview(value, _LONGEST_VALUE))
     return tag(f"div.{label}-value", tag("dt", label), tag("dd", tag("code", text)))
+
+
+class Line(NamedTuple):
+    text: str
+    #: The step that changed it, while that is the current one.
+    changed: int | None = None
+
+
+def snapshot(steps: Sequence[Step]) -> Element:
+    """A line is sent once for as long as it stays the same."""
+    outlines = [_Outline(step).lines for step in steps]
+    numbers = [step.number for step in steps]
+    rows = (
+        during(
+            Span(numbers[span.start], span.end and numbers[span.end]),
+            tag("span.line", line.text, data_changed=line.changed),
+        )
+        for place in sorted({place for lines in outlines for place in lines})
+        for span, line in stretches(lines.get(place) for lines in outlines)
+        if line
+    )
+    return panel("Snapshot", tag("pre.json", rows), follow=True)
+
+
+class _Outline:
+    def __init__(self, step: Step) -> None:
+        self.lines: dict[Place, Line] = {}
+        self._number = step.number
+        changes = step.changes[:_CHANGES_FOLLOWED]
+        paths = (change.path[:-1] if change.op == "remove" else change.path for change in changes)
+        if step.snapshot is None:
+            self.lines[()] = Line("The dump shows no state here.")
+        else:
+            self._add((), "", step.snapshot, "", list(filter(None, paths)))
+
+    def _add(self, place: Place, head: str, value: Json, tail: str, changed: list[Path]) -> None:
+        """`changed` has the paths that changed within the value. The empty path is all of it."""
+        indent, lit = "  " * len(place), self._number if () in changed else None
+        is_container = isinstance(value, list | dict)
+        text = preview(value, _ONE_LINE if is_container else _LONGEST_TEXT)
+        has_room = len(place) < _DEEPEST and (any(changed) or len(self.lines) < _ENOUGH_LINES)
+        if not (is_container and value and has_room and (not place or text.endswith("…"))):
+            self.lines[place] = Line(indent + head + text + tail, self._number if changed else None)
+            return
+        opening, closing = "{}" if isinstance(value, dict) else "[]"
+        keys: Sequence[Json] = list(value) if isinstance(value, dict) else range(len(value))
+        first = range(len(keys))[: _INNER_MEMBERS if place else _TOP_MEMBERS]
+        touched = (keys.index(path[0]) for path in changed if path and path[0] in keys)
+        self.lines[place] = Line(indent + head + opening, lit)
+        following = 0
+        for index in sorted({*first, *touched, len(keys) - 1}):
+            if left_out := index - following:
+                self.lines[*place, following - 0.5] = Line(f"{indent}  … {left_out:,} more")
+            key, following = keys[index], index + 1
+            name = f"{preview(key)}: " if isinstance(value, dict) else ""
+            within = [path[1:] for path in changed if not path or path[0] == key]
+            self._add((*place, index), name, value[key], "," * (following < len(value)), within)
+        self.lines[*place, inf] = Line(indent + closing + tail, lit)

@@ -12,9 +12,8 @@ from statelab.draw.timeline_view import TimelineView
 from statelab.draw.timing import Span, during, exists
 from statelab.traces.view.diagram import diagram
 from statelab.traces.view.findings import badge, colour, label, place
-from statelab.traces.view.panels import change
+from statelab.traces.view.panels import change, snapshot
 from statelab.traces.view.selection import Selection
-from statelab.traces.view.snapshot import snapshot
 from statelab.traces.view.text import without_direction_controls
 
 WINDOW = 36

@@ -10,9 +10,8 @@ from statelab.core.errors import StatelabError, quote
 from statelab.core.jsontext import Json
 from statelab.core.timeline import Step, Timeline
 from statelab.draw.diagram import ACTOR_TONES, Tone
-from statelab.traces.changes import paths, pointer
-from statelab.traces.findings import Finding
-from statelab.traces.inspection import Inspection
+from statelab.traces.changes import pointer
+from statelab.traces.inspection import Finding, Inspection
 from statelab.traces.view.text import sentence
 
 
@@ -71,7 +70,7 @@ class Selection:
         return self.keys is None or not path or str(path[0]) in self.keys
 
     def _touches(self, step: Step) -> bool:
-        return self.keys is None or any(map(self._covers, paths(step)))
+        return self.keys is None or any(self._covers(p.path) for p in step.changes + step.writes)
 
     def _concerns(self, finding: Finding) -> bool:
         if self._covers((unescape(finding.path.removeprefix("/").partition("/")[0]),)):

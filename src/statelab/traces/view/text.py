@@ -6,11 +6,10 @@ from typing import NamedTuple
 from statelab.core.words import shorten
 from statelab.draw.layout import text_width
 from statelab.draw.markup import Child, html
-from statelab.traces.findings import Kind
+from statelab.traces.inspection import Kind
 
 
 class Wording(NamedTuple):
-    label: str
     #: On the card of the step that did it.
     deed: str
     verdict: str
@@ -22,29 +21,24 @@ class Wording(NamedTuple):
 #: The worst first.
 KINDS: dict[Kind, Wording] = {
     "overwritten": Wording(
-        "Overwritten",
         "overwrite",
         "One writer erased another's work.",
         "Likely overwritten",
         "Check that these values were meant to be replaced.",
     ),
     "patch_failed": Wording(
-        "Patch failed",
         "reject",
         "Not every delta reached the state.",
         "Guard held",
         "No edit was erased. Check that the sender tries again.",
     ),
     "duplicated": Wording(
-        "Duplicated",
         "repeat",
         "A list holds the same items twice.",
         "Likely duplicated",
         "Check that these items were meant to be added again.",
     ),
-    "dropped": Wording(
-        "Dropped", "drop", "", "Dropped", "Check that these items were meant to be left out."
-    ),
+    "dropped": Wording("drop", "", "Dropped", "Check that these items were meant to be left out."),
 }
 
 _LONGEST_SENTENCE = 600
