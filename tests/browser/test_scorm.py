@@ -50,12 +50,13 @@ def test_two_learners_share_a_browser(package, serve, page):
     files = {f"files/{name}": content for name, content in package.items()}
     player = PLAYER.replace("LAUNCH", launch).encode()
     site = serve(files | {"player.html": player, "scorm12.js": RUNTIME.read_bytes()})
-    stored, server = {}, {"is_up": True}
+    stored = {}
 
     def commit(route):
-        if server["is_up"]:
+        is_up = not route.request.url.endswith("down")
+        if is_up:
             stored.update(route.request.post_data_json["cmi"])
-        route.fulfill(json={"result": server["is_up"], "errorCode": 0 if server["is_up"] else 101})
+        route.fulfill(json={"result": is_up, "errorCode": 0 if is_up else 101})
 
     def enter(name, saved="", location=""):
         core = {"student_name": name, "student_id": "s1", "lesson_location": location}
@@ -86,11 +87,14 @@ def test_two_learners_share_a_browser(package, serve, page):
     assert (stored["core"]["score"]["raw"], stored["core"]["exit"]) == ("50", "suspend")
 
     open_challenge(lab, "The shared counter", "three-writers")
-    server["is_up"] = False
+    page.evaluate("API.settings = { lmsCommitUrl: '/commit-down' }")
     lab.page.locator("[data-challenge=three-writers] [type=number]").fill("2")
     lab.press("Check my prediction")
     expect(status).to_contain_text("marks are not being saved")
-    server["is_up"] = True
+    # The package also tries again by itself, so the server comes back only with the click.
+    status.evaluate("""bar => bar.addEventListener("click", () => {
+        top.API.settings = { lmsCommitUrl: "/commit" };
+    }, { capture: true })""")
     status.get_by_role("button", name="Try again").click()
     expect(status.get_by_text("Saved", exact=True)).to_be_visible()
     assert (stored["core"]["score"]["raw"], stored["core"]["lesson_status"]) == ("100", "completed")

@@ -7,6 +7,7 @@ choose the order.
 import asyncio
 import json
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, suppress
 from copy import deepcopy
 from types import coroutine
@@ -219,4 +220,6 @@ class LoopWorld(PlainWorld):
 
 
 def on_asyncio(text, random):
-    return asyncio.run(build(text, LoopWorld).run(random))
+    # After a browser test, Playwright's event loop is running in this thread.
+    with ThreadPoolExecutor() as thread:
+        return thread.submit(asyncio.run, build(text, LoopWorld).run(random)).result()
