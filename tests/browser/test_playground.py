@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from statelab.programs.link import playground_link
 from tests.browser.pages import accessibility_problems, scrolls_sideways
 from tests.browser.workbench_page import Bench
+from tests.programs.test_mistakes import MISTAKES, marked_line
 from tests.programs.test_playground import EXAMPLES, LOST_UPDATE, NEVER_RUN, ask
 
 FIXTURES = Path(__file__).parents[1] / "programs" / "fixtures"
@@ -61,7 +62,7 @@ def test_a_learner_watches_a_race_and_fixes_it(page, site):
     expect(bench.result).to_be_empty()
     expect(bench.button("Take over")).to_be_hidden()
 
-    endless = "print('in')\nwhile True:\n try:\n  while True: pass\n except: pass"
+    endless = "print('in')\nsum(range(10**15))"
     bench.run(endless)
     expect(bench.printed).to_have_text("in")
     page.clock.fast_forward(10_000)
@@ -78,6 +79,25 @@ def test_a_learner_watches_a_race_and_fixes_it(page, site):
     bench.button("Compare with the kept run").click()
     expect(page.locator(".board")).to_contain_text("With another program")
     expect(page.get_by_role("region", name="Program of the other run")).to_contain_text("cdef")
+
+
+def test_the_browsers_python_names_each_mistake_at_its_line(page, site):
+    """Its tracer is not the one of Python 3.11."""
+    driver = f"""import statelab
+from statelab.programs.loading import load_program
+for text in {[text for text, _ in MISTAKES.values()]!r}:
+    try:
+        print(statelab.explore(load_program(text)))
+    except statelab.StatelabError as error:
+        print(error)
+print("The end")"""
+    bench = Bench(page, f"{site}workbench.html#cell")
+    bench.run(driver)
+    expect(bench.printed).to_contain_text("The end")
+    messages = bench.printed.inner_text().splitlines()[:-1]
+    for (text, words), message in zip(MISTAKES.values(), messages, strict=True):
+        assert message.startswith(f"line {marked_line(text)}: ")
+        assert words in message
 
 
 def test_links_and_examples_run_nothing_and_lose_no_draft(page, site_without_python):

@@ -91,6 +91,10 @@ MISTAKES = {
         program("while True:\n    try: sum(n for n in range(10**9))  #!\n    except: pass"),
         "endless loop",
     ),
+    "endless, in one line, swallowed": (
+        program("while True:\n    try:\n        while True: pass  #!\n    except: pass"),
+        "endless loop",
+    ),
     "sleep, swallowed": (
         program("while True:\n    try: time.sleep(999)  #!\n    except: pass", top="import time"),
         "world.think",
@@ -113,14 +117,17 @@ MISTAKES = {
 }
 
 
+def marked_line(text):
+    return next(n for n, line in enumerate(text.splitlines(), 1) if "#!" in line)
+
+
 @pytest.mark.filterwarnings("ignore:coroutine .* was never awaited")
 @pytest.mark.parametrize(("text", "words"), MISTAKES.values(), ids=MISTAKES)
 def test_a_mistake_is_named_at_its_line(text, words):
     with pytest.raises(StatelabError) as refusal:
         explored(text)
-    line = next(n for n, line in enumerate(text.splitlines(), 1) if "#!" in line)
     assert words in str(refusal.value)
-    assert str(refusal.value).startswith(f"line {line}: ")
+    assert str(refusal.value).startswith(f"line {marked_line(text)}: ")
 
 
 def test_a_library_may_read_the_clock_and_constants_may_be_shared():

@@ -20,7 +20,8 @@ class RecordedView(TimelineView):
     def details(self) -> Child:
         # The page's form cannot be relied on to show these: its lab may refuse them.
         params = panels.snapshot([self.checked.replay.params], "Parameters in the file")
-        return super().details(), program_panels(self.checked) or params
+        program = program_panels(self.checked)
+        return super().details(), params if program is None else program
 
     def opening(self) -> str:
         return "This is the opening state, as the file records it."

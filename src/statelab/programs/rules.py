@@ -1,12 +1,13 @@
 """What each operation does to the shared state, and what the checks say of it."""
 
 import json
+from functools import lru_cache
 from typing import NamedTuple
 
 from statelab.core.errors import OutOfRoomError, StatelabError
 from statelab.core.jsontext import JsonObject
 from statelab.programs.checks import Failure, first_failure
-from statelab.programs.mistakes import Mistake, ProgramError
+from statelab.programs.mistakes import Line, Mistake, ProgramError
 from statelab.programs.outside import Outside
 from statelab.programs.places import ActorTree, Operation, Place
 from statelab.programs.values import encode
@@ -15,6 +16,7 @@ from statelab.programs.world import Check, World
 #: Roughly the bytes that the notes on one program may take. bench/programs.py measures the rest.
 _ROOM = 250_000_000
 _BYTES_PER_MOVE, _BYTES_PER_PLACE, _BYTES_PER_STATE = 120, 800, 450
+_HALTS = ("raised", "endless")
 
 
 class Contents(NamedTuple):
@@ -53,8 +55,11 @@ class Rules:
         self._shared: dict[Contents, Shared] = {}
         self._failures: dict[tuple[bool, tuple[str, ...]], Failure | None] = {}
         self._room = _ROOM
-        opening = Contents(tuple(world._opening.values()), (0,) * len(self.slots))
-        self.opening = self._share(opening, *(tree.first for tree in self.trees.values()))
+        # Many places ask for the same operation.
+        self._after = lru_cache(maxsize=10_000)(self._apply)
+        self.opening = self._share(Contents(tuple(world._opening.values()), (0,) * len(self.slots)))
+        if any(tree.first.status in _HALTS for tree in self.trees.values()):
+            self.opening = self._halted(self.opening)
 
     def move(self, shared: Shared, actor: str, place: Place) -> tuple[Shared, Place] | None:
         """Where the actor's next step leads, or None if it cannot move."""
@@ -70,7 +75,8 @@ class Rules:
             self._room -= _BYTES_PER_PLACE * (answer not in place.after)
             reached, stored = self.trees[actor].after(place, answer)
             if reached:
-                move = self._share(self._apply(shared, actor, place, stored), reached), reached
+                after = self._after(shared, actor, place.next, place.line, stored)
+                move = self._halted(after) if reached.status in _HALTS else after, reached
         self._room -= _BYTES_PER_MOVE
         place.moves[shared] = move
         return move
@@ -100,17 +106,22 @@ class Rules:
     def failure_at_end(self, shared: Shared) -> Failure | None:
         return self._failure(self.world._at_end, shared.contents.values)
 
-    def _apply(self, shared: Shared, actor: str, place: Place, stored: str) -> Contents:
-        contents, (kind, key, value, option) = shared.contents, place.next
+    def _apply(
+        self, shared: Shared, actor: str, operation: Operation, line: Line | None, stored: str
+    ) -> Shared:
+        contents, (kind, key, value, option) = shared.contents, operation
         if kind in ("lock", "unlock"):
-            return contents._replace(locks=contents.locks ^ {(key, actor)})
-        if kind == "put" and self.answer(shared, place.next):
+            return self._share(contents._replace(locks=contents.locks ^ {(key, actor)}))
+        if kind == "put" and self.answer(shared, operation):
             stored = value
         elif kind == "send" and (key, option) not in contents.seen:
-            stored = _appended(contents.values[self.slots[key]], place)
+            stored = _appended(contents.values[self.slots[key]], operation, line)
             if option is not None:
                 contents = contents._replace(seen=contents.seen | {(key, option)})
-        return self._stored(contents, key, stored) if stored else contents
+        return self._share(self._stored(contents, key, stored)) if stored else shared
+
+    def _halted(self, shared: Shared) -> Shared:
+        return self._share(shared.contents._replace(is_halted=True))
 
     def _stored(self, contents: Contents, key: str, stored: str) -> Contents:
         values, revisions = list(contents.values), list(contents.revisions)
@@ -118,10 +129,7 @@ class Rules:
         revisions[self.slots[key]] += 1
         return Contents(tuple(values), tuple(revisions), *contents[2:])
 
-    def _share(self, contents: Contents, *places: Place) -> Shared:
-        for place in places:
-            if place.status in ("raised", "endless"):
-                contents = contents._replace(is_halted=True)
+    def _share(self, contents: Contents) -> Shared:
         if contents not in self._shared:
             self._room -= _BYTES_PER_STATE + sum(map(len, contents.values))
             failure = self._failure(self.world._always, contents.values)
@@ -136,11 +144,11 @@ class Rules:
         return self._failures.get(key)
 
 
-def _appended(text: str, place: Place) -> str:
-    _, key, item, _ = place.next
+def _appended(text: str, operation: Operation, line: Line | None) -> str:
+    _, key, item, _ = operation
     try:
         if not isinstance(items := json.loads(text), list):
             raise StatelabError(f"world.send appends to a list. Declare it as World({key}=[]).")
         return encode([*items, json.loads(item)])
     except StatelabError as error:
-        raise ProgramError(Mistake.at(place.line, str(error))) from None
+        raise ProgramError(Mistake.at(line, str(error))) from None

@@ -3,10 +3,10 @@
 import re
 import sys
 import warnings
-from collections.abc import Callable, Container
+from collections.abc import Callable, Collection
 from functools import cache
-from types import CoroutineType, FrameType
-from typing import Any, TypeVar
+from types import CoroutineType
+from typing import TypeVar
 
 from statelab.core.gc_tuning import no_collections
 from statelab.programs.mistakes import Line, Mistake
@@ -19,7 +19,7 @@ T = TypeVar("T")
 _REFUSED_CALLS = {
     r"(asyncio|time)\.sleep": "cannot be used here. For slow work, write await world.think(…). "
     "To wait for another actor, write await world.wait(key, condition).",
-    r"(asyncio|threading)\.\w*(Lock|Semaphore)|thread\.(allocate_lock|acquire|__enter__)": (
+    r"(asyncio|threading)\.\w*(Lock|Semaphore)|thread\.(allocate_lock|lock|acquire|__enter__)": (
         "is not part of the world. Write async with world.lock(name): instead."
     ),
     r"asyncio\.(Event|Condition|Barrier|\w*Queue)": "is not part of the world. Keep the value in "
@@ -32,7 +32,6 @@ _REFUSED_CALLS = {
     r"|datetime\.(now|utcnow|today)": "reads the clock, so no run could be repeated. Keep the "
     "time in a key, and let an actor move it on.",
 }
-_PYODIDES_STAND_INS = {"pyodide._sleep": "time.sleep", "pyodide._run": "asyncio.run"}
 
 
 class StrictWatch(Watch):
@@ -43,22 +42,20 @@ class StrictWatch(Watch):
         "await world.wait(key, condition)."
     )
 
-    def __init__(self, files: Container[str], outside: Outside | None = None) -> None:
-        super().__init__(outside.changed if outside else lambda: None, files)
+    def __init__(self, files: Collection[str], outside: Outside | None = None) -> None:
+        super().__init__(outside.changed if outside else lambda: None, files, self._see_call)
         self._is_top_level = outside is None
         #: The line that asked for a lock, until the lock is entered.
         self._lock_asked_on: int | None = None
 
     def run(self, action: Callable[[], T]) -> T:
-        profile, depth = sys.getprofile(), sys.get_coroutine_origin_tracking_depth()
+        depth = sys.get_coroutine_origin_tracking_depth()
         # An earlier program's garbage must not be blamed on this one.
         with no_collections(), warnings.catch_warnings(record=True, action="always") as warned:
             sys.set_coroutine_origin_tracking_depth(2)
-            sys.setprofile(self._see_call)
             try:
                 result = super().run(action)
             finally:
-                sys.setprofile(profile)
                 sys.set_coroutine_origin_tracking_depth(depth)
                 # A call that was refused leaves its arguments not awaited, which is no news.
                 for warning in () if self._stop else warned:
@@ -80,22 +77,11 @@ class StrictWatch(Watch):
                 if file in self.files:
                     raise Mistake.at(Line(file, number), not_awaited(source))
 
-    def _see_call(self, frame: FrameType, event: str, function: Any) -> None:
+    def _see_call(self, module: str, name: str) -> None:
         """Only the calls that the program makes itself count: a library may read the clock."""
-        is_own = frame.f_code.co_filename in self.files
-        if event == "c_call" and is_own:
-            owner = getattr(function, "__self__", None)
-            kind = owner if isinstance(owner, type) else type(owner)
-            module, name = function.__module__ or kind.__module__, function.__name__
-        elif event == "call" and not is_own and frame.f_back:
-            if frame.f_back.f_code.co_filename not in self.files:
-                return
-            module, name = frame.f_globals.get("__name__"), frame.f_code.co_qualname
-            if name in ("World.lock", "Lock.__aenter__"):
-                self._lock_asked_on = self.line if name == "World.lock" else None
-        else:
-            return
-        if refusal := _refusal(str(module), name):
+        if name in ("World.lock", "Lock.__aenter__"):
+            self._lock_asked_on = self.line if name == "World.lock" else None
+        if refusal := _refusal(module, name):
             self.stop(refusal)
 
 
@@ -104,6 +90,5 @@ def _refusal(module: str, function: str) -> str | None:
     owner, _, method = function.replace("_ContextManagerMixin", "Lock").partition(".")
     package = module.partition(".")[0].lstrip("_")
     name = f"{package}.{method if package == 'random' and method else owner}"
-    name = _PYODIDES_STAND_INS.get(name, name)
     advice = (text for calls, text in _REFUSED_CALLS.items() if re.fullmatch(calls, name))
     return next((f"{name} {text}" for text in advice), None)

@@ -13,6 +13,8 @@ class Body(TypedDict):
 
 
 def answer(request: Request[Body, None]) -> None:
-    import_module(f"{__package__}.{request.body['kind']}")
+    module = import_module(f"{__package__}.{request.body['kind']}")
+    if sample := getattr(module, "WARM_UP", None):
+        module.answer(Request(sample, (), lambda _: None))
     if "lab" in request.body:
         request.catalog.view(request.body["lab"])

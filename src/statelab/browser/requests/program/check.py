@@ -41,6 +41,20 @@ class ProgramResult(TypedDict):
 
 Report = str | CheckProgress | ShownProgramRun
 
+#: A first check takes twice as long as later ones, so this one is made before anyone presses Run.
+WARM_UP: Body = {
+    "code": """from statelab import World
+world = World(n=0)
+async def add():
+    await world.put("n", await world.get("n") + 1)
+for name in "ab":
+    world.start(name, add)
+@world.at_end
+def adds_up(state):
+    assert state["n"] == 2
+"""
+}
+
 
 def answer(request: Request[Body, Report]) -> ProgramResult:
     try:
