@@ -5,7 +5,7 @@ from typing import Any, ClassVar, Literal
 from statelab import Harm, Move, Outcome, Params, Program, ProgramStep, Verdict, World, setting
 
 from . import replicas
-from .words import in_words
+from .words import in_words, parts
 
 
 class Settings(Params):
@@ -25,7 +25,7 @@ class Settings(Params):
 class Lease(Program[Settings]):
     id = "lease"
     parameters = Settings
-    actors: ClassVar = {"a": "Replica A", "clock": "Clock", "b": "Replica B"}
+    actors: ClassVar = {"a": "Replica A", "b": "Replica B"}
     verdicts: ClassVar = {
         "ok": Verdict("Every write kept", "keep every write", fault=False),
         "write_lost": Verdict("Write lost", "lose a write"),
@@ -33,28 +33,24 @@ class Lease(Program[Settings]):
 
     def world(self) -> World:
         design = self.params.design
-        report = {"fence": 0} if design in ("fence_writes", "fence_reads") else {}
-        world = World(lease={"free": 0}, report=report, saved=[])
+        report = {"token": 0} if design in ("fence_writes", "fence_reads") else []
+        world = World(report=report, lease="A", confirmed=0)
         world.start("a", getattr(replicas, design), world, "A")
-        world.start("clock", replicas.clock, world)
         world.start("b", getattr(replicas, design), world, "B")
 
         @world.at_end
         def write_lost(state: dict[str, Any]) -> None:
-            for name in state["saved"]:
-                assert name in state["report"], f"{name} was told that its part was saved."
+            assert len(parts(state)) == state["confirmed"], "A confirmed part is gone."
 
         return world
 
     def default_schedule(self) -> list[str]:
-        """A stalls at the worst moment: as late as it can, before its write."""
-        before_the_stall = 4 if self.params.design == "check_first" else 2
-        b_steps = 7 if self.params.design == "check_first" else 6
-        return ["a"] * before_the_stall + ["clock"] * 2 + ["b"] * b_steps
+        """A stops as late as it can before its write, and B does all of its work."""
+        checks = self.params.design == "check_first"
+        return ["a"] * (2 + checks) + ["b"] * (6 + checks)
 
     def measure(self, state: dict[str, Any]) -> dict[str, Any]:
-        kept = [name for name in "AB" if name in state["report"]]
-        return {"saved": len(state["saved"]), "kept": kept}
+        return {"confirmed": state["confirmed"], "kept": parts(state)}
 
     def faults(self, outcome: Outcome) -> dict[str, Harm | None]:
         return {"write_lost": Harm("lost", 1, "write")} if outcome.verdict == "write_lost" else {}

@@ -1,55 +1,52 @@
-"""The code that the page shows: a replica's job in each design, and those around it.
+"""The code that the page shows: a replica's job in each design.
 
-The lease names its holder and its token, as in {"A": 1}.
+There is no clock. B may start at any step, so A's lease may expire at any step.
 """
 
 from statelab import World
 
-
-async def take_lease(world: World, me: str) -> int:
-    if me == "B":  # The standby.
-        await world.wait("lease", lambda now: "expired" in now)
-    lease = await world.update("lease", lambda now: {me: max(now.values()) + 1})
-    return int(lease[me])
-
-
-async def clock(world: World) -> None:
-    await world.wait("lease", lambda now: "A" in now)
-    await world.update("lease", lambda now: {"expired": now["A"]})
+#: Each lease has a larger token than the one before.
+TOKENS = {"A": 1, "B": 2}
 
 
 async def lease_only(world: World, me: str) -> None:
-    await take_lease(world, me)
-    report = await world.get("report")
+    if me == "B":  # A has the lease first.
+        await world.put("lease", "expired")
+        await world.put("lease", me)
+    copy = await world.get("report")
     await world.think("call the model")
-    await world.put("report", report | {me: "done"})
-    await world.send("saved", me)
+    await world.put("report", [*copy, f"part {me}"])
+    await world.update("confirmed", lambda count: count + 1)
 
 
 async def check_first(world: World, me: str) -> None:
-    await take_lease(world, me)
-    report = await world.get("report")
+    if me == "B":  # A has the lease first.
+        await world.put("lease", "expired")
+        await world.put("lease", me)
+    copy = await world.get("report")
     await world.think("call the model")
-    if me in await world.get("lease"):
-        await world.put("report", report | {me: "done"})
-        await world.send("saved", me)
+    if await world.get("lease") == me:
+        await world.put("report", [*copy, f"part {me}"])
+        await world.update("confirmed", lambda count: count + 1)
 
 
 async def fence_writes(world: World, me: str) -> None:
-    token = await take_lease(world, me)
-    report = await world.get("report")
+    if me == "B":  # A has the lease first.
+        await world.put("lease", "expired")
+        await world.put("lease", me)
+    copy = await world.get("report")
     await world.think("call the model")
-    await fenced_write(world, me, report | {me: "done", "fence": token})
+    new = copy | {f"part {me}": "done", "token": TOKENS[me]}
+    if await world.update("report", lambda now: now if now["token"] > TOKENS[me] else new) == new:
+        await world.update("confirmed", lambda count: count + 1)
 
 
 async def fence_reads(world: World, me: str) -> None:
-    token = await take_lease(world, me)
-    report = await world.update("report", lambda now: now | {"fence": max(now["fence"], token)})
+    if me == "B":  # A has the lease first.
+        await world.put("lease", "expired")
+        await world.put("lease", me)
+    copy = await world.update("report", lambda now: now | {"token": max(now["token"], TOKENS[me])})
     await world.think("call the model")
-    await fenced_write(world, me, report | {me: "done", "fence": token})
-
-
-async def fenced_write(world: World, me: str, new: dict[str, int]) -> None:
-    stored = await world.update("report", lambda now: now if now["fence"] > new["fence"] else new)
-    if stored == new:
-        await world.send("saved", me)
+    new = copy | {f"part {me}": "done", "token": TOKENS[me]}
+    if await world.update("report", lambda now: now if now["token"] > TOKENS[me] else new) == new:
+        await world.update("confirmed", lambda count: count + 1)

@@ -16,6 +16,7 @@ def test_fencing_reads_too_never_does():
     assert set(statelab.explore(LAB, {"design": "fence_reads"}).verdicts) == {"ok"}
 
 
-def test_the_opening_run_shows_the_expiry_the_stall_and_the_late_write():
-    actions = [step.action for step in statelab.run(LAB).steps if step.actor != "b"]
-    assert actions[-4:] == ["expire", "stalled", "write", "confirm"]
+def test_the_opening_run_shows_the_stall_the_expiry_and_the_late_write():
+    actions = [f"{step.actor} {step.action}" for step in statelab.run(LAB).steps]
+    story = ["a stall", "b time_out", "b write", "a write"]
+    assert [action for action in actions if action in story] == story

@@ -23,7 +23,7 @@ def chat(design: str, *, summariser: bool, conditional: bool) -> World:
             await world.send("refused", question)
 
     async def enqueue(question: str) -> None:
-        async with world.lock("turn"):
+        async with world.lock("thread"):
             await run(question)
 
     async def summarise() -> None:

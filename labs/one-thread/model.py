@@ -88,7 +88,7 @@ class OneThread(Program[OneThreadParams]):
         }
 
     def faults(self, outcome: Outcome) -> dict[str, Harm | None]:
-        lost, refused = (int(str(outcome.metrics[name])) for name in ("messages_lost", "refused"))
+        lost, refused = (outcome.metrics[name] for name in ("messages_lost", "refused"))
         harms = {
             "messages_lost": Harm("lost", lost, "message"),
             "user_refused": Harm("refused", refused, "question"),

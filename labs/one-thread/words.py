@@ -3,7 +3,6 @@
 from typing import Any
 
 from statelab import Move, ProgramStep
-from statelab.core.words import listing
 
 QUESTIONS = {"first": "Q1", "second": "Q2"}
 
@@ -15,6 +14,11 @@ def messages_in(thread: Any) -> list[str]:
 
 def is_summarised(thread: Any) -> bool:
     return any(entry.startswith("[") for entry in thread)
+
+
+def listing(names: list[str]) -> str:
+    *others, last = names
+    return f"{', '.join(others)} and {last}" if others else last
 
 
 def in_words(step: ProgramStep) -> Move:

@@ -29,7 +29,8 @@ async def same_key(world: World, todo: Emails) -> None:
     done = await world.get("checkpoint")
     for email in todo[len(done) :]:
         await world.think("draft the email")
-        await world.send("inbox", email, key=f"42/{email}")  # Order 42.
+        key = f"42/{email}"  # Order 42.
+        await world.send("inbox", email, key=key)
         done.append(email)
         await world.put("checkpoint", done)
     await world.think("report success")
@@ -40,7 +41,8 @@ async def new_key(world: World, todo: Emails) -> None:
     for email in todo[len(done) :]:
         # The model drafts the email. Each of its calls has a new id.
         call = await world.update("calls", lambda count: count + 1)
-        await world.send("inbox", email, key=f"call-{call}")
+        key = f"call-{call}"
+        await world.send("inbox", email, key=key)
         done.append(email)
         await world.put("checkpoint", done)
     await world.think("report success")

@@ -1,11 +1,9 @@
 """An agent sends emails through a tool, and saves its progress. It may crash at any step."""
 
-import json
 from collections.abc import Sequence
 from typing import Any, ClassVar
 
 from statelab import Harm, Move, Outcome, Program, ProgramStep, Verdict, World
-from statelab.programs.lab import State
 
 from . import agents
 from .params import EMAILS, EmailParams
@@ -56,34 +54,32 @@ class SentTwice(Program[EmailParams]):
 
         return world
 
-    def initial(self) -> State:
+    def initial(self) -> Any:
         """The agent has read its empty checkpoint, so each read that is shown is a resume."""
-        now, _ = self.step(super().initial(), "agent")
-        return now, ""
+        return self.step(super().initial(), "agent")
 
-    def choose(self, state: State, enabled: Sequence[str]) -> str:
+    def choose(self, state: Any, enabled: Sequence[str]) -> str:
         """Crash in the gap between sending and saving. An interrupt is shown without a crash."""
-        place = self.place(state, "agent")
-        around = {place.next.kind, place.parent.next.kind if place.parent else None}
-        in_the_gap = around == {"send", "put"} and "asked" not in self.rules.slots
+        design = self.params.design
+        opens_the_gap = "put" if design == "checkpoint_before" else "send"
+        asks = design == "checkpoint_after" and self.params.interrupt != "never"
+        in_the_gap = self.history(state)[-1] == ("agent", opens_the_gap) and not asks
         return "crash" if in_the_gap and "crash" in enabled else "agent"
 
-    def snapshot(self, state: State) -> dict[str, Any]:
-        values, keys = super().snapshot(state), {}
-        if self.params.design == "idempotency_key":
-            keys["known_keys"] = sorted(json.loads(key) for _, key in state[0][0].contents.seen)
-        return {"checkpoint": values["checkpoint"], **keys, "inbox": values["inbox"]}
+    def snapshot(self, state: Any) -> dict[str, Any]:
+        values = super().snapshot(state)
+        return {"checkpoint": values["checkpoint"], "inbox": values["inbox"]}
 
-    def outcome(self, state: State) -> Outcome:
-        failure, inbox = self.failure(state), self.snapshot(state)["inbox"]
+    def outcome(self, state: Any) -> Outcome:
+        verdict, inbox = super().outcome(state).verdict, self.snapshot(state)["inbox"]
         metrics = {
             "delivered": len(inbox),
             "repeats": len(inbox) - len(set(inbox)),
             "missing": self.params.emails - len(set(inbox)),
-            "crashes": self._schedule(state).count("crash"),
+            "crashes": self.history(state).count(("agent", "crash")),
             "inbox": inbox,
         }
-        return Outcome(failure.verdict if failure else "sent_once", metrics)
+        return Outcome("sent_once" if verdict == "ok" else verdict, metrics)
 
     def faults(self, outcome: Outcome) -> dict[str, Harm]:
         harms = {
@@ -93,4 +89,4 @@ class SentTwice(Program[EmailParams]):
         return {verdict: harm for verdict, harm in harms.items() if harm.amount}
 
     def word(self, step: ProgramStep) -> Move:
-        return in_words(step, has_keys=self.params.design == "idempotency_key")
+        return in_words(step)

@@ -9,6 +9,7 @@ class EmailParams(Params):
     design: Literal["checkpoint_after", "checkpoint_before", "idempotency_key"] = setting(
         "checkpoint_after",
         "Design",
+        "How the agent records what it has sent.",
         meanings={
             "checkpoint_after": "Send the email, then record that it was sent.",
             "checkpoint_before": "Record that the email was sent, then send it.",
@@ -18,6 +19,7 @@ class EmailParams(Params):
     key: Literal["per_email", "per_attempt"] = setting(
         "per_email",
         "One key for each",
+        "The key comes from the order's number, or from the id of the model's call.",
         choices={"per_email": "Email", "per_attempt": "Attempt"},
         only=Only(lambda params: params.design == "idempotency_key", "This design sends no key."),
     )

@@ -70,7 +70,7 @@ def test_the_figures_in_the_lesson():
     twice, order, hours = ends(LAB)["delivered"], 42, 24
     resume = next(step.number for step in run(LAB).steps if step.action == "resume")
     assert lesson_figures(LAB) == [
-        *(twice, resume, *share(LAB, "sent_twice", emails=2), order, order),
+        *(twice, resume, *share(LAB, "sent_twice"), order, order),
         ends(LAB, **KEYED, key="per_attempt")["delivered"],
         ends(LAB, interrupt="after_send", crashes=0)["delivered"],
         hours,

@@ -1,19 +1,57 @@
-"""The general picture, with the checkpoint beside the inbox wherever they may disagree."""
+"""The agent stands between its checkpoint and the inbox, because no step writes to both."""
 
-from statelab.draw.diagram import Card, Diagram
+import re
+
+from statelab.core.words import listing
+from statelab.draw.diagram import Card, Diagram, Key, Lane
 from statelab.draw.view import View
 from statelab.programs.lab import State
 
+from .model import SentTwice
+from .params import EMAILS
+
 
 class SentTwiceView(View[State]):
+    lab: SentTwice
+
     def cards(self) -> Diagram:
         drawn = super().cards()
-        for step in self.timeline.steps:
+        drawn.lanes = [
+            Lane("/checkpoint", "Checkpoint", note="on its disk"),
+            self.lane("agent"),
+            Lane("/inbox", "Inbox", note="the customer's"),
+        ]
+        drawn.cards = [self._in_the_story(card) for card in drawn.cards]
+        for step in self.timeline.steps:  # Show both wherever they may disagree.
             lanes = ["/checkpoint", "/inbox"] if step.action == "resume" else []
             for lane in [*lanes, *(f"/{key}" for key in step.touches.refused)]:
                 earlier = (c for c in drawn.cards if c.lane == lane and c.step <= step.number)
                 drawn.cards.append(_unchanged(max(earlier, key=lambda c: c.step), step.number))
+        drawn.legend = [Key("card", "in colour when it is written, else grey", EMAILS[0])]
+        if self.lab.params.design == "idempotency_key":
+            drawn.legend = [*drawn.legend, Key("dashed", "dropped by the mail service", "key")]
         return drawn
+
+    def diagram(self) -> Diagram:
+        drawn = super().diagram()
+        drawn.threads = []  # There is one writer, so no read goes stale.
+        return drawn
+
+    def opening(self) -> str:
+        emails = [f"a {email}" for email in EMAILS[: self.lab.params.emails]]
+        return f"The agent must email {listing(emails)} to a customer."
+
+    def _in_the_story(self, card: Card) -> Card:
+        if card.lane == "crash":
+            return card._replace(lane="agent", tone=self.tone("crash"))
+        if card.lane != "agent":
+            noun = "sent" if card.lane == "/checkpoint" else "arrived"
+            return card._replace(caption=re.sub("items?", noun, card.caption), stacked=True)
+        action = self.timeline.steps[card.step].action
+        if action == "resume":
+            return Card("agent", card.step, "Resume")
+        key = action in ("send", "resend") and self.variables("agent", card.step - 1).get("key")
+        return card._replace(caption=card.text, text=key) if key else card
 
 
 def _unchanged(card: Card, step: int) -> Card:

@@ -1,21 +1,20 @@
 """Each step in the story's own terms."""
 
 from statelab import Move, ProgramStep
-from statelab.core.words import listing
 
 
-def in_words(step: ProgramStep, *, has_keys: bool) -> Move:
+def in_words(step: ProgramStep) -> Move:
     email, inbox, saved = step.variables.get("email"), step.after["inbox"], step.after["checkpoint"]
     match step.operation, step.key:
         case "crash", _:
             return step.say("crash", f"The agent crashes, and loses its memory. {_gap(step)}")
         case "get", _:
-            told = f"the {listing(saved)} went out" if saved else "nothing was sent"
+            told = f"the {' and the '.join(saved)} went out" if saved else "nothing was sent"
             return step.say("resume", f"The agent resumes. Its checkpoint says that {told}.")
         case "send", _:
-            return _send(step, has_keys)
+            return _send(step)
         case "put", _ if email not in inbox:
-            return step.say("save", f"The agent records the {email} as sent, before it is.")
+            return step.say("save", f"The agent records the {email} as sent. It is not sent yet.")
         case "put", _:
             return step.say(
                 "save", f"The agent records in its checkpoint that the {email} was sent."
@@ -24,7 +23,7 @@ def in_words(step: ProgramStep, *, has_keys: bool) -> Move:
             text = "The agent reaches the interrupt again. It now has the answer, and goes on."
             return step.say("go_on", text, wrote=[])
         case "update", "asked":
-            text = "The agent stops to ask a person. The question is saved, but not this line."
+            text = "The agent stops to ask a person. Its place in the code is not saved."
             return step.say("interrupt", text, wrote=[])
         case "think", "report success":
             return step.say("finish", "The agent has nothing left to do, and reports success.")
@@ -32,17 +31,16 @@ def in_words(step: ProgramStep, *, has_keys: bool) -> Move:
     return step.say("draft", f"The agent drafts the {email}{again}.", wrote=[])
 
 
-def _send(step: ProgramStep, has_keys: bool) -> Move:
-    email, wrote = step.value, ["known_keys"] * has_keys + ["inbox"]
+def _send(step: ProgramStep) -> Move:
+    email, key = step.value, step.variables.get("key")
     if not step.accepted:
-        text = f"The agent sends the {email} again. The mail service knows its key, and drops it."
-        return step.say("resend", text, refused="known_keys")
+        text = f"The agent sends the {email} again. The mail service knows the key, and drops it."
+        return step.say("resend", text)
     if email in step.before["inbox"]:
-        how = " with a new key" if has_keys else ""
-        text = f"The agent sends the {email} again{how}, and another copy arrives."
-        return step.say("resend", text, wrote=wrote)
-    noted = " The mail service keeps its key." if has_keys else ""
-    return step.say("send", f"The agent sends the {email}, and it arrives.{noted}", wrote=wrote)
+        how = " with a new key" if key else ""
+        return step.say("resend", f"The agent sends the {email} again{how}. Another copy arrives.")
+    how = f" with the key {key}" if key else ""
+    return step.say("send", f"The agent sends the {email}{how}, and it arrives.")
 
 
 def _gap(step: ProgramStep) -> str:

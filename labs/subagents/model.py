@@ -37,40 +37,40 @@ class Settings(Params):
 async def whole_state(world: World, file: str, edit: str) -> None:
     copy = await world.get("files")
     await world.think("edit")
-    result = copy | {file: copy[file] + edit}
-    await world.update("files", lambda files: files | result)
+    copy[file] += edit
+    await world.update("files", lambda files: files | copy)
 
 
 async def changes_only(world: World, file: str, edit: str) -> None:
     copy = await world.get("files")
     await world.think("edit")
-    result = {file: copy[file] + edit}
-    await world.update("files", lambda files: files | result)
+    change = {file: copy[file] + edit}
+    await world.update("files", lambda files: files | change)
 
 
 async def three_way(world: World, file: str, edit: str) -> None:
     copy = await world.get("files")
     await world.think("edit")
-    result = {file: copy[file] + edit}
+    change = {file: copy[file] + edit}
     merged = await world.update(
-        "files", lambda files: files | result if files[file] == copy[file] else files
+        "files", lambda files: files | change if files[file] == copy[file] else files
     )
-    if merged[file] != result[file]:
-        await world.send("conflicts", result[file])
+    if merged[file] != change[file]:
+        await world.send("conflicts", change[file])
 
 
 async def whole_list(world: World, note: str) -> None:
     copy = await world.get("notes")
     await world.think("edit")
-    result = [*copy, note]
-    await world.update("notes", lambda notes: notes + result)
+    copy.append(note)
+    await world.update("notes", lambda notes: notes + copy)
 
 
 async def new_notes_only(world: World, note: str) -> None:
     await world.get("notes")
     await world.think("edit")
-    result = [note]
-    await world.update("notes", lambda notes: notes + result)
+    change = [note]
+    await world.update("notes", lambda notes: notes + change)
 
 
 def lost_edits(state: dict[str, Any]) -> int:

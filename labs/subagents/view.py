@@ -1,14 +1,12 @@
 """The general picture, with what each subagent holds drawn on its cards."""
 
-from typing import Any
-
 from statelab.core.words import counted
 from statelab.draw.diagram import Card, Chip, Diagram, Key
 from statelab.draw.view import View
 from statelab.programs.lab import State
 
 from .model import Subagents
-from .words import items
+from .words import handed_back, items
 
 
 class SubagentsView(View[State]):
@@ -55,21 +53,18 @@ class SubagentsView(View[State]):
             had = len(self.timeline.steps[card.step - 1].snapshot["notes"])
             chips = [Chip(note, "plain") for note in shared[:had]]
             chips += [Chip(note, tone, source=(step.actor, card.step)) for note in shared[had:]]
-            return card._replace(caption=counted(len(chips), "item"), chips=chips, stacked=True)
+            return card._replace(caption=counted(len(chips), "note"), chips=chips, stacked=True)
         if card.lane != step.actor:
-            return card._replace(stacked=True)
+            noun = "note" if self.key == "notes" else "file"
+            return card._replace(caption=card.caption.replace("item", noun), stacked=True)
         if step.action == "report":
             return card
 
         held, own = shared, None
         if step.action != "copy":
-            variables = self._variables(step.actor, card.step - (step.action == "hand_back"))
-            result, file = variables["result"], variables.get("file")
+            variables = self.variables(step.actor, card.step - (step.action == "hand_back"))
+            result, file = handed_back(variables), variables.get("file")
             own = items({file: result[file]} if file else result)[-1]
             held = [own] if step.action == "edit" else items(result)
         chips = [Chip(text, tone if text == own else "plain") for text in held]
         return card._replace(text="", caption=card.text, chips=chips, stacked=True)
-
-    def _variables(self, actor: str, step: int) -> Any:
-        place = self.lab.place(self.run.states[step], actor)
-        return self.lab.rules.trees[actor].look(place.parent, place.answer).variables

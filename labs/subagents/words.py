@@ -1,12 +1,18 @@
 """Each step of a subagent, in the story's terms."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from statelab import Move, ProgramStep
-from statelab.core.words import listing
 
 
 def items(value: dict[str, str] | list[str]) -> list[str]:
     """Each file with its text, or each note."""
     return value if isinstance(value, list) else [f"{name}: {value[name]}" for name in value]
+
+
+def handed_back(variables: Mapping[str, Any]) -> Any:
+    return variables.get("change") or variables["copy"]
 
 
 def word(step: ProgramStep) -> Move:
@@ -25,23 +31,24 @@ def word(step: ProgramStep) -> Move:
 
 
 def _files_handed_back(step: ProgramStep, file: str) -> Move:
-    copy, result, files = step.variables["copy"], step.variables["result"], step.before["files"]
-    stale = [name for name in result if copy[name] != files[name]]
+    result, files = handed_back(step.variables), step.before["files"]
+    original = {name: text.removesuffix(step.variables["edit"]) for name, text in result.items()}
+    stale = [name for name in result if original[name] != files[name]]
     handed = f"{step.who} hands back {'both files' if len(result) > 1 else f'only {file}'}."
     if step.after["files"] == files:
         text = f"{handed} That file has changed since the copy, so the parent does not merge it."
         return step.say("hand_back", text, wrote=[], refused="files")
     if not stale:
-        return step.say("hand_back", f"{handed} The parent now has its edit.")
+        return step.say("hand_back", f"{handed} The parent now has {step.actor.upper()}'s edit.")
     other = "B" if step.actor == "a" else "A"
-    cause = f"Its {file} lacks {other}'s edit, and replaces the one that had it."
+    cause = f"Its version lacks {other}'s edit, and replaces the parent's."
     if file not in stale:
-        cause = f"It never touched {listing(stale)}, but its old copy undoes {other}'s edit."
+        cause = f"It never touched {stale[0]}, but its old copy undoes {other}'s edit."
     return step.say("hand_back", f"{handed} {cause}", erased="files")
 
 
 def _notes_handed_back(step: ProgramStep) -> Move:
-    if len(step.variables["result"]) == 1:
+    if "change" in step.variables:
         return step.say("hand_back", f"{step.who} hands back only its note. The parent adds it.")
     text = f"{step.who} hands back its whole list. The parent adds all of it, even what it had."
     return step.say("hand_back", text)

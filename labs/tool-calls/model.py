@@ -3,11 +3,9 @@
 # Each lock has a line of its own, so that the page can point at it.
 # ruff: noqa: SIM117
 
-from collections.abc import Sequence
-from typing import ClassVar, Literal
+from typing import Any, ClassVar, Literal
 
 from statelab import Move, Only, Outcome, Params, Program, ProgramStep, Verdict, World, setting
-from statelab.programs.lab import State
 
 from .words import word
 
@@ -32,7 +30,7 @@ class Settings(Params):
         "opposite",
         "Lock order",
         meanings={
-            "opposite": "The flight tool locks the budget first, and the hotel tool the calendar.",
+            "opposite": "Each tool starts with a different lock.",
             "same": "Both tools lock the budget first.",
         },
         only=Only(lambda params: params.design == "two_locks", "Only two locks have an order."),
@@ -42,15 +40,15 @@ class Settings(Params):
 async def check_then_spend(world: World, item: str, price: int) -> None:
     if await world.get("budget") >= price:
         await world.send("bookings", item)  # Slow.
-        await world.update("budget", lambda left: left - price)
+        await world.update("budget", lambda n: n - price)
 
 
 async def reserve_first(world: World, item: str, price: int) -> None:
     while True:
-        left, revision = await world.read("budget")
+        left, seen = await world.read("budget")
         if left < price:
             return
-        if await world.put("budget", left - price, if_revision=revision):
+        if await world.put("budget", left - price, if_revision=seen):
             break
     await world.send("bookings", item)  # Slow.
 
@@ -70,6 +68,16 @@ def overspent(state: dict[str, int]) -> None:
     assert state["budget"] >= 0, "The bookings cost more than the budget."
 
 
+def _waits(history: list[tuple[str, str]]) -> int:
+    """How many bookings came one after another. Each begins with its tool's step before."""
+    answers = [number for number, (_, operation) in enumerate(history) if operation == "send"]
+    if len(answers) < 2:
+        return len(answers)
+    first, second = answers
+    began_later = any(tool == history[second][0] for tool, _ in history[first:second])
+    return 2 if began_later else 1
+
+
 class ToolCalls(Program[Settings]):
     id = "tool-calls"
     parameters = Settings
@@ -80,10 +88,6 @@ class ToolCalls(Program[Settings]):
         "ok": Verdict("Within budget", "stay within the budget", fault=False),
     }
     metric_labels: ClassVar = {"left": "Budget left", "seconds": "Seconds spent booking"}
-
-    def __init__(self, params: Settings) -> None:
-        super().__init__(params)
-        del self.identity  # Runs that end with equal values may have taken different times.
 
     def world(self) -> World:
         design, world = self.params.design, World(budget=self.params.budget, bookings=[])
@@ -99,27 +103,22 @@ class ToolCalls(Program[Settings]):
         world.at_end(overspent)
         return world
 
-    def is_booking(self, state: State, tool: str) -> bool:
-        """Whether the tool has called the shop, and is waiting for its answer."""
-        return self.place(state, tool).next.kind == "send"
+    def default_schedule(self) -> list[str]:
+        """The shop is slow, so a tool that is refused tries again before the shop answers."""
+        retries = self.params.design == "reserve_first"
+        return ["flight", "hotel", "flight", "hotel", "hotel", "hotel"] if retries else []
 
-    def both_are_booking(self, state: State) -> bool:
-        return all(self.is_booking(state, tool) for tool in PRICES)
+    def identity(self, state: Any) -> Any:
+        """Runs that end with equal values may have taken different times, so none are merged."""
+        return state
 
-    def choose(self, state: State, enabled: Sequence[str]) -> str:
-        """The shop is slow, so both tools get as far as they can before it answers."""
-        booked = self.snapshot(state)["bookings"]
-        early = [tool for tool in enabled if not (tool in booked or self.is_booking(state, tool))]
-        return super().choose(state, early or enabled)
-
-    def outcome(self, state: State) -> Outcome:
-        values, now, overlapped = self.snapshot(state), self.initial(), False
-        for tool in self._schedule(state):
-            now = self.step(now, tool)
-            overlapped |= self.both_are_booking(now)
-        bookings = len(values["bookings"])
-        seconds = BOOKING_SECONDS * (1 if overlapped else bookings)
-        metrics = {"left": values["budget"], "bookings": bookings, "seconds": seconds}
+    def outcome(self, state: Any) -> Outcome:
+        values, seconds = self.snapshot(state), BOOKING_SECONDS * _waits(self.history(state))
+        metrics = {
+            "left": values["budget"],
+            "bookings": len(values["bookings"]),
+            "seconds": seconds,
+        }
         return super().outcome(state)._replace(metrics=metrics)
 
     def word(self, step: ProgramStep) -> Move:

@@ -1,7 +1,9 @@
 import pytest
 
 from statelab.authoring.catalog import BUILT_IN
+from statelab.course.grading import solutions
 from tests.course.built_in import (
+    CHALLENGES,
     asked_figures,
     ends,
     every,
@@ -75,9 +77,11 @@ def test_the_figures_in_the_lesson():
 
 
 def test_the_figures_in_the_explanations():
+    blind = sorted(answer["budget"] for answer in solutions(*CHALLENGES[f"{LAB}/blind-test"]))
+    assert blind == list(range(HOTEL, FLIGHT))
     assert explained_figures(LAB) == {
         "hotel-first": [
             ends(LAB, "flight,hotel,hotel", design="reserve_first", budget=120)["left"]
         ],
-        "no-deadlock": [*share(LAB, "ok", design="two_locks")],
+        "blind-test": [blind[0], blind[-1]],
     }

@@ -1,5 +1,6 @@
 """The general picture, with a bar for each booking, so that it shows which ones overlap."""
 
+import re
 from collections.abc import Iterable
 
 from statelab.draw.diagram import Bar, Diagram
@@ -13,16 +14,24 @@ from .model import BOOKING_SECONDS, PRICES, ToolCalls
 class ToolCallsView(View[State]):
     lab: ToolCalls
 
+    def cards(self) -> Diagram:
+        drawn = super().cards()
+        drawn.cards = [
+            card._replace(caption=re.sub("items?", "booked", card.caption), stacked=True)
+            for card in drawn.cards
+        ]
+        return drawn
+
     def diagram(self) -> Diagram:
         drawn = super().diagram()
         lab, states = self.lab, self.run.states
         for tool in PRICES:
-            for span in _spans(lab.is_booking(state, tool) for state in states):
+            for span in _spans(self._is_booking(state, tool) for state in states):
                 _add_booking(drawn, Bar(tool, *span, f"booking, {BOOKING_SECONDS} s"))
             for start, end in _spans(bool(lab.waits(state, tool)) for state in states):
                 moves = (s.number for s in self.timeline.steps[end:] if s.actor == tool)
                 drawn.bars.append(Bar(tool, start, next(moves, end), "idle", idle=True))
-        for span in _spans(lab.both_are_booking(state) for state in states):
+        for span in _spans(all(self._is_booking(s, tool) for tool in PRICES) for s in states):
             drawn.bars.append(Bar("/bookings", *span, "both at once"))
         drawn.lanes = [
             lane._replace(label=f"{lane.label} lock") if lane.id.startswith("#") else lane
@@ -33,7 +42,8 @@ class ToolCallsView(View[State]):
 
     def opening(self) -> str:
         flight, hotel = PRICES.values()
-        return f"The model asks for a flight at {flight} and a hotel at {hotel}, in one turn."
+        budget = self.lab.params.budget
+        return f"The budget is {budget}. The flight costs {flight}, and the hotel {hotel}."
 
     def summary(self) -> str:
         outcome = self.run.outcome
@@ -43,6 +53,10 @@ class ToolCallsView(View[State]):
             "deadlock": "Each tool waits for the other's lock",
             "ok": f"{bookings} of {len(PRICES)} booked, in {seconds} seconds",
         }[outcome.verdict]
+
+    def _is_booking(self, state: State, tool: str) -> bool:
+        """Whether the tool has called the shop, and is waiting for its answer."""
+        return self.lab.place(state, tool).next.kind == "send"
 
 
 def _spans(holds: Iterable[bool]) -> list[tuple[int, int]]:

@@ -17,14 +17,16 @@ def word(step: ProgramStep) -> Move:
             text = f"{tool} reserves {price}, which leaves {left}. Only now does it call the shop."
             return step.say(f"reserve {price}", text)
         case "put":
-            text = f"{tool} may not reserve {price}: the budget has changed since it checked."
+            text = f"{tool} tries to reserve {price}. It is refused: the budget has changed."
             return step.say("refused", text)
         case "send":
-            unpaid = "" if "revision" in step.variables else " The budget does not show it yet."
+            unpaid = "" if "seen" in step.variables else " The budget does not show it yet."
             return step.say("booked", f"The shop confirms the {item}, for {price}.{unpaid}")
         case "update":
             text = f"{tool} subtracts {price}, which leaves {left}."
-            late = " Its check was out of date, and it has already booked." if left < 0 else ""
+            late = " Its check was out of date." if left < 0 else ""
             return step.say(f"spend {price}", text + late)
     verb = "takes" if step.operation == "lock" else "releases"
-    return step.say(step.operation, f"{tool} {verb} the {step.key} lock.")
+    holders = set(step.move.touches.holds.values())
+    stuck = " Now each tool needs the lock that the other holds." if len(holders) == 2 else ""
+    return step.say(step.operation, f"{tool} {verb} the {step.key} lock.{stuck}")

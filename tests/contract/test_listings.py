@@ -1,5 +1,7 @@
 """A lab's code follows every run of the lab, and "Edit this code" gives a program that runs."""
 
+import re
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -8,7 +10,7 @@ from statelab import Program
 from statelab.core.explorer import explore
 from statelab.core.runner import play, set_up
 from statelab.programs.following import loaded
-from tests.contract.every_lab import CATALOG, EVERY_LAB, extreme_runs
+from tests.contract.every_lab import CATALOG, EVERY_LAB, ROOT, extreme_runs
 from tests.strategies import runs
 
 
@@ -58,3 +60,19 @@ def test_a_lab_that_is_a_program_has_the_verdicts_of_the_program_that_it_offers(
     found = explore(lab).verdicts
     as_a_program = {name if lab.verdicts[name].fault else "ok": found[name] for name in found}
     assert explore(loaded(text)).verdicts == as_a_program
+
+
+@pytest.mark.parametrize("name", [n for n in WITH_CODE if isinstance(DEFAULT_RUNS[n].lab, Program)])
+def test_a_program_lab_uses_only_what_the_guide_gives_an_author(name):
+    folder = next(ROOT.glob(f"*/{name}/model.py")).parent
+    files = [f for f in folder.glob("*.py") if f.stem != "view" and not f.stem.startswith("test_")]
+    code = "".join(file.read_text("utf-8") for file in files)
+    guide = (ROOT / "docs" / "authoring.md").read_text("utf-8")
+    assert not re.search(r"(from|import) statelab\.|state\[\d", code)
+    used = set(re.findall(r"(?:self|super\(\))\.(\w+)", code))
+    assert used <= set(re.findall(r"`(?:self\.)?(\w+)[`(]", guide))
+
+
+def test_a_labs_code_is_shown_without_annotations():
+    [[block], _] = listing_of(DEFAULT_RUNS["one-thread"]).code.values()
+    assert next(iter(block.values())) == "async def run(question):"

@@ -16,12 +16,12 @@ def judged(key, answer):
 
 
 @pytest.mark.parametrize("name", LABS)
-def test_each_lab_has_three_kinds_from_easy_to_hard(name):
+def test_each_lab_has_every_kind_from_easy_to_hard(name):
     challenges = CONTENT[name].challenges
     levels = [["easy", "medium", "hard"].index(challenge.level) for challenge in challenges]
     assert len(challenges) >= 4
     assert (levels, levels[0], levels[-1]) == (sorted(levels), 0, 2)
-    assert len({challenge.kind for challenge in challenges}) >= 3
+    assert {challenge.kind for challenge in challenges} >= {"predict", "schedule", "settings"}
     assert all(len(challenge.hints) >= 2 for challenge in challenges)
 
 

@@ -96,7 +96,7 @@ def _strike_out(cards: _Cards, write: Step, key: str, lost: list[Span]) -> None:
         if card := cards.get((lane, write.number)):
             chips = [chip._replace(lost=lost) if chip.text in gone else chip for chip in card.chips]
             struck = card._replace(chips=chips) if gone and chips else card._replace(lost=lost)
-            cards[lane, write.number] = struck
+            cards[lane, write.number] = struck._replace(secret=False)
 
 
 def _add_holders(

@@ -44,10 +44,18 @@ def general_cards(actors: Sequence[Lane], steps: Sequence[Step]) -> Diagram:
             actor = steps[number].actor
             before, after = history[number - 1 : number + 1]
             drawn.cards.append(_card(lane, number, after, before, tones[actor], actor))
-        if last and last not in writes[key]:  # The last column shows how all things end.
+        # The last column shows how all things end, where no arrow has to pass.
+        if last and last not in writes[key] and lane not in _crossed(lanes, steps[-1]):
             final = _card(lane, last, history[-1], history[-1], "plain", None)
             drawn.cards.append(final._replace(secret=True))
     return drawn
+
+
+def hide_results(drawn: Diagram) -> None:
+    """An entry's last write is blank until its step, if that is in the second half of the run."""
+    latest = {card.lane: card for card in drawn.cards if card.lane[:1] == "/" and not card.secret}
+    results = [card for card in latest.values() if 2 * card.step > drawn.steps[-1]]
+    drawn.cards = [card._replace(secret=True) if card in results else card for card in drawn.cards]
 
 
 def add_waits(drawn: Diagram, waits: Mapping[str, Sequence[str]]) -> None:
@@ -70,6 +78,17 @@ def _writes(entry: str, steps: Sequence[Step]) -> Iterator[int]:
             yield step.number
 
 
+def _crossed(lanes: Sequence[Lane], step: Step) -> list[str]:
+    """The lanes between a step's actor and the entries that it read or wrote."""
+    keys = [f"/{key}" for key in (*step.touches.read, *step.touches.wrote)]
+    ends = [
+        row
+        for row, lane in enumerate(lanes)
+        if lane.id == step.actor or any(is_within(key, lane.id) for key in keys)
+    ]
+    return [lane.id for lane in lanes[ends[0] + 1 : ends[-1]]] if ends else []
+
+
 def _actor_card(before: Step, step: Step) -> Card:
     """Its action, and the lock that it took or the value that it read, if that is one word."""
     action = shorten(humanise(step.action), 18)
@@ -79,6 +98,8 @@ def _actor_card(before: Step, step: Step) -> Card:
     match [value_at(step.snapshot, key) for key in step.touches.read]:
         case [str() | int() | float() as value] if not step.touches.wrote:
             return Card(step.actor, step.number, shorten(_word(value), 18), action)
+        case [list() | dict() as value] if not (value or step.touches.wrote):
+            return Card(step.actor, step.number, "empty", action)
     return Card(step.actor, step.number, action)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from statelab.draw.diagram import Arrow, Card, Diagram
+from statelab.draw.diagram import Arrow, Bar, Card, Diagram
 from statelab.draw.tracks import Stretch, assign_tracks
 
 TEXT_SIZE = 12.5
@@ -20,7 +20,7 @@ _COLUMN_GAP = 5
 _LANE_GAP = 20
 _NARROWEST_CARD = 42
 _WIDEST_SPREAD = 36
-_BAR_LENGTH = 130
+_SHORTEST_BAR = 80
 _DETOUR = 14
 _ASIDE = 12
 _TRACK_GAP = 6
@@ -86,7 +86,7 @@ class Layout:
         gap = min(max(slack, _COLUMN_GAP), _WIDEST_SPREAD)
         for step, width in widths.items():
             bars = (bar for bar in diagram.bars if bar.end == step and bar.label)
-            ends = [self.box(b.lane, b.start).right + _BAR_LENGTH + width / 2 for b in bars]
+            ends = [self.box(b.lane, b.start).right + _bar_length(b) + width / 2 for b in bars]
             x = max([self.width + (width + gap) / 2, *ends])
             self.columns[step] = Box(x, self.height / 2, width + gap, self.height)
             self.width = self.columns[step].right
@@ -149,6 +149,10 @@ class Layout:
         places = (divmod(index, _across(card)) for index in range(len(card.chips)))
         across, down = width + _CHIP_GAP, _chip_height(card) + _CHIP_GAP
         return [Box(left + x * across, top + y * down, width, down - _CHIP_GAP) for y, x in places]
+
+
+def _bar_length(bar: Bar) -> float:
+    return max(text_width(bar.label, CAPTION_SIZE) + 4 * _PADDING, _SHORTEST_BAR)
 
 
 def _chip_width(card: Card) -> float:

@@ -16,9 +16,13 @@ def teaser(diagram: Diagram, description: str) -> Element:
     """As many first steps as fit, and question marks for the next. Nothing has gone wrong yet."""
     first_half = diagram.steps[: max(1, len(diagram.steps) // 2)]
     calm = [step for step in first_half if step < _first_trouble(diagram)] or first_half[:1]
-    beginnings = [_beginning(diagram, last) for last in calm[:8]]
-    fitting = [b for b in beginnings if (size := Layout(b)).label_width + size.width <= WIDTH]
-    shown = (fitting or beginnings[:1])[-1]
+    beginnings = [_beginning(diagram, 0, last) for last in calm[:8]]
+    # Without the opening column, there may be room for a second actor.
+    shorter = [_beginning(diagram, 1, last) for last in calm[1:8]]
+    fitting = [
+        b for b in shorter + beginnings if (size := Layout(b)).label_width + size.width <= WIDTH
+    ]
+    shown = max(reversed(fitting or beginnings[:1]), key=_movers)
     shown.spread = WIDTH - Layout(shown).label_width - 4
     lanes, width, height = lanes_at(Swimlane(shown), shown.steps[-1])
     box = f"0 0 {max(width, WIDTH):.0f} {height:.0f}"
@@ -33,7 +37,12 @@ def _first_trouble(diagram: Diagram) -> int:
     return min([*steps, diagram.steps[-1]])
 
 
-def _beginning(diagram: Diagram, last: int) -> Diagram:
+def _movers(diagram: Diagram) -> int:
+    actors = {lane.id for lane in diagram.lanes if lane.tone != "plain"}
+    return len(actors & {card.lane for card in diagram.cards if 0 < card.step < diagram.steps[-1]})
+
+
+def _beginning(diagram: Diagram, first: int, last: int) -> Diagram:
     """The actors, and the stores that have been used so far."""
     arrows = [arrow for arrow in diagram.arrows if arrow.step <= last]
     actors = [lane.id for lane in diagram.lanes if lane.tone != "plain"] or [diagram.lanes[0].id]
@@ -42,7 +51,7 @@ def _beginning(diagram: Diagram, last: int) -> Diagram:
     cards = [
         card._replace(lost=(), chips=[chip._replace(lost=(), source=None) for chip in card.chips])
         for card in diagram.cards
-        if card.step <= last and card.lane in used
+        if first <= card.step <= last and card.lane in used
     ]
     threads = [
         thread._replace(end=min(thread.end, last + 1), stale_at=None)
@@ -50,7 +59,7 @@ def _beginning(diagram: Diagram, last: int) -> Diagram:
         if thread.start <= last and thread.lane in used
     ]
     return Diagram(
-        [*(step for step in diagram.steps if step <= last), last + 1],
+        [*(step for step in diagram.steps if first <= step <= last), last + 1],
         [lane._replace(note="") for lane in diagram.lanes if lane.id in used],
         [*cards, *(Card(lane, last + 1, "?", dashed=True) for lane in actors)],
         arrows,

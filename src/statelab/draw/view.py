@@ -7,13 +7,13 @@ from typing import Any, ClassVar, Generic, Literal, NamedTuple, TypeVar
 from statelab.core.runner import Run
 from statelab.draw.code import CodePanel
 from statelab.draw.diagram import Diagram
-from statelab.draw.general import add_waits
+from statelab.draw.general import add_waits, hide_results
 from statelab.draw.markup import Child
 from statelab.draw.timeline_view import TimelineView
 from statelab.programs.lab import Program
 from statelab.programs.link import playground_link
 from statelab.programs.listing import Listing, listing_of
-from statelab.programs.standalone import standalone_text
+from statelab.programs.standalone import standalone_text, without_annotations
 
 S = TypeVar("S", bound=Hashable)
 
@@ -46,9 +46,14 @@ class View(TimelineView, Generic[S]):
         lab = self.lab
         if not isinstance(lab, Program):
             return None
-        # A program that is no lab's model is in the reader's hands already.
-        program = None if lab.program_text else standalone_text(lab.rules.world)
-        return listing_of(lab, self.run.states)._replace(program=program)  # type: ignore[arg-type]
+        listing = listing_of(lab, self.run.states)  # type: ignore[arg-type]
+        if lab.program_text:  # It is the reader's own, and in their hands already.
+            return listing
+        code = {
+            actor: [{line: without_annotations(text) for line, text in b.items()} for b in blocks]
+            for actor, blocks in listing.code.items()
+        }
+        return listing._replace(code=code, program=standalone_text(lab.rules.world))
 
     def cards(self) -> Diagram:
         drawn, lab = super().cards(), self.lab
@@ -59,7 +64,15 @@ class View(TimelineView, Generic[S]):
                 for actor in lab.rules.trees
             }
             add_waits(drawn, waits)
+        hide_results(drawn)
         return drawn
+
+    def variables(self, actor: str, step: int) -> Mapping[str, Any]:
+        """Those of a program's actor, after a step."""
+        lab: Any = self.lab
+        place = lab.place(self.run.states[step], actor)
+        found: Mapping[str, Any] = lab.rules.trees[actor].look(place.parent, place.answer).variables
+        return found
 
     def code(self, *, with_link: bool = False) -> Child:
         listing = self._listing

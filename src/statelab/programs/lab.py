@@ -1,7 +1,7 @@
 """A program behind the lab interface, so that it can be played, explored and exported."""
 
 from abc import abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from operator import itemgetter
 from typing import Any
 
@@ -56,7 +56,15 @@ class Program(Lab[P, State]):
         self._names = [*names, *self._crashing]
         self._slots = {name: (slot, chr(slot)) for slot, name in enumerate(self._names, 1)}
         self._movers = list(enumerate(names, 1))
-        self.identity = itemgetter(0)  # type: ignore[method-assign, assignment]
+        if type(self).identity is Program.identity:  # The same, and quicker for the explorer.
+            self.identity = itemgetter(0)  # type: ignore[method-assign, assignment]
+
+    def identity(self, state: State) -> Hashable:
+        return state[0]
+
+    def history(self, state: State) -> list[tuple[str, str]]:
+        """The actor and the operation of each step that led to a state."""
+        return [(turn.victim or turn.actor, turn.operation.kind) for turn in self._turns(state)]
 
     def initial(self) -> State:
         places = (tree.first for tree in self.rules.trees.values())
@@ -95,7 +103,8 @@ class Program(Lab[P, State]):
         return tuple(after), state[1] + letter
 
     def choose(self, state: State, enabled: Sequence[str]) -> str:
-        done, wanted = self._schedule(state), list(self.default_schedule())
+        done = self._schedule(state)
+        wanted = [*self._schedule(self.initial()), *self.default_schedule()]
         if wanted[: len(done)] == done and (due := set(wanted[len(done) :][:1]) & set(enabled)):
             return due.pop()
         # A crash shows most just after an effect on the outside world.
@@ -141,13 +150,7 @@ class Program(Lab[P, State]):
         return self.rules.values(state[0][0])
 
     def describe(self, before: State, actor: str, after: State) -> Move:
-        state, turns = self.initial(), []
-        for name in self._schedule(after):
-            victim = self._crashing[name].name if name in self._crashing else None
-            place, following = self.place(state, victim or name), self.step(state, name)
-            turns.append(Turn(name, victim, place, state[0][0], following[0][0]))
-            state = following
-        return self.word(program_step(turns, self.rules, self.label))
+        return self.word(program_step(list(self._turns(after)), self.rules, self.label))
 
     def place(self, state: State, actor: str) -> Place:
         place: Place = state[0][self._slots[actor][0]]
@@ -161,6 +164,16 @@ class Program(Lab[P, State]):
 
     def label(self, actor: str) -> str:
         return self.actors.get(actor, actor)
+
+    def _turns(self, last: State) -> Iterator[Turn]:
+        state = Program.initial(self)  # A lab's own `initial` may have taken steps.
+        for name in self._schedule(last):
+            victim = self._crashing[name].name if name in self._crashing else None
+            following = self.step(state, name)
+            yield Turn(
+                name, victim, self.place(state, victim or name), state[0][0], following[0][0]
+            )
+            state = following
 
     def _schedule(self, state: State) -> list[str]:
         return [self._names[ord(letter) - 1] for letter in state[1]]

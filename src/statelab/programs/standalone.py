@@ -28,6 +28,13 @@ def standalone_text(world: World) -> str | None:
         return None
 
 
+def without_annotations(line: str) -> str:
+    """A line of code as the program has it. Only a function's first line differs."""
+    if not line.startswith(("def ", "async def ")) or not line.endswith(":"):
+        return line
+    return _bare(f"{line}\n    pass").partition("\n")[0]
+
+
 class _Writer:
     def __init__(self, world: World) -> None:
         self._world = world
