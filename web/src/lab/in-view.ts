@@ -15,14 +15,17 @@ export function mountInView({ root, player, session, settings: { form } }: LabPa
   }
 
   session.loaded.on(() => {
-    const { top, bottom } = screen.getBoundingClientRect();
-    const below = top > Math.max(0, form.getBoundingClientRect().bottom);
-    if (changed && below && player.playing && !root.matches(".few-settings")) {
-      // Someone who is typing, or has a challenge to check, is not taken away. The run waits.
-      const busy = form.querySelector(":focus-visible") || root.matches(".challenging");
-      if (!busy) screen.scrollIntoView({ block: "nearest", behavior: "smooth" });
-      else if (bottom > innerHeight) player.pause();
-    }
+    const plays = changed && player.playing && !root.matches(".few-settings");
     changed = false;
+    if (plays) queueMicrotask(bringIntoView); // By then the player has fitted its picture.
   });
+
+  function bringIntoView(): void {
+    const { top, bottom } = screen.getBoundingClientRect();
+    if (top <= Math.max(0, form.getBoundingClientRect().bottom)) return;
+    // Someone who is typing, or has a challenge to check, is not taken away. The run waits.
+    const busy = form.querySelector(":focus-visible") || root.matches(".challenging");
+    if (!busy) screen.scrollIntoView({ block: "nearest", behavior: "smooth" });
+    else if (bottom > innerHeight) player.pause();
+  }
 }

@@ -69,10 +69,17 @@ export class Stage {
       element.classList.toggle("now", tagged.look === "now");
       if (element.localName === "mark") showCurrent(element.closest("li"));
     }
-    // Only now, since measuring before the steps to come are hidden would lay them all out.
-    if (this.unfitted) this.fit(false);
-    for (const region of this.followers) follow(region, animate);
+    // Measuring lays the page out. So a new scene waits until the page has made all its changes.
+    if (this.unfitted) queueMicrotask(() => this.unfitted && this.settle());
+    else for (const region of this.followers) follow(region, animate);
     if (animate && !prefersStillness()) findAll(this.root, ".now [data-travel]").forEach(travel);
+  }
+
+  private settle(): void {
+    // A first scene that is out of sight is left to the refit that follows the first paint.
+    if (this.width === 0 && this.root.getBoundingClientRect().top > innerHeight) return;
+    this.fit(false);
+    for (const region of this.followers) follow(region, false);
   }
 
   private refit(): void {
