@@ -2,6 +2,7 @@
 
 import gzip
 import mimetypes
+import shutil
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -11,7 +12,7 @@ from threading import Lock, Thread
 
 from playwright.sync_api import Page, sync_playwright
 
-from tests.browser.chromium import launch_options
+from tests.browser.chromium import SHELL, launch_options
 
 Row = tuple[str, str, str]
 
@@ -47,6 +48,9 @@ class Host(ThreadingHTTPServer):
         self._line = Lock()
         self._free_at = 0.0
         Thread(target=self.serve_forever, daemon=True).start()
+
+    def handle_error(self, request: object, client_address: object) -> None:
+        """A browser that is closed drops its connections."""
 
     def wait_for_line(self, size: int) -> None:
         if self.bits_a_second:
@@ -89,7 +93,11 @@ class _Handler(BaseHTTPRequestHandler):
 def cold_page(*flags: str) -> Iterator[Page]:
     """A page in a new Chromium with a new profile, so that nothing is cached or compiled."""
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(**launch_options(*flags))
+        options = launch_options(*flags)
+        # Readers have a full browser, and the headless shell cannot measure memory.
+        if options["executable_path"].endswith(SHELL):
+            options["executable_path"] = shutil.which("chromium") or options["executable_path"]
+        browser = playwright.chromium.launch(**options)
         page = browser.new_page(viewport={"width": 1280, "height": 800})
         page.set_default_timeout(180_000)
         # Chromium is busy with itself for a moment after it starts.

@@ -53,7 +53,7 @@ def _race(
         (labs, "ready", "Python is ready", "" if rate else "0.4×"),
     ):
         seconds = median(times[moment] for times in loads)
-        yield f"{label}, {line}", f"{seconds:.2f} s, {seconds / baseline:.2f}×", target
+        yield f"{label}, {line}", f"{seconds:.2f} s, {seconds / baseline:.3f}×", target
     if rate:
         for label, host, target in (("The stock page", theirs, ""), ("A lab page", ours, "8 MB")):
             size = sum(len(host.files[path]) for path in host.requested)
