@@ -86,6 +86,15 @@ MISTAKES = {
         program("try: time.time()  #!\nexcept: pass", top="import time"),
         "reads the clock",
     ),
+    "chance, called from C": (
+        program("list(map(random.choice, ['ab']))  #!", top="import random"),
+        "random.choice",
+    ),
+    "a generator of chance": (program("random.Random()  #!", top="import random"), "random.Random"),
+    "an exception of asyncio's is no mistake": (
+        program("asyncio.CancelledError()\nasyncio.Lock()  #!", top="import asyncio"),
+        "asyncio.Lock",
+    ),
     "endless loop": (program(f"{STEP}\nwhile True: pass  #!"), "world.wait"),
     "endless, swallowed": (
         program("while True:\n    try: sum(n for n in range(10**9))  #!\n    except: pass"),

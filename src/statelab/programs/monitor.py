@@ -95,10 +95,14 @@ def _line_at(code: CodeType, offset: int) -> int | None:
     return next(line for start, end, line in code.co_lines() if start <= offset < end)
 
 
-def _on_call(code: CodeType, _: int, function: object, _argument: object) -> None:
-    if (monitor := _watching(code)) and monitor.see_call:
-        function = plain_function(function)
+def _on_call(code: CodeType, _: int, called: object, first_argument: object) -> None:
+    if not ((monitor := _watching(code)) and monitor.see_call):
+        return
+    if isinstance(called, type) and not issubclass(called, BaseException):
+        monitor.see_call(called.__module__, called.__qualname__)
+    # A call from C, as in `map(random.choice, …)`, is not reported. So the argument counts too.
+    for function in map(plain_function, (called, first_argument)):
         if isinstance(function, BuiltinFunctionType | MethodDescriptorType):
             monitor.see_call(*builtins_name(function))
-        elif isinstance(function, FunctionType | type):
+        elif isinstance(function, FunctionType):
             monitor.see_call(str(function.__module__), function.__qualname__)

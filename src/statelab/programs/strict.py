@@ -87,7 +87,8 @@ class StrictWatch(Watch):
 
 @cache
 def _refusal(module: str, function: str) -> str | None:
-    owner, _, method = function.replace("_ContextManagerMixin", "Lock").partition(".")
+    function = function.removesuffix(".__init__").replace("_ContextManagerMixin", "Lock")
+    owner, _, method = function.partition(".")
     package = module.partition(".")[0].lstrip("_")
     name = f"{package}.{method if package == 'random' and method else owner}"
     advice = (text for calls, text in _REFUSED_CALLS.items() if re.fullmatch(calls, name))
