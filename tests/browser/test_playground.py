@@ -1,7 +1,6 @@
 """The playground, used as a learner would."""
 
 import json
-from pathlib import Path
 
 from playwright.sync_api import expect
 
@@ -10,10 +9,9 @@ from tests.browser.pages import accessibility_problems, scrolls_sideways
 from tests.browser.workbench_page import Bench
 from tests.programs.test_playground import EXAMPLES, LOST_UPDATE, NEVER_RUN, ask
 
-FIXTURES = Path(__file__).parents[1] / "programs" / "fixtures"
 FIGURES = {
     "lost_update": "64 of 70 schedules fail",
-    "retry": "All 226 schedules pass",
+    "lost_update_fixed": "All 226 schedules pass",
     "overspend": "18 of 20 schedules fail",
     "lock_order": "2 of 6 schedules fail",
     "resend": "6 of 13 schedules fail",
@@ -53,7 +51,7 @@ def test_a_learner_watches_a_race_and_fixes_it(page, site):
     expect(verdict).to_have_count(0)
     bench.run("import time\ntime.sleep(99)", "time.sleep cannot be used", "Go to line 2")
     for name, figure in FIGURES.items():
-        bench.run((FIXTURES / f"{name}.py").read_text(encoding="utf-8"), figure)
+        bench.run(EXAMPLES[name], figure)
 
     give(page, "Open", "run.json", replay.replace("world = World(total=0)", NEVER_RUN.strip()))
     expect(bench.panel.get_by_text("shown as recorded")).to_be_visible()

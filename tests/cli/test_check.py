@@ -2,21 +2,22 @@ import gzip
 import json
 import re
 import shlex
+from pathlib import Path
 
 import pytest
 
-from tests.programs.written import FIXTURES, program
+from tests.programs.written import EXAMPLES, program
 
-LOST, RETRY = (str(FIXTURES / name) for name in ("lost_update.py", "retry.py"))
+LOST, RETRY = (str(EXAMPLES / name) for name in ("lost_update.py", "lost_update_fixed.py"))
 
 
 def test_a_failing_program_gets_its_shortest_run_with_its_lines(command):
-    done = command("check", str(FIXTURES / "lock_order.py"))
+    done = command("check", str(EXAMPLES / "lock_order.py"))
     printed = done.stdout.decode()
     assert done.returncode == 1
     assert "2 of 6 schedules fail." in printed
-    assert printed.count("line 7: async with world.lock(first), world.lock(second):") == 2
-    assert "lock_order.py:7: deadlock: Nobody can move. A waits for the lock calendar" in printed
+    assert printed.count("line 9: async with world.lock(first):") == 2
+    assert "lock_order.py:10: deadlock: Nobody can move. A waits for the lock calendar" in printed
 
 
 def test_the_command_that_it_prints_repeats_the_run(command, tmp_path):
@@ -68,7 +69,7 @@ def test_bad_input_is_refused(command, words, complaint):
 
 
 def test_the_guide_shows_what_is_printed(command, tmp_path, monkeypatch):
-    guide = (FIXTURES.parents[2] / "docs" / "programs.md").read_text("utf-8")
+    guide = (Path(__file__).parents[2] / "docs" / "programs.md").read_text("utf-8")
     race, session, in_python = re.findall(r"(?s)```\w+[^\n]*\n(.*?)```", guide)
     monkeypatch.chdir(tmp_path)
     (tmp_path / "race.py").write_text(race, "utf-8")

@@ -12,11 +12,11 @@ from statelab.draw.timing import exists
 from statelab.draw.view import View
 from statelab.programs.loading import load_program
 from tests.contract.every_lab import CATALOG
-from tests.programs.written import FIXTURES, program
+from tests.programs.written import EXAMPLES, program
 
 
 def view_of(text, *schedule):
-    text = (FIXTURES / text).read_text("utf-8") if text.endswith(".py") else text
+    text = (EXAMPLES / text).read_text("utf-8") if text.endswith(".py") else text
     return View(play(load_program(text)(Params()), schedule))
 
 
@@ -52,7 +52,7 @@ def test_actors_share_a_listing_and_each_has_a_marker_on_its_next_line():
         {"A": write, "B": read},
         {},
     ]
-    assert card(view, "b", 2) == ["runs line 9 next", "delta = 2", "seen = 0"]
+    assert card(view, "b", 2) == ["runs line 11 next", "delta = 2", "seen = 0"]
     assert card(view, "b", 8) == ["has finished"]
 
 
@@ -98,7 +98,7 @@ def test_a_lab_links_to_its_whole_program_and_a_program_does_not():
     view = counter(policy="atomic_increment", rounds=3)
     page, _, fragment = view.code(with_link=True).find(".//a").get("href").partition("#")
     assert (page, parse_qs(fragment)["program"]) == ("workbench.html", [view.listing().program])
-    assert view_of("retry.py").code(with_link=True).find(".//a") is None
+    assert view_of("lost_update_fixed.py").code(with_link=True).find(".//a") is None
 
 
 def test_each_run_of_a_figure_keeps_room_for_the_longest_code():

@@ -33,6 +33,12 @@ def test_bars_are_in_proportion_to_their_counts():
     assert widths == [f"{count / 16:.2%}" for count in (12, 8, 16, 12, 16, 6)]
 
 
+def test_a_verdicts_only_bar_is_named_for_it():
+    [group] = chart("counter", policy="atomic_increment").find("div[@class='chart']")
+    [bar] = group
+    assert bar.findtext("span/b") == BUILT_IN.lab("counter").verdicts["all_kept"].label
+
+
 def test_only_loss_is_red():
     def tone(**params):
         return chart("researchers", **params).find("div/p").get("class")

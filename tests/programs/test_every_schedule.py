@@ -1,23 +1,12 @@
-"""The check of every schedule, against exact figures and two other ways to run a program."""
+"""The check of every schedule, against two other ways to run a program."""
 
-from pathlib import Path
 from random import Random
 
 import pytest
 
 import statelab
-from statelab import programs
 from tests.programs.plain_world import ending, every_schedule, on_asyncio
-from tests.programs.written import FIXTURES, explored
-
-EXACT = {
-    "lost_update": {"keeps_every_update": 64, "ok": 6},
-    "retry": {"ok": 226},
-    "overspend": {"stays_in_budget": 18, "ok": 2},
-    "lock_order": {"deadlock": 2, "ok": 4},
-    "resend": {"sends_once": 6, "ok": 7},
-}
-EXAMPLES = sorted(Path(programs.__file__).with_name("examples").glob("*.py"))
+from tests.programs.written import EXAMPLES, explored
 
 #: Each line, and the most steps that it takes.
 LINES = {
@@ -69,11 +58,6 @@ def random_program(random):
     return text + CHECKS
 
 
-@pytest.mark.parametrize(("name", "verdicts"), EXACT.items())
-def test_the_exact_figures(name, verdicts):
-    assert statelab.explore(FIXTURES / f"{name}.py").verdicts == verdicts
-
-
 def test_random_programs_agree_with_running_every_schedule_from_the_top():
     verdicts = set()
     for seed in range(50):
@@ -84,9 +68,7 @@ def test_random_programs_agree_with_running_every_schedule_from_the_top():
     assert verdicts == {"small", "raised", "deadlock", "even", "ok"}
 
 
-@pytest.mark.parametrize(
-    "file", [*sorted(FIXTURES.glob("*.py")), *EXAMPLES], ids=lambda file: file.stem
-)
+@pytest.mark.parametrize("file", sorted(EXAMPLES.glob("*.py")), ids=lambda file: file.stem)
 def test_asyncio_finds_no_outcome_that_the_check_did_not(file):
     text, random = file.read_text("utf-8"), Random(0)
     checked, real = counts(text).keys(), {on_asyncio(text, random) for _ in range(60)}

@@ -2,19 +2,17 @@
 
 import json
 from functools import partial
-from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
 import statelab
-from statelab import programs
 from statelab.browser import answer, checker
 from statelab.core.explorer import explore
 from statelab.programs.link import playground_link
 from statelab.site.pages.workbench import examples
+from tests.programs.written import EXAMPLES as FOLDER
 
-FOLDER = Path(programs.__file__).parent / "examples"
 EXAMPLES = {example["name"]: example["code"] for example in examples()}
 VERDICTS = {
     "lost_update": {"keeps_every_update": 64, "ok": 6},

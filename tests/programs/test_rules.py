@@ -9,7 +9,7 @@ from statelab.programs import rules
 from statelab.programs.listing import follow, listing_of
 from statelab.programs.loading import load_program
 from statelab.programs.report import headline, is_proven
-from tests.programs.written import FIXTURES, explored, played, program
+from tests.programs.written import EXAMPLES, explored, played, program
 
 RACE = 'seen = await world.get("n")\nawait world.put("n", seen + 1)'
 
@@ -145,15 +145,14 @@ def test_the_listing_follows_an_actor_into_the_function_that_it_calls():
 
 
 def test_a_replay_keeps_the_code_and_verifies_only_against_the_same_program():
-    file = FIXTURES / "lost_update.py"
+    file = EXAMPLES / "lost_update.py"
     replay = statelab.run(file)
     assert statelab.load(replay.to_json()).program == file.read_text("utf-8")
     other = statelab.run(file, schedule="a,a,a,a")
     assert statelab.compare(replay, other).baseline.status == "unverified"
     assert statelab.compare(replay, other, lab=file).baseline.status == "verified"
-    assert (
-        statelab.compare(replay, other, lab=FIXTURES / "retry.py").baseline.status == "unverified"
-    )
+    fixed = EXAMPLES / "lost_update_fixed.py"
+    assert statelab.compare(replay, other, lab=fixed).baseline.status == "unverified"
 
 
 def test_a_world_runs_as_it_is_and_gives_away_only_its_own_functions():

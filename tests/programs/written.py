@@ -4,9 +4,10 @@ from pathlib import Path
 from textwrap import dedent, indent
 
 import statelab
+from statelab import programs
 from statelab.programs.loading import load_program
 
-FIXTURES = Path(__file__).with_name("fixtures")
+EXAMPLES = Path(programs.__file__).with_name("examples")
 
 
 def program(body, *, top="", end="", actors="a", world="n=0, log=[]"):

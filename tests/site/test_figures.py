@@ -2,7 +2,6 @@
 
 import json
 import re
-from pathlib import Path
 
 import pytest
 
@@ -15,6 +14,7 @@ from statelab.site.lesson_figure import lesson_figure
 from statelab.site.site import Site
 from statelab.site.templating import script_json
 from tests.course.built_in import every, run
+from tests.programs.written import EXAMPLES
 
 LOSSY = "policy=last_write_wins crash=false"
 ASK = 'question = "Where?"\npredict = "final_value"\n'
@@ -130,8 +130,7 @@ def test_json_in_a_page_reads_back_the_same():
 
 
 def test_a_programs_file_shows_its_code(tmp_path):
-    program = Path(__file__).parents[1] / "programs" / "fixtures" / "lost_update.py"
-    run_command(str(program), output=str(tmp_path / "run.html"))
+    run_command(str(EXAMPLES / "lost_update.py"), output=str(tmp_path / "run.html"))
     page = (tmp_path / "run.html").read_text("utf-8")
     scene = json.loads(re.search(r'id="scene">(.*?)</script>', page)[1])
     assert 'class="code"' in scene["picture"]

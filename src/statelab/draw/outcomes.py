@@ -130,12 +130,13 @@ def _groups(
     def row(bar: Bar, shared: Mapping[str, str]) -> Element:
         own = {name: value for name, value in bar.values.items() if name not in shared}
         label = lab.verdicts[bar.verdict].label
+        spoken, shown = (f"{label}. ", _values(lab, own)) if own else ("", tag("b", label))
         # However rare an outcome is, its bar is wide enough to see.
         rects = tag("rect", width=f"{bar.schedules / longest:.2%}"), tag("rect", width=3)
         return tag(
             "button.bar",
-            tag("span.visually-hidden", f"Watch a run. {label}. "),
-            tag("span.values", _values(lab, own) if own else "Any of them", " "),
+            tag("span.visually-hidden", f"Watch a run. {spoken}"),
+            tag("span.values", shown, " "),
             # Lower bounds say nothing of proportions, so they get no bar.
             tag("svg", rects, aria_hidden="true") if found.complete else None,
             amount(bar.schedules),
@@ -151,7 +152,9 @@ def _groups(
         heading = tag("h3", label, amount(found.verdicts[verdict]))
         note = tag("p.constants", "In each: ", _values(lab, shared)) if shared else None
         rows = (row(bar, shared) for bar in members)
-        yield tag(f"div.bars.{severities[verdict]}", heading, note, rows)
+        # A bar with no values is the only one of its verdict, and takes the heading's place.
+        above = (heading, note) if members[0].values else None
+        yield tag(f"div.bars.{severities[verdict]}", above, rows)
 
 
 def _in_common(bars: Sequence[Bar]) -> Mapping[str, str]:

@@ -92,7 +92,7 @@ def verify(replay: Replay, labs: Labs) -> Checked:
     if replay.custom_policy is None:
         return checked
     reason = f"It was made with a custom policy, {quote(replay.custom_policy)}"
-    reason += ", and a replay never holds or runs code."
+    reason += ", and such a replay never holds or runs code."
     return replace(checked, status="unverified", reason=reason, step=None)
 
 

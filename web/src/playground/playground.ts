@@ -156,7 +156,7 @@ export class Playground {
 
   private watch(bar: HTMLElement): void {
     const values = find(bar, ".values").textContent?.trim();
-    const title = `A run that ends with ${bar.querySelector(".labelled") ? values : "this verdict"}`;
+    const title = `A run ${bar.querySelector(".labelled") ? "that ends with" : "with the verdict"} ${values}`;
     this.watched.play(title, JSON.parse(bar.dataset.schedule ?? ""));
   }
 }
