@@ -29,6 +29,7 @@ async def worker(delta):
 
 
 {starts}
+# The lab's crash comes later, and is left out.
 
 
 @world.at_end

@@ -34,7 +34,6 @@ def test_a_learner_watches_a_race_and_fixes_it(page, site):
     expect(bench.button("Play")).to_be_in_viewport()
     assert accessibility_problems(page, within="#playground-panel") == []
 
-    bench.button("Restart").click()
     bench.button("Take over").click()
     page.keyboard.press("2")
     expect(lit).to_contain_text(["world.get", "world.put"])
@@ -82,6 +81,9 @@ def test_links_and_examples_run_nothing_and_lose_no_draft(page, site_without_pyt
     url, linked = site_without_python, "# é & <b> + 100% *\n"
     bench = Bench(page, f"{url}workbench.html")
     menu = page.get_by_label("Program", exact=True)
+    bench.button("Share").press("Tab")
+    page.keyboard.press("Tab")
+    expect(bench.button("Run")).to_be_focused()
     bench.write("# first")
     menu.select_option(label="Deadlock")
     page.wait_for_url("**#example=lock_order")

@@ -52,13 +52,13 @@ def test_actors_share_a_listing_and_each_has_a_marker_on_its_next_line():
         {"A": write, "B": read},
         {},
     ]
-    assert card(view, "b", 2) == ["runs line 11 next", "delta = 2", "seen = 0"]
+    assert card(view, "b", 2) == [f"runs line 11 next: {write}", "delta = 2", "seen = 0"]
     assert card(view, "b", 8) == ["has finished"]
 
 
 def test_a_deadlock_says_who_waits_for_what_in_the_code_and_in_the_diagram():
     view = view_of("lock_order.py")
-    assert card(view, "a", 2)[0] == "waits for the lock calendar, which B holds"
+    assert card(view, "a", 2)[0].startswith("waits for the lock calendar, which B holds: ")
     cards = {(card.lane, card.step): card for card in view.diagram().cards}
     assert (cards["a", 2].caption, cards["a", 2].text) == ("waits for", "calendar")
     assert cards["b", 2].caption == "Lock calendar"

@@ -4,7 +4,8 @@ from statelab.authoring.catalog import BUILT_IN
 from statelab.core.explorer import explore
 from statelab.core.lab import Outcome
 from statelab.core.runner import set_up
-from statelab.draw.headlines import headlines, rounded, share, singular
+from statelab.core.words import rounded
+from statelab.draw.headlines import headlines, share, singular
 from tests.toy_labs import toy
 
 

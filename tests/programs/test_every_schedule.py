@@ -4,7 +4,6 @@ from random import Random
 
 import pytest
 
-import statelab
 from tests.programs.plain_world import ending, every_schedule, on_asyncio
 from tests.programs.written import EXAMPLES, explored
 

@@ -108,6 +108,16 @@ MISTAKES = {
     "started late": (program("world.start('b', act, 1)  #!"), "at the top of the file"),
     "check raises": (check("assert state['m']  #!"), "KeyError: 'm'. It may fail only by assert"),
     "check returns": (check("return state['n'] == 1  #!"), "assert CONDITION"),
+    "check only compares": (check("state['n'] == 1, 'Wrong.'  #!"), "does nothing by itself"),
+    "assert in brackets": (check("assert (state['n'] == 1, 'Wrong.')  #!"), "always holds"),
+    "decorator called": (
+        program(STEP, end="@world.always()  #!\ndef c(state): pass"),
+        "without ()",
+    ),
+    "no import": ("world = World(n=0)  #!", "from statelab import World"),
+    "keys in a dict": (program(STEP, world="{'n': 0})  #!("), "World(total=0)"),
+    "run by hand": (program(STEP, end="world.run()  #!"), "statelab runs the actors"),
+    "no name": (program(STEP, end="world.start(act, 1)  #!"), "a name first"),
     "async check": (program(STEP, end="@world.always  #!\nasync def c(state): pass"), "no async"),
     "check named ok": (program(STEP, end="@world.always  #!\ndef ok(state): pass"), "Rename"),
 }

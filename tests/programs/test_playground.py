@@ -27,6 +27,7 @@ VERDICTS = {
     "lock_order_fixed": {"ok": 2},
     "resend": {"sends_once": 6, "ok": 7},
     "resend_fixed": {"ok": 13},
+    "my_program": {"ok": 2},
 }
 LOST_UPDATE = EXAMPLES["lost_update"]
 NEVER_RUN = "raise SystemExit('This was run.')\n"
@@ -57,7 +58,7 @@ def test_a_check_gives_a_failing_run_and_the_lines_to_light():
     assert [lit(scene, step) for step in (0, 1, 8)] == [
         [(10, "A"), (10, "B")],
         [(11, "A"), (10, "B")],
-        [(20, "")],
+        [(20, "fails")],
     ]
     stuck = ask("check", code=EXAMPLES["lock_order"])["shown"]["scene"]
     assert lit(stuck, -1) == [(10, "A waits"), (10, "B waits")]
@@ -77,7 +78,10 @@ def test_a_mistake_that_only_some_step_reaches_has_its_line():
 
 @pytest.mark.parametrize(
     ("right", "wrong", "line", "cause"),
-    [("world.get", "world.fetch", 10, "AttributeError"), ("seen +", "sen +", 11, "NameError")],
+    [
+        ("world.put", "world.set", 11, "no attribute 'set'. Write await world.put("),
+        ("seen +", "sen +", 11, "NameError"),
+    ],
 )
 def test_an_exception_in_every_schedule_is_a_mistake_and_not_a_race(right, wrong, line, cause):
     result = ask("check", code=LOST_UPDATE.replace(right, wrong))
@@ -91,6 +95,18 @@ def test_an_exception_in_some_schedules_has_its_failing_run():
         "check", code=LOST_UPDATE.replace("seen + delta", "seen + delta + 0 // (seen - 3)")
     )
     assert (result["status"], result["shown"]["title"]) == ("failed", "The shortest failing run")
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "headline"),
+    [
+        ("== 6", "== 7", "All 70 schedules fail."),
+        ("for _ in range(2)", "for _ in range(30)", "All schedules fail."),
+    ],
+)
+def test_a_headline_never_repeats_a_count_or_spells_out_a_huge_one(right, wrong, headline):
+    code = LOST_UPDATE.replace(right, wrong).replace("seen + delta", "0")
+    assert ask("check", code=code)["headline"] == headline
 
 
 def test_passing_is_claimed_only_for_what_was_checked(monkeypatch):

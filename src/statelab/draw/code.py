@@ -5,6 +5,7 @@ Actors that run the same function share one listing. Beside it, each has a card 
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from statelab.draw.diagram import Tone
@@ -16,6 +17,17 @@ from statelab.programs.mistakes import Line
 #: Colours belong to the actors, so the code has only bold steps and quiet comments.
 _TOKENS = re.compile(r"""("(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|#.*|\bawait\b|\basync with\b)""")
 _DEEPEST = 5
+
+
+class _Note(NamedTuple):
+    status: str
+    words: str
+    #: The actor's line, for a reader who cannot see it lit.
+    code: str
+
+    def draw(self) -> Element:
+        spoken = tag("span.visually-hidden", f": {self.code.strip()}") if self.code else None
+        return tag(f"span.{self.status}", self.words, spoken)
 
 
 class CodePanel:
@@ -58,7 +70,10 @@ class CodePanel:
 
     def _card(self, actor: str) -> Element:
         cursors = self._cursors(actor)
-        notes = [(cursor.status, _note(cursor)) for cursor in cursors]
+        lines = {line: text for block in self._listing.code[actor] for line, text in block.items()}
+        notes = [
+            _Note(c.status, _note(c), lines.get(c.line, "") if c.line else "") for c in cursors
+        ]
         names = dict.fromkeys(name for cursor in cursors for name in cursor.variables)
         values = {name: [cursor.variables.get(name) for cursor in cursors] for name in names}
         variables = (
@@ -74,8 +89,8 @@ class CodePanel:
             f"li.tone-{self._tone(actor)}",
             tag("mark", initial, aria_hidden=None if name is None else "true"),
             _steady(
-                (name, over_time(notes, lambda note: tag(f"span.{note[0]}", note[1]))),
-                (name, tag("span", max((text for _, text in notes), key=len))),
+                (name, over_time(notes, _Note.draw)),
+                (name, tag("span", max((note.words for note in notes), key=len))),
             ),
             _steady(variables, widest) if names else None,
             tag("div.choices"),  # Take over puts the actor's button here.

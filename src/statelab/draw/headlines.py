@@ -74,16 +74,6 @@ def singular(phrase: str) -> str:
     return f"{re.sub('(?<=[^aeiou])y$', 'ie', verb)}s{space}{rest}"
 
 
-def rounded(count: int) -> str:
-    """Exact up to 15 digits, and then such as "about 2.18 × 10³⁸"."""
-    digits = str(count)
-    if len(digits) <= 15:
-        return f"{count:,}"
-    leading = str(round(count, 3 - len(digits)))
-    power = str(len(leading) - 1).translate(str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹"))
-    return f"about {leading[0]}.{leading[1:3]} × 10{power}"
-
-
 def share(count: int, total: int) -> str:
     """A percentage that is 0% only for none, and 100% only for all."""
     if count in (0, total):

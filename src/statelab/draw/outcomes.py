@@ -10,7 +10,7 @@ from statelab.core.exploration import Exploration
 from statelab.core.lab import AnyLab
 from statelab.core.parsing import spell_changes
 from statelab.core.runner import play
-from statelab.core.words import counted, shorten
+from statelab.core.words import counted, rounded, shorten
 from statelab.draw import panels
 from statelab.draw.headlines import (
     NOT_A_PROBABILITY,
@@ -18,7 +18,6 @@ from statelab.draw.headlines import (
     headlines,
     one_fails,
     partial_answer,
-    rounded,
     share,
     singular,
     stopped_early,

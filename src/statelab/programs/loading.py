@@ -1,7 +1,8 @@
 """Make a lab of a program: from its text, or from a world that is already built."""
 
+import ast
 import sys
-from types import ModuleType
+from types import CodeType, ModuleType
 from typing import Any
 
 from statelab.core.lab import Verdict
@@ -33,10 +34,7 @@ def load_program(
     scope.update({SOURCE: text, "__file__": file})
     try:
         with printing_to(output):
-            StrictWatch([file]).run(
-                # Checks are assertions, which `python -O` would drop.
-                lambda: exec(compile(text, file, "exec", dont_inherit=True, optimize=0), scope)
-            )
+            StrictWatch([file]).run(lambda: exec(_compiled(text, file), scope))
         return lab_of(_find_world(scope, file), text)
     except Mistake as mistake:
         mistake.file = file
@@ -69,6 +67,22 @@ def lab_of(built: World, text: str | None = None) -> type[Program[Params]]:
     return Given
 
 
+def _compiled(text: str, file: str) -> CodeType:
+    """Refuses a test that cannot fail, with which every schedule would pass."""
+    tree = ast.parse(text, file)
+    for node in ast.walk(tree):
+        match node:
+            case ast.Assert(test=ast.Tuple()):
+                problem = "With these brackets, this assert always holds."
+            case ast.Expr(value=ast.Compare() | ast.Tuple(elts=[ast.Compare(), *_])):
+                problem = "This comparison does nothing by itself."
+            case _:
+                continue
+        raise Mistake(f'{problem} Write: assert CONDITION, "What went wrong."', node.lineno)
+    # Checks are assertions, which `python -O` would drop.
+    return compile(tree, file, "exec", dont_inherit=True, optimize=0)
+
+
 def _find_world(scope: dict[str, Any], file: str) -> World:
     worlds = [value for value in scope.values() if isinstance(value, World)]
     named = scope.get("world")
@@ -80,5 +94,7 @@ def _find_world(scope: dict[str, Any], file: str) -> World:
         raise Mistake(message, line, file=file)
     if not world._actors:
         message = "This world has no actor. Add one with world.start(name, function, *args)."
+        if "__main__" in scope[SOURCE]:
+            message += ' Code under if __name__ == "__main__" is not run.'
         raise Mistake(message, line, file=file)
     return world

@@ -1,5 +1,6 @@
 """What went wrong in a learner's code, and the line to look at."""
 
+import re
 from collections.abc import Callable, Container
 from types import FrameType
 from typing import NamedTuple, TypedDict
@@ -9,6 +10,21 @@ from statelab.core.words import shorten
 
 #: The file name that code from an editor is compiled under.
 LEARNERS_FILE = "<your code>"
+
+
+_STEPS = "Its steps are get, put, read, update, wait, send, think and lock."
+#: Python's words for a misuse of the world, and the fix. Its own guess for world.set is world.get.
+_FIXES = {
+    r"name 'World' is not defined": "Start with: from statelab import World",
+    r"'World' object has no attribute '(set|write|save|store)'": "Write await world.put(key, value).",
+    r"'World' object has no attribute 'run'": "Leave this out: statelab runs the actors.",
+    r"'World' object has no attribute '\w+'": _STEPS,
+    r"'World' object (is not subscriptable|does not support item assignment)": (
+        "Write await world.get(key), or await world.put(key, value)."
+    ),
+    r"World.__init__\(\) takes 1 positional argument": "Name each key, as in World(total=0).",
+    r"World.(always|at_end)\(\) missing 1 required": "Write the decorator without ().",
+}
 
 
 class Line(NamedTuple):
@@ -81,6 +97,10 @@ def cause(error: BaseException) -> str:
     described = TracebackException.from_exception(error, limit=0, lookup_lines=False)
     text = next(iter(described.format_exception_only()), "")
     words = str(error) if isinstance(error, SyntaxError) else text.partition(": ")[2].strip()
+    for slip, fix in _FIXES.items():
+        if re.match(slip, words):
+            words = f"{words.partition('. Did you')[0]}. {fix}"
+            break
     return shorten(f"{type(error).__name__}: {words}".removesuffix(": "), 500)
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from statelab.core.exploration import Exploration
 from statelab.core.runner import Run, play
-from statelab.core.words import counted
+from statelab.core.words import rounded
 from statelab.programs.lab import Program, State
 
 
@@ -18,15 +18,18 @@ def is_proven(found: Exploration) -> bool:
 
 def headline(found: Exploration) -> str:
     """Such as "64 of 70 schedules fail"."""
-    failing, every = failing_schedules(found), counted(found.schedules, "schedule")
-    fail = "fails" if failing == 1 else "fail"
+    failing, every = failing_schedules(found), rounded(found.schedules)
     if not found.complete and failing:
-        return f"At least {counted(failing, 'schedule')} {fail}"
+        least = "1 schedule fails" if failing == 1 else f"{rounded(failing)} schedules fail"
+        return f"At least {least}"
     if not found.complete:
         return "Not every schedule could be checked, so one may still fail"
     if found.schedules == 1:
         return f"The only schedule {'fails' if failing else 'passes'}"
-    return f"{failing:,} of {every} {fail}" if failing else f"All {every} pass"
+    if failing in (0, found.schedules):
+        which = "All" if every.startswith("about") else f"All {every}"
+        return f"{which} schedules {'fail' if failing else 'pass'}"
+    return f"{rounded(failing).capitalize()} of {every} schedules fail{'s' * (failing == 1)}"
 
 
 def shortest_failing_run(lab: Program[Any], found: Exploration) -> Run[State] | None:

@@ -164,6 +164,8 @@ def _check_actor(actor: Actor) -> None:
             "Give world.start the function and then its arguments, and do not call it: "
             f"world.start({name!r}, {function.__name__}, …)."
         )
+    if callable(name) or inspect.iscoroutine(name):
+        raise StatelabError('Give the actor a name first: world.start("a", function, *args).')
     if not (isinstance(name, str) and re.fullmatch(r"\w[\w-]{0,39}", name)):
         raise StatelabError(
             f"An actor cannot be named {quote(name)}. Use up to 40 letters, digits, - and _."

@@ -130,7 +130,7 @@ export class CodeCard extends Card {
       this.say(`Not yet. ${count}. ${failed[0]?.reason}`, "missed");
     }
     const goTo = this.part("[data-evidence]");
-    const line = (mistake?.line ?? 0) - this.above - 1;
+    const line = ((mistake ?? failed[0])?.line ?? 0) - this.above - 1;
     goTo.hidden = line < 0 || line >= answer.split("\n").length;
     goTo.onclick = () => this.editor.goTo(line);
     if (this.editor.code !== answer) this.showEdit();

@@ -22,7 +22,7 @@ export class TrialList {
   show(results: TrialResult[]): void {
     this.rows.forEach((row, index) => {
       const trial = results[index];
-      row.classList.toggle("loss", Boolean(trial?.reason));
+      row.classList.toggle("warning", Boolean(trial?.reason));
       row.classList.toggle("good", trial?.reason === "");
       find(row, "[data-headline]").textContent = trial?.headline ?? "";
       find(row, "[data-reason]").textContent = trial?.reason ?? "";

@@ -2,19 +2,19 @@
 
 import { scrollClearOfTransport } from "../player/viewport";
 import { find, findAll } from "../ui/dom";
-import type { LabPage } from "./page";
+import "./expand.css";
 
 /** Long enough for the window to have become fullscreen. */
 const FITTED_MS = 500;
 
-export function mountExpand({ root, settings }: LabPage): void {
+export function mountExpand(root: HTMLElement, toggled?: () => void): void {
   const button = find(root, "[data-expand]");
   const page = document.documentElement;
 
   const set = (expanded: boolean) => {
     page.classList.toggle("expanded", expanded);
     find(button, "span").textContent = expanded ? "Shrink" : "Expand";
-    settings.fold();
+    toggled?.();
     if (!expanded) return;
     scrollTo(0, 0);
     // Once the diagram has been fitted, whatever still does not fit scrolls off the top.

@@ -24,7 +24,7 @@ export function mountLab({ isEmbed }: { isEmbed: boolean }): LabPage {
   mountReaderForm(page);
   showEngineStatus(page.engine, page.root);
   keepAttributesCurrent(page);
-  mountExpand(page);
+  mountExpand(page.root, () => page.settings.fold());
   mountInView(page);
   mountShare(page);
   mountExperiments(page);

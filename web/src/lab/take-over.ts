@@ -167,6 +167,8 @@ export class TakeOver {
       {
         className: `tone-${tone}`,
         value: key,
+        ariaLabel: `Move ${name}. ${text}`,
+        ariaKeyShortcuts: key,
         onclick: () => this.inTurn(() => this.choose(actor)),
         onpointerenter: preview(text),
         onpointerleave: preview(""),

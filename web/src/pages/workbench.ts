@@ -1,6 +1,7 @@
 /** workbench.html. Its address chooses a tab, and may hold a program to show. It runs nothing. */
 
 import "../styles/site.css";
+import { mountExpand } from "../lab/expand";
 import { Playground } from "../playground/playground";
 import { closestTarget, elementAt, find, findAll } from "../ui/dom";
 import { onDropOrPaste } from "../ui/files";
@@ -80,5 +81,6 @@ onDropOrPaste(async (files, event) => {
   await playground.openFiles(files);
 }, "Drop a program or a replay file to open it in the playground");
 
+mountExpand(root);
 showEngineStatus(engine, root);
 engine.start();

@@ -43,6 +43,7 @@ export class Playground {
     mountReplays(this.watched, draft);
     pickWith(find(root, "[data-open]"), (files) => this.openFiles(files), 1);
     finished.on(() => {
+      find(root, "[data-foreign]").hidden = true;
       this.show(this.panel.result);
       // On a phone the answer is below the editor.
       const answer = find(root, ".answer");

@@ -83,7 +83,7 @@ export class WatchedRun {
   }
 
   private newSession(first: LabScene): Session {
-    const { runner } = this;
+    const { player, runner } = this;
     const source: SceneSource = {
       changed: runner.engine.changed,
       get failure() {
@@ -94,8 +94,12 @@ export class WatchedRun {
         return { scene, refused: {}, notice: null };
       },
     };
-    const session = new Session(NO_SETTINGS, source, new PlayerDisplay(this.player, first));
-    this.takeOver = new TakeOver(session, this.player, () => runner.engine.start());
+    const session = new Session(NO_SETTINGS, source, new PlayerDisplay(player, first));
+    this.takeOver = new TakeOver(session, player, () => {
+      runner.engine.start();
+      // A run opens at its end, where nobody can move.
+      if (player.step === player.lastStep) player.seek(0);
+    });
     return session;
   }
 }

@@ -23,8 +23,7 @@ const THEME = {
   "&.cm-focused": { outline: "none" },
   ".cm-scroller": { flex: "1", borderRadius: "var(--radius)", font: "inherit" },
   ".cm-content": { padding: "0.625rem 0" },
-  // The rest of a long line hangs far in, so that it is not taken for a new statement.
-  ".cm-line": { paddingLeft: "calc(6px + 18ch)", textIndent: "-18ch" },
+  ".cm-line": { paddingLeft: "calc(6px + var(--hang))", textIndent: "calc(-1 * var(--hang))" },
   ".cm-cursor, .cm-dropCursor": { borderLeftColor: "var(--ink)" },
   ".cm-gutters": { border: "none", background: "var(--paper)", color: "var(--quiet)" },
   ".cm-gutter.cm-foldGutter": { display: "var(--fold-gutter, flex) !important" },
@@ -36,6 +35,7 @@ const THEME = {
     boxShadow: "inset 3px 0 var(--amber)",
   },
   ".cm-line.cm-lit, &.cm-focused .cm-line.cm-lit": {
+    position: "relative",
     background: tint("tone", 12),
     boxShadow: "inset 3px 0 var(--tone)",
   },
@@ -46,6 +46,14 @@ const THEME = {
     background: "var(--tone)",
     color: "var(--paper)",
     font: "600 0.6875rem var(--sans)",
+  },
+  "[data-tone=plain]": { "--tone": "var(--ink)" },
+  // An assert is often as long as the editor is wide, so its label sits on the line's corner.
+  ".cm-actor[data-tone=plain]": {
+    position: "absolute",
+    top: "-0.7rem",
+    right: "0",
+    textIndent: "0",
   },
   ".cm-actor::after": { content: "attr(data-label)" },
   ...Object.fromEntries(

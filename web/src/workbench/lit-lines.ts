@@ -1,4 +1,4 @@
-/** CodeMirror decorations that show where each actor is. editor-look.ts styles them. */
+/** CodeMirror decorations for where each actor is, and for long lines. editor-look.ts styles them. */
 
 import type { LitLine } from "../generated";
 import { make } from "../ui/dom";
@@ -8,7 +8,7 @@ export function litLines(lines: LitLine[], doc: Untyped, Decoration: Untyped, Wi
   const ranges = lines.flatMap(({ line, tone, label }, index) => {
     const { from, to } = doc.line(line);
     // The label is no text, so it is neither copied nor read as code.
-    const chip = make("span", { className: "cm-actor", ariaHidden: "true", hidden: !label });
+    const chip = make("span", { className: "cm-actor", ariaHidden: "true" });
     Object.assign(chip.dataset, { tone, label });
     const widget = Object.assign(new Widget(), { toDOM: () => chip });
     return [
@@ -17,6 +17,18 @@ export function litLines(lines: LitLine[], doc: Untyped, Decoration: Untyped, Wi
     ];
   });
   return Decoration.set(ranges, true);
+}
+
+/** The rest of a long line hangs further in than a block would, so that it is not taken for one. */
+export function hangingIndents(view: Untyped, Decoration: Untyped) {
+  const ranges = [];
+  for (let next = view.viewport.from; next <= view.viewport.to; ) {
+    const { from, to, text } = view.state.doc.lineAt(next);
+    const style = `--hang: ${Math.min(text.search(/\S|$/) + 6, 18)}ch`;
+    ranges.push(Decoration.line({ attributes: { style } }).range(from));
+    next = to + 1;
+  }
+  return Decoration.set(ranges);
 }
 
 /** Scrolls the editor only. CodeMirror's own way would move the page too. */

@@ -9,7 +9,7 @@ import type { LitLine } from "../generated";
 import { find, readData } from "../ui/dom";
 import { keepCaretOnScroll } from "./caret";
 import { lookOfTheSite, type Untyped } from "./editor-look";
-import { litLines, scrollToLine } from "./lit-lines";
+import { hangingIndents, litLines, scrollToLine } from "./lit-lines";
 
 export interface CodeField {
   read(): string;
@@ -55,6 +55,7 @@ export async function adoptPyScriptEditor(host: HTMLElement, hooks: Hooks): Prom
   // A label is not allowed on a plain div. The text has its own.
   find(host, ".py-editor-input").removeAttribute("aria-label");
   const view = EditorView.findFromDOM(find(shadow, ".cm-editor"));
+  letTabPass(view);
   const [marks, lights] = [new Compartment(), new Compartment()];
 
   const mark = (offset: number | null) => {
@@ -72,12 +73,14 @@ export async function adoptPyScriptEditor(host: HTMLElement, hooks: Hooks): Prom
   const focusAt = (anchor: number) => {
     view.dispatch({ selection: { anchor }, scrollIntoView: true });
     view.focus();
+    view.setTabFocusMode(false);
   };
   const write = (code: string) => {
     script.code = code;
   };
   const extensions = [
     lookOfTheSite(EditorView, language),
+    EditorView.decorations.of((shown: Untyped) => hangingIndents(shown, Decoration)),
     marks.of([]),
     lights.of([]),
     EditorState.transactionExtender.of(({ docChanged }: Untyped) =>
@@ -94,4 +97,14 @@ export async function adoptPyScriptEditor(host: HTMLElement, hooks: Hooks): Prom
     if (caret !== undefined) focusAt(caret);
     return { read: () => script.code, write, focusAt, mark, light };
   };
+}
+
+/** Tab moves on for someone who has only tabbed in, or pressed Esc. Another key or a click ends that. */
+function letTabPass(view: Untyped): void {
+  const field: HTMLElement = view.contentDOM;
+  const pass = () => view.setTabFocusMode(Number.POSITIVE_INFINITY);
+  field.onfocus = (focus) => focus.relatedTarget && pass();
+  // CodeMirror's own Esc lasts two seconds, and only clears a selection if there is one.
+  field.onkeydown = ({ key }) => (key === "Escape" ? pass() : undefined);
+  field.onclick = () => view.setTabFocusMode(false);
 }

@@ -7,12 +7,11 @@ from statelab.core.display import origin_of
 from statelab.core.exploration import Exploration
 from statelab.core.lab import AnyLab, Lab
 from statelab.core.runner import set_up
-from statelab.core.words import counted, shorten
+from statelab.core.words import counted, rounded, shorten
 from statelab.draw.headlines import (
     NOT_A_PROBABILITY,
     headlines,
     partial_answer,
-    rounded,
     share,
     stopped_early,
 )

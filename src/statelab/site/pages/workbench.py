@@ -25,13 +25,15 @@ class ExampleProgram(TypedDict):
 
 
 def examples() -> Iterator[ExampleProgram]:
-    """A broken example's docstring starts with its title and a colon."""
+    """A broken example's docstring starts with its title and a colon. The last is a blank start."""
     folder = files("statelab.programs") / "examples"
     for name in BROKEN_EXAMPLES:
         broken, fixed = ((folder / f"{name}{end}.py").read_text("utf-8") for end in ("", "_fixed"))
         title = broken.lstrip('"').partition(":")[0]
         yield {"name": name, "title": title, "code": broken}
         yield {"name": f"{name}_fixed", "title": f"{title}, fixed", "code": fixed}
+    start = (folder / "my_program.py").read_text("utf-8")
+    yield {"name": "my_program", "title": "New program", "code": start}
 
 
 def add_to(site: Site) -> None:

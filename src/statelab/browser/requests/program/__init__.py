@@ -19,7 +19,7 @@ from statelab.programs.world import ENDINGS
 class LitLine(TypedDict):
     line: int
     tone: str
-    #: Who runs the line next. The line of a check that fails has no label.
+    #: Who runs the line next, or "fails" on the line of a check.
     label: str
 
 
@@ -51,7 +51,7 @@ def program_scene(code: str, run: Run[State]) -> ProgramScene:
     failure = lab.failure(run.states[-1])
     is_check = failure and failure.verdict not in ENDINGS
     if failure and is_check and failure.line and failure.line.file == LEARNERS_FILE:
-        lit[-1].append({"line": failure.line.number, "tone": "amber", "label": ""})
+        lit[-1].append({"line": failure.line.number, "tone": "plain", "label": "fails"})
     scene = lab_scene(view)
     scene["run"]["params"] = {"code": code}
     return {**scene, "lit": lit}
