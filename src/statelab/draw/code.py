@@ -84,7 +84,7 @@ class CodePanel:
         )
         widest = (_variable(n, max(filter(None, vs), key=len)) for n, vs in values.items())
         label, initial = self._labels[actor], self._initials[actor]
-        name = tag("b", label) if label != initial else None
+        name = (tag("b", label), " ") if label != initial else None
         return tag(
             f"li.tone-{self._tone(actor)}",
             tag("mark", initial, aria_hidden=None if name is None else "true"),
