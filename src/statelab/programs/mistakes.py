@@ -16,7 +16,7 @@ _STEPS = "Its steps are get, put, read, update, wait, send, think and lock."
 #: Python's words for a misuse of the world, and the fix. Its own guess for world.set is world.get.
 _FIXES = {
     r"name 'World' is not defined": "Start with: from statelab import World",
-    r"'World' object has no attribute '(set|write|save|store)'": "Write await world.put(key, value).",
+    r"'World' object has no attribute '(set|write|save)'": "Write await world.put(key, value).",
     r"'World' object has no attribute 'run'": "Leave this out: statelab runs the actors.",
     r"'World' object has no attribute '\w+'": _STEPS,
     r"'World' object (is not subscriptable|does not support item assignment)": (
