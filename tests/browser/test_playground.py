@@ -1,7 +1,6 @@
 """The playground, used as a learner would."""
 
 import json
-from pathlib import Path
 
 from playwright.sync_api import expect
 
@@ -11,10 +10,9 @@ from tests.browser.workbench_page import Bench
 from tests.programs.test_mistakes import MISTAKES, marked_line
 from tests.programs.test_playground import EXAMPLES, LOST_UPDATE, NEVER_RUN, ask
 
-FIXTURES = Path(__file__).parents[1] / "programs" / "fixtures"
 FIGURES = {
     "lost_update": "64 of 70 schedules fail",
-    "retry": "All 226 schedules pass",
+    "lost_update_fixed": "All 226 schedules pass",
     "overspend": "18 of 20 schedules fail",
     "lock_order": "2 of 6 schedules fail",
     "resend": "6 of 13 schedules fail",
@@ -37,7 +35,6 @@ def test_a_learner_watches_a_race_and_fixes_it(page, site):
     expect(bench.button("Play")).to_be_in_viewport()
     assert accessibility_problems(page, within="#playground-panel") == []
 
-    bench.button("Restart").click()
     bench.button("Take over").click()
     page.keyboard.press("2")
     expect(lit).to_contain_text(["world.get", "world.put"])
@@ -54,7 +51,7 @@ def test_a_learner_watches_a_race_and_fixes_it(page, site):
     expect(verdict).to_have_count(0)
     bench.run("import time\ntime.sleep(99)", "time.sleep cannot be used", "Go to line 2")
     for name, figure in FIGURES.items():
-        bench.run((FIXTURES / f"{name}.py").read_text(encoding="utf-8"), figure)
+        bench.run(EXAMPLES[name], figure)
 
     give(page, "Open", "run.json", replay.replace("world = World(total=0)", NEVER_RUN.strip()))
     expect(bench.panel.get_by_text("shown as recorded")).to_be_visible()
@@ -104,6 +101,9 @@ def test_links_and_examples_run_nothing_and_lose_no_draft(page, site_without_pyt
     url, linked = site_without_python, "# é & <b> + 100% *\n"
     bench = Bench(page, f"{url}workbench.html")
     menu = page.get_by_label("Program", exact=True)
+    bench.button("Share").press("Tab")
+    page.keyboard.press("Tab")
+    expect(bench.button("Run")).to_be_focused()
     bench.write("# first")
     menu.select_option(label="Deadlock")
     page.wait_for_url("**#example=lock_order")
