@@ -1,19 +1,18 @@
 """The playground, used as a learner would."""
 
 import json
-from pathlib import Path
 
 from playwright.sync_api import expect
 
 from statelab.programs.link import playground_link
 from tests.browser.pages import accessibility_problems, scrolls_sideways
 from tests.browser.workbench_page import Bench
+from tests.programs.test_mistakes import MISTAKES, marked_line
 from tests.programs.test_playground import EXAMPLES, LOST_UPDATE, NEVER_RUN, ask
 
-FIXTURES = Path(__file__).parents[1] / "programs" / "fixtures"
 FIGURES = {
     "lost_update": "64 of 70 schedules fail",
-    "retry": "All 226 schedules pass",
+    "lost_update_fixed": "All 226 schedules pass",
     "overspend": "18 of 20 schedules fail",
     "lock_order": "2 of 6 schedules fail",
     "resend": "6 of 13 schedules fail",
@@ -36,7 +35,6 @@ def test_a_learner_watches_a_race_and_fixes_it(page, site):
     expect(bench.button("Play")).to_be_in_viewport()
     assert accessibility_problems(page, within="#playground-panel") == []
 
-    bench.button("Restart").click()
     bench.button("Take over").click()
     page.keyboard.press("2")
     expect(lit).to_contain_text(["world.get", "world.put"])
@@ -53,7 +51,7 @@ def test_a_learner_watches_a_race_and_fixes_it(page, site):
     expect(verdict).to_have_count(0)
     bench.run("import time\ntime.sleep(99)", "time.sleep cannot be used", "Go to line 2")
     for name, figure in FIGURES.items():
-        bench.run((FIXTURES / f"{name}.py").read_text(encoding="utf-8"), figure)
+        bench.run(EXAMPLES[name], figure)
 
     give(page, "Open", "run.json", replay.replace("world = World(total=0)", NEVER_RUN.strip()))
     expect(bench.panel.get_by_text("shown as recorded")).to_be_visible()
@@ -61,7 +59,7 @@ def test_a_learner_watches_a_race_and_fixes_it(page, site):
     expect(bench.result).to_be_empty()
     expect(bench.button("Take over")).to_be_hidden()
 
-    endless = "print('in')\nwhile True:\n try:\n  while True: pass\n except: pass"
+    endless = "print('in')\nsum(range(10**15))"
     bench.run(endless)
     expect(bench.printed).to_have_text("in")
     page.clock.fast_forward(10_000)
@@ -80,10 +78,32 @@ def test_a_learner_watches_a_race_and_fixes_it(page, site):
     expect(page.get_by_role("region", name="Program of the other run")).to_contain_text("cdef")
 
 
+def test_the_browsers_python_names_each_mistake_at_its_line(page, site):
+    """Its tracer is not the one of Python 3.11."""
+    driver = f"""import statelab
+from statelab.programs.loading import load_program
+for text in {[text for text, _ in MISTAKES.values()]!r}:
+    try:
+        print(statelab.explore(load_program(text)))
+    except statelab.StatelabError as error:
+        print(error)
+print("The end")"""
+    bench = Bench(page, f"{site}workbench.html#cell")
+    bench.run(driver)
+    expect(bench.printed).to_contain_text("The end")
+    messages = bench.printed.inner_text().splitlines()[:-1]
+    for (text, words), message in zip(MISTAKES.values(), messages, strict=True):
+        assert message.startswith(f"line {marked_line(text)}: ")
+        assert words in message
+
+
 def test_links_and_examples_run_nothing_and_lose_no_draft(page, site_without_python):
     url, linked = site_without_python, "# é & <b> + 100% *\n"
     bench = Bench(page, f"{url}workbench.html")
     menu = page.get_by_label("Program", exact=True)
+    bench.button("Share").press("Tab")
+    page.keyboard.press("Tab")
+    expect(bench.button("Run")).to_be_focused()
     bench.write("# first")
     menu.select_option(label="Deadlock")
     page.wait_for_url("**#example=lock_order")

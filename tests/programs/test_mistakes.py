@@ -86,9 +86,22 @@ MISTAKES = {
         program("try: time.time()  #!\nexcept: pass", top="import time"),
         "reads the clock",
     ),
+    "chance, called from C": (
+        program("list(map(random.choice, ['ab']))  #!", top="import random"),
+        "random.choice",
+    ),
+    "a generator of chance": (program("random.Random()  #!", top="import random"), "random.Random"),
+    "an exception of asyncio's is no mistake": (
+        program("asyncio.CancelledError()\nasyncio.Lock()  #!", top="import asyncio"),
+        "asyncio.Lock",
+    ),
     "endless loop": (program(f"{STEP}\nwhile True: pass  #!"), "world.wait"),
     "endless, swallowed": (
         program("while True:\n    try: sum(n for n in range(10**9))  #!\n    except: pass"),
+        "endless loop",
+    ),
+    "endless, in one line, swallowed": (
+        program("while True:\n    try:\n        while True: pass  #!\n    except: pass"),
         "endless loop",
     ),
     "sleep, swallowed": (
@@ -108,9 +121,23 @@ MISTAKES = {
     "started late": (program("world.start('b', act, 1)  #!"), "at the top of the file"),
     "check raises": (check("assert state['m']  #!"), "KeyError: 'm'. It may fail only by assert"),
     "check returns": (check("return state['n'] == 1  #!"), "assert CONDITION"),
+    "check only compares": (check("state['n'] == 1, 'Wrong.'  #!"), "does nothing by itself"),
+    "assert in brackets": (check("assert (state['n'] == 1, 'Wrong.')  #!"), "always holds"),
+    "decorator called": (
+        program(STEP, end="@world.always()  #!\ndef c(state): pass"),
+        "without ()",
+    ),
+    "no import": ("world = World(n=0)  #!", "from statelab import World"),
+    "keys in a dict": (program(STEP, world="{'n': 0})  #!("), "World(total=0)"),
+    "run by hand": (program(STEP, end="world.run()  #!"), "statelab runs the actors"),
+    "no name": (program(STEP, end="world.start(act, 1)  #!"), "a name first"),
     "async check": (program(STEP, end="@world.always  #!\nasync def c(state): pass"), "no async"),
     "check named ok": (program(STEP, end="@world.always  #!\ndef ok(state): pass"), "Rename"),
 }
+
+
+def marked_line(text):
+    return next(n for n, line in enumerate(text.splitlines(), 1) if "#!" in line)
 
 
 @pytest.mark.filterwarnings("ignore:coroutine .* was never awaited")
@@ -118,9 +145,8 @@ MISTAKES = {
 def test_a_mistake_is_named_at_its_line(text, words):
     with pytest.raises(StatelabError) as refusal:
         explored(text)
-    line = next(n for n, line in enumerate(text.splitlines(), 1) if "#!" in line)
     assert words in str(refusal.value)
-    assert str(refusal.value).startswith(f"line {line}: ")
+    assert str(refusal.value).startswith(f"line {marked_line(text)}: ")
 
 
 def test_a_library_may_read_the_clock_and_constants_may_be_shared():
