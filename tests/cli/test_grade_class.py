@@ -213,9 +213,20 @@ def test_the_summary_counts_learners_by_their_earliest_answer(grade):
     words = " ".join(out.split())
     assert (status, words.startswith("5 learners")) == (0, True)
     assert f"{WRITERS} 5 3 1 of 4 3 " in words
-    assert f"{WRITERS} 2 said 6 1 said =3 Some answers have no record" in words
+    assert f"{WRITERS}: Three writers, one round 2 said 6 1 said =3 Left out" in words
+    assert ("Some answers have no record" in words, "replicas/" in words) == (True, False)
     (row,) = (row for row in rows(grade(". --summary --csv")[1]) if row["challenge"] == WRITERS)
     assert list(row.values())[1:] == ["5", "3", "4", "1", "3", "6", "2", "'=3", "1", "", ""]
+
+
+def test_the_summary_of_every_challenge_has_one_line_for_each_at_80_columns(grade, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+    answers = {}
+    for lab, _, challenge in (key.partition("/") for key in CHALLENGES):
+        answers.setdefault(lab, {})[challenge] = None
+    file = json.loads(hand_in("Ada")) | {"answers": answers}
+    _, out, _ = grade("file0 --summary", json.dumps(file))
+    assert {line.partition(" ")[0] for line in out.splitlines()} >= CHALLENGES.keys()
 
 
 def test_a_challenge_that_does_not_count_earns_no_mark_and_no_note():

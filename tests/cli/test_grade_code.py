@@ -42,6 +42,11 @@ def test_without_the_flag_code_is_reported_as_not_checked(grade):
     assert (row["tried"], row["solved"], row["wrong_1"]) == ("1", "not checked", "")
 
 
+def test_marks_that_go_to_a_file_come_with_a_warning(grade, command, tmp_path):
+    done = command("grade", str(tmp_path / "ada.json"), "-o", str(tmp_path / "marks.csv"))
+    assert (done.returncode, b"--run-code" in done.stderr) == (0, True)
+
+
 def test_with_the_flag_code_is_run(grade):
     summary = " ".join(grade("--summary", "--run-code").split())
     assert f"{KEY} 1 1 0 of 1 2" in summary

@@ -54,6 +54,13 @@ def test_parts_choose_the_labs_and_a_lab_option_still_adds_one(tmp_path):
     ("text", "message"),
     [
         ("title = “Mine”", "not valid TOML.*straight quotes"),
+        ('labs = ["trip" "counter"]', "not valid TOML.*A list has commas"),
+        ('title = "A"\ntitle = "B"', "not valid TOML.*given twice"),
+        (r'logo = "C:\Users\logo.png"', "not valid TOML.*write / for each backslash"),
+        ('logo = "https://example.org/logo.png"', "logo: This is a web address"),
+        ('[[parts]]\ntitle = "A"\nlabs = ["trip"]\nmarked = ["trip"]', "Move it above"),
+        ('marked = ["Make it end at 2"]', 'Write "counter/end-at-two"'),
+        ('marked = ["counter/Make it end at 2"]', 'Write "counter/end-at-two"'),
         ('titel = "Mine"', "no key 'titel'. Did you mean title"),
         ('language = "German"', "language: 'German' is not a language tag"),
         ('accent = "red;}"', "accent: 'red;}' is not a colour"),

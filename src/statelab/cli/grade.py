@@ -7,7 +7,13 @@ from typing import Annotated
 
 import typer
 
-from statelab.cli.marks import marks_as_csv, print_marks, print_summary, summary_as_csv
+from statelab.cli.marks import (
+    HOW_TO_CHECK,
+    marks_as_csv,
+    print_marks,
+    print_summary,
+    summary_as_csv,
+)
 from statelab.cli.options import CourseFile, LabFolders, output_option
 from statelab.cli.run_code import fault_in_own_process
 from statelab.cli.terminal import complain, read_file, say, shown, write_file
@@ -94,6 +100,8 @@ def _report_learners(learners: list[Learner], marker: Marker, csv_file: str | No
     rows = {learner: marker.mark(learner.hand_ins) for learner in learners}
     if csv_file:
         write_file(marks_as_csv(rows, marker.counted), csv_file)
+        if any(marks.unchecked for marks in rows.values()):
+            complain(HOW_TO_CHECK)  # These marks are about to go into a gradebook.
     else:
         print_marks(rows, marker.counted)
 

@@ -19,7 +19,7 @@ Rows = Mapping[Learner, Marks]
 
 _COMMONEST = 3
 _NOT_CHECKED = "not checked"
-_HOW_TO_CHECK = "Code is not checked, and earns no mark, unless you add --run-code."
+HOW_TO_CHECK = "Code is not checked, and earns no mark, unless you add --run-code."
 _GAP = 3  # Between two columns of a table.
 # Some countries' spreadsheets start a new cell at a semicolon.
 _FORMULA = re.compile(r"(^|;)(?=[\s\"]*[=+\-@\uff1d\uff0b\uff0d\uff20])")
@@ -54,7 +54,7 @@ def print_marks(rows: Rows, keys: Sequence[str]) -> None:
         for note in filter(None, [" ".join(learner.notes), *marks.notes]):
             say(f"{label}: {note}")
     if has_unchecked:
-        say(_HOW_TO_CHECK)
+        say(HOW_TO_CHECK)
     if not has_labs:
         say("A wider terminal shows each lab's marks. --csv gives each challenge's.")
     say("A hand-in proves a solution, not who found it.")
@@ -67,7 +67,7 @@ def marks_as_csv(rows: Rows, keys: Sequence[str]) -> str:
         total = (sum(solved.values()), len(keys)) if learner.hand_ins else ("", "")
         cells = {key: int(mark) for key, mark in solved.items()}
         each = [_NOT_CHECKED if key in unchecked else cells.get(key, "") for key in keys]
-        notes = [*notes, _HOW_TO_CHECK] if unchecked else notes
+        notes = [*notes, HOW_TO_CHECK] if unchecked else notes
         problems = [file.problem for file in learner.files if file.problem]
         noted = _as_text(shorten(" ".join([*learner.notes, *problems, *notes]), 2000))
         # A course system would take an apostrophe before a number for part of the ID.
@@ -79,21 +79,26 @@ def marks_as_csv(rows: Rows, keys: Sequence[str]) -> str:
 def print_summary(summaries: Mapping[str, Summary], learners: int) -> None:
     def figures(of: Summary) -> list[object]:
         first = f"{of.right_at_first} of {len(of.tries)}" if of.tries else "-"
-        outcome = (of.solved, first) if of.is_checked or not of.tried else (_NOT_CHECKED, "-")
+        outcome = (of.solved, first) if of.is_checked else (_NOT_CHECKED, "-")
         return [of.tried, *outcome, _median(of) or "-"]
 
     say(counted(learners, "learner"), "bold")
-    headings = ("Challenge", "Tried", "Solved", "At first try", "Median tries")
-    print_table(headings, ([key, *figures(of)] for key, of in summaries.items()), figures=4)
+    headings = ("Challenge", "Tried", "Solved", "First try", "Median tries")
+    rows = [[key, *figures(of)] for key, of in summaries.items() if of.tried]
+    print_table(headings, rows, figures=4)
     if missed := {key: of.wrong for key, of in summaries.items() if of.wrong}:
         say("The commonest wrong first answers", "bold")
     for key, wrong in missed.items():
-        say(key)
+        say(f"{key}: {summaries[key].title}")
         verb = "wrote code that fails:" if summaries[key].is_code else "said"
         for answer, count in wrong[:_COMMONEST]:
             say(f"{count:>5} {verb} {shorten(answer, 200)}")
+    if missed:
+        say()
+    if untried := len(summaries) - len(rows):
+        say(f"Left out, because nobody tried them: {untried} of {len(summaries)} challenges.")
     if any(of.tried and not of.is_checked for of in summaries.values()):
-        say(_HOW_TO_CHECK)
+        say(HOW_TO_CHECK)
     if any(len(of.tries) < of.tried for of in summaries.values()):
         say("Some answers have no record of their tries. They count under Tried and Solved.")
 

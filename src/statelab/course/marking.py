@@ -37,6 +37,7 @@ class _Judged(NamedTuple):
 class Summary(NamedTuple):
     """One challenge, counted in learners."""
 
+    title: str
     tried: int
     solved: int
     #: How many tries each took, of those whose hand-ins say.
@@ -91,7 +92,8 @@ class Marker:
             firsts = [self._judge(key, each[0].first) for each in tries if is_checked]
             wrong = Counter(first.said for first in firsts if not first.solved).most_common()
             counts = [sum(part.count for part in each) for each in tries]
-            summaries[key] = Summary(tried, solved, counts, wrong, key in self._code, is_checked)
+            title, is_code = self.challenges[key][0].title, key in self._code
+            summaries[key] = Summary(title, tried, solved, counts, wrong, is_code, is_checked)
         return summaries
 
     def _judge(self, key: str, answer: Json) -> _Judged:

@@ -35,6 +35,16 @@ class Part(Table):
     summary: Text | None = None
     labs: Names
 
+    @model_validator(mode="before")
+    @classmethod
+    def _has_no_key_of_the_course(cls, written: object) -> object:
+        for key in written if isinstance(written, Mapping) else ():
+            if key in Outline.model_fields and key not in cls.model_fields:
+                raise ValueError(
+                    f"{key} is for the whole course. Move it above the first [[parts]]"
+                )
+        return written
+
 
 class Outline(Table):
     title: Text | None = None
@@ -95,7 +105,7 @@ def open_course(file: Path | None, added: Iterable[Path] | None = None) -> tuple
         for part in outline.parts or ()
     ]
     with at(file):
-        logo = outline.logo and _logo(_beside(file, outline.logo))
+        logo = outline.logo and _logo(file, outline.logo)
         marked = outline.marked and tuple(_marked(entry, contents) for entry in outline.marked)
     return catalog, outline.model_copy(update={"parts": parts, "logo": logo, "marked": marked})
 
@@ -152,7 +162,10 @@ def _id_of(folder: Path, catalog: Catalog) -> str:
     return next(name for name in catalog if any(map(folder.samefile, catalog.layers(name))))
 
 
-def _logo(file: Path) -> str:
+def _logo(course: Path, written: str) -> str:
+    if "://" in written:
+        raise StatelabError("logo: This is a web address. Save the picture, and name its file.")
+    file = _beside(course, written)
     if not file.is_file():
         raise StatelabError(f"logo: There is no file {file}. Paths start from this file.")
     if file.suffix.lower() not in PICTURES:
@@ -162,11 +175,16 @@ def _logo(file: Path) -> str:
 
 def _marked(entry: str, contents: Mapping[str, Content]) -> str:
     typed_lab, _, typed = entry.removeprefix("./").partition("/")
+    # The site shows a challenge's title, and not its id.
+    meant = [
+        f'Write "{name}/{each.id}".'
+        for name, content in contents.items()
+        for each in content.challenges
+        if match_name(typed or entry, [each.id, each.title])
+    ]
     with at("marked"):
         if not (lab := match_name(typed_lab, contents)):
-            keys = [f"{name}/{each.id}" for name in contents for each in contents[name].challenges]
-            meant = next((key for key in keys if key.endswith(f"/{entry}")), None)
-            hint = f'Write "{meant}".' if meant else suggest(typed_lab, contents)
+            hint = meant[0] if meant and not typed else suggest(typed_lab, contents)
             raise StatelabError(f"This course has no lab {quote(typed_lab)}. {hint}")
         ids = [challenge.id for challenge in contents[lab].challenges]
         if not ids:
@@ -174,5 +192,6 @@ def _marked(entry: str, contents: Mapping[str, Content]) -> str:
         if not typed:
             return lab
         if not (challenge := match_name(typed, ids)):
-            raise StatelabError(f"{lab} has no challenge {quote(typed)}. {suggest(typed, ids)}")
+            hint = meant[0] if meant else suggest(typed, ids)
+            raise StatelabError(f"{lab} has no challenge {quote(typed)}. {hint}")
     return f"{lab}/{challenge}"

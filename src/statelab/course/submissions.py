@@ -97,6 +97,8 @@ def _found(
         with at(file):
             if suffix in _DOCUMENTS:
                 raise StatelabError("This is no hand-in. Ask for the file from Download hand-in.")
+            if suffix == ".toml":
+                raise StatelabError("This is no hand-in. If it is your course, put --course first.")
             hand_in = read_hand_in(_pasted(data) if suffix == ".html" else data)
         yield Submission(file, account, hand_in)
     except StatelabError as error:

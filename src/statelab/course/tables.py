@@ -19,12 +19,20 @@ from statelab.core.jsontext import JsonObject
 from statelab.core.parsing import read_schedule
 from statelab.core.validation import explain
 
+#: By tomllib's words for the mistake.
+_TOML_FIXES = {
+    "Unclosed array": 'A list has commas, and ends with a bracket: ["one", "two"].',
+    "Cannot overwrite a value": "A key is given twice. Keep one.",
+    "Invalid hex value|Unescaped": "In a path, write / for each backslash.",
+}
+
 
 def parse_toml(source: str) -> JsonObject:
     try:
         return tomllib.loads(source)
     except tomllib.TOMLDecodeError as error:
-        advice = 'Correct that line. Text goes in straight quotes: title = "My lab".'
+        fixes = (fix for cause, fix in _TOML_FIXES.items() if re.search(cause, str(error)))
+        advice = next(fixes, 'Correct that line. Text goes in straight quotes: title = "My lab".')
         raise StatelabError(f"This is not valid TOML: {error}. {advice}") from None
 
 

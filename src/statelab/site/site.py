@@ -7,7 +7,6 @@ from pathlib import Path
 from statelab.authoring.catalog import BUILT_IN, Catalog
 from statelab.course.content import content_of
 from statelab.course.outline import Outline
-from statelab.exercises import exercise_in
 from statelab.site.checks import check_added_labs
 from statelab.site.lesson import render_terms
 from statelab.site.manifest import Download, Manifest
@@ -37,8 +36,7 @@ class Site:
         #: The built-in labs and other pages that this site does not have.
         self.left_out = BUILT_IN.keys() - catalog.keys()
         if is_package:
-            has_exercise = any(map(exercise_in, catalog.packages.values()))
-            self.left_out |= {"embed"} if has_exercise else {"embed", "workbench"}
+            self.left_out.add("embed")
         self.manifest = Manifest.load()
         check_added_labs(catalog)
         self.contents = {name: content_of(catalog, name) for name in catalog}
