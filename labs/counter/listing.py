@@ -24,8 +24,7 @@ world = World(total=0)
 
 
 async def worker(delta):
-    for _ in range({rounds}):
-{one_round}
+{body}
 
 
 {starts}
@@ -40,9 +39,11 @@ def keeps_every_update(state):
 def program(lab: Counter) -> str:
     params = lab.params
     design = "retry" if params.policy == "compare_and_swap" and params.retry else params.policy
+    body = _ROUNDS[design]
+    if params.rounds > 1:
+        body = f"for _ in range({params.rounds}):\n{textwrap.indent(body, ' ' * 4)}"
     return _PROGRAM.format(
-        rounds=params.rounds,
-        one_round=textwrap.indent(_ROUNDS[design], " " * 8),
+        body=textwrap.indent(body, " " * 4),
         starts="\n".join(f'world.start("{w}", worker, {n})' for w, n in lab.deltas.items()),
         intended=params.rounds * sum(lab.deltas.values()),
     )

@@ -38,8 +38,8 @@ def test_the_lesson():
     in_turn = snapshot(-1, schedule="a,a", rounds=1, **LOSSY)["store"]
     (cured,) = {final(rounds=1), final(rounds=1, **ATOMIC)}
     assert lesson_figures("counter") == [
-        *deltas,
         *value_and_revision(in_turn) * 2,
+        *deltas,
         # The lost update.
         *(final(**LOSSY), usual["intended"]),
         *(step, before["store"]["value"], before["drafts"]["b"]["value"]),

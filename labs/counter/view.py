@@ -32,7 +32,7 @@ class CounterView(View[State]):
     def opening(self) -> str:
         rounds = {1: "once", 2: "twice"}.get(self.lab.params.rounds)
         return (
-            f"The counter holds value 0, revision 0. {len(self.lab.workers)} workers will each "
+            f"The counter holds value 0, revision 0. Each of {len(self.lab.workers)} workers will "
             f"read it and add to it, {rounds or f'{self.lab.params.rounds} times'}."
         )
 

@@ -38,7 +38,8 @@ def _program(
     async def index_patches(doc: PackingList) -> None:
         for sender in arrivals:
             if sender == me:
-                await world.put(me, patch := make_patch(edit, doc))
+                patch = make_patch(edit, doc)
+                await world.put(me, patch)
             else:
                 patch = await world.get(sender)
             doc = apply_patch(doc, patch)  # The position may have moved.
@@ -46,7 +47,8 @@ def _program(
     async def whole_document(doc: PackingList, time: int = 0) -> None:
         for sender in arrivals:
             if sender == me:
-                await world.put(me, sent := dated(now, edit, doc))
+                sent = dated(now, edit, doc)
+                await world.put(me, sent)
             else:
                 sent = await world.get(sender)
             time, doc = max([time, doc], sent)  # The newest wins.
@@ -54,7 +56,8 @@ def _program(
     async def crdt(doc: PackingList, known: Sequence[Message] = ()) -> None:
         for sender in arrivals:
             if sender == me:
-                await world.put(me, new := make_update(client, edit, doc))
+                new = make_update(client, edit, doc)
+                await world.put(me, new)
             else:
                 new = await world.get(sender)
             doc = merge(start, known := [*known, new])  # In any order.

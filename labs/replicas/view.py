@@ -31,6 +31,7 @@ NOT_APPLIED = {"fail": "fails", "hold": "waits", "ignore": "ignored"}
 class ReplicasView(View[State]):
     lab: Replicas
     step_seconds = 3.5
+    move_words: ClassVar = dict.fromkeys(["apply", *NOT_APPLIED], "deliver")
     tones: ClassVar = {actor: ACTOR_TONES[sender] for actor, (sender, _) in ROUTES.items()}
 
     def opening(self) -> str:
@@ -64,7 +65,7 @@ class ReplicasView(View[State]):
     def cards(self) -> Diagram:
         design, lanes, cards = self.lab.params.design, [], []
         for owner, letter in zip(self.lab.owners, "ABC", strict=False):
-            note = f"client {letter}" if design == "crdt" else "own copy"
+            note = f"client {letter}" if design == "crdt" else "copy"
             lanes.append(Lane(f"/{owner}", owner.title(), self.tone(owner), note))
             cards.append(Card(f"/{owner}", 0, "", "start", self._plain(self.lab.start), "plain"))
         cards += map(self._card, self.run.steps)

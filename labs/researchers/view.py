@@ -47,7 +47,9 @@ class ResearchersView(View[State]):
     tones: ClassVar = {"workflow": "plain"}
 
     def opening(self) -> str:
-        return "Two branches are about to vet a supplier. The report will use what the state holds."
+        return (
+            "Two branches are about to check a supplier. The report will use what the state holds."
+        )
 
     def summary(self) -> str:
         metrics = self.run.outcome.metrics

@@ -42,6 +42,7 @@ class TripView(FormView[State]):
     on_change = "stay"
     step_seconds = 2
     tones: ClassVar = {"agent": "violet", "person": "teal", "you": "blue"}
+    move_words: ClassVar = {"set": "edit", "arrive": "deliver"}
     reader = Reader("you", "edits")
     exports: ClassVar = {"agui": Export("Save as AG-UI events", ".sse")}
 
@@ -102,7 +103,7 @@ class TripView(FormView[State]):
     def _cards_of(self, step: Step) -> Iterator[Card]:
         number, after, tone = step.number, self.run.after(step), self.tone(step.actor)
         if step.action == "draft" and after.draft:
-            yield Card("agent", number, f"draft {_field_name(after.draft.intent.path)}")
+            yield Card("agent", number, _field_name(after.draft.intent.path), "draft")
             return
         row, lane = after.rows[-1], "agent" if step.actor == "agent" else "person"
         verb = {"set": "edit", "arrive": "arrive" if row.result == "applied" else row.result}

@@ -88,10 +88,10 @@ def test_clearing_the_readers_edits_keeps_the_authors(embed):
 @pytest.mark.parametrize(
     ("link", "shown_as", "most_unused"),
     [
-        ("counter#policy=last_write_wins", "The whole lab", 600),
+        ("counter#policy=last_write_wins", "The whole lab", 200),
         ("researchers", None, 30),
-        ("trip#strategy=ownership", "The whole lab", 700),
-        ("counter#ui.challenge=three-writers", None, 600),
+        ("trip#strategy=ownership", "The whole lab", 550),
+        ("counter#ui.challenge=three-writers", None, 360),
     ],
 )
 @pytest.mark.thorough

@@ -27,7 +27,7 @@ USE_EVERY_FIGURE = """async () => {
         seen.add(figure.offsetHeight);
       }
     };
-    figure.querySelector("[data-skip]")?.click();
+    if (figure.querySelector(".guesses")?.offsetParent) figure.querySelector("[data-skip]").click();
     scrub();
     for (const knob of figure.querySelectorAll("[data-knob]:not(:checked, :disabled)")) {
       const before = figure.querySelector(".lanes svg");
@@ -83,12 +83,19 @@ def test_a_lesson_is_read_from_files_with_no_python(new_page, site_files, tmp_pa
     page.keyboard.press("End")
     expect(guess.get_by_role("status")).to_contain_text("The answer: 4.")
 
-    for order, reply in (("BBAA", "Both were kept"), ("BAAB", "You lost one")):
+    count = page.get_by_text("Any overlap loses an update.")
+    expect(count).to_have_attribute("inert", "")
+    for order, reply in (("BBAA", "Both were kept"), ("BAAB", "One is lost")):
         for step, worker in enumerate(order, 1):
             press(by_hand, f"Worker {worker}")
             at_step(by_hand, step)
         expect(by_hand.get_by_role("status")).to_contain_text(reply)
+        expect(count).not_to_have_attribute("inert", "")
         press(by_hand, "Try again")
+    press(by_hand, "Just show me")
+    expect(by_hand.get_by_role("button", name="Play")).to_be_focused()
+    page.keyboard.press("End")
+    expect(by_hand.get_by_role("status")).to_contain_text("One is lost")
 
     press(pick, "1")
     setting.get_by_role("radio", name="On").check()
@@ -105,6 +112,7 @@ def test_a_lesson_is_read_from_files_with_no_python(new_page, site_files, tmp_pa
     page.reload()
     expect(guess.get_by_role("status")).to_have_text(re.compile(r"^You said 6\..*answer: 4\.$"))
     expect(explanation).not_to_have_attribute("inert", "")
+    expect(count).not_to_have_attribute("inert", "")
     expect(page.get_by_text("It holds 4.")).to_have_attribute("inert", "")
 
 
@@ -144,6 +152,46 @@ def test_an_embedded_figure_is_small_and_needs_no_python(page, serve, site):
     assert heights[0][0] <= 420
     lab.press("Back")
     lab.expect(step=7, engine="idle")
+
+
+def test_an_embedded_figure_can_ask_first_and_show_the_code(new_page, serve, site):
+    link = "replicas#step=2&ui.view=figure&ui.code=show&ui.prediction=show"
+    page = new_page(reduced_motion="reduce")
+    course = CoursePage(page, serve(course_files(frame(site, link))))
+    lab = course.lab()
+    reply, height = lab.page.locator(".lab .reply [role=status]"), "document.body.offsetHeight"
+    asking = lab.page.evaluate(height)
+    expect(lab.page.locator("#stage .code")).to_contain_text("apply_patch")
+    lab.go_to("end")
+    lab.expect(step=2)
+    lab.press("Copies differ")  # The run has two faults, and this is not its verdict.
+    expect(reply).to_contain_text("That is right")
+
+    course.send({"statelab": 1, "type": "open", "fragment": "step=1&" + link.partition("&")[2]})
+    lab.press("Equal, nothing lost")
+    lab.go_to("end")
+    expect(reply).to_contain_text("The answer: Wrong item.")
+    assert lab.page.evaluate(height) == asking
+
+    course.send({"statelab": 1, "type": "open", "fragment": "ui.prediction=show"})
+    assert "needs ui.view=figure" in course.message(type="error")["message"]
+    expect(lab.page.get_by_text("How will this run end?")).to_be_hidden()
+    lab.go_to("end")
+    lab.expect(step=9, engine="idle")
+
+
+@pytest.mark.thorough
+def test_figures_fit_a_column_and_a_phone(new_page, site_without_python):
+    page = new_page(viewport={"width": 700, "height": 800})
+    for lab in ("counter", "replicas", "trip"):
+        page.goto(f"{site_without_python}embed/{lab}.html#ui.tab=learn")
+        page.add_style_tag(content="main { padding: 0 }")
+        expect(page.locator(".learn .lanes").first).to_be_visible()
+        expect(page.locator(".learn .lanes.scrolls")).to_have_count(0)
+    page.set_viewport_size({"width": 360, "height": 640})
+    for lab in ("counter", "researchers"):
+        page.goto(f"{site_without_python}{lab}.html#ui.tab=learn")
+        assert page.locator(".figure:has(.codes)").bounding_box()["height"] <= 640
 
 
 def test_an_embedded_figure_starts_python_when_it_comes_into_view(page, serve, site):

@@ -16,6 +16,8 @@ from statelab.draw.timing import Span, during
 
 #: With the lanes' labels, this fills a column of 700 px.
 _SPREAD = 620
+#: A run of a few steps is not spread, so that a phone shows all of it.
+_STEP_WIDTH = 59
 _LETTERS_A_SECOND = 45
 
 
@@ -75,6 +77,7 @@ def room_for_all(rooms: Iterable[Room]) -> Room:
     every = list(rooms)
     return {
         "sentences": _longest(text for room in every for text in room["sentences"]),
+        "closing": _longest(text for room in every for text in room["closing"]),
         "verdicts": _longest(text for room in every for text in room["verdicts"]),
         "width": max(room["width"] for room in every),
         "height": max(room["height"] for room in every),
@@ -94,6 +97,7 @@ def _scene(
             for view, heading, words in verdicts
         )
 
+    texts, first_end = [f["text"] for f in frames], min(view.last_step for view, *_ in verdicts)
     return {
         "layout": "figure",
         "banner": banner(timed=True),
@@ -101,7 +105,8 @@ def _scene(
         "details": "",
         "frames": frames,
         "room": {
-            "sentences": _longest(frame["text"] for frame in frames),
+            "sentences": _longest(texts[:first_end]),
+            "closing": _longest(texts[first_end:]),
             "verdicts": [banner(timed=False)],
             "width": swimlane.layout.label_width + swimlane.layout.width,
             "height": swimlane.layout.height,
@@ -160,5 +165,5 @@ def _trimmed(diagram: Diagram, hidden: Collection[str]) -> Diagram:
         arrows=[arrow for arrow in arrows if {arrow.source, arrow.target} <= kept],
         threads=[thread for thread in diagram.threads if thread.lane in kept],
         bars=[bar for bar in diagram.bars if bar.lane in kept],
-        spread=_SPREAD,
+        spread=min(_SPREAD, _STEP_WIDTH * len(diagram.steps)),
     )

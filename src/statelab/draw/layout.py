@@ -152,7 +152,9 @@ class Layout:
 
 
 def _chip_width(card: Card) -> float:
-    return max(text_width(chip.text, CHIP_SIZE) for chip in card.chips) + 12
+    return max(text_width(chip.text, CHIP_SIZE) for chip in card.chips) + (
+        8 if card.stacked else 12
+    )
 
 
 def _chip_height(card: Card) -> float:
@@ -171,5 +173,6 @@ def _card_size(card: Card) -> tuple[float, float]:
     if card.chips:
         rows = -(-len(card.chips) // _across(card))
         width = max(width, _across(card) * (_chip_width(card) + _CHIP_GAP))
+        width -= 2 * _CHIP_GAP * card.stacked  # A list's rows come close to its card's sides.
         height += rows * (_chip_height(card) + _CHIP_GAP)
     return max(width + 2 * _PADDING + 2, _NARROWEST_CARD), height + 2 * _PADDING

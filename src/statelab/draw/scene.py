@@ -45,6 +45,7 @@ def replay_scene(view: TimelineView, replay: Replay, params: Params) -> LabScene
         "decided": {},
         "schedule": [step.actor for step in replay.steps],
         "verdict": replay.outcome.verdict,
+        "faults": [],
         "replay": replay.to_json(),
         "recorded": None,
     }
@@ -55,6 +56,7 @@ def lab_scene(view: AnyView, *, with_figure: bool = False) -> LabScene:
     run, params = view.run, view.lab.params
     played = replay_scene(view, record(run), params)
     played["run"] = run_name(run)
+    played["faults"] = list(view.lab.faults(run.outcome))
     settings = settings_of(view.lab.parameters).values()
     played["idle"] = {s.name: why for s in settings if (why := s.why_idle(params))}
     played["decided"] = dict(view.decided_by_schedule())

@@ -39,8 +39,10 @@ class Scene(_SceneMarkup):
 class Room(TypedDict):
     """What a figure keeps room for, so that its height never changes."""
 
-    #: The longest sentences, and the markup of the longest verdicts.
+    #: The longest sentences that stand alone, and the longest that have a verdict beside them.
     sentences: list[str]
+    closing: list[str]
+    #: The markup of the longest verdicts.
     verdicts: list[str]
     #: Of the diagram, in its own units.
     width: float
@@ -96,6 +98,8 @@ class LabScene(_SceneMarkup):
     #: The actor of every step.
     schedule: list[str]
     verdict: str
+    #: Every fault of the run. The verdict names only one.
+    faults: list[str]
     #: The text of the replay file.
     replay: str
     #: Set when this was read from a file and not computed: what to tell the reader of it.

@@ -29,6 +29,8 @@ class View(TimelineView, Generic[S]):
     #: After a change of settings the new run plays from the start, waits there, or stays put.
     on_change: ClassVar[Literal["play", "wait", "stay"]] = "wait"
     exports: ClassVar[Mapping[str, Export]] = {}
+    #: For the button that makes a move, where its action is unclear or would give its result away.
+    move_words: ClassVar[Mapping[str, str]] = {}
     #: False where a learner's function has taken the place of the rules that the code shows.
     shows_code = True
 

@@ -20,6 +20,7 @@ class FigureRun(TypedDict):
     #: Where the reader chooses who moves: each step, and what to say at the end.
     moves: list[FigureMove]
     ending: str
+    reachesGoal: bool
 
 
 class Prediction(TypedDict):

@@ -1,9 +1,10 @@
 """What a figure asks of its reader, and what it replies."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from statelab.core.errors import StatelabError, at, quote, suggest
+from statelab.core.lab import AnyLab
 from statelab.core.parsing import spell
 from statelab.core.runner import Run
 from statelab.course.conditions import results, worded
@@ -18,7 +19,7 @@ def prediction(run: Run[Any], options: FigureOptions, name: str) -> Prediction:
     truth = spell(ended[name])
     usual: dict[str, str] = {}
     if name == "verdict":
-        usual = {key: verdict.label for key, verdict in lab.verdicts.items()}
+        usual = _verdict_labels(type(lab))
     elif isinstance(ended[name], bool):
         usual = {"true": "Yes", "false": "No"}
     for choice in options.choices:
@@ -30,18 +31,45 @@ def prediction(run: Run[Any], options: FigureOptions, name: str) -> Prediction:
 
     guesses = list(choices) or [key for key in options.answers if _is_number(key)]
     _check_answers(options, guesses)
-    answers = {"wrong": "Watch what happens.", **options.answers}
-    answers.setdefault(truth, answers.pop("right", "That is right. Watch why."))
     said = choices.get(truth) or worded(lab, name, ended[name])
+    return _prediction(choices, truth, said, options.answers)
+
+
+def verdict_predictions(lab: type[AnyLab]) -> dict[str, Prediction]:
+    """For an embed, which may show any run: what to ask if it ends with each verdict."""
+    choices = _verdict_labels(lab)
+    return {truth: _prediction(choices, truth, said, {}) for truth, said in choices.items()}
+
+
+def _verdict_labels(lab: type[AnyLab]) -> dict[str, str]:
+    return {key: verdict.label for key, verdict in lab.verdicts.items()}
+
+
+def _prediction(
+    choices: Mapping[str, str], truth: str, said: str, written: Mapping[str, str]
+) -> Prediction:
+    answers = {"wrong": "Watch what happens.", **written}
+    answers.setdefault(truth, answers.pop("right", "That is right. Watch why."))
     result = f"The answer: {said.rstrip('.')}."
     return {"choices": list(choices.items()), "truth": truth, "answers": answers, "result": result}
+
+
+def replies_to(asked: Prediction) -> list[str]:
+    """The reply to each guess, at its longest."""
+    answers = asked["answers"]
+    guesses = asked["choices"] or [(guess, "0000") for guess in answers]
+    return [
+        f"You said “{said}”. {answers.get(guess, answers['wrong'])}"
+        + f" {asked['result']}" * (guess != asked["truth"])
+        for guess, said in guesses
+    ]
 
 
 def ending(run: Run[Any], options: FigureOptions) -> str:
     """What a reader is told who has made this run by hand."""
     if options.goal is None:
         return "That is one order. Another may end differently."
-    if _reaches(run, options.goal):
+    if reaches(run, options.goal):
         return options.answers.get("right", "You did it.")
     return options.answers.get("wrong", "Not this time. Try another order.")
 
@@ -52,11 +80,11 @@ def check_goal(runs: Sequence[Run[Any]], options: FigureOptions, goal: str) -> N
     with at("goal"):
         if goal not in verdicts:
             raise StatelabError(f"There is no verdict {quote(goal)}. {suggest(goal, verdicts)}")
-        if not any(_reaches(run, goal) for run in runs):
+        if not any(reaches(run, goal) for run in runs):
             raise StatelabError(f"No run that the reader can choose ends with {goal}.")
 
 
-def _reaches(run: Run[Any], goal: str) -> bool:
+def reaches(run: Run[Any], goal: str) -> bool:
     return goal == run.outcome.verdict or goal in run.lab.faults(run.outcome)
 
 

@@ -7,12 +7,13 @@ from typing import Any, NamedTuple
 from statelab.core.errors import StatelabError, at, quote, suggest
 from statelab.core.params import Setting, settings_of
 from statelab.core.runner import Run
+from statelab.core.timeline import Step
 from statelab.course.tables import parse_toml
 from statelab.draw.figure import figure_code, figure_scene, paired_scene, room_for_all
 from statelab.draw.markup import Child
 from statelab.draw.scene_data import FigureScene
 from statelab.draw.view import AnyView
-from statelab.site.figure_data import FigureData, FigureRun
+from statelab.site.figure_data import FigureData, FigureMove, FigureRun
 from statelab.site.figure_options import (
     FigureOptions,
     Start,
@@ -21,7 +22,7 @@ from statelab.site.figure_options import (
     read_pairs,
     value_of,
 )
-from statelab.site.figure_questions import check_goal, ending, prediction
+from statelab.site.figure_questions import check_goal, ending, prediction, reaches, replies_to
 from statelab.site.links import fragment
 from statelab.site.site import Site
 
@@ -67,9 +68,8 @@ def lesson_figure(site: Site, lab_id: str, words: str, body: str) -> LessonFigur
         data["more"] = site.add_data("figure", drawn[1:])
     actors, replies = {}, []
     if options.predict:
-        asked = data["prediction"] = prediction(start.run, options, options.predict)
-        said = max((label for _, label in asked["choices"]), key=len, default="0000")
-        replies = [f"You said {said}. {t} {asked['result']}" for t in asked["answers"].values()]
+        data["prediction"] = prediction(start.run, options, options.predict)
+        replies = replies_to(data["prediction"])
     if options.by_hand:
         until = data["byHandUntil"] = start.step + options.by_hand
         moving = {actor for run in runs for actor in run.schedule[start.step : until]}
@@ -106,9 +106,15 @@ def _drawn(shown: Mapping[str, AnyView], code: Child, options: FigureOptions) ->
         "link": fragment(run),
         "values": values,
         "idle": {name: settings[name].why_idle(run.lab.params) or "" for name in values},
-        "moves": [{"actor": s.actor, "action": s.action} for s in run.steps if options.by_hand],
+        "moves": [_move(view, step) for step in run.steps if options.by_hand],
         "ending": ending(run, options) if options.by_hand else "",
+        "reachesGoal": options.goal is not None and reaches(run, options.goal),
     }
+
+
+def _move(view: AnyView, step: Step) -> FigureMove:
+    words = view.move_words.get(step.action, step.action.replace("_", " "))
+    return {"actor": step.actor, "action": words}
 
 
 def _by_label(one: AnyView, other: AnyView, options: FigureOptions) -> Mapping[str, AnyView]:

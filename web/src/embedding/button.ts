@@ -88,6 +88,8 @@ function mountDialog({ root, config, state, player }: LabPage): () => void {
     const free = (view || settings) && chosen("free");
     const all = {
       view,
+      code: view && chosen("code"),
+      prediction: view && chosen("prediction"),
       challenge,
       experiment,
       baseline: state.tab === "compare" ? shown.baseline : undefined,
@@ -135,6 +137,7 @@ function mountDialog({ root, config, state, player }: LabPage): () => void {
     for (const group of findAll(dialog, "[data-option=settings], [data-option=lesson]")) {
       group.hidden = view !== undefined;
     }
+    find(dialog, "[data-figure-parts]").hidden = view === undefined;
     find(dialog, "[data-free]").hidden = !(view || settings) || challenge !== undefined;
     if (challenge) find(dialog, "[data-from-here]").hidden = true;
     const plain = find(dialog, "[data-snippet=frame]");

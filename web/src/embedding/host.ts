@@ -4,6 +4,7 @@ import type { Link } from "../lab/link";
 import type { LabPage } from "../lab/page";
 import { applyOptions, differOnlyInLooks, takeLooks } from "./options";
 import { type FromFrame, type Id, post } from "./protocol";
+import { mountQuestion } from "./question";
 import { isForUs, isId, readRequest } from "./requests";
 
 /** `release` lets Python start. */
@@ -14,6 +15,7 @@ export function serveHost(page: LabPage, release: () => void): void {
   let given: Link | undefined;
   /** The replay of the run whose last step is on screen. */
   let endedReplay: string | undefined;
+  const updateQuestion = mountQuestion(page);
 
   addEventListener("message", ({ source, data }) => {
     if (source === parent && isForUs(data)) answer(data);
@@ -24,6 +26,7 @@ export function serveHost(page: LabPage, release: () => void): void {
   });
   state.opened.on(({ run, step, options }) => {
     applyOptions(page, complain);
+    updateQuestion(step);
     given ??= { run, step, options };
   });
   state.failed.on(complain);
@@ -47,6 +50,7 @@ export function serveHost(page: LabPage, release: () => void): void {
     if (before && differOnlyInLooks(before, link)) {
       takeLooks(state, link.options);
       applyOptions(page, complain);
+      updateQuestion();
     } else {
       state.replace(link);
       if (session.needsPython) release();

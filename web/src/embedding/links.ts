@@ -7,6 +7,9 @@ import { closestTarget, elementAt, find, findAll } from "../ui/dom";
 import { tell } from "../ui/notices";
 import { showText } from "../ui/save";
 
+const FRAME_ONLY = ["view", "settings", "free", "lesson", "code", "prediction"];
+const unframed = Object.fromEntries(FRAME_ONLY.map((name) => [name, undefined]));
+
 export function mountLinks(page: LabPage): void {
   const fullPage = new URL(find<HTMLAnchorElement>(document, "[data-full-page]").href);
   pointAtTheRun(page, fullPage);
@@ -41,7 +44,6 @@ export function mountLinks(page: LabPage): void {
 function pointAtTheRun({ address, state, progress }: LabPage, fullPage: URL): void {
   const update = () => {
     const { link } = address;
-    const unframed = { view: undefined, settings: undefined, free: undefined, lesson: undefined };
     const answers = parent === window ? undefined : answersOption(progress);
     fullPage.hash = writeLink({ ...link, options: { ...link.options, ...unframed, answers } });
     for (const anchor of findAll<HTMLAnchorElement>(document, "[data-full-page]")) {

@@ -13,6 +13,8 @@ const CHOICES = {
   theme: ["system", "light", "dark"],
   speed: ["1", "0.5", "2", "4", "8"],
   view: ["lab", "figure"],
+  code: ["hide", "show"],
+  prediction: ["hide", "show"],
 } as const;
 const LOOKS = [...Object.keys(CHOICES), "free"];
 /** These say what is shown, not how, and other parts of the page read them. */
@@ -40,15 +42,17 @@ export function takeLooks(state: PageState, given: Options): void {
 export function applyOptions(page: LabPage, complain: (text: string) => void): void {
   const { root, display, state, settings } = page;
   const { chosen, free, problems } = read(state.options, settings.names);
-  Object.assign(document.documentElement.dataset, chosen);
+  const { dataset } = document.documentElement;
+  const hasNewLayout = dataset.view !== chosen.view || dataset.settings !== chosen.settings;
+  Object.assign(dataset, chosen);
   const isFigure = chosen.view === "figure";
   root.classList.toggle("compact", isFigure);
   root.toggleAttribute("data-figure", isFigure);
-  display.showAsFigure(isFigure);
+  display.showAs(isFigure, chosen.code === "show");
 
   // A challenge decides for itself which settings are free.
   const pinned = chosen.settings !== "show" && state.options.challenge === undefined;
-  if (pinned) settings.fold();
+  if (pinned || hasNewLayout) settings.fold();
   settings.lock("embed", pinned ? free : undefined);
   // With the tabs gone, the list of challenges would lead out of the author's run.
   if (pinned && state.tab === "challenges") state.set({ tab: "run" });
@@ -80,6 +84,11 @@ function read(given: Options, settings: string[]) {
     chosen.view = "lab";
   }
   if (chosen.view === "figure" && given.settings === undefined) chosen.settings = "hide";
+  for (const name of ["code", "prediction"]) {
+    if (chosen[name] === "hide" || chosen.view === "figure") continue;
+    problems.push(`ui.${name} needs ui.view=figure. Add it.`);
+    chosen[name] = "hide";
+  }
 
   const free: string[] =
     given.free

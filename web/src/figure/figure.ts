@@ -3,13 +3,17 @@
 import type { FigureData, FigureRun } from "../generated";
 import { Player } from "../player/player";
 import { loadData } from "../ui/assets";
-import { find, prefersStillness } from "../ui/dom";
+import { find } from "../ui/dom";
 import { Signal } from "../ui/signal";
+import { parseObject, Store, shelfOfThisTab } from "../ui/storage";
 import { keepRoom } from "./room";
 import "./figure.css";
 
+/** A wider diagram would have to shrink too much, or scroll. */
+const WIDEST_IN_COLUMN = 800;
 /** Only one figure plays at a time. */
 const started = new Signal<Figure>();
+const answers = new Store(`statelab.guess.${location.pathname}.`, shelfOfThisTab);
 
 export class Figure {
   /** All its runs have arrived. */
@@ -27,7 +31,7 @@ export class Figure {
     this.player = player;
     player.showsWholeLength = true;
     keepRoom(player.root, this.data.room);
-    root.style.setProperty("--diagram-width", `${this.data.room.width / 16}rem`);
+    root.classList.toggle("wide", this.data.room.width > WIDEST_IN_COLUMN);
     player.moved.on(() => this.showPlace());
     player.toggled.on(() => player.playing && started.emit(this));
     started.on((other) => other === this || player.pause());
@@ -39,14 +43,28 @@ export class Figure {
     return this.player.step === this.run.scene.frames.length - 1;
   }
 
+  /** What follows it, up to the next heading or the next question. */
+  get explanation(): HTMLElement[] {
+    const after = (element: Element): HTMLElement[] => {
+      const next = element.nextElementSibling;
+      const isOver = next?.matches("h2, h3, h4, h5, h6, .onward, :has(.guesses)");
+      return next instanceof HTMLElement && !isOver ? [next, ...after(next)] : [];
+    };
+    return after(this.root);
+  }
+
+  /** A reader who reloads, or comes back from a link, is not asked again. */
+  remember(answer: object): void {
+    answers.write(this.key, JSON.stringify(answer));
+  }
+
+  get remembered(): Record<string, unknown> {
+    return parseObject(answers.read().get(this.key));
+  }
+
   show(run: FigureRun, step: number): void {
     this.run = run;
     this.player.show(run.scene, step);
-  }
-
-  /** After something that the reader did. Under reduced motion they step on by themselves. */
-  playOn(): void {
-    if (!this.hasEnded && !prefersStillness()) this.player.play();
   }
 
   /** Every run that it can reach. They are fetched once, or again after a failure. */
@@ -56,6 +74,10 @@ export class Figure {
       throw error;
     });
     return this.loading;
+  }
+
+  private get key(): string {
+    return `${this.root.getAttribute("aria-label")}.${find(this.root, ".question").textContent}`;
   }
 
   private async fetch(): Promise<FigureRun[]> {

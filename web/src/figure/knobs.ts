@@ -21,7 +21,7 @@ export function mountKnobs(figure: Figure): void {
       const staysAtEnd = figure.hasEnded && data.byHandUntil === undefined;
       player.pause();
       figure.show(run, staysAtEnd ? Infinity : data.step);
-      if (data.byHandUntil === undefined) figure.playOn();
+      if (data.byHandUntil === undefined) player.playOn();
     }
     show();
   }

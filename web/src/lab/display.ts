@@ -1,10 +1,10 @@
 /** Shows a session's runs in the player, each at the step where it should open. */
 
 import { keepRoom } from "../figure/room";
-import type { FormInput, LabScene, SceneResult } from "../generated";
+import type { FigureScene, FormInput, LabScene, SceneResult } from "../generated";
 import type { Player } from "../player/player";
 import { loadData } from "../ui/assets";
-import { prefersStillness, readData } from "../ui/dom";
+import { make, prefersStillness, readData } from "../ui/dom";
 import { tell, warn } from "../ui/notices";
 import { afterInputs, samePlace } from "./inputs";
 import type { Display, Landing } from "./session";
@@ -13,6 +13,7 @@ export class PlayerDisplay implements Display {
   readonly warn = warn;
   readonly fetch = loadData<LabScene>;
   private isFigure = false;
+  private hasCode = false;
 
   constructor(
     private readonly player: Player,
@@ -25,10 +26,11 @@ export class PlayerDisplay implements Display {
     return this.player.step;
   }
 
-  /** Shows this run, and those after it, as a small figure or in full. */
-  showAsFigure(isFigure: boolean): void {
-    if (isFigure === this.isFigure) return;
+  /** Shows this run, and those after it, in full or as a small figure, which may have code. */
+  showAs(isFigure: boolean, hasCode: boolean): void {
+    if (isFigure === this.isFigure && hasCode === this.hasCode) return;
     this.isFigure = isFigure;
+    this.hasCode = hasCode;
     this.paint(this.step);
   }
 
@@ -45,6 +47,14 @@ export class PlayerDisplay implements Display {
   private paint(step: number): void {
     const figure = this.isFigure ? this.scene.figure : undefined;
     keepRoom(this.player.root, figure?.room);
-    this.player.show(figure ?? this.scene, step);
+    const shown = figure && this.hasCode ? withCodeOf(this.scene, figure) : figure;
+    this.player.show(shown ?? this.scene, step);
   }
+}
+
+/** The whole scene has the code already, so a figure does not bring a second copy. */
+function withCodeOf(whole: LabScene, figure: FigureScene): FigureScene {
+  const code = make("template", { innerHTML: whole.picture }).content.querySelector(".code");
+  if (!code) return figure;
+  return { ...figure, layout: "figure with code", picture: figure.picture + code.outerHTML };
 }

@@ -9,6 +9,7 @@ import { tell, warn } from "../ui/notices";
 import { copy, save, showText } from "../ui/save";
 import { FILE } from "./link";
 import type { LabPage } from "./page";
+import { sameRun } from "./run";
 
 export function mountShare(page: LabPage): void {
   const { root, config, session, player, state, address, engine } = page;
@@ -51,7 +52,10 @@ export function mountShare(page: LabPage): void {
   );
   find(menu, "[data-save-figure]").onclick = withScene(async (scene, name) => {
     const body = { lab: config.lab, ...scene.run, figure: true };
-    const figure = scene.figure ?? (await engine.ask("scene", body)).scene.figure;
+    const built = config.prebuilt.find(({ run }) => sameRun(run, scene.run));
+    const again = async () =>
+      built ? loadData<LabScene>(built.asset) : (await engine.ask("scene", body)).scene;
+    const figure = scene.figure ?? (await again()).figure;
     const around = await loadData<string[]>(config.figurePage);
     save(`${name}.html`, around.join(JSON.stringify(figure).replaceAll("<", "\\u003c")));
   });

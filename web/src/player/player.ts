@@ -87,6 +87,11 @@ export class Player {
     this.setPlaying(this.lastStep > 0);
   }
 
+  /** After something that the reader did. Under reduced motion they step on by themselves. */
+  playOn(): void {
+    if (this.step < this.lastStep && !prefersStillness()) this.play();
+  }
+
   pause(): void {
     if (this.playing) this.setPlaying(false);
   }

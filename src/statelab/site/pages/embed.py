@@ -1,5 +1,6 @@
 """embed/<lab>.html, and the script that puts one in a course page."""
 
+from statelab.site.figure_questions import replies_to, verdict_predictions
 from statelab.site.lab_lesson import lab_lesson
 from statelab.site.pages.lab import lab_context
 from statelab.site.site import Site
@@ -9,7 +10,10 @@ def add_to(site: Site) -> None:
     for name in site.contents:
         context = dict(lab_context(site, name))
         context["lesson"] = lab_lesson(site, name, root="../")
+        context["scene"] = context["scene_with_figure"]
         context["config"] = context["config"] | {"wantsFigures": True}
+        predictions = context["predictions"] = verdict_predictions(site.catalog.lab(name))
+        context["replies"] = [reply for one in predictions.values() for reply in replies_to(one)]
         site.add_page(f"embed/{name}.html", template="embed.html", script="embedded", **context)
     # No hash in this name: other people's pages hold it.
     site.files["embed.js"] = site.manifest.path("embed.js").read_bytes()

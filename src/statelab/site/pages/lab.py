@@ -35,7 +35,7 @@ class LabConfig(TypedDict):
     lab: str
     onChange: Literal["play", "wait", "stay"]
     defaults: dict[str, str]
-    #: The runs that the build has drawn, apart from the default, whose scene is in the page.
+    #: The runs that the build has drawn. The default's scene is in the page too.
     prebuilt: list[Prebuilt]
     challenges: list[ChallengeData]
     #: The parameter that holds the reader's own moves, if the view has a form.
@@ -74,7 +74,9 @@ def lab_context(site: Site, name: str) -> dict[str, Any]:
         *(figure.opening for figure in lesson.figures),
     ]
     distinct = {fragment(run): run for run in runs}.values()
-    scene, *others = (lab_scene(view(run), with_figure=True) for run in distinct)
+    scenes = [lab_scene(view(run), with_figure=True) for run in distinct]
+    scene = scenes[0].copy()
+    del scene["figure"]  # Only Share needs it, and fetches it.
     prepared = {
         tool.name: import_module(f"{tools.__name__}.{tool.name}").prepare(site, name)
         for tool in iter_modules(tools.__path__)
@@ -83,7 +85,7 @@ def lab_context(site: Site, name: str) -> dict[str, Any]:
         "lab": name,
         "onChange": view.on_change,
         "defaults": scene["values"],
-        "prebuilt": [{"run": one["run"], "asset": site.add_data("run", one)} for one in others],
+        "prebuilt": [{"run": one["run"], "asset": site.add_data("run", one)} for one in scenes],
         "challenges": prepared["challenges"],
         "editsParam": view.reader.parameter if issubclass(view, FormView) else None,
         "wantsFigures": False,
@@ -104,6 +106,7 @@ def lab_context(site: Site, name: str) -> dict[str, Any]:
         "exports": view.exports,
         "has_exercise": exercise_in(catalog.packages[name]) is not None,
         "scene": scene,
+        "scene_with_figure": scenes[0],
         "config": config,
         "tools": prepared,
     }

@@ -1,0 +1,106 @@
+/** A guess before a figure moves. Until it is made, nothing gives the end away. */
+
+import type { Prediction } from "../generated";
+import type { Player } from "../player/player";
+import { find, findAll, setText } from "../ui/dom";
+import { Signal } from "../ui/signal";
+
+const NUMBER = /^[+-]?(\d+\.?\d*|\.\d+)$/;
+
+export interface Guess {
+  guess: string;
+  /** The guess as the reader saw it. It is empty if they chose not to guess. */
+  said: string;
+}
+
+export class Question {
+  readonly answered = new Signal<Guess>();
+  private readonly status: HTMLElement;
+  /** Set while the question is open. */
+  private heldAt?: number;
+  private replyAtEnd = "";
+
+  /** `root` holds the markup of the `ask` macro. `kept` cannot be used until the guess is made. */
+  constructor(
+    private readonly root: HTMLElement,
+    private readonly player: Player,
+    private readonly kept: HTMLElement[],
+    private readonly prediction: (guess: string) => Prediction,
+  ) {
+    this.status = find(root, ".reply [role=status]");
+    const { limit } = player;
+    player.limit = () => this.heldAt ?? limit();
+    for (const button of findAll<HTMLButtonElement>(root, "[data-guess]")) {
+      button.onclick = () => this.answer({ guess: button.value, said: button.textContent ?? "" });
+    }
+    find(root, "[data-skip]").onclick = () => this.answer({ guess: "", said: "" });
+    const field = root.querySelector<HTMLInputElement>(".guesses input");
+    if (field) {
+      find(root, "[data-check]").onclick = () => this.check(field);
+      field.oninput = () => field.setCustomValidity("");
+      field.onkeydown = (event) => {
+        if (event.key !== "Enter") return;
+        event.preventDefault(); // It would go on to press the button that gets the focus.
+        this.check(field);
+      };
+    }
+    player.moved.on(() => {
+      if (!this.replyAtEnd || player.step < player.lastStep) return;
+      root.classList.remove("unseen");
+      setText(this.status, this.replyAtEnd);
+    });
+  }
+
+  /** Holds the player at a step until the reader has guessed. Undefined withdraws the question. */
+  ask(step: number | undefined): void {
+    this.replyAtEnd = "";
+    this.root.classList.toggle("unseen", step !== undefined);
+    this.root.classList.remove("right");
+    setText(this.status, "");
+    this.hold(step);
+  }
+
+  reply({ guess, said }: Guess): void {
+    const { truth, answers, result } = this.prediction(guess);
+    const words = NUMBER.test(said) ? said : `“${said.replace(/\.$/, "")}”`;
+    const isRight = guess === truth;
+    const text = said
+      ? `You said ${words}. ${answers[guess] ?? answers.wrong}`
+      : "Watch what happens.";
+    this.replyAtEnd = isRight ? text : said ? `${text} ${result}` : result;
+    this.root.classList.toggle("right", isRight);
+    setText(this.status, text);
+    this.hold(undefined);
+  }
+
+  private check(field: HTMLInputElement): void {
+    const text = field.value.normalize("NFKC").trim().replace("−", "-").replace(",", ".");
+    field.setCustomValidity(NUMBER.test(text) ? "" : "Type a number, such as 3.");
+    if (!field.reportValidity()) return;
+    const known = Object.keys(this.prediction(text).answers).find(
+      (it) => Number(it) === Number(text),
+    );
+    this.answer({ guess: known ?? text, said: String(Number(text)) });
+  }
+
+  private answer(guess: Guess): void {
+    this.reply(guess);
+    this.answered.emit(guess);
+    this.player.focus();
+    this.player.playOn();
+  }
+
+  private hold(step: number | undefined): void {
+    this.heldAt = step;
+    this.root.classList.toggle("replied", step === undefined);
+    this.player.seek(this.player.step);
+    keepBack(this.kept, step !== undefined);
+  }
+}
+
+export function keepBack(elements: HTMLElement[], isKept: boolean): void {
+  for (const element of elements) {
+    element.inert = isKept;
+    element.classList.toggle("kept-back", isKept);
+  }
+}
