@@ -12,11 +12,11 @@ from statelab.draw.timing import exists
 from statelab.draw.view import View
 from statelab.programs.loading import load_program
 from tests.contract.every_lab import CATALOG
-from tests.programs.written import FIXTURES, program
+from tests.programs.written import EXAMPLES, program
 
 
 def view_of(text, *schedule):
-    text = (FIXTURES / text).read_text("utf-8") if text.endswith(".py") else text
+    text = (EXAMPLES / text).read_text("utf-8") if text.endswith(".py") else text
     return View(play(load_program(text)(Params()), schedule))
 
 
@@ -52,13 +52,13 @@ def test_actors_share_a_listing_and_each_has_a_marker_on_its_next_line():
         {"A": write, "B": read},
         {},
     ]
-    assert card(view, "b", 2) == ["runs line 9 next", "delta = 2", "seen = 0"]
+    assert card(view, "b", 2) == [f"runs line 11 next: {write}", "delta = 2", "seen = 0"]
     assert card(view, "b", 8) == ["has finished"]
 
 
 def test_a_deadlock_says_who_waits_for_what_in_the_code_and_in_the_diagram():
     view = view_of("lock_order.py")
-    assert card(view, "a", 2)[0] == "waits for the lock calendar, which B holds"
+    assert card(view, "a", 2)[0].startswith("waits for the lock calendar, which B holds: ")
     cards = {(card.lane, card.step): card for card in view.diagram().cards}
     assert (cards["a", 2].caption, cards["a", 2].text) == ("waits for", "calendar")
     assert cards["b", 2].caption == "Lock calendar"
@@ -98,7 +98,7 @@ def test_a_lab_links_to_its_whole_program_and_a_program_does_not():
     view = counter(policy="atomic_increment", rounds=3)
     page, _, fragment = view.code(with_link=True).find(".//a").get("href").partition("#")
     assert (page, parse_qs(fragment)["program"]) == ("workbench.html", [view.listing().program])
-    assert view_of("retry.py").code(with_link=True).find(".//a") is None
+    assert view_of("lost_update_fixed.py").code(with_link=True).find(".//a") is None
 
 
 def test_each_run_of_a_figure_keeps_room_for_the_longest_code():

@@ -86,6 +86,15 @@ MISTAKES = {
         program("try: time.time()  #!\nexcept: pass", top="import time"),
         "reads the clock",
     ),
+    "chance, called from C": (
+        program("list(map(random.choice, ['ab']))  #!", top="import random"),
+        "random.choice",
+    ),
+    "a generator of chance": (program("random.Random()  #!", top="import random"), "random.Random"),
+    "an exception of asyncio's is no mistake": (
+        program("asyncio.CancelledError()\nasyncio.Lock()  #!", top="import asyncio"),
+        "asyncio.Lock",
+    ),
     "endless loop": (program(f"{STEP}\nwhile True: pass  #!"), "world.wait"),
     "endless, swallowed": (
         program("while True:\n    try: sum(n for n in range(10**9))  #!\n    except: pass"),
@@ -112,6 +121,16 @@ MISTAKES = {
     "started late": (program("world.start('b', act, 1)  #!"), "at the top of the file"),
     "check raises": (check("assert state['m']  #!"), "KeyError: 'm'. It may fail only by assert"),
     "check returns": (check("return state['n'] == 1  #!"), "assert CONDITION"),
+    "check only compares": (check("state['n'] == 1, 'Wrong.'  #!"), "does nothing by itself"),
+    "assert in brackets": (check("assert (state['n'] == 1, 'Wrong.')  #!"), "always holds"),
+    "decorator called": (
+        program(STEP, end="@world.always()  #!\ndef c(state): pass"),
+        "without ()",
+    ),
+    "no import": ("world = World(n=0)  #!", "from statelab import World"),
+    "keys in a dict": (program(STEP, world="{'n': 0})  #!("), "World(total=0)"),
+    "run by hand": (program(STEP, end="world.run()  #!"), "statelab runs the actors"),
+    "no name": (program(STEP, end="world.start(act, 1)  #!"), "a name first"),
     "async check": (program(STEP, end="@world.always  #!\nasync def c(state): pass"), "no async"),
     "check named ok": (program(STEP, end="@world.always  #!\ndef ok(state): pass"), "Rename"),
 }

@@ -43,6 +43,7 @@ export class Playground {
     mountReplays(this.watched, draft);
     pickWith(find(root, "[data-open]"), (files) => this.openFiles(files), 1);
     finished.on(() => {
+      find(root, "[data-foreign]").hidden = true;
       this.show(this.panel.result);
       // On a phone the answer is below the editor.
       const answer = find(root, ".answer");
@@ -156,7 +157,7 @@ export class Playground {
 
   private watch(bar: HTMLElement): void {
     const values = find(bar, ".values").textContent?.trim();
-    const title = `A run that ends with ${bar.querySelector(".labelled") ? values : "this verdict"}`;
+    const title = `A run ${bar.querySelector(".labelled") ? "that ends with" : "with the verdict"} ${values}`;
     this.watched.play(title, JSON.parse(bar.dataset.schedule ?? ""));
   }
 }
