@@ -74,7 +74,7 @@ class ReplicasView(View[State]):
         cards += (self._ending(n) for n in range(len(lanes)) if n != last)
         cards = [card._replace(stacked=True) for card in cards]
         legend = (FIRST_KEYS.get(design, LEGEND[0]), *LEGEND[1:])
-        return Diagram(range(self.last_step + 1), lanes, cards, legend=legend, spread=680)
+        return Diagram(range(self.last_step + 1), lanes, cards, legend=legend, spread=840)
 
     def _rows(self, copy: PackingList) -> dict[str, str]:
         """Each row's text, with the name by which this design knows it."""
