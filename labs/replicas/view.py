@@ -8,7 +8,8 @@ from statelab.core.words import listing
 from statelab.draw.diagram import ACTOR_TONES, Card, Chip, Diagram, Key, Lane, Tone
 from statelab.draw.timing import Span
 from statelab.draw.view import View
-from statelab.programs.listing import Cursor, Listing
+from statelab.programs.listing import Block, Cursor, Listing
+from statelab.programs.standalone import without_annotations
 
 from .designs import IDS, Edit, PackingList
 from .listing import listing_for
@@ -60,6 +61,7 @@ class ReplicasView(View[State]):
 
     def listing(self) -> Listing:
         code, cursors, _ = listing_for(self.lab, self.run.schedule, self.run.states[-1])
+        code = {owner: list(map(_plainly, blocks)) for owner, blocks in code.items()}
         return Listing(code, [{owner: _brief(c) for owner, c in at.items()} for at in cursors])
 
     def cards(self) -> Diagram:
@@ -131,6 +133,10 @@ class ReplicasView(View[State]):
         edits = [Edit("add", item) for item in self.lab.wrongly_removed(end, copy)]
         edits += [change.edit for change in self.lab.lost_edits(end)]
         return [_lost(edit, Span(self.last_step)) for edit in edits]
+
+
+def _plainly(block: Block) -> Block:
+    return {line: without_annotations(text) for line, text in block.items()}
 
 
 def _brief(cursor: Cursor) -> Cursor:

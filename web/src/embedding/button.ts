@@ -12,6 +12,7 @@ import "./dialog.css";
 
 /** A plain frame's height where the preview cannot be measured. */
 const USUAL_HEIGHT = 1000;
+const USUAL_FIGURE_HEIGHT = 600;
 const THIS_COMPUTER = /^(|localhost|127\.[\d.]+|\[::1\])$/;
 
 export function mountEmbedButton(page: LabPage): void {
@@ -126,7 +127,8 @@ function mountDialog({ root, config, state, player }: LabPage): () => void {
   async function measure(frame: HTMLIFrameElement): Promise<void> {
     measuring = new AbortController();
     const { signal } = measuring;
-    height = await tallestHeight(frame, signal).catch(() => USUAL_HEIGHT);
+    const usual = chosenEmbed().link.options.view ? USUAL_FIGURE_HEIGHT : USUAL_HEIGHT;
+    height = await tallestHeight(frame, signal).catch(() => usual);
     if (!signal.aborted) write(false);
   }
 

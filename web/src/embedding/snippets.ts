@@ -10,6 +10,9 @@ export interface Embed {
 
 export const PERMISSIONS = "fullscreen; clipboard-write";
 
+/** A figure has no background of its own to set it apart from the page. */
+const EDGE: [string, string] = ["style", "outline:1px solid #8885;border-radius:10px"];
+
 export function addressOf({ lab, link }: Embed): string {
   const url = new URL(`embed/${lab}.html`, location.href);
   url.hash = writeLink(link);
@@ -27,6 +30,7 @@ export function frameSnippet(embed: Embed, height: number): string {
     ["allowfullscreen", ""],
     ["loading", "lazy"],
     ["frameborder", "0"],
+    ...(embed.link.options.view ? [EDGE] : []),
   ]);
 }
 

@@ -3,6 +3,7 @@
 import type { Room } from "../generated";
 import { find, findAll, make } from "../ui/dom";
 import "./compact.css";
+import "./code.css";
 
 /** Where there is space, a small diagram is enlarged until it meets one of these. */
 const MOST = { width: 660, height: 250, zoom: 1.25 };

@@ -30,7 +30,7 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[Child]], figures: int
 
     def row(name: str, cells: Sequence[Child]) -> Element:
         sides = ["left"] * (len(cells) - figures) + ["right"] * figures
-        styled = zip(cells, (f"text-align:{side}" for side in sides), strict=True)
+        styled = zip(cells, (f"text-align:{side};padding:3px 8px" for side in sides), strict=True)
         return tag("tr", (tag(name, cell, style=style) for cell, style in styled))
 
     head, body = tag("thead", row("th", headings)), tag("tbody", (row("td", r) for r in rows))
