@@ -229,6 +229,12 @@ def test_the_summary_of_every_challenge_has_one_line_for_each_at_80_columns(grad
     assert {line.partition(" ")[0] for line in out.splitlines()} >= CHALLENGES.keys()
 
 
+def test_a_course_given_without_its_option_is_not_taken_for_a_hand_in(grade):
+    Path("course.toml").write_text('title = "Mine"')
+    status, _, err = grade("file0 course.toml", GOOD)
+    assert (status, "put --course first" in err) == (2, True)
+
+
 def test_a_challenge_that_does_not_count_earns_no_mark_and_no_note():
     marker = Marker(CHALLENGES, counted=["counter/end-at-two"])
     assert marker.mark([read_hand_in(GOOD)]) == ({"counter/end-at-two": True}, [], [])
