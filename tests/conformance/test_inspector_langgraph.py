@@ -264,7 +264,16 @@ def test_a_run_that_loads_before_another_and_saves_after_it_looks_like_time_trav
         ran(graph, {"items": ["slow"]})
 
     assert forked(race).to_json() == forked(travel).to_json()
-    assert "time travel or a race" in forked(race).doubts[0].why
+    assert "time travel and for a race" in forked(race).doubts[0].why
+
+
+@pytest.mark.parametrize("mode", ["debug", ["updates", "values"]])
+@pytest.mark.parametrize(("again", "expected"), [(["Hi", "Hello"], "warning"), (["Hi"], "green")])
+def test_a_client_that_sends_the_chat_again(mode, again, expected):
+    graph = chain(MessagesState, reply=lambda _: {"messages": [AIMessage("Hello")]})
+    turns = ({"messages": messages} for messages in (["Hi"], [*again, "More"]))
+    parts = [part for turn in turns for part in graph.stream(turn, THREAD, stream_mode=mode)]
+    assert verdict(inspected(to_json(parts, fallback=str))) == expected
 
 
 def test_a_queue_of_work():

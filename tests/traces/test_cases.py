@@ -45,6 +45,7 @@ def test_a_file_that_cannot_tell_names_the_way_out(name):
 def test_parallel_subagents_are_named_apart():
     [finding] = case("deep-subagents-stale-copy.json").findings
     assert finding.actors == ("tools 1 (north)", "tools 2 (south)")
+    assert '/files/"/plan.txt"/content' in finding.text
     assert finding.lost["/plan.txt"]["content"] == "chard, leek"
 
 

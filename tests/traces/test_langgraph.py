@@ -126,6 +126,15 @@ def test_a_server_stream_that_ends_in_an_error_is_inconclusive():
     assert "InvalidUpdateError" in inspected(stream).doubts[0].why
 
 
+def test_a_lost_message_is_named_by_its_place_and_its_words():
+    chat = [{"id": "0", "content": "Hi"}, {"id": "1", "content": "Draft"}]
+    a, b = ([chat[1] | {"content": text}] for text in "AB")
+    update = {"a": {"k": a}, "b": {"k": b}}
+    stream = [["values", {"k": chat}], ["updates", update], ["values", {"k": chat[:1] + b}]]
+    [finding] = inspected(stream).findings
+    assert finding.text.endswith('to /k/1/content in the same step. Lost: "A".')
+
+
 def test_one_update_may_hold_several_nodes():
     update = {"a": {"k": {"x": "A"}}, "b": {"k": {"x": "B"}}}
     stream = [["values", {"k": {}}], ["updates", update], ["values", {"k": {"x": "B"}}]]

@@ -49,6 +49,10 @@ def test_dropping_your_own_items_is_clean():
         (["ok"], ["ok", "ok"]),
         ([{"id": 1, "text": "Helo"}], [{"id": 1, "text": "Hello"}]),
         ([{"task": "Pack", "done": False}], [{"task": "Pack", "done": True}]),
+        (
+            [{"task": "Book a flight", "is": "in progress"}],
+            [{"task": "Book a flight", "is": "done"}],
+        ),
         ([None], ["A"]),
         (["todo", "todo"], ["done", "done"]),
         ({"a": 1, "b": 2}, {"b": 2}),

@@ -142,8 +142,8 @@ class Ledger:
         self._reported.add(pair)
         lost, sure = lost_part(erased, earlier, len(path)), weight is Weight.PROVED
         for key in reversed(() if why.sight.could_read else path[1:]):
-            lost, path = {key: lost}, path[:-1]
-        kind, text = loss(erased, lost, len(path), writer.name, why)
+            lost, path = [lost] if isinstance(key, int) else {key: lost}, path[:-1]
+        kind, text = loss(erased, lost, writer.name, why)
         text += " If that was meant, all is well." * (not sure)
         actors = [*dict.fromkeys(erasure.by.name for erasure in erased), writer.name]
         self.log.find(kind, pointer(path), actors, text, lost, why.topic, sure=sure)

@@ -63,8 +63,9 @@ def is_edit(old: Json, new: Json, alone: bool) -> bool:
     said = {key: value for key, value in old.items() if value}
     gone = [value for key, value in said.items() if not same(value, new.get(key))]
     # Two messages share their role. A sentence, or any text of a list's only item, is its point.
-    replaced = any(" " in text or alone for text in gone if isinstance(text, str))
-    return 2 * len(gone) <= len(said) and not replaced
+    keeps_its_point = any(" " in as_text(v) and v == new.get(key) for key, v in said.items())
+    loses_a_point = any(as_text(v) and (alone or v.count(" ") > 1) for v in gone)
+    return 2 * len(gone) <= len(said) and (keeps_its_point or not loses_a_point)
 
 
 def leaves(value: Json, path: Path = ()) -> Iterator[tuple[Path, Json]]:

@@ -1,16 +1,16 @@
 """The words for a trace's names and places, and for what one writer erased of another's work."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from statelab.core.differences import Path
 from statelab.core.jsontext import Json
 from statelab.core.values import preview
 from statelab.core.words import counted, listing, shorten
-from statelab.traces.changes import pointer
 from statelab.traces.evidence import Relation, Sight
 from statelab.traces.inspection import Kind
 from statelab.traces.marks import Erasure
+from statelab.traces.values import as_list, member
 
 
 def brief(text: str) -> str:
@@ -19,28 +19,30 @@ def brief(text: str) -> str:
 
 
 def name(path: Path) -> str:
-    """A path as a sentence has it."""
-    return brief(pointer(path)) or "the whole state"
+    """A path as a sentence has it. A key with a slash, such as a file's name, is in quotes."""
+    return (
+        brief("".join(f'/"{k}"' if "/" in str(k) else f"/{k}" for k in path)) or "the whole state"
+    )
 
 
 def names(paths: Iterable[Path]) -> str:
-    return some([name(path) for path in dict.fromkeys(paths)])
+    return some(map(name, paths))
 
 
-def some(names: Sequence[str]) -> str:
-    """The first few names: "a, b, c and 2 more". Empty if there are none."""
-    shown = [brief(name) for name in names[:3]]
-    if len(names) > 3:
-        shown.append(f"{len(names) - 3:,} more")
-    return listing(shown) if shown else ""
+def some(names: Iterable[str]) -> str:
+    """The first few names, once each: "a, b, c and 2 more". Empty if there are none."""
+    shown = list(map(brief, dict.fromkeys(names)))
+    return listing(shown[:3] + [f"{len(shown) - 3:,} more"] * (len(shown) > 3)) if shown else ""
 
 
-def loss(
-    erased: list[Erasure], lost: Json, depth: int, actor: str, why: Relation
-) -> tuple[Kind, str]:
-    authors = list(dict.fromkeys(erasure.by.name for erasure in erased))
-    who = some(authors)
-    if authors == [actor]:
+def gist(value: Json) -> str:
+    """The start of a value. Of a list of messages, only what they say."""
+    return preview([member(item, "content") or item for item in as_list(value)] or value)
+
+
+def loss(erased: list[Erasure], lost: Json, actor: str, why: Relation) -> tuple[Kind, str]:
+    who = some(erasure.by.name for erasure in erased)
+    if who == actor:
         who = f"another {who}" if why.overlaps else "it"
     places = names(erasure.path for erasure in erased) + why.how
     gone = [erasure for erasure in erased if erasure.how != "restored"]
@@ -48,10 +50,10 @@ def loss(
         back = preview(erased[0].lost)
         return "overwritten", f"{actor} put {back} back in {places}, after {who} had removed it."
     if why.sight not in (Sight.RACED, Sight.BLIND) and all(e.is_item for e in gone):
-        items = f"{counted(len(gone), 'item')} that {who} had added: {preview(lost)}"
+        items = f"{counted(len(as_list(lost) or gone), 'item')} that {who} had added: {gist(lost)}"
         return "dropped", f"{actor} replaced {places} and left out {items}."
     verb = "undid" if all(e.undoes and not e.is_item for e in erased) else "overwrote"
-    shown = preview(gone[0].lost if len(gone[0].path) > depth and not gone[0].is_item else lost)
+    shown = gist(lost) if any(e.is_item for e in gone) else some(gist(e.lost) for e in gone)
     return "overwritten", f"{actor} {verb} what {who} had written to {places}. Lost: {shown}."
 
 
@@ -77,4 +79,6 @@ def lost_part(erased: list[Erasure], earlier: Json, depth: int) -> Json:
             within[erasure.path[depth]].append(erasure)
     if isinstance(earlier, dict):
         return {k: lost_part(part, earlier[k], depth + 1) for k, part in within.items()} or None
-    return [*(e.lost for e in here), *(earlier[index] for index in within)] or None
+    # An item that several wrote is lost once.
+    items = {id(e.lost) if isinstance(e.lost, dict) else n: e.lost for n, e in enumerate(here)}
+    return [*items.values(), *(earlier[index] for index in within)] or None

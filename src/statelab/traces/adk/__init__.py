@@ -5,6 +5,7 @@ from statelab.core.errors import StatelabError
 from statelab.core.jsontext import Json, JsonObject
 from statelab.core.timeline import Write
 from statelab.core.values import ABSENT
+from statelab.core.words import listing
 from statelab.traces.adk.branches import Place, places
 from statelab.traces.adk.events import Event, is_event, parse
 from statelab.traces.evidence import FREE, SAW, Relation, Sight
@@ -14,7 +15,7 @@ from statelab.traces.ledger import Ledger
 from statelab.traces.log import Log
 from statelab.traces.marks import UNKNOWN, Writer
 from statelab.traces.values import as_object, member
-from statelab.traces.words import names, some
+from statelab.traces.words import brief, names
 
 SAVE = "Save the whole session: session.model_dump_json(by_alias=True, exclude_none=True)."
 
@@ -55,11 +56,8 @@ def _is_session(record: Json) -> bool:
 def _events(records: list[Json], log: Log) -> list[Event]:
     events = []
     for record in records:
-        readable = is_event(record) and all(
-            isinstance(part, dict | None)
-            for part in (record.get("actions"), member(record, "actions", "state_delta"))
-        )
-        if not readable:
+        parts = member(record, "actions"), member(record, "actions", "state_delta")
+        if not (is_event(record) and all(isinstance(part, dict | None) for part in parts)):
             log.pass_over("record", "that could not be read as ADK events")
             log.doubt("Some records could not be read as ADK events.", SAVE)
         elif record.get("partial") is True:
@@ -132,9 +130,9 @@ class _Session:
             self._wrote[writer] = self._log.now
             self._log.checked += 1
         if len(event.results) > 1 and event.delta:
-            keys = names((key,) for key in event.delta)
+            keys, calls = names((key,) for key in event.delta), brief(listing(event.results))
             self._log.doubt(
-                f"At step {self._log.now}, ADK merged the parallel calls {some(event.results)} "
+                f"At step {self._log.now}, ADK merged the parallel calls {calls} "
                 f"into one write to {keys}. If two of them wrote one key, only one value is left.",
                 "Give each call a key of its own, or log tool_context.actions.state_delta "
                 "in an after_tool_callback.",

@@ -49,7 +49,7 @@ def read(records: Records, log: Log) -> Inspection | None:
     for kind, event in zip(kinds, events, strict=True):
         client.receive(kind, event)
     if unknown:
-        log.pass_over("event", f"of unknown type: {some(sorted({*unknown}))}", len(unknown))
+        log.pass_over("event", f"of unknown type: {some(unknown)}", len(unknown))
     if any("STATE" in kind.upper() for kind in unknown):
         advice = "AG-UI's types for the state are STATE_SNAPSHOT and STATE_DELTA."
         log.doubt("An event of an unknown type may have changed the state.", advice)
@@ -181,14 +181,14 @@ class _Client:
             deed = "patches a state that the capture does not show"
             self._log.step(actor, "delta", deed, writes=writes)
             return
-        others: list[str] = []
+        others = ""
         text = f"A delta from {actor} did not apply, so the client drops all of it: {error}."
         if error.tested is not None:
             # An item moves when another is put in or taken out before it.
             end = next((n for n, key in enumerate(error.tested) if isinstance(key, int)), None)
             edited = self._ledger.mark(error.tested[:end]).writers()
-            others = list(dict.fromkeys(by.name for by in edited if by.name != actor))
-            safe = f"the write by {some(others)} is safe" if others else "nobody's work was erased"
+            others = some(by.name for by in edited if by.name != actor)
+            safe = f"the write by {others} is safe" if others else "nobody's work was erased"
             text = f"The guard held, and {safe}. A delta from {actor} failed its test: {error}."
         if targets := names(write.path for write in writes):
             text += f" Its write to {targets} was dropped, and AG-UI does not tell the sender."

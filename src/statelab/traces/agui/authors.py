@@ -1,6 +1,6 @@
 """Who sent each of a stream's state events, and what they could have seen."""
 
-from itertools import count
+from collections import Counter
 from typing import Literal, NamedTuple
 
 from statelab.core.jsontext import JsonObject
@@ -19,8 +19,8 @@ Means = Literal["input", "edit", "snapshot", "delta", "tested"]
 class Sent(NamedTuple):
     means: Means
     sender: str
-    #: The number of its set of parallel tool calls or subagents, or 0.
-    calls: int = 0
+    #: Shared by the tool calls or the subagents that ran side by side.
+    team: str = ""
 
 
 def relate(earlier: Writer, later: Writer) -> Relation:
@@ -35,7 +35,7 @@ def relate(earlier: Writer, later: Writer) -> Relation:
     if second.means == "tested":
         unseen = by_person and first.means != "edit"
         return Relation(Sight.TESTED, "lost_edit", " after testing it") if unseen else FREE
-    if first.calls == second.calls > 0:
+    if first.team and first.team == second.team:
         if earlier.name != later.name and "agent" not in (earlier.name, later.name):
             return Relation(Sight.UNSURE, "parallel_tools", " in a parallel call")
         if whole and first.sender == "agent":  # The stream does not say which call sent it.
@@ -53,9 +53,10 @@ class Authors:
     def __init__(self) -> None:
         self._run = 0
         self.running = False
-        #: The name of each subagent that is at work, by id, and the number of its set.
-        self._subagents: dict[str, tuple[str, int]] = {}
-        self._sets = count(1)
+        #: The name of each subagent that is at work, by id. Those that overlap are one team.
+        self._subagents: dict[str, str] = {}
+        self._team = 0
+        self._names: Counter[tuple[int, str]] = Counter()
         #: The tool calls of one model turn, by id, and the latest of them to give its result.
         self._calls: dict[str, str] = {}
         self._answered = ""
@@ -74,9 +75,10 @@ class Authors:
         elif kind.startswith("SUBAGENT_") and (run := as_text(member(event, "subagent_run_id"))):
             self._subagents.pop(run, None)
             if kind == "SUBAGENT_STARTED":
-                name, busy = brief(as_text(event.get("name"))), dict(self._subagents.values())
-                name += f" {len(busy) + 1}" * (name in busy)
-                self._subagents[run] = name, max(busy.values(), default=0) or next(self._sets)
+                self._team += not self._subagents
+                self._names[self._team, name := brief(as_text(event.get("name")))] += 1
+                number = self._names[self._team, name]
+                self._subagents[run] = name + f" {number}" * (number > 1)
         elif kind == "TOOL_CALL_RESULT" and call in self._calls:
             self._answered = call
             self._ended += [self._calls[call]] * (len(self._calls) > 1)
@@ -85,7 +87,7 @@ class Authors:
         elif kind in ("TOOL_CALL_START", "TOOL_CALL_CHUNK", "TEXT_MESSAGE_START"):
             if self._answered:
                 self._calls, self._answered = {}, ""
-            self._turn = self._turn if self._calls else next(self._sets)
+            self._turn += not self._calls
             if call and call not in self._calls:
                 tool = as_text(member(event, "tool_call_name")) or "tool"
                 self._calls[call] = f"{brief(tool)} {len(self._calls) + 1}"
@@ -98,17 +100,15 @@ class Authors:
         if len(self._calls) > 1 and not self._answered:
             ended = list(self._calls.values())
         # The stream has one step open at a time, so parallel nodes seem to start again and again.
-        at_once = list(dict.fromkeys(steps)) if len(set(steps)) < len(steps) else []
-        return next((names for names in (ended, at_once) if len(names) > 1), [])
+        return ended if len(ended) > 1 else steps if 1 < len(set(steps)) < len(steps) else []
 
     def client(self, means: Means) -> Writer:
         return Writer("client", self._run, Sent(means, "client"))
 
     def of(self, event: JsonObject, means: Means) -> Writer:
-        subagent, calls = self._subagents.get(as_text(member(event, "subagent_run_id")), ("", 0))
-        name = sender = brief(as_text(member(event, "metadata", "author"))) or subagent
-        if not sender:
-            name = sender = "agent"
-            if len(self._calls) > 1:
-                name, calls = self._calls.get(self._answered, name), self._turn
-        return Writer(name, self._run, Sent(means, sender, calls), f"{sender} {means}")
+        subagent = self._subagents.get(as_text(member(event, "subagent_run_id")), "")
+        name = sender = brief(as_text(member(event, "metadata", "author"))) or subagent or "agent"
+        team = f"subagents {self._team}" if subagent else ""
+        if sender == "agent" and len(self._calls) > 1:
+            name, team = self._calls.get(self._answered, name), f"calls {self._turn}"
+        return Writer(name, self._run, Sent(means, sender, team), f"{sender} {means}")

@@ -110,8 +110,7 @@ class Document(Draft):
 
     def _find(self, parts: Path) -> Path:
         """The path of a value that exists, with its list indexes as numbers."""
-        path = self._reach(parts)
-        if len(path) < len(parts):
+        if len(path := self._reach(parts)) < len(parts):
             raise PatchError(f"{name(parts[: len(path) + 1])} does not exist")
         return path
 

@@ -59,7 +59,7 @@ def _say_what_is_hidden(run: list[Record], threads: list[Thread], log: Log) -> N
         log.note("A subgraph's steps are listed, but its writes reach the state only as it ends.")
     elif inner := [task.name for task in tasks if isinstance(task, Task) and task.is_subgraph]:
         log.doubt(
-            f"This does not show the subgraph steps inside {some(list(dict.fromkeys(inner)))}.",
+            f"This does not show the subgraph steps inside {some(inner)}.",
             'Save graph.stream(input, config, stream_mode="debug", subgraphs=True).',
         )
     elif any(isinstance(record, Values) for record in run):
@@ -71,7 +71,7 @@ def _say_what_is_hidden(run: list[Record], threads: list[Thread], log: Log) -> N
 def _history(records: Records, log: Log) -> list[Record]:
     # The array may be the fields of one snapshot, from get_state.
     alone = shapes.snapshot(records.values)
-    found = list(map(shapes.snapshot, [records.values] if alone else records.values))
+    found = [alone] if alone else list(map(shapes.snapshot, records.values))
     history = [checkpoint for checkpoint in found if checkpoint]
     if not history:
         return []

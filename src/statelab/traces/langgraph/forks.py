@@ -48,26 +48,25 @@ class Forks:
         """If nothing ever follows the checkpoint that was `left`, its run's work is gone."""
         if left in self._parents or left not in self._all or not checkpoint.id:
             return
-        first, second = Writer(self.names[left]), Writer(self.names[checkpoint.id])
         start, found = self._all.get(checkpoint.parent), len(ledger.log.findings)
+        # Only time travel replays, or starts in the middle of a run that has ended.
+        at_rest = not (start.tasks if start else checkpoint.parent)
         if start and self._goes_on(checkpoint):
             # A person may resume an edit or a pause at any time, and so choose a branch.
             if start.source != "update" and not any(task.interrupted for task in start.tasks):
-                self._compare(ledger, (first, self._all[left]), (second, checkpoint))
-        elif checkpoint.source not in ("input", "update") or (
-            start.tasks if start else checkpoint.parent
-        ):
-            return  # Only time travel replays, or starts in the middle of a run that has ended.
+                self._compare(ledger, self._all[left], checkpoint)
+        elif not (at_rest and checkpoint.source in ("input", "update")):
+            return
         if found == len(ledger.log.findings):
             ledger.log.doubt(
-                f"{second.name} went on from an older state, so the work of {first.name} is gone "
-                "from the thread. The dump does not show whether that was time travel or a race.",
+                f"Step {ledger.log.now} goes on from an older state, so the work just before it is "
+                "gone from the thread. The dump is the same for time travel and for a race.",
                 "Unless you chose that checkpoint, start a run only when the one before has ended.",
                 "forked_thread",
             )
 
-    def _compare(self, ledger: Ledger, *runs: tuple[Writer, Checkpoint]) -> None:
-        (first, loser), (second, winner) = runs
+    def _compare(self, ledger: Ledger, loser: Checkpoint, winner: Checkpoint) -> None:
+        first, second = Writer(self.names[loser.id]), Writer(self.names[winner.id])
         shared = {checkpoint.id for checkpoint in self._line(winner)}
         line = list(self._line(loser))
         base = as_object(next((each for each in line if each.id in shared), line[-1]).values)

@@ -42,6 +42,8 @@ class Graph:
         # New input shows as a step of its own, just after its checkpoint.
         if self._outermost and (changes or action != "input"):
             self._log.step(self.lane or "user", action, deed, changes)
+        if action == "input":
+            self._take_input(values)
         self.values = values
         self._run += 1
         if changes:
@@ -61,6 +63,8 @@ class Graph:
             self._log.checked += len(task.writes or ()) * (task.name != "__start__")
             self.show(task, [change for key in keys for change in changes.pop(key, [])])
             self._check(own, values, writers)
+            if task.name == "__start__" and not task.writes:
+                self._take_input(values)
         if shared or changes:
             rest = [change for group in changes.values() for change in group]
             keys = [*shared, *changes]
@@ -115,6 +119,10 @@ class Graph:
         if self.lane and action != "input":
             deed = f"runs {self._actor(task)}, which {deed}"
         self._log.step(self.lane or self._actor(task), action, deed, shown, sent)
+
+    def _take_input(self, values: Json) -> None:
+        """A stream shows a run's input only by its effect."""
+        self.ledger.write((), self.values, values, Writer("user", is_reduced=True), meant=True)
 
     def _actor(self, task: Task) -> str:
         if task.name == "__start__":

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from statelab.core.differences import Path, same, starts_with
@@ -114,13 +114,9 @@ def _is_best(kept: Json, before: Json, values: list[Json], depth: int) -> bool:
         ranked = " " not in "".join([kept, *texts]) or _is_extreme(kept, as_text(before), texts)
         return bool(kept) and ranked and not any(text in kept or kept in text for text in texts)
     held, best, *sent = (dict(_ranks(value, depth)) for value in (before, kept, *values))
-    # A stale copy puts back a value that another writer changed.
-    stale = any(held.get(at) == best[at] != each.get(at, best[at]) for each in sent for at in best)
-    rivals = {at: [each[at] for each in sent if at in each] for at in best}
-    return not (stale and isinstance(kept, dict)) and any(
-        len(set(scores)) > 1 and _is_extreme(best[at], held.get(at), scores)
-        for at, scores in rivals.items()
-    )
+    # A stale copy only carries along a member that the other writer changed.
+    scores = {at: {s[at] for s in sent if at in s} - {held.get(at) if at else None} for at in best}
+    return any(len(s) > 1 and _is_extreme(best[at], held.get(at), s) for at, s in scores.items())
 
 
 def _ranks(value: Json, depth: int) -> Iterator[tuple[Path, Json]]:
@@ -134,7 +130,7 @@ def _ranks(value: Json, depth: int) -> Iterator[tuple[Path, Json]]:
             yield at, leaf
 
 
-def _is_extreme(kept: Json, before: Json, values: list[Json]) -> bool:
+def _is_extreme(kept: Json, before: Json, values: Iterable[Json]) -> bool:
     kind = str if isinstance(kept, str) else int | float
     alike: list[Json] = [value for value in (kept, before, *values) if isinstance(value, kind)]
     return kept in (max(alike), min(alike))
@@ -152,12 +148,13 @@ def _merged_by_item(ledger: Ledger, path: Path, before: Json, after: Json, offer
     """A reducer such as add_messages keeps one version of each item."""
     before, after = (as_list(value) or list(as_object(value).values()) for value in (before, after))
     held, kept = _by_id(before), _by_id(after)
+    index = {identity(item): n for items in (before, after) for n, item in enumerate(items)}
     for key, versions in _by_member([(by, _by_id(value)) for by, value in offers]).items():
         winner = next((one for one in reversed(versions) if _became(one[1], kept.get(key))), None)
         for writer, item in versions:
             if winner and writer != winner[0] and not item.items() <= kept.get(key, {}).items():
-                base = [held[key]] if key in held else []
-                ledger.collide(path, base, (writer, [item]), (winner[0], [winner[1]]), _ONE_STEP)
+                place = (*path, index.get(key, 0))
+                ledger.collide(place, held.get(key, ABSENT), (writer, item), winner, _ONE_STEP)
             elif not winner and key not in kept:
                 _left_out(ledger, path, writer, item)
     there = set(map(identity, after))

@@ -115,7 +115,7 @@ class Thread:
     def _return_to(self, checkpoint_id: str) -> None:
         if checkpoint_id != self._at:
             self.close()
-            self._go_to(self._seen[checkpoint_id], "rewind", "goes back to an earlier checkpoint")
+            self._go_to(self._seen[checkpoint_id], "rewind", "loads an earlier checkpoint")
 
     def _stand_at(self, checkpoint: Checkpoint) -> None:
         self._at = checkpoint.id

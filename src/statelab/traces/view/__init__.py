@@ -54,12 +54,14 @@ def overview(selection: Selection, step: int | None = None) -> Overview:
     kinds = Counter(finding.kind for finding in inspection.findings)
     marks = [selection.position(finding.step) for finding in selection.findings]
     notes = inspection.notes[len(inspection.doubts[: findings.MOST_DOUBTS]) :]
+    by_key = inspection.steps_by_key
+    busiest = nlargest(_KEYS_SUGGESTED, by_key, key=lambda key: len(by_key[key]))
     return {
         "facts": f"{inspection.framework}, {counted(steps, 'step')}, {counted(authors, 'author')}",
         "verdict": markup(verdict(*findings.verdict_words(inspection))),
         "doubts": markup(findings.doubts(inspection)),
         "notes": [sentence(note) for note in notes[:_MOST_NOTES]],
-        "keys": _suggested_keys(selection),
+        "keys": [pointer((key,))[:_LONGEST_KEY] for key in busiest],
         "kinds": {kind: f"{humanise(kind)} ({count:,})" for kind, count in kinds.items()},
         "showing": _showing(selection),
         "marks": marks,
@@ -67,12 +69,6 @@ def overview(selection: Selection, step: int | None = None) -> Overview:
         "position": position,
         "scene": scene(selection, position),
     }
-
-
-def _suggested_keys(selection: Selection) -> list[str]:
-    steps = selection.inspection.steps_by_key
-    busiest = nlargest(_KEYS_SUGGESTED, steps, key=lambda key: len(steps[key]))
-    return [pointer((key,))[:_LONGEST_KEY] for key in busiest]
 
 
 def _showing(selection: Selection) -> str:

@@ -5,8 +5,8 @@ from typing import TypedDict
 from xml.etree.ElementTree import Element
 
 from statelab.core.words import counted, humanise, listing, shorten
-from statelab.draw import panels
 from statelab.draw.markup import tag
+from statelab.draw.panels import actor_name
 from statelab.traces.inspection import Finding, Inspection
 from statelab.traces.view.selection import Selection
 from statelab.traces.view.text import KINDS, markup, sentence
@@ -83,13 +83,11 @@ def place(path: str, limit: int = 200) -> Element:
 
 def _item(selection: Selection, finding: Finding) -> Element:
     *harmed, last = finding.actors
-    actors = [
-        panels.actor_name(brief(a), selection.tone(a)) for a in [*harmed[: _MOST_ACTORS - 1], last]
-    ]
+    shown = [*harmed[: _MOST_ACTORS - 1], last]
     return tag(
         "li.finding",
         tag("h3", badge(finding), " ", place(finding.path)),
-        tag("p.actors", (tag("bdi", actor) for actor in actors)),
+        tag("p.actors", (tag("bdi", actor_name(brief(a), selection.tone(a))) for a in shown)),
         tag("p", sentence(finding.text)),
         tag(
             "p.actions",
