@@ -103,6 +103,7 @@ def message(text):
         (best_of_each, {"y": draft(2)}, [{"x": draft(1)}, {"x": draft(5)}], "warning"),
         (operator.or_, {}, [file("A", 1), file("B", 2)], "error"),
         (last, "1.0", ["1.9", "1.10"], "warning"),
+        (lambda _, new: new.lower(), "", ["Yes", "No"], "inconclusive"),
         (last, "draft", ["", "final"], "warning"),
         (operator.or_, {}, [{"x": ""}, {"x": "B"}], "inconclusive"),
         (deleting, {"x": "a", "y": "b"}, [{"x": None}, {"x": "edited"}], "warning"),

@@ -27,6 +27,7 @@ def race(earlier, later, base=None):
         (1, True, 1),
         ([1], [True], [1]),
         (0, 2, 0),
+        (0.5, 10**400, 0.5),
         (False, None, False),
     ],
 )

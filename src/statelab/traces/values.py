@@ -41,7 +41,7 @@ def fingerprint(value: Json) -> str:
 
 
 def is_number(value: Json) -> bool:
-    return isinstance(value, int | float) and not isinstance(value, bool)
+    return type(value) in (int, float) and abs(value) < 1e300  # Sums of larger ones overflow.
 
 
 def item_id(item: Json) -> str | int | None:

@@ -52,6 +52,8 @@ def merge(ledger: Ledger, path: Path, before: Json, after: Json, offers: Offers)
                 _left_out(ledger, path, parts[0][0], {key: parts[0][1]})
             merge(ledger, (*path, key), before.get(key, ABSENT), after.get(key, ABSENT), parts)
     else:
+        for offer in (one for one in offers if as_text(after) and as_text(one[1]) not in after):
+            _left_out(ledger, path, *offer)
         _merged_by_item(ledger, path, before, after, offers)
         _credit(ledger, path, before, after, offers)
 
