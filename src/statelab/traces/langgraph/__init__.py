@@ -77,7 +77,7 @@ def _history(records: Records, log: Log) -> list[Record]:
         return []
     if records.cut_off:
         raise StatelabError("This state history is cut off. Save or copy all of it again.")
-    log.pass_over("record", "that could not be read as checkpoints", found.count(None))
+    log.pass_over("record", "that could not be read as checkpoints", len(found) - len(history))
     return list(oldest_first(history))
 
 
