@@ -10,10 +10,11 @@ class EmailParams(Params):
         "checkpoint_after",
         "Design",
         "How the agent records what it has sent.",
+        choices={"checkpoint_after": "Send, then save", "checkpoint_before": "Save, then send"},
         meanings={
-            "checkpoint_after": "Send the email, then record that it was sent.",
-            "checkpoint_before": "Record that the email was sent, then send it.",
-            "idempotency_key": "Send, then record. The mail service drops a key that it knows.",
+            "checkpoint_after": "The checkpoint records an email after it is sent.",
+            "checkpoint_before": "The checkpoint records an email before it is sent.",
+            "idempotency_key": "Send, then save. The mail service drops a key that it knows.",
         },
     )
     key: Literal["per_email", "per_attempt"] = setting(
@@ -29,7 +30,7 @@ class EmailParams(Params):
         help="Stop to ask a person about each email, and then resume.",
         only=Only(
             lambda params: params.design == "checkpoint_after",
-            "Only “Checkpoint after” stops to ask.",
+            "Only “Send, then save” stops to ask.",
         ),
     )
     emails: int = setting(1, "Emails to send", between=(1, len(EMAILS)))

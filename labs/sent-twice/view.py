@@ -1,9 +1,7 @@
 """The agent stands between its checkpoint and the inbox, because no step writes to both."""
 
-import re
-
 from statelab.core.words import listing
-from statelab.draw.diagram import Card, Diagram, Key, Lane
+from statelab.draw.diagram import Card, Chip, Diagram, Key, Lane
 from statelab.draw.view import View
 from statelab.programs.lab import State
 
@@ -45,13 +43,18 @@ class SentTwiceView(View[State]):
         if card.lane == "crash":
             return card._replace(lane="agent", tone=self.tone("crash"))
         if card.lane != "agent":
-            noun = "sent" if card.lane == "/checkpoint" else "arrived"
-            return card._replace(caption=re.sub("items?", noun, card.caption), stacked=True)
+            return self._counted(card) if card.chips else card
         action = self.timeline.steps[card.step].action
         if action == "resume":
             return Card("agent", card.step, "Resume")
         key = action in ("send", "resend") and self.variables("agent", card.step - 1).get("key")
         return card._replace(caption=card.text, text=key) if key else card
+
+    def _counted(self, card: Card) -> Card:
+        count = len(self.timeline.steps[card.step].snapshot[card.lane[1:]])
+        verb = "sent" if card.lane == "/checkpoint" else "arrived"
+        chips = card.chips if count == len(card.chips) else [Chip("…", "plain"), *card.chips[1:]]
+        return card._replace(caption=f"{count} {verb}", chips=chips, stacked=True)
 
 
 def _unchanged(card: Card, step: int) -> Card:

@@ -49,12 +49,10 @@ async def changes_only(world: World, file: str, edit: str) -> None:
 
 
 async def three_way(world: World, file: str, edit: str) -> None:
-    copy = await world.get("files")
+    base = (await world.get("files"))[file]
     await world.think("edit")
-    change = {file: copy[file] + edit}
-    merged = await world.update(
-        "files", lambda files: files | change if files[file] == copy[file] else files
-    )
+    change = {file: base + edit}
+    merged = await world.update("files", lambda f: f | change if f[file] == base else f)
     if merged[file] != change[file]:
         await world.send("conflicts", change[file])
 

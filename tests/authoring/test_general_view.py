@@ -1,6 +1,7 @@
 """The diagram that a lab gets with no view of its own."""
 
 from statelab.authoring.folders import open_catalog
+from statelab.core.lab import Touches
 from statelab.core.runner import play, set_up
 from statelab.core.timeline import Step, Timeline
 from statelab.draw.timeline_view import TimelineView
@@ -36,6 +37,18 @@ def test_only_a_new_item_comes_from_the_actor():
 def test_the_last_column_shows_how_each_entry_ends():
     cards = [card for card in diagram_of(design="checkpoint_before").cards if card.step == 5]
     assert [card.text for card in cards] == ["Finish", "empty", "1 sent"]
+
+
+def test_a_late_result_is_blank_until_its_step():
+    inbox = [(card.step, card.secret) for card in diagram_of().cards if card.lane == "/inbox"]
+    assert inbox == [(0, False), (2, False), (6, True), (8, True)]
+
+
+def test_no_last_card_stands_in_an_arrows_way():
+    write = Step(1, "a", "write", "", {"near": 0, "far": 1, "beyond": 0}, Touches(wrote=["far"]))
+    start = Step(0, "", "", "", dict.fromkeys(write.snapshot, 0))
+    cards = TimelineView(Timeline("test", {"a": "A"}, [start, write])).diagram().cards
+    assert [card.lane for card in cards if card.step] == ["a", "/far", "/beyond"]
 
 
 def test_arrows_lead_through_all_that_a_step_changed():

@@ -38,8 +38,10 @@ def _first_trouble(diagram: Diagram) -> int:
 
 
 def _movers(diagram: Diagram) -> int:
-    actors = {lane.id for lane in diagram.lanes if lane.tone != "plain"}
-    return len(actors & {card.lane for card in diagram.cards if 0 < card.step < diagram.steps[-1]})
+    """Each has a colour of its own."""
+    actors = {lane.id: lane.tone for lane in diagram.lanes if lane.tone != "plain"}
+    moves = (c for c in diagram.cards if c.lane in actors and 0 < c.step < diagram.steps[-1])
+    return len({card.tone or actors[card.lane] for card in moves})
 
 
 def _beginning(diagram: Diagram, first: int, last: int) -> Diagram:
