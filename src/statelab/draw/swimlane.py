@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from math import inf
 from xml.etree.ElementTree import Element
 
 from statelab.draw import shapes
@@ -82,9 +83,9 @@ class Swimlane:
         for arrow in diagram.arrows:
             if crosses(arrow.start, arrow.step):
                 yield from self._arrow(arrow)
-        # Where an actor has several threads at once, a stale one must show.
+        # Where an actor has several threads at once, the one that went stale first must show.
         threads = (thread for thread in diagram.threads if crosses(thread.start, thread.end))
-        for thread in sorted(threads, key=lambda thread: bool(thread.stale_at)):
+        for thread in sorted(threads, key=lambda thread: -(thread.stale_at or inf)):
             yield self._thread(thread, steps)
         # Later cards go on top, so that their chips travel over earlier ones.
         cards = (card for card in diagram.cards if card.step in steps)
@@ -122,7 +123,9 @@ class Swimlane:
         x = self.layout.columns[thread.stale_at].x
         fresh, stale = shapes.line(start.right, x, y), shapes.line(x, end.left, y, dashed=True)
         cover = shapes.rect(Box((x + end.left) / 2, y, end.left - x, 3), "paper", fill=shapes.PAPER)
-        word = shapes.note("stale", x, y) if thread.stale_at in steps else None
+        others = (other for other in self.diagram.threads if other.lane == thread.lane)
+        is_said = any((other.stale_at or inf) < thread.stale_at < other.end for other in others)
+        word = shapes.note("stale", x, y) if thread.stale_at in steps and not is_said else None
         return toned(
             self._tones[thread.lane],
             during(Span(0, thread.stale_at), whole),
