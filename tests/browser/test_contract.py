@@ -68,6 +68,7 @@ def test_a_lab_fits_a_laptop_and_is_accessible_midway_and_at_its_end(page, every
         assert not scrolls_sideways(page)
         lab.go_to(len(run.schedule) // 2)
         lab.press("Take over")
+        expect(page.locator("#stage .choices button").first).to_be_visible()
         assert accessibility_problems(page, within="#stage") == []
         lab.press("Take over")
 

@@ -162,6 +162,9 @@ export class TakeOver {
 
   private button({ actor, name, tone, text, key }: Choice): HTMLButtonElement {
     const preview = (words: string) => () => setText(this.preview, words);
+    // The style sheet writes the key, because a button's name must hold all of its text.
+    const shortcut = make("kbd", {});
+    shortcut.dataset.key = key;
     return make(
       "button",
       {
@@ -175,7 +178,7 @@ export class TakeOver {
         onfocus: preview(text),
         onblur: preview(""),
       },
-      make("kbd", {}, key),
+      shortcut,
       make("b", {}, name),
       make("span", {}, text),
     );
