@@ -98,6 +98,47 @@ def test_a_step_on_the_trunk_ends_a_fork_but_bookkeeping_does_not():
     assert not inspected([a, event("p", {}, agentState={}), b]).ok
 
 
+@pytest.mark.parametrize(
+    ("order", "expected"),
+    [
+        ("AbaB", "warning"),
+        ("aAbaaB", "warning"),
+        ("abAB", "error"),
+        ("abABab", "error"),
+        ("AbB", "error"),
+    ],
+)
+def test_a_round_of_a_loop_may_end_between_two_writes(order, expected):
+    """A capital is a write to the shared key."""
+    events = [event(n.lower(), {"k": n} if n.isupper() else {}, f"p.{n.lower()}") for n in order]
+    assert verdict(inspected(events)) == expected
+
+
+def test_a_tool_call_does_not_end_a_round():
+    call = event("b", {}, "p.b") | {"content": {"parts": [{"functionCall": {"name": "find"}}]}}
+    a, b = event("a", {"k": "A"}, "p.a"), event("b", {"k": "B"}, "p.b")
+    assert verdict(inspected([a, call, event("a", {}, "p.a"), b])) == "error"
+
+
+@pytest.mark.parametrize(
+    ("earlier", "later", "expected"),
+    [
+        ("Day one: a tram ride.\nDay two: open", "Day one: a tram ride.\nDay two: sail", "warning"),
+        ([1, 0], [2, 0], "warning"),
+        ("The result of researcher A", "The result of researcher B", "error"),
+        (["seed", "A"], ["seed", "B"], "error"),
+        ([1, 2], [3, 4], "error"),
+    ],
+)
+def test_a_branch_may_edit_part_of_an_unknown_opening_value(earlier, later, expected):
+    assert verdict(race(earlier, later)) == expected
+
+
+def test_branches_that_each_add_words_to_a_known_text():
+    assert verdict(race("Seen: a", "Seen: a b", "Seen:")) == "green"
+    assert verdict(race("Seen: a", "Seen: b", "Seen:")) == "error"
+
+
 def test_a_later_invocation_is_clean():
     later = [event("user", {}, invocation="2"), event("b", {"k": ["y"]}, "p.b", invocation="2")]
     assert inspected([event("user", {}), event("a", {"k": ["x"]}, "p.a"), *later]).findings == []

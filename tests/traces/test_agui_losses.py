@@ -58,6 +58,19 @@ STREAMS = {
     "parallel tools": ([call(1), call(2), *result(1, "a"), *result(2, "b")], "warning"),
     "parallel tools agree": ([call(1), call(2), *result(1, "a"), *result(2, "a", "b")], "green"),
     "tools in turn": ([call(1), *result(1, "a"), call(2), *result(2, "b")], "green"),
+    "sent again": ([delta(*RAISE), delta(*RAISE)], "warning"),
+    "next run ignores its input": (
+        [delta(MINE), FINISH, start(EDITED), snapshot(PLAN)],
+        "inconclusive",
+    ),
+    "next run works first": (
+        [delta(MINE), FINISH, start(EDITED), call(1), snapshot(PLAN)],
+        "green",
+    ),
+    "input added to itself": (
+        [FINISH, start({"k": [1, 2]}), snapshot({"k": [3]}), snapshot({"k": [1, 2, 1, 2, 3]})],
+        "warning",
+    ),
     "nothing to check": ([], "inconclusive"),
 }
 

@@ -1,22 +1,16 @@
 """How much an erasure proves. That depends on whether its writer could have seen what it erased."""
 
-import re
 from enum import Enum, IntEnum
-from itertools import takewhile
-from operator import eq
 from typing import NamedTuple
 
 from statelab.authoring.teaching import Topic
-from statelab.core.differences import same, starts_with
+from statelab.core.differences import same
 from statelab.core.jsontext import Json
 from statelab.core.values import ABSENT
+from statelab.traces.likeness import builds_on, changes_a_part, inserted, moves_on, quotes
 from statelab.traces.marks import UNKNOWN, Erasure
-from statelab.traces.values import as_list, as_text, fingerprint, is_number, item_id, leaves
+from statelab.traces.values import as_list, as_text, fingerprint, is_number, leaves
 
-# Where one part of a text ends and the next begins. "1,000", "-10" and "not-approved" are whole.
-_BREAK = r'(?:[\n,;|"\[\]。、\uff0c\uff1b](?!(?<=\d,)\d)|[^\w\s%]\s)'
-_ENDS_A_PART = re.compile(rf"(?:^|{_BREAK}) *\Z")
-_STARTS_A_PART = re.compile(rf" *(?:[.!]*\Z|{_BREAK})")
 _BLANKS: tuple[Json, ...] = (None, "", [], {})
 
 
@@ -77,8 +71,9 @@ def weigh(erased: list[Erasure], sight: Sight, earlier: Json, later: Json) -> li
         for index, erasure in unclear.items():
             ticked = erasure.lost is False or fingerprint(erasure.kept) in values
             weights[index] = min(weights[index], Weight.POSSIBLE if ticked else Weight.LIKELY)
-    stale = any(e.undoes for e in erased) and not _moves_on(earlier, later)
-    if not stale and _builds_on(earlier, later):
+    stale = any(e.undoes for e in erased) and not moves_on(earlier, later)
+    edits = all(e.was is UNKNOWN for e in erased) and changes_a_part(earlier, later)
+    if edits or (not stale and builds_on(earlier, later)):
         return [min(weight, Weight.LIKELY) for weight in weights]
     return weights
 
@@ -122,62 +117,17 @@ def _weigh_values(erasure: Erasure, *, could_read: bool) -> Weight:
 
 
 def _weigh_texts(was: Json, lost: str, kept: str, *, could_read: bool) -> Weight:
-    quoted = _quotes(kept, lost)
+    quoted = quotes(kept, lost)
     if not could_read:  # Then it did not carry the text along.
         return Weight.LIKELY if quoted else Weight.PROVED
+    appends = isinstance(was, str) and lost.startswith(was)
     if quoted:  # "approved, with changes" may be a new answer, and not a longer list.
-        appends = isinstance(was, str) and lost.startswith(was)
         return Weight.POSSIBLE if kept.startswith(f"{lost}, ") and not appends else Weight.NONE
+    if lost.startswith(f"{as_text(was)} ") and kept.startswith(f"{lost} "):  # Each added words.
+        return Weight.NONE
     if lost.isdecimal() and kept.isdecimal():
         return Weight.LIKELY if float(kept) - float(lost) == 1 else Weight.PROVED
-    edit = _inserted(was, lost) if isinstance(was, str) else lost
-    grew = kept.startswith(lost) or not (_inserted(kept, lost) or kept.endswith(lost))
+    edit = inserted(was, lost) if isinstance(was, str) else lost
+    grew = kept.startswith(lost) or not (inserted(kept, lost) or kept.endswith(lost))
     carried = " " in lost and edit in kept and edit not in as_text(was)
     return Weight.LIKELY if grew or carried else Weight.PROVED
-
-
-def _inserted(old: str, new: str) -> str:
-    """What `new` has between the start and the end that it shares with `old`."""
-    start = sum(takewhile(bool, map(eq, old, new)))
-    end = sum(takewhile(bool, map(eq, reversed(old[start:]), reversed(new[start:]))))
-    return new[start : len(new) - end]
-
-
-def _builds_on(earlier: Json, later: Json) -> bool:
-    """Whether some part of `later` looks made from that of `earlier`. The rest may be meant."""
-    if isinstance(earlier, dict) and isinstance(later, dict):
-        parts = (_builds_on(earlier[key], later[key]) for key in earlier if key in later)
-        return bool(later) and (later.keys() < earlier.keys() or any(parts))
-    if as_list(earlier) and as_list(later) and earlier != later:
-        pairs = zip(map(as_text, earlier), map(as_text, later), strict=False)
-        longer = any(old and old != new and new.startswith(old) for old, new in pairs)
-        return longer or starts_with(later, earlier) or _moves_on(earlier, later)
-    return is_number(earlier) and is_number(later) and earlier != later
-
-
-def _moves_on(earlier: Json, later: Json) -> bool:
-    """Whether a list lost items at its start and gained some at its end, as a window does."""
-    shifted = bool(as_list(later)) and later[0] in as_list(earlier)[1:]
-    return shifted and starts_with(later[:-1], earlier[earlier.index(later[0], 1) :])
-
-
-def _quotes(text: str, part: str) -> bool:
-    """Whether `part` is a whole line, sentence or entry of `text`. "not approved" has only one."""
-    start = text.find(part)
-    if start < 0:
-        return False
-    end = start + len(part)
-    opens = _ENDS_A_PART.search(text, max(0, start - 8), start)
-    closed = not part[-1].isalnum() or _STARTS_A_PART.match(text, end)
-    return bool((opens or part[0].isspace()) and closed)
-
-
-def may_add(was: Json, value: Json) -> bool:
-    """Whether it could be a count, a collection or a longer text, and not a flag or a label."""
-    if isinstance(value, dict):
-        return any(may_add(None, part) for part in value.values())
-    if isinstance(value, str):
-        return value.isdecimal() or bool(as_text(was) and value.startswith(was))
-    if isinstance(value, list):  # Two writes of one id are one item.
-        return None in map(item_id, value) or len(value) < len(as_list(was))
-    return is_number(value) and (bool(value) or was is not None)

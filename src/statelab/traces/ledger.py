@@ -12,7 +12,8 @@ from statelab.core.differences import Change, Path, diff, same
 from statelab.core.jsontext import Json
 from statelab.core.values import ABSENT, preview
 from statelab.traces.changes import pointer
-from statelab.traces.evidence import Relation, Weight, may_add, weigh
+from statelab.traces.evidence import Relation, Weight, weigh
+from statelab.traces.likeness import may_add
 from statelab.traces.log import Log
 from statelab.traces.marks import UNKNOWN, Erasure, Mark, Rewrite, Writer
 from statelab.traces.repeats import check_repeat
@@ -31,7 +32,7 @@ class Ledger:
         self.log = log
         self._relate = relate
         self._root = Mark()
-        self._reported: set[Hashable] = set()
+        self._reported: dict[Hashable, Weight] = {}
         #: The latest write that changed each place: its writer, what it found and what it left.
         self._latest: dict[Path, tuple[Writer, Json, Json]] = {}
 
@@ -129,17 +130,17 @@ class Ledger:
         weight = max(weights, default=Weight.NONE)
         erased = [e for e, each in zip(erased, weights, strict=True) if each > Weight.NONE]
         erased = [e for e in erased if e.how not in ("unsaid", "reordered")] or erased
-        if weight is Weight.POSSIBLE:
+        advice = OWN_KEYS if why.overlaps else "Let the agent suggest, and not replace."
+        if weight is Weight.POSSIBLE and (advice, path[:1]) not in self.log.doubts:
             text = perhaps_lost(erased[0], writer.name, why)
-            advice = OWN_KEYS if why.overlaps else "Let the agent suggest, and not replace."
             self.log.doubt(text, advice, why.topic, about=path[:1])
         if weight <= Weight.POSSIBLE:
             return
-        # In a loop the same two lanes take turns, and the dump does not mark the rounds.
-        pair = path, weight, frozenset({erased[0].by, writer})
-        if why.overlaps and why.sight.could_read and pair in self._reported:
+        # In a loop the same two lanes take turns, and once is enough to say so.
+        pair = path, frozenset({erased[0].by, writer})
+        if why.overlaps and why.sight.could_read and weight <= self._reported.get(pair, 0):
             return
-        self._reported.add(pair)
+        self._reported[pair] = weight
         lost, sure = lost_part(erased, earlier, len(path)), weight is Weight.PROVED
         for key in reversed(() if why.sight.could_read else path[1:]):
             lost, path = [lost] if isinstance(key, int) else {key: lost}, path[:-1]

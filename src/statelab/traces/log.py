@@ -18,7 +18,7 @@ class Log:
         #: How many writes were checked against the work of others.
         self.checked = 0
         self._lessons = lessons
-        self._doubts: dict[Hashable, Doubt] = {}
+        self.doubts: dict[Hashable, Doubt] = {}
         self._notes: dict[str, None] = {}
         self._passed_over: Counter[tuple[str, str]] = Counter()
 
@@ -53,7 +53,7 @@ class Log:
         self, why: str, advice: str, topic: Topic | None = None, about: Hashable = ()
     ) -> None:
         """Say that the dump could hide a fault: once for each piece of advice `about` a thing."""
-        self._doubts.setdefault((advice, about), Doubt(why, advice, self._links(topic)[0]))
+        self.doubts.setdefault((advice, about), Doubt(why, advice, self._links(topic)[0]))
 
     def note(self, text: str) -> None:
         """Say something once, however often it comes up."""
@@ -67,10 +67,10 @@ class Log:
         """`fuller` says what to save instead of a dump that shows nothing to check."""
         for (noun, why), number in (+self._passed_over).items():
             self.note(f"Passed over {counted(number, noun)} {why}.")
-        if not (self.checked or self.findings or self._doubts):
+        if not (self.checked or self.findings or self.doubts):
             self.doubt("This dump shows no write that could be checked.", fuller)
         findings = sorted(self.findings, key=lambda finding: (finding.step, finding.path))
-        doubts = list(self._doubts.values())
+        doubts = list(self.doubts.values())
         notes = [*(f"{doubt.why} {doubt.advice}" for doubt in doubts), *self._notes]
         return Inspection(source, self.steps, findings, notes, final, initial, doubts, self.checked)
 

@@ -60,7 +60,7 @@ class Mark:
         return Mark(self.by, UNKNOWN if self.was is UNKNOWN else ABSENT)
 
 
-#: An item is "dropped" if its list gained another, and else "taken". A member is "displaced" if
+#: An item is "dropped" if another took its place, and else "taken". A member is "displaced" if
 #: its object gained another. A removal that was undone is "restored", or "unsaid" if the member
 #: may only have been left out of a write.
 How = Literal["replaced", "displaced", "dropped", "taken", "reordered", "restored", "unsaid"]
@@ -134,7 +134,10 @@ class Rewrite:
             if source is not None:
                 self.value(marks[source], before[source], item, (*path, source))
             mark.items.append(self._added(mark, item, path) if source is None else marks[source])
-        how: How = "dropped" if None in sources else "taken"
+        # A queue or a window moves on. To carry the end of the list along, it had to read it.
+        tail = list(range(len(before) - len(order), len(before)))
+        moves_on = len(tail) > 1 and sources[: len(tail)] == tail
+        how: How = "dropped" if None in sources and not moves_on else "taken"
         for index in sorted(set(range(len(before))).difference(sources)):
             self._erase(how, marks[index], path, before[index], ABSENT)
             mark.taken[identity(before[index])] = self._writer

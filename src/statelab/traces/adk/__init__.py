@@ -21,6 +21,7 @@ SAVE = "Save the whole session: session.model_dump_json(by_alias=True, exclude_n
 
 _BRANCHES = Relation(Sight.RACED, "shared_key", " while both were running")
 _SUB_BRANCHES = Relation(Sight.UNSURE, "shared_key", " on a branch that may have run beside it")
+_ROUNDS = Relation(Sight.UNSURE, "shared_key", " beside it, or in a later round of a loop")
 _INVOCATIONS = Relation(Sight.BLIND, "stale_session", " in an invocation that overlapped")
 _APPENDED = Relation(Sight.UNSURE, "stale_session", " outside any invocation")
 
@@ -111,12 +112,12 @@ class _Session:
         if event.rewinds:
             self._log.step(event.actor, "rewind", "rewinds the session", changes)
             self._ledger.forget()
-        elif event.delta:
+        elif event.otherwise:
+            self._log.step(event.actor, *event.otherwise)
+        else:
             writes = [Write((key,), value) for key, value in event.delta.items()]
             deed = f"writes {names(write.path for write in writes)}"
             self._log.step(event.actor, "write", deed, changes, writes)
-        else:
-            self._log.step(event.actor, *event.otherwise)
         if event.from_user and event.invocation and not event.branch:
             self._loaded[event.invocation] = self._log.now
         if place:
@@ -146,7 +147,9 @@ class _Session:
         if earlier.run != later.run:
             loaded = self._loaded.get(str(later.run), self._log.now)
             return _INVOCATIONS if loaded < self._wrote[earlier] else FREE
-        if earlier.place.is_beside(later.place):
+        if fork := earlier.place.fork_from(later.place):
+            if fork.has_round_between(earlier.place.step, later.place.step):
+                return _ROUNDS
             return _BRANCHES if earlier.place.declared or later.place.declared else _SUB_BRANCHES
         if earlier.place.may_be_beside(later.place):
             return _SUB_BRANCHES

@@ -25,8 +25,10 @@ class Event(NamedTuple):
     joins: set[str]
     #: The tools whose results it carries.
     results: list[str]
-    #: What it does apart from writing: an action, and the words for it.
-    otherwise: tuple[str, str]
+    #: Whether its author may have ended its turn here. A model's turn goes on after a tool.
+    may_end: bool
+    #: What it does if it writes nothing: an action, and the words for it.
+    otherwise: tuple[str, str] | None
 
 
 def is_event(record: Json) -> bool:
@@ -38,7 +40,9 @@ def is_event(record: Json) -> bool:
 
 def parse(record: JsonObject) -> Event:
     actions = as_object(record.get("actions"))
-    delta = as_object(member(actions, "state_delta"))
+    sent = as_object(member(actions, "state_delta"))
+    # ADK never stores temp: keys.
+    delta = {key: value for key, value in sent.items() if not key.startswith("temp:")}
     from_user = record["author"] == "user"
     rewinds = bool(member(actions, "rewind_before_invocation_id"))
     bookkeeping = any(
@@ -48,22 +52,23 @@ def parse(record: JsonObject) -> Event:
     path = as_text(member(record, "node_info", "path"))
     *above, node = (segment.partition("@")[0] for segment in path.split("/"))
     parent = above[-1] if above else ""
+    calls, results = _tools(record, "function_call"), _tools(record, "function_response")
     return Event(
         # A workflow signs its function nodes' events itself, and names the node in the path.
         actor=brief(node if author in above else author) or "unknown",
         invocation=as_text(member(record, "invocation_id")),
         branch=branch,
-        # ADK never stores temp: keys.
-        delta={key: value for key, value in delta.items() if not key.startswith("temp:")},
+        delta=delta,
         from_user=from_user,
         rewinds=rewinds,
-        is_work=not rewinds and (bool(delta) or not (from_user or bookkeeping)),
+        is_work=not rewinds and (bool(sent) or not (from_user or bookkeeping)),
         parent=parent if "@" in branch.rpartition(".")[2] else "",
         signed_for=parent if parent in (author, node) else "",
         nodes=[*above, node],
         joins=set(as_object(record.get("output"))),
-        results=_tools(record, "function_response"),
-        otherwise=_otherwise(record),
+        results=results,
+        may_end=not (calls or results) or bool(member(actions, "skip_summarization")),
+        otherwise=None if delta else _otherwise(record, calls, results),
     )
 
 
@@ -72,14 +77,14 @@ def _tools(record: JsonObject, kind: str) -> list[str]:
     return [name for part in parts if (name := as_text(member(part, kind, "name")))]
 
 
-def _otherwise(record: JsonObject) -> tuple[str, str]:
+def _otherwise(record: JsonObject, calls: list[str], results: list[str]) -> tuple[str, str]:
     if error := as_text(member(record, "error_message") or member(record, "error_code")):
         return "error", f"fails: {brief(error).rstrip('.')}"
     if agent := as_text(member(record, "actions", "transfer_to_agent")):
         return "transfer", f"hands over to {brief(agent)}"
+    if calls:
+        return "call", f"calls {some(calls)}"
+    if results:
+        return "result", f"hears back from {some(results)}"
     parts = as_list(member(record, "content", "parts"))
-    if tools := _tools(record, "function_call"):
-        return "call", f"calls {some(tools)}"
-    if tools := _tools(record, "function_response"):
-        return "result", f"hears back from {some(tools)}"
     return ("message", "sends a message") if parts else ("pass", "writes nothing")

@@ -4,9 +4,13 @@ import re
 from collections import defaultdict
 from contextlib import suppress
 
-from statelab.core.differences import Change, Path, diff
+from jsonpointer import resolve_pointer
+
+from statelab.core.differences import Change, Path, diff, same
 from statelab.core.jsontext import Json, JsonObject
+from statelab.core.values import ABSENT
 from statelab.traces.agui.authors import Authors, relate
+from statelab.traces.agui.inputs import Input
 from statelab.traces.agui.patch import (
     Document,
     MalformedPatchError,
@@ -14,7 +18,7 @@ from statelab.traces.agui.patch import (
     guards,
     intended_writes,
 )
-from statelab.traces.changes import apply
+from statelab.traces.changes import apply, pointer
 from statelab.traces.framing import Records
 from statelab.traces.inspection import Inspection
 from statelab.traces.ledger import Ledger
@@ -69,6 +73,7 @@ class _Client:
         self._anchored = False
         #: Whether a delta was meant for a state that the capture does not show.
         self.adrift = False
+        self._input = Input(log, None)
 
     def receive(self, kind: str, event: JsonObject) -> None:
         self.authors.follow(kind, event)
@@ -86,6 +91,7 @@ class _Client:
             self._log.step("agent", "error", f"fails: {reason}")
         elif _STATELESS.fullmatch(kind):
             self._log.pass_over("event", "with no bearing on the shared state")
+        self._input.follow(kind, self._document.get())
         if merged and self._log.now > steps and (changes := self._log.steps[-1].changes):
             self._log.doubt(
                 f"{some(merged)} may have overlapped, and step {self._log.now} shows only what was "
@@ -97,7 +103,7 @@ class _Client:
     def _start(self, event: JsonObject) -> None:
         thread, state = as_text(member(event, "thread_id")), member(event, "input", "state")
         another_thread = self._thread not in ("", thread)
-        self._thread = thread
+        self._thread, self._input = thread, Input(self._log, state)
         if another_thread:
             self._ledger.forget()
         if state is not None:
@@ -190,7 +196,11 @@ class _Client:
             others = some(by.name for by in edited if by.name != actor)
             safe = f"the write by {others} is safe" if others else "nobody's work was erased"
             text = f"The guard held, and {safe}. A delta from {actor} failed its test: {error}."
+        # A delta that is sent again asks for what is there already.
+        now = [resolve_pointer(self._document.get(), pointer(w.path), ABSENT) for w in writes]
+        again = error.tested is not None and same(now, [write.value for write in writes])
         if targets := names(write.path for write in writes):
             text += f" Its write to {targets} was dropped, and AG-UI does not tell the sender."
         self._log.step(actor, "reject", "sends a delta that does not apply", writes=writes)
-        self._log.find("patch_failed", error.at, [actor], text, delta, "failed_test", not others)
+        sure = not (others or (writes and again))
+        self._log.find("patch_failed", error.at, [actor], text, delta, "failed_test", sure)

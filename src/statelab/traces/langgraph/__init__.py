@@ -1,6 +1,7 @@
 """LangGraph state history, and its debug and updates streams."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from difflib import get_close_matches
 
 from statelab.authoring.teaching import Topic
@@ -12,12 +13,13 @@ from statelab.traces.langgraph import shapes
 from statelab.traces.langgraph.shapes import Checkpoint, Record, Task, Values
 from statelab.traces.langgraph.threads import EVERY_STEP, Thread, oldest_first
 from statelab.traces.log import Log
-from statelab.traces.values import as_text, member
+from statelab.traces.values import as_list, as_object, as_text, item_id, member
 from statelab.traces.words import brief, some
 
 BOTH_MODES = (
     'Stream with stream_mode=["updates", "values"], or save list(graph.get_state_history(config)).'
 )
+_SUBGRAPHS = 'Save graph.stream(input, config, stream_mode="debug", subgraphs=True).'
 _STATE_MODES = ("updates", "values", "debug", "checkpoints", "tasks")
 
 
@@ -38,12 +40,16 @@ def read(records: Records, log: Log) -> Inspection | None:
         threads[record.namespace].receive(record)
     for thread in reversed(threads.values()):
         thread.close()
-    _say_what_is_hidden(run, list(threads.values()), log)
+    # Only subgraphs=True puts a namespace at the start of each item.
+    shows_all = any(isinstance(as_list(item)[0], list) for item in records.values if as_list(item))
+    _say_what_is_hidden(run, list(threads.values()), log, shows_all=shows_all)
     root = threads[outermost]
     return log.finish("langgraph", root.initial, root.graph.values, EVERY_STEP)
 
 
-def _say_what_is_hidden(run: list[Record], threads: list[Thread], log: Log) -> None:
+def _say_what_is_hidden(
+    run: list[Record], threads: list[Thread], log: Log, *, shows_all: bool
+) -> None:
     tasks = [t for r in run for t in (r.tasks if isinstance(r, Checkpoint) else [r])]
     if any(thread.stateless for thread in threads):
         log.doubt(
@@ -58,14 +64,31 @@ def _say_what_is_hidden(run: list[Record], threads: list[Thread], log: Log) -> N
     if len(threads) > 1:
         log.note("A subgraph's steps are listed, but its writes reach the state only as it ends.")
     elif inner := [task.name for task in tasks if isinstance(task, Task) and task.is_subgraph]:
+        log.doubt(f"This does not show the subgraph steps inside {some(inner)}.", _SUBGRAPHS)
+    elif not shows_all and (whole := some(_send_all_back(run))):
         log.doubt(
-            f"This does not show the subgraph steps inside {some(inner)}.",
-            'Save graph.stream(input, config, stream_mode="debug", subgraphs=True).',
+            f"The whole state came back from {whole}, as it does from a subgraph. "
+            "Without subgraphs=True, a stream does not show the steps inside one.",
+            _SUBGRAPHS,
         )
-    elif any(isinstance(record, Values) for record in run):
-        log.note("Without subgraphs=True, a stream does not show the steps inside a subgraph.")
     if any(isinstance(task, Task) and task.interrupted for task in tasks):
         log.note("A node that resumes runs again from its start. No dump shows its side effects.")
+
+
+def _send_all_back(run: list[Record]) -> Iterator[str]:
+    """The nodes of a stream that wrote every key, and with it something that was there already."""
+    state: Json = {}
+    for record in run:
+        if isinstance(record, Values):
+            state = as_object(record.values)
+        elif isinstance(record, Task) and state.keys() <= (sent := record.writes or {}).keys():
+            yield from (record.name for key, held in state.items() if _echoes(held, sent[key][0]))
+
+
+def _echoes(held: Json, sent: Json) -> bool:
+    if as_list(held):  # A log may say the same words again, but not under the same id.
+        return item_id(held[0]) is not None and held[:1] == as_list(sent)[:1]
+    return bool(held) and held in (sent, {key: member(sent, key) for key in as_object(held)})
 
 
 def _history(records: Records, log: Log) -> list[Record]:

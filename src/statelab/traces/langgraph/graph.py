@@ -156,7 +156,8 @@ class Graph:
             for key, values in (task.writes or {}).items():
                 for number, value in enumerate(values, 1):
                     name = self._actor(task) + (f" write {number}" if len(values) > 1 else "")
-                    writer = Writer(name, self._run, role=task.name, is_reduced=True)
+                    # Tasks with ids come from a checkpoint, which lists them in order.
+                    writer = Writer(name, self._run, bool(task.id), task.name, is_reduced=True)
                     writers[key].append((writer, value))
         return writers
 

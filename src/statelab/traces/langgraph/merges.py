@@ -1,26 +1,24 @@
 """What became of the writes of one superstep. A dump names no reducers, so this goes by effect."""
 
-import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
 from typing import Any
 
 from statelab.core.differences import Path, same, starts_with
 from statelab.core.jsontext import Json
 from statelab.core.values import ABSENT, preview
 from statelab.traces.evidence import Relation, Sight
+from statelab.traces.langgraph.reducers import is_best, is_sum
 from statelab.traces.ledger import OWN_KEYS, Ledger, Offer
-from statelab.traces.marks import Mark, Writer
+from statelab.traces.marks import Mark, Writer, sources_of
 from statelab.traces.repeats import check_repeat, report
-from statelab.traces.values import as_list, as_object, as_text, identity, is_number, item_id, leaves
-from statelab.traces.words import name
+from statelab.traces.values import as_list, as_object, as_text, identity, item_id
+from statelab.traces.words import gist, name
 
 #: Who sent what to one place.
 Offers = list[Offer]
 
 _ONE_STEP = Relation(Sight.BLIND, "shared_key", " in the same step")
 _PERHAPS_CHOSEN = Relation(Sight.CHOSEN, "shared_key", " in the same step, or a reducer chose it")
-_DATE = re.compile(r"\d{4}-\d\d")
 
 
 def merge(ledger: Ledger, path: Path, before: Json, after: Json, offers: Offers) -> None:
@@ -34,6 +32,12 @@ def merge(ledger: Ledger, path: Path, before: Json, after: Json, offers: Offers)
         writer, value = offers[0]
         # If a reducer made the new value, what it took out was asked for, as by RemoveMessage.
         asks = not isinstance(after, dict) or None in as_object(value).values()
+        if same(value, after) and _replaces_own_item(ledger.mark(path), before, after, writer):
+            why = (
+                f"{writer.name} replaced its own {gist(before)} at {name(path)} with one new item."
+            )
+            advice = "If the list should grow, give it a reducer that adds."
+            ledger.log.doubt(why, advice, "replaced_list", about=path)
         ledger.write(path, before, after, writer, meant=asks and not same(value, after))
         if " " in as_text(before) and as_text(value).startswith(before) and after == before + value:
             report(ledger.log, path, [writer.name], before, sure=False)
@@ -44,6 +48,8 @@ def merge(ledger: Ledger, path: Path, before: Json, after: Json, offers: Offers)
     elif winner := _sender_of(after, offers):
         _one_kept(ledger, path, before, winner, offers)
         ledger.accept(path, before, after, winner[0])
+    elif as_object(after) and same(before, after) and _beats(after, offers, path):
+        return  # A reducer kept the best so far.
     elif isinstance(after, dict) and not any(as_list(value) for _, value in offers):
         if not isinstance(before, dict):
             ledger.accept(path, before, before := {}, offers[0][0])
@@ -64,6 +70,19 @@ def _resets(value: Json, after: Json) -> bool:
         return "__overwrite__" in (value.get("type"), *value)
     ids = list(map(item_id, reversed(as_list(value))))
     return "__remove_all__" in ids and ids.index("__remove_all__") == len(as_list(after))
+
+
+def _replaces_own_item(mark: Mark, before: Json, after: Json, writer: Writer) -> bool:
+    """A node that sends a list of one item each time round writes as if to a reducer that adds."""
+    alone = len(as_list(before)) == len(as_list(after)) == 1
+    return alone and mark.part(0).by == writer and sources_of(before, after) == [None]
+
+
+def _beats(kept: Json, offers: Offers, path: Path) -> bool:
+    """Whether it ranks first among whole rivals, which no merge by member could have mixed."""
+    values = [value for _, value in offers]
+    whole = all(as_object(value).keys() == as_object(kept).keys() for value in values)
+    return whole and not as_text(kept) and is_best(kept, None, [kept, *values], len(path))
 
 
 def _sender_of(kept: Json, offers: Offers) -> Offer | None:
@@ -91,51 +110,26 @@ def _credit(ledger: Ledger, path: Path, before: Json, after: Json, offers: Offer
 
 def _one_kept(ledger: Ledger, path: Path, before: Json, winner: Offer, offers: Offers) -> None:
     kept, values = winner[1], [value for _, value in offers]
-    if all(map(is_number, values)) and kept == sum(filter(is_number, [before, *values])):
+    if is_sum(kept, before, values):
         return
-    chosen = _is_best(kept, before, values, len(path))
-    if chosen and len(path) == 1 and isinstance(kept, int | float):
+    # Writes land in the order of their nodes' names, or of their Sends. Only a reducer that
+    # compares them keeps any but the last. An updates stream lists them as they finish.
+    role, in_order = winner[0].role, winner[0].place
+    after_it = offers[offers.index(winner) + 1 :] if in_order else offers
+    early = any(role < by.role or (in_order and role == by.role) for by, _ in after_it)
+    # If a reducer keeps neither the first value nor the last, but the best, that is its job.
+    if early and in_order and (before or winner is not offers[0]) and _beats(kept, offers, path):
+        return
+    best = is_best(kept, before, values, len(path))
+    if best and len(path) == 1 and isinstance(kept, int | float):
         # A flag that turned is what any and all are meant to give.
         if not (isinstance(kept, bool) and before is (not kept)):
             _left_out(ledger, path, *next(offer for offer in offers if not same(offer[1], kept)))
         return
-    # Writes land in the order of their nodes' names, or of their Sends. Only a reducer that
-    # compares them keeps any but the last.
-    chosen |= winner is not offers[-1] and any(winner[0].role < by.role for by, _ in offers)
-    relation = _PERHAPS_CHOSEN if chosen else _ONE_STEP
+    relation = _PERHAPS_CHOSEN if best or early else _ONE_STEP
     for offer in offers:
         if offer is not winner:
             ledger.collide(path, before, offer, winner, relation)
-
-
-def _is_best(kept: Json, before: Json, values: list[Json], depth: int) -> bool:
-    """Whether a reducer that ranks values, or objects by one of their members, would keep it."""
-    if depth == 1 and isinstance(kept, str):
-        # Dates, versions and grades are ranked. A text and the same text with more words are not.
-        texts = [value for value in values if as_text(value) and value != kept]
-        ranked = " " not in "".join([kept, *texts]) or _is_extreme(kept, as_text(before), texts)
-        return bool(kept) and ranked and not any(text in kept or kept in text for text in texts)
-    held, best, *sent = (dict(_ranks(value, depth)) for value in (before, kept, *values))
-    # A stale copy only carries along a member that the other writer changed.
-    scores = {at: {s[at] for s in sent if at in s} - {held.get(at) if at else None} for at in best}
-    return any(len(s) > 1 and _is_extreme(best[at], held.get(at), s) for at, s in scores.items())
-
-
-def _ranks(value: Json, depth: int) -> Iterator[tuple[Path, Json]]:
-    """The numbers and dates to rank it by. A file's time of change is no such date."""
-    is_pair = isinstance(value, list) and len(set(map(type, value))) > 1
-    for at, leaf in leaves(value):
-        dated = _DATE.match(as_text(leaf)) and (not at or depth + len(at) <= 2)
-        scored = is_number(leaf) or (isinstance(leaf, bool) and depth + len(at) == 1)
-        in_list = any(isinstance(key, int) for key in at[is_pair:])
-        if (dated or scored) and not in_list and at[-1:] != ("id",):
-            yield at, leaf
-
-
-def _is_extreme(kept: Json, before: Json, values: Iterable[Json]) -> bool:
-    kind = str if isinstance(kept, str) else int | float
-    alike: list[Json] = [value for value in (kept, before, *values) if isinstance(value, kind)]
-    return kept in (max(alike), min(alike))
 
 
 def _by_member(offers: list[tuple[Any, Json]]) -> dict[str, Offers]:
