@@ -33,7 +33,7 @@ def test_a_lesson(reader, site):
     for step, worker in enumerate("baab", 1):
         reader.click(f"{by_hand} [data-move][value={worker}]")
         reader.find(f"{by_hand}[data-step='{step}']")
-    reader.read(f"{by_hand} .reply", "You lost one")
+    reader.read(f"{by_hand} .reply", "One is lost")
     reader.look("learn-by-hand")
 
     heights = reader.driver.execute_async_script(f"({USE_EVERY_FIGURE})().then(arguments[0])")
