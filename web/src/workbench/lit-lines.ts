@@ -24,7 +24,7 @@ export function hangingIndents(view: Untyped, Decoration: Untyped) {
   const ranges = [];
   for (let next = view.viewport.from; next <= view.viewport.to; ) {
     const { from, to, text } = view.state.doc.lineAt(next);
-    const style = `--hang: min(${text.search(/\S|$/) + 6}ch, 44%)`;
+    const style = `--hang: min(${text.search(/\S|$/) + 6}ch, 35vw)`;
     ranges.push(Decoration.line({ attributes: { style } }).range(from));
     next = to + 1;
   }
