@@ -8,7 +8,8 @@ from statelab.core.words import listing
 from statelab.draw.diagram import ACTOR_TONES, Card, Chip, Diagram, Key, Lane, Tone
 from statelab.draw.timing import Span
 from statelab.draw.view import View
-from statelab.programs.listing import Cursor, Listing
+from statelab.programs.listing import Block, Cursor, Listing
+from statelab.programs.standalone import without_annotations
 
 from .designs import IDS, Edit, PackingList
 from .listing import listing_for
@@ -60,6 +61,7 @@ class ReplicasView(View[State]):
 
     def listing(self) -> Listing:
         code, cursors, _ = listing_for(self.lab, self.run.schedule, self.run.states[-1])
+        code = {owner: list(map(_plainly, blocks)) for owner, blocks in code.items()}
         return Listing(code, [{owner: _brief(c) for owner, c in at.items()} for at in cursors])
 
     def cards(self) -> Diagram:
@@ -74,7 +76,7 @@ class ReplicasView(View[State]):
         cards += (self._ending(n) for n in range(len(lanes)) if n != last)
         cards = [card._replace(stacked=True) for card in cards]
         legend = (FIRST_KEYS.get(design, LEGEND[0]), *LEGEND[1:])
-        return Diagram(range(self.last_step + 1), lanes, cards, legend=legend, spread=680)
+        return Diagram(range(self.last_step + 1), lanes, cards, legend=legend, spread=840)
 
     def _rows(self, copy: PackingList) -> dict[str, str]:
         """Each row's text, with the name by which this design knows it."""
@@ -131,6 +133,10 @@ class ReplicasView(View[State]):
         edits = [Edit("add", item) for item in self.lab.wrongly_removed(end, copy)]
         edits += [change.edit for change in self.lab.lost_edits(end)]
         return [_lost(edit, Span(self.last_step)) for edit in edits]
+
+
+def _plainly(block: Block) -> Block:
+    return {line: without_annotations(text) for line, text in block.items()}
 
 
 def _brief(cursor: Cursor) -> Cursor:
