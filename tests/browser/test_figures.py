@@ -167,7 +167,8 @@ def test_an_embedded_figure_can_ask_first_and_show_the_code(new_page, serve, sit
     lab.press("Copies differ")  # The run has two faults, and this is not its verdict.
     expect(reply).to_contain_text("That is right")
 
-    course.send({"statelab": 1, "type": "open", "fragment": "step=1&" + link.partition("&")[2]})
+    course.send({"statelab": 1, "type": "open", "fragment": "step=9&" + link.partition("&")[2]})
+    lab.expect(step=0)
     lab.press("Equal, nothing lost")
     lab.go_to("end")
     expect(reply).to_contain_text("The answer: Wrong item.")

@@ -45,6 +45,13 @@ def test_a_learner_watches_a_race_and_fixes_it(page, site):
     expect(page.get_by_role("heading", name="ends with Total 2")).to_be_visible()
     replay = bench.download("Export replay")
     assert json.loads(replay)["outcome"]["metrics"] == {"total": 2}
+    bench.button("Share").click()
+    saved = page.context.new_page()
+    saved.set_content(bench.download("Save the run as one page that plays offline"))
+    saved.keyboard.press("End")
+    expect(saved.locator(".verdict:visible")).to_contain_text("Fails")
+    expect(saved.locator(".code")).to_contain_text("world.put")
+    saved.close()
 
     bench.run(LOST_UPDATE.replace("seen = await", "seen ="), "Write await", "Go to line 10")
     expect(bench.panel.locator(".cm-mistake")).to_contain_text("seen = world")

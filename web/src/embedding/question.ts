@@ -17,6 +17,11 @@ export function mountQuestion({ root, player, session }: LabPage): (step?: numbe
   session.waited.on(() => {
     find(root, ".guesses").inert = session.waiting;
   });
+  // A link to the last step would show the answer, so that question is asked at the start.
+  player.moved.on(() => {
+    const isAtEnd = player.step > 0 && player.step === session.scene.schedule.length;
+    if (isAtEnd && !session.waiting && root.matches(".figure:not(.replied)")) question.ask(0);
+  });
   let wasWanted = false;
   return (step) => {
     const isWanted = document.documentElement.dataset.prediction === "show";

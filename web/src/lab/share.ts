@@ -1,6 +1,7 @@
 /** Export, and the Share menu. */
 
 import { compared } from "../compare/baseline";
+import { saveFigure } from "../figure/save";
 import type { LabScene } from "../generated";
 import { loadData } from "../ui/assets";
 import { find, findAll } from "../ui/dom";
@@ -56,8 +57,7 @@ export function mountShare(page: LabPage): void {
     const again = async () =>
       built ? loadData<LabScene>(built.asset) : (await engine.ask("scene", body)).scene;
     const figure = scene.figure ?? (await again()).figure;
-    const around = await loadData<string[]>(config.figurePage);
-    save(`${name}.html`, around.join(JSON.stringify(figure).replaceAll("<", "\\u003c")));
+    if (figure) await saveFigure(name, figure, config.figurePage);
   });
   find(menu, "[data-print]").onclick = () => requestAnimationFrame(() => print());
   for (const button of findAll<HTMLButtonElement>(menu, "[data-format]")) {

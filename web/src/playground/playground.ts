@@ -10,7 +10,7 @@ import { CodePanel } from "../workbench/code-panel";
 import type { Result } from "../workbench/result";
 import type { Hooks, Runner } from "../workbench/runner";
 import { EXAMPLES, fragmentOf, mountPicker, mountShare, programName } from "./programs";
-import { mountReplays } from "./replays";
+import { mountReplays, mountSaveFigure } from "./replays";
 import { WatchedRun } from "./watched-run";
 import "../explore/explore.css";
 import "../explore/chart.css";
@@ -41,6 +41,7 @@ export class Playground {
     mountPicker(find(root, ".programs select"), draft);
     mountShare(root, draft);
     mountReplays(this.watched, draft);
+    mountSaveFigure(find(root, "[data-save-figure]"), this.watched, draft, runner);
     pickWith(find(root, "[data-open]"), (files) => this.openFiles(files), 1);
     finished.on(() => {
       find(root, "[data-foreign]").hidden = true;

@@ -10,6 +10,7 @@ from markdown_it import MarkdownIt
 
 from statelab.exercises import exercise_in
 from statelab.exercises.exercise import Exercise
+from statelab.site.figure_page import page_around_scene
 from statelab.site.lesson import highlighted
 from statelab.site.manifest import ASSETS
 from statelab.site.site import Site
@@ -52,6 +53,7 @@ def add_to(site: Site) -> None:
         title="Workbench",
         description="Write a program or a policy in Python, and have it checked in every schedule.",
         examples=list(examples()),
+        figure_page=site.add_data("figure-page", page_around_scene()),
         exercises=exercises,
         listings={lab: _listing(exercise) for lab, exercise in exercises.items()},
         inline=MarkdownIt("zero").enable("backticks").renderInline,

@@ -1,4 +1,4 @@
-"""The playground's requests. `check` and `scene` run a program, and `open` never does."""
+"""The playground's requests. All run a program, except `open`."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any, TypedDict
