@@ -18,15 +18,20 @@ Source = Literal["adk", "langgraph", "agui"]
 
 FRAMEWORKS: dict[Source, str] = {"adk": "ADK", "langgraph": "LangGraph", "agui": "AG-UI"}
 
-_CLEARED: dict[Source, str] = {
-    "adk": "No branch or overlapping invocation replaced another's value with a different one",
-    "langgraph": "No parallel task or run that it shows replaced another's value",
-    "agui": "Every delta applied, no delta or snapshot erased an edit that was captured",
-}
-_UNCHECKED: dict[Source, str] = {
-    "adk": "what an agent does to its own writes",
-    "langgraph": "what a node does to its own writes, subgraphs that the dump leaves out",
-    "agui": "what the agent does to its first input or its own earlier runs",
+#: What a dump with no findings shows, and what it cannot.
+_CLEARED: dict[Source, tuple[str, str]] = {
+    "adk": (
+        "No branch or overlapping invocation erased another's write",
+        "whether two equal flags or texts should have added up",
+    ),
+    "langgraph": (
+        "No parallel task or run erased another's write",
+        "what a node does to its own writes, subgraphs that the dump leaves out",
+    ),
+    "agui": (
+        "Every delta applied, no delta or snapshot erased an edit that was captured",
+        "what the agent does to its first input or its own earlier runs",
+    ),
 }
 
 # A fixed number, so that memory stays in proportion to the trace.
@@ -98,10 +103,10 @@ class Inspection(Displayed):
     @property
     def assurance(self) -> str:
         """What it means that a conclusive dump has no findings."""
+        cleared, unchecked = _CLEARED[self.source]
         return (
-            f"Checked {counted(self.writes_checked, 'write')} to the state. "
-            f"{_CLEARED[self.source]}, and no writer repeated another's list. Not checked: reads, "
-            f"{_UNCHECKED[self.source]}, and effects outside the state."
+            f"Checked {counted(self.writes_checked, 'write')} to the state. {cleared}, and no list "
+            f"was doubled. Not checked: reads, {unchecked}, and effects outside the state."
         )
 
     @cached_property
