@@ -21,7 +21,8 @@ export class Stage {
   private layout = "";
   /** The root's width at the last refit. */
   private width = 0;
-  private unfitted = false;
+  /** The scene, until it has been fitted. */
+  private unfitted?: Scene;
   private tagged: Tagged[] = [];
   private followers: HTMLElement[] = [];
 
@@ -32,13 +33,14 @@ export class Stage {
     });
     // The window's height, and all that stands above the picture, decide how tall it may be.
     // Fitting changes the height, which an observer may not do to what it observes.
-    const refit = () => requestAnimationFrame(() => this.refit());
+    const refit = () => requestAnimationFrame(() => this.refitSoon());
     addEventListener("resize", refit);
     new ResizeObserver(refit).observe(document.body);
     new ResizeObserver(() => root.clientWidth !== this.width && refit()).observe(root);
   }
 
   load(scene: Scene): void {
+    if (scene === this.unfitted) return;
     for (const name of PARTS) {
       const part = find(this.root, `.${name}`);
       const fresh = document.createElement("template");
@@ -52,7 +54,7 @@ export class Stage {
       read,
     );
     this.followers = findAll(this.root, "[data-follow]");
-    this.unfitted = true;
+    this.unfitted = scene;
   }
 
   paint(step: number, frame: Frame, animate: boolean): void {
@@ -76,10 +78,19 @@ export class Stage {
   }
 
   private settle(): void {
-    // A first scene that is out of sight is left to the refit that follows the first paint.
-    if (this.width === 0 && this.root.getBoundingClientRect().top > innerHeight) return;
+    if (this.canWait) return; // A refit follows the first paint.
     this.fit(false);
     for (const region of this.followers) follow(region, false);
+  }
+
+  /** A lesson has many players, and only those in sight are needed for its first paint. */
+  private get canWait(): boolean {
+    return this.width === 0 && this.root.getBoundingClientRect().top > innerHeight;
+  }
+
+  private refitSoon(): void {
+    if (this.canWait) setTimeout(() => this.refit(), 50);
+    else this.refit();
   }
 
   private refit(): void {
@@ -90,7 +101,7 @@ export class Stage {
   }
 
   private fit(resized: boolean): void {
-    this.unfitted = false;
+    this.unfitted = undefined;
     for (const lanes of findAll(this.root, ".lanes[data-follow]")) {
       if (fit(lanes, resized) && resized) follow(lanes, false);
     }
