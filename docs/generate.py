@@ -23,7 +23,7 @@ def _tables(name: str) -> str:
     names = {"Actors": lab.actors, "Verdicts": lab.verdicts, "Metrics": metrics}
     return "\n".join(
         [
-            "| Parameter | Values | Default | Meaning |",
+            "| Setting | Values | Default | Meaning |",
             "| --- | --- | --- | --- |",
             *map(_row, settings_of(lab.parameters).values()),
             "",

@@ -28,7 +28,7 @@ jobs:
         run: |
           wheel=$(find . -maxdepth 1 -name 'statelab-*.whl' | sort -V | tail -n 1)
           python -m pip install "${wheel:-.}"
-      # Add `--lab FOLDER` for each lab of your own.
+      # Add `--lab DIR` for each lab of your own.
       - run: statelab build _site
       - uses: actions/upload-pages-artifact@v5
 

@@ -31,11 +31,28 @@ def test_the_inspectors_example_has_its_fault():
     assert [finding.kind for finding in statelab.inspect(example).findings] == ["overwritten"]
 
 
+def test_the_reference_has_every_exported_name():
+    text = REFERENCE.read_text(encoding="utf-8")
+    assert [name for name in statelab.__all__ if not re.search(f"`{name}[`(]", text)] == []
+
+
+def prose_of(page):
+    return re.sub(r"(?ms)^(`{3,}).*?^\1$", "", page.read_text(encoding="utf-8"))
+
+
+def leads_somewhere(page, target):
+    path, _, anchor = target.partition("#")
+    file = page.parent / path if path else page
+    if not (anchor and file.exists()):
+        return file.exists()
+    headings = re.findall(r"(?m)^#+ (.*)", prose_of(file))
+    return anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
+
+
 @pytest.mark.parametrize("page", PAGES + READMES, ids=lambda page: page.name)
-def test_every_link_to_a_file_leads_to_one(page):
-    prose = re.sub(r"```.*?```|`[^`]*`", "", page.read_text(encoding="utf-8"), flags=re.DOTALL)
-    targets = re.findall(r"\]\((?!\w+:|#)([^)#]+)", prose)
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+def test_every_link_leads_to_its_file_and_heading(page):
+    targets = re.findall(r"\]\((?!\w+:)([^)]+)", prose_of(page))
+    assert [target for target in targets if not leads_somewhere(page, target)] == []
 
 
 def test_the_readme_lists_every_page():

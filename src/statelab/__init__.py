@@ -65,7 +65,7 @@ __all__ = [
 
 
 def inspect(data: str | bytes) -> "Inspection":
-    """Read a dump from ADK, LangGraph or AG-UI, and report the writes that went wrong."""
+    """Read a trace from ADK, LangGraph or AG-UI, and report the writes that went wrong."""
     from statelab import traces  # A lab page waits for this package, and needs no inspector.
 
     return traces.inspect(data)

@@ -43,7 +43,7 @@ def test_a_learner_watches_a_race_and_fixes_it(page, site):
     bench.button("Keep to compare").click()
     page.get_by_role("button", name="Total 2").click()
     expect(page.get_by_role("heading", name="ends with Total 2")).to_be_visible()
-    replay = bench.download("Export replay")
+    replay = bench.download("Export replay JSON")
     assert json.loads(replay)["outcome"]["metrics"] == {"total": 2}
     bench.button("Share").click()
     saved = page.context.new_page()

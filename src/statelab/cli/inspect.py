@@ -13,7 +13,7 @@ from statelab.traces import Finding, Inspection
 Trace = Annotated[
     str,
     typer.Argument(
-        metavar="FILE", help="A dump from ADK, LangGraph or AG-UI, or - for standard input."
+        metavar="FILE", help="A trace from ADK, LangGraph or AG-UI, or - for standard input."
     ),
 ]
 
@@ -22,7 +22,7 @@ _FINDINGS_SHOWN = 20
 
 
 def inspect(file: Trace, as_json: AsJson = False, output: JsonOutput = None) -> None:
-    """Look for lost writes in a real framework's dump. Exit 1 if there is an error."""
+    """Look for lost writes in a real framework's trace. Exit 1 if there is an error."""
     inspection = traces.inspect(read_file(file, traces.MAX_DUMP))
     if as_json or output:
         write_file(inspection.to_json(), output)
@@ -86,6 +86,6 @@ def _print_verdict(inspection: Inspection) -> None:
     elif inspection.conclusive:
         say(f"No findings. {inspection.assurance}", "bold green")
     else:
-        say("Inconclusive: no findings, but this dump could hide a fault.", "bold yellow")
+        say("Inconclusive: no findings, but this trace could hide a fault.", "bold yellow")
     if inspection.findings or any(doubt.explained_by for doubt in inspection.doubts):
         say("Why and Fix are pages of the site that `statelab serve` opens.", "dim")

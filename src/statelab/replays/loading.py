@@ -16,7 +16,7 @@ _OTHER_FILES = {
     ("schedules", "verdicts"): "the result of `statelab explore`",
     ("baseline", "parting"): "the result of `statelab compare`",
     ("source", "findings"): "the result of `statelab inspect`",
-    ("events",): "a framework's dump, which `statelab inspect` reads",
+    ("events",): "a framework's trace, which `statelab inspect` reads",
     ("$schema", "properties"): "a JSON Schema",
 }
 

@@ -1,4 +1,4 @@
-"""Reading real frameworks' dumps, and looking in them for the faults that the labs teach."""
+"""Reading real frameworks' traces, and looking in them for the faults that the labs teach."""
 
 import sys
 from functools import cache
@@ -34,7 +34,7 @@ class ReplayGivenError(StatelabError):
 
 
 def inspect(data: str | bytes, lessons: Lessons | None = None, limit: int = MAX_DUMP) -> Inspection:
-    """Recognise a dump from ADK, LangGraph or AG-UI, and report the writes that went wrong."""
+    """Recognise a trace from ADK, LangGraph or AG-UI, and report the writes that went wrong."""
     if isinstance(data, str | bytes) and size_of(data) > limit:
         command = f"`statelab inspect` reads up to {MAX_DUMP // 10**6} MB. " * (limit < MAX_DUMP)
         raise StatelabError(

@@ -19,7 +19,7 @@ class Sight(Enum):
     SAW = "It came after, so only what it left out while it added more is suspect."
     COPIED = "It came after, but sent a whole copy, which may be older than the earlier write."
     TESTED = "It proved that it saw the value, but that was a person's."
-    UNSURE = "The dump does not say whether they overlapped."
+    UNSURE = "The trace does not say whether they overlapped."
     RACED = "They ran side by side on live state, so it may have read the earlier write."
     BLIND = "It worked from a copy made before the earlier write."
     CHOSEN = "It was blind too, but a reducer may have chosen its value on purpose."
@@ -54,7 +54,7 @@ def weigh(erased: list[Erasure], sight: Sight, earlier: Json, later: Json) -> li
     weights = [_weigh(erasure, sight) for erasure in erased]
     if not sight.could_read or max(weights, default=Weight.NONE) < Weight.LIKELY:
         return weights
-    # If the dump does not show what the earlier writer started from, a member that differs
+    # If the trace does not show what the earlier writer started from, a member that differs
     # may be one that it never touched.
     unclear = {
         index: erasure

@@ -18,7 +18,7 @@ Source = Literal["adk", "langgraph", "agui"]
 
 FRAMEWORKS: dict[Source, str] = {"adk": "ADK", "langgraph": "LangGraph", "agui": "AG-UI"}
 
-#: What a dump with no findings shows, and what it cannot.
+#: What a trace with no findings shows, and what it cannot.
 _CLEARED: dict[Source, tuple[str, str]] = {
     "adk": (
         "No branch or overlapping invocation erased another's write",
@@ -26,7 +26,7 @@ _CLEARED: dict[Source, tuple[str, str]] = {
     ),
     "langgraph": (
         "No parallel task or run erased another's write",
-        "what a node does to its own writes, subgraphs that the dump leaves out",
+        "what a node does to its own writes, subgraphs that the trace leaves out",
     ),
     "agui": (
         "Every delta applied, no delta or snapshot erased an edit that was captured",
@@ -52,15 +52,15 @@ class Finding(NamedTuple):
     #: Links relative to the site. Empty if it has no lab for this.
     explained_by: str
     fixed_by: str
-    #: An error is proved by the dump. A warning is not.
+    #: An error is proved by the trace. A warning is not.
     severity: Literal["error", "warning"]
 
 
 class Doubt(NamedTuple):
-    """A reason that the dump could hide a fault."""
+    """A reason that the trace could hide a fault."""
 
     why: str
-    #: What to save or change, so that a dump can tell.
+    #: What to save or change, so that a trace can tell.
     advice: str
     explained_by: str
 
@@ -74,7 +74,7 @@ class Inspection(Displayed):
     findings: list[Finding]
     #: The doubts come first.
     notes: list[str]
-    #: None when the dump cannot tell.
+    #: None when the trace cannot tell.
     final_state: Json = None
     initial_state: Json = None
     doubts: Sequence[Doubt] = ()
@@ -97,12 +97,12 @@ class Inspection(Displayed):
 
     @property
     def conclusive(self) -> bool:
-        """False when the dump could hide a fault, or shows nothing to check."""
+        """False when the trace could hide a fault, or shows nothing to check."""
         return not self.doubts
 
     @property
     def assurance(self) -> str:
-        """What it means that a conclusive dump has no findings."""
+        """What it means that a conclusive trace has no findings."""
         cleared, unchecked = _CLEARED[self.source]
         return (
             f"Checked {counted(self.writes_checked, 'write')} to the state. {cleared}, and no list "
@@ -124,7 +124,7 @@ class Inspection(Displayed):
         return index
 
     def state_at(self, step: int) -> Json:
-        """The state after a step, or None if the dump shows no state. Step 0 is the opening."""
+        """The state after a step, or None if the trace shows no state. Step 0 is the opening."""
         if not 0 <= step <= len(self.steps):
             raise StatelabError(f"There is no step {step}. Choose from 0 to {len(self.steps)}.")
         return self.states_at([step])[0]

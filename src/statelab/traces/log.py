@@ -45,14 +45,14 @@ class Log:
     def find(
         self, kind: Kind, at: str, by: list[str], text: str, lost: Json, topic: Topic, sure: bool
     ) -> None:
-        """Report a fault of the latest step. It is an error if the dump makes it `sure`."""
+        """Report a fault of the latest step. It is an error if the trace makes it `sure`."""
         found = Finding(kind, at, self.now, tuple(by), text, lost, *self._links(topic), "error")
         self.findings.append(found if sure else found._replace(severity="warning"))
 
     def doubt(
         self, why: str, advice: str, topic: Topic | None = None, about: Hashable = ()
     ) -> None:
-        """Say that the dump could hide a fault: once for each piece of advice `about` a thing."""
+        """Say that the trace could hide a fault: once for each piece of advice `about` a thing."""
         self.doubts.setdefault((advice, about), Doubt(why, advice, self._links(topic)[0]))
 
     def note(self, text: str) -> None:
@@ -64,11 +64,11 @@ class Log:
         self._passed_over[noun, why] += count
 
     def finish(self, source: Source, initial: Json, final: Json, fuller: str) -> Inspection:
-        """`fuller` says what to save instead of a dump that shows nothing to check."""
+        """`fuller` says what to save instead of a trace that shows nothing to check."""
         for (noun, why), number in (+self._passed_over).items():
             self.note(f"Passed over {counted(number, noun)} {why}.")
         if not (self.checked or self.findings or self.doubts):
-            self.doubt("This dump shows no write that could be checked.", fuller)
+            self.doubt("This trace shows no write that could be checked.", fuller)
         findings = sorted(self.findings, key=lambda finding: (finding.step, finding.path))
         doubts = list(self.doubts.values())
         notes = [*(f"{doubt.why} {doubt.advice}" for doubt in doubts), *self._notes]

@@ -1,4 +1,4 @@
-"""Files that people bring in place of a dump: what each is, and what to save instead."""
+"""Files that people bring in place of a trace: what each is, and what to save instead."""
 
 from statelab.traces import adk, langgraph
 from statelab.traces.framing import Records
@@ -20,7 +20,7 @@ _SIGNS = (
     (("channel_values",), "a raw LangGraph checkpoint", langgraph.BOTH_MODES),
     (("method", "params", "seq"), "LangGraph's version 3 events", langgraph.BOTH_MODES),
     (("thread_id", "values"), "a LangGraph thread's latest state", langgraph.BOTH_MODES),
-    (("source", "findings", "final_state"), "the inspector's own report", "Give it the dump."),
+    (("source", "findings", "final_state"), "the inspector's own report", "Give it the trace."),
 )
 
 

@@ -10,7 +10,7 @@ from statelab.core.jsontext import Json
 from statelab.core.values import ABSENT
 from statelab.traces.values import identity, is_edit
 
-#: Stands for a value that the dump does not show.
+#: Stands for a value that the trace does not show.
 UNKNOWN: Json = object()
 
 

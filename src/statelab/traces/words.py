@@ -64,7 +64,7 @@ def perhaps_lost(erasure: Erasure, actor: str, why: Relation) -> str:
     if erasure.how == "unsaid":
         deed, unknown = f"kept {lost} in {place}", f"{erasure.by.name} left it out to remove it"
     story = f"After {erasure.by.name} wrote, {actor} {deed}{why.how}."
-    return f"{story} The dump does not show whether {unknown}."
+    return f"{story} The trace does not show whether {unknown}."
 
 
 def lost_part(erased: list[Erasure], earlier: Json, depth: int) -> Json:

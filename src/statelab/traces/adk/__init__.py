@@ -90,7 +90,7 @@ def _compare_with_stored(folded: JsonObject, stored: JsonObject, log: Log) -> No
     if differing := [(key,) for key, value in folded.items() if not same(value, stored.get(key))]:
         log.note(
             f"The stored state differs from what the events wrote at {names(differing)}. "
-            "Other sessions share user: and app: keys, and a dump may leave events out."
+            "Other sessions share user: and app: keys, and a trace may leave events out."
         )
     if own := [path for path in differing if not path[0].startswith(("user:", "app:"))]:
         log.doubt(f"The events do not account for what is stored at {names(own)}.", SAVE)

@@ -51,7 +51,7 @@ class Lane:
 class Place:
     #: The lane taken at each fork, outermost first.
     turns: tuple[tuple[Fork, Lane], ...]
-    #: A node's own code may await its children one by one or all at once. The dump is the same.
+    #: A node's own code may await its children one by one or all at once. The trace is the same.
     declared: bool
     follows_a_join: bool
     step: int = field(compare=False)

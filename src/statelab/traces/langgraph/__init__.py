@@ -60,7 +60,7 @@ def _say_what_is_hidden(
     elif all(isinstance(record, Values) for record in run):
         log.doubt("This LangGraph stream shows each state, but not who wrote what.", BOTH_MODES)
     else:
-        log.note("LangGraph's dumps name no reducers, so each write is judged by its effect.")
+        log.note("LangGraph's traces name no reducers, so each write is judged by its effect.")
     if len(threads) > 1:
         log.note("A subgraph's steps are listed, but its writes reach the state only as it ends.")
     elif inner := [task.name for task in tasks if isinstance(task, Task) and task.is_subgraph]:
@@ -72,7 +72,7 @@ def _say_what_is_hidden(
             _SUBGRAPHS,
         )
     if any(isinstance(task, Task) and task.interrupted for task in tasks):
-        log.note("A node that resumes runs again from its start. No dump shows its side effects.")
+        log.note("A node that resumes runs again from its start. No trace shows its side effects.")
 
 
 def _send_all_back(run: list[Record]) -> Iterator[str]:

@@ -41,7 +41,7 @@ class Forks:
             self.names[checkpoint.id] = name
 
     def switches(self, left: str, checkpoint: Checkpoint) -> bool:
-        """Whether the dump goes from one run to another that overlaps it."""
+        """Whether the trace goes from one run to another that overlaps it."""
         return checkpoint.parent != left and (left in self.overtaken or self._goes_on(checkpoint))
 
     def judge(self, ledger: Ledger, left: str, checkpoint: Checkpoint) -> None:
@@ -60,7 +60,7 @@ class Forks:
         if found == len(ledger.log.findings):
             ledger.log.doubt(
                 f"Step {ledger.log.now} goes on from an older state, so the work just before it is "
-                "gone from the thread. The dump is the same for time travel and for a race.",
+                "gone from the thread. The trace is the same for time travel and for a race.",
                 "Unless you chose that checkpoint, start a run only when the one before has ended.",
                 "forked_thread",
             )

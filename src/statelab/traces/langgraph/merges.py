@@ -1,4 +1,4 @@
-"""What became of the writes of one superstep. A dump names no reducers, so this goes by effect."""
+"""What became of the writes of one superstep. A trace names no reducers, so this goes by effect."""
 
 from collections import defaultdict
 from typing import Any

@@ -1,4 +1,4 @@
-"""Putting a dump's records in the order of the run, and cutting them into supersteps."""
+"""Putting a trace's records in the order of the run, and cutting them into supersteps."""
 
 from statelab.core.jsontext import Json
 from statelab.traces.langgraph.forks import Forks

@@ -29,7 +29,7 @@ class Overview(TypedDict):
     facts: str
     #: Markup.
     verdict: str
-    #: Markup: why the dump is inconclusive.
+    #: Markup: why the trace is inconclusive.
     doubts: str
     notes: list[str]
     keys: list[str]

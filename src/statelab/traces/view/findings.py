@@ -37,7 +37,7 @@ def verdict_words(inspection: Inspection) -> tuple[str, str, str]:
         return colour(worst), title, words
     if inspection.conclusive:
         return "good", "No findings", inspection.assurance
-    return "warning", "Inconclusive", "No findings, but this dump could hide a fault."
+    return "warning", "Inconclusive", "No findings, but this trace could hide a fault."
 
 
 def doubts(inspection: Inspection) -> Iterator[Element]:

@@ -115,7 +115,7 @@ class _Outline:
         changes = step.changes[:_CHANGES_FOLLOWED]
         paths = (change.path[:-1] if change.op == "remove" else change.path for change in changes)
         if step.snapshot is None:
-            self.lines[()] = Line("The dump shows no state here.")
+            self.lines[()] = Line("The trace shows no state here.")
         else:
             self._add((), "", step.snapshot, "", list(filter(None, paths)))
 

@@ -64,7 +64,7 @@ class _Window(TimelineView):
 
     def opening(self) -> str:
         if not self._selection.inspection.steps:
-            return "This dump has no steps."
+            return "This trace has no steps."
         return "Nothing has happened yet. Press Play, or Next for one step."
 
     def readout(self, step: int) -> str:
