@@ -24,7 +24,7 @@ def compare(
     output: JsonOutput = None,
     folders: LabFolders = None,
 ) -> None:
-    """Compare two replays of one lab. Exit 1 if they differ."""
+    """Compare two replay files of one lab. Exit 1 if they differ."""
     require_one_stdin([baseline, other])
     catalog = open_catalog(folders)
     comparison = Comparison(open_file(baseline, catalog), open_file(other, catalog))

@@ -45,7 +45,7 @@ def explore(
     output: JsonOutput = None,
     folders: LabFolders = None,
 ) -> None:
-    """Check every schedule of a lab or a program, and count the outcomes."""
+    """Check every schedule of a lab or a program. Count the outcomes."""
     chosen = set_up_lab(open_catalog(folders), lab, assignments)
     command = [lab if chosen.program_text else chosen.id]
     command += [f"{name}={value}" for name, value in spell_changes(chosen.params).items()]

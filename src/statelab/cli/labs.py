@@ -11,7 +11,7 @@ from statelab.draw.headlines import fault_names
 
 
 def labs(as_json: AsJson = False, output: JsonOutput = None, folders: LabFolders = None) -> None:
-    """List the labs and their parameters."""
+    """List the labs and their settings."""
     found = list(open_catalog(folders).values())
     if as_json or output:
         write_file(write_json([_described(lab) for lab in found]), output)

@@ -18,7 +18,7 @@ LabName = Annotated[
     ),
 ]
 Assignments = Annotated[
-    list[str] | None, typer.Argument(metavar="NAME=VALUE", help="Parameters to change.")
+    list[str] | None, typer.Argument(metavar="NAME=VALUE", help="Settings to change.")
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 

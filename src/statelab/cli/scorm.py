@@ -16,7 +16,7 @@ Out = Annotated[Path, typer.Argument(metavar="OUT.zip", help="A new file, or an 
 
 
 def scorm(out: Out, folders: LabFolders = None, course: CourseFile = None) -> None:
-    """Write a SCORM 1.2 package, which reports marks to a course system such as Moodle."""
+    """Write a SCORM 1.2 package. It reports marks to a course system such as Moodle."""
     # Imported here so that the other commands start without the templates and Markdown.
     from statelab.course.outline import open_course
     from statelab.site.pages.launch import LAUNCH

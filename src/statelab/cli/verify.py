@@ -19,7 +19,7 @@ _STYLES = {"verified": "green", "altered": "bold red", "unverified": "yellow"}
 
 
 def verify(files: Files, folders: LabFolders = None) -> None:
-    """Recompute replays. Exit 1 if one is altered or cannot be verified."""
+    """Recompute replay files. Exit 1 if one is altered or cannot be verified."""
     require_one_stdin(files)
     catalog = open_catalog(folders)
     worst = 0
