@@ -15,14 +15,13 @@ def test_a_package_replaces_no_other_file(command, tmp_path, name, cause):
     assert cause in done.stderr.decode()
 
 
-def test_a_course_without_exercises_gets_a_package_without_the_workbench(
-    command, tmp_path, monkeypatch
-):
+def test_a_package_has_the_courses_labs_and_the_playground_only(command, tmp_path, monkeypatch):
     monkeypatch.setattr("statelab.site.site.check_added_labs", lambda _: None)  # They are slow.
-    write_lab(tmp_path / "tiny", lesson_md="Try the [workbench](workbench.html).")
+    write_lab(tmp_path / "tiny", lesson_md="Try the [counter](counter.html).")
     (tmp_path / "course.toml").write_text('labs = ["./tiny"]')
     done = command("scorm", str(tmp_path / "new/a.zip"), "--course", str(tmp_path / "course.toml"))
     assert b"1 lab, 0 marked challenges" in done.stdout
     with ZipFile(tmp_path / "new/a.zip") as package:
-        assert [name for name in package.namelist() if "workbench" in name] == []
-        assert b"workbench.html" not in package.read("tiny.html")
+        assert {"tiny.html", "workbench.html"} <= set(package.namelist())
+        assert [name for name in package.namelist() if "counter" in name or "embed" in name] == []
+        assert b"counter.html" not in package.read("tiny.html")
