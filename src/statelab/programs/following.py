@@ -13,6 +13,8 @@ def follow_text(text: str, moves: Moves) -> Listing:
     return follow(loaded(text), moves)._replace(program=text)
 
 
-@lru_cache(16)  # A program remembers its steps, so the next run of it costs little.
+# A program remembers its steps, so the next run of it costs little. One that is kept for long is
+# freed late, and the browser's memory never shrinks.
+@lru_cache(2)
 def loaded(text: str) -> Program[Params]:
     return load_program(text)(Params())
