@@ -142,7 +142,7 @@ def test_a_new_lab_runs_with_its_own_modules_and_data(new_page, added_site, scaf
 def test_an_added_lab_can_be_embedded(page, serve, added_site):
     embed = element(added_site, 'lab="last-seat" booking="with_a_lock" ui.lesson="show"')
     lab = CoursePage(page, serve(course_files(embed))).lab()
-    lab.press("Next")
+    lab.page.locator("#stage").get_by_role("button", name="Next").click()
     expect(lab.sentence).to_contain_text("Agent A takes the lock")
     expect(lab.page.get_by_role("img", name="The seats")).to_have_js_property("naturalWidth", 40)
     lab.expect(engine="idle")
