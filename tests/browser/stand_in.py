@@ -6,6 +6,7 @@ imports statelab once, and forks. The other end is stand_in.js.
 
 import json
 import os
+import signal
 import subprocess
 import sys
 import traceback
@@ -63,8 +64,17 @@ class Launch(Handler):
     def do_POST(self):
         with TemporaryDirectory() as scratch, suppress(ConnectionError):
             take_labs(self.body(), Path(scratch))
-            self.begin(serve(ThreadingHTTPServer, Ask))
-            self.rfile.read()  # Until the worker ends.
+            server = ThreadingHTTPServer(("127.0.0.1", 0), Ask)
+            # A process of its own, since in a long call into C no other thread could end it.
+            if not (python := os.fork()):
+                server.serve_forever()
+            try:
+                server.server_close()
+                self.begin(address(server))
+                self.rfile.read()  # Until the worker ends.
+            finally:
+                os.kill(python, signal.SIGKILL)
+                os.waitpid(python, 0)
         os._exit(0)
 
 
@@ -98,9 +108,7 @@ def take_labs(runtime, scratch):
             BUILT_IN.packages[lab] = built_in[lab]
 
 
-def serve(server_class, handler):
-    server = server_class(("127.0.0.1", 0), handler)
-    Thread(target=server.serve_forever, daemon=True).start()
+def address(server):
     return f"http://127.0.0.1:{server.server_port}/"
 
 
@@ -109,5 +117,7 @@ if __name__ == "__main__":
         import_module(module.name)
     for lab in BUILT_IN:
         BUILT_IN.view(lab)
-    print(serve(Launcher, Launch), flush=True)
+    launcher = Launcher(("127.0.0.1", 0), Launch)
+    Thread(target=launcher.serve_forever, daemon=True).start()
+    print(address(launcher), flush=True)
     sys.stdin.read()  # Until the tests end, however they do.
