@@ -70,7 +70,7 @@ class TripView(FormView[State]):
     def export(self, name: str) -> str:
         return agui_events(self.run)
 
-    def glance(self) -> Child:
+    def things(self) -> Child:
         return glance.draw(self.run, self.tone)
 
     def picture(self) -> Child:

@@ -29,7 +29,7 @@ def figure_scene(
     frames = _frames([_sentence(view, step) for step in steps])
     verdict = view.timeline.result.verdict, view.summary()
     swimlane = Swimlane(_trimmed(view.diagram(), hidden))
-    return _scene(frames, [(view, *verdict)], swimlane, view.glance(), code)
+    return _scene(frames, [(view, *verdict)], swimlane, view.things(), code)
 
 
 def paired_scene(

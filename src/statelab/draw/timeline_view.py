@@ -61,8 +61,8 @@ class TimelineView:
         faults = self.timeline.result.faults
         return panels.severity(faults) if faults else "good"
 
-    def glance(self) -> Child:
-        """What a small figure shows above its diagram. Its height must not change with the step."""
+    def things(self) -> Child:
+        """What a person would see at each step, or None. Its height is the same at every step."""
         return None
 
     def code(self) -> Child:
