@@ -26,8 +26,7 @@ def values(state: State) -> dict[str, str]:
 def draw(run: Run[State]) -> Element:
     """The controls are outside every slot, so that a new run never takes one from under a hand."""
     title = "What the person sees"
-    invitation = "" if run.lab.custom_policy else " Then you can type into it."
-    waiting = panels.empty(f"The plan appears here at step 1.{invitation}", until=1)
+    waiting = panels.empty("The plan appears here at step 1. Then you can type into it.", until=1)
     rows = [_row(run, "lead", {"/title": "Title", "/budget": "Budget"})]
     for index in range(len(ACTIVITIES)):
         labels = {f"/activities/{index}/{part}": part.capitalize() for part in DINNER}

@@ -162,11 +162,9 @@ class TripView(FormView[State]):
         return panels.panel("Scoreboard at this step", panels.table("figures", headings, rows))
 
     def _under_every_strategy(self) -> Iterator[tuple[str, Run[State]]]:
-        params, custom = self.lab.params, self.lab.custom_policy
-        if custom:
-            yield custom, self.run
+        params = self.lab.params
         for strategy, label in settings_of(TripParams)["strategy"].choices.items():
-            if strategy == params.strategy and not custom:
+            if strategy == params.strategy:
                 yield label, self.run
             else:
                 lab = Trip(params.model_copy(update={"strategy": strategy}))

@@ -46,38 +46,6 @@ WITH_RATE = (
     "    size: int",
     '    rate: float = setting(0.5, "Rate", between=(-1, 1.5))\n    size: int',
 )
-EXERCISE = """\
-from statelab.exercises.exercise import CustomLab, Exercise, Fault, Trial
-from model import Settings, Tiny
-
-class Asking(CustomLab, Tiny):
-    def step(self, state, actor):
-        self.policy(len(state.moved))
-        return super().step(state, actor)
-
-class Sum(Exercise):
-    title = "Count the moves"
-    task = "Give the number of the next move."
-    function = "number"
-    arguments = ("done",)
-    meanings = {"done": "The moves so far."}
-    returns = "A number."
-    rules = ("Count from 1.",)
-    hint = "Add."
-    starter = "def number(done):\\n    return done + 1\\n"
-    trials = (Trial("Two moves", {}),)
-
-    def lab(self, params, policy):
-        lab = Asking(Settings(**params))
-        lab.policy = policy
-        return lab
-
-    def why_unusable(self, answer):
-        return None
-
-    def judge(self, arguments, answer):
-        return None if answer == arguments[0] + 1 else Fault("fine", "That is not next.")
-"""
 TOML = 'title = "Tiny café"\nsummary = "Two moves."\ntask = "Watch."\n'
 LESSON = "## Déjà vu\n\nTwo moves.\n"
 

@@ -13,7 +13,6 @@ from statelab.authoring.sources import imports, parse
 from statelab.core.runner import play, set_up
 from statelab.course.content import content_of
 from statelab.draw.scene import lab_scene
-from statelab.exercises import exercise_in
 from statelab.site.build import build_site
 from statelab.site.checks import check_added_labs
 from tests.authoring.folders import write_lab
@@ -38,8 +37,7 @@ def test_a_copy_passes_the_checks_and_gives_the_same_replays_and_pictures(
     def shown(catalog):
         lab, view = catalog.lab(name), catalog.view(name)
         runs = [play(set_up(lab, {})), *(e.run(lab) for e in experiments)]
-        exercise = exercise_in(catalog.packages[name])
-        return [lab_scene(view(run)) for run in runs], exercise and exercise.title
+        return [lab_scene(view(run)) for run in runs]
 
     assert shown(catalog) == shown(BUILT_IN)
 
@@ -80,7 +78,6 @@ def test_an_added_lab_replaces_a_built_in_one_that_other_pages_link_to(tmp_path)
     folder = write_lab(tmp_path, ('"tiny"', '"counter"'), glossary_md=glossary, lesson_md=lesson)
     site = build_site(open_catalog([folder]))
     assert "Tiny café" in site["counter.html"].decode()
-    assert b'data-exercise="counter"' not in site["workbench.html"]
     terms = site["glossary.html"].decode()
     assert terms.count('id="actor"') == 1
     places = [terms.index(part) for part in ("<em>moves", 'id="checkpoint"', 'id="zeta"')]

@@ -10,9 +10,7 @@ from statelab import StatelabError, compare, load, run
 from statelab.authoring.folders import open_catalog
 from statelab.course.content import content_of
 from statelab.course.grading import solutions
-from statelab.exercises import exercise_in
 from tests.authoring.folders import (
-    EXERCISE,
     LESSON,
     MODEL,
     SENT_TWICE,
@@ -132,7 +130,7 @@ def test_a_sibling_is_blamed_for_its_own_line(tmp_path):
 def test_only_the_model_and_its_data_are_published(tmp_path):
     files = {"rules_py": "import deeper", "deeper_py": "", "data__prices_json": "[]"}
     private = {
-        "exercise_py": "",
+        "exercise_py": "from statelab.exercises.exercise import Exercise",
         "answers_py": "",
         "test_tiny_py": "",
         "marks_csv": "",
@@ -240,9 +238,3 @@ def test_a_wrong_float_is_refused_with_its_range(typed, statelab, tmp_path):
     status, _, complaint = statelab("run", "tiny", f"rate={typed}", "--lab", folder)
     assert status == 2
     assert complaint.endswith("Use a number from -1 to 1.5.\n")
-
-
-def test_an_exercise_says_what_it_lacks(tmp_path):
-    folder = write_lab(tmp_path, exercise_py=EXERCISE.replace('    hint = "Add."\n', ""))
-    with pytest.raises(StatelabError, match=r"exercise\.py, line \d+: Sum is not .* Add hint\."):
-        exercise_in(open_catalog([folder]).packages["tiny"])

@@ -40,7 +40,7 @@ def test_the_reference_leaves_nothing_out():
     mentioned = set(
         re.findall(r"\w+", " ".join(re.findall(r"`([^`\n]+)`", GUIDE + "".join(pages))))
     )
-    assert names - mentioned == {"custom_policy", "program_text"}  # No author sets these.
+    assert names - mentioned == {"program_text"}  # No author sets it.
 
 
 def test_the_example_uses_only_the_public_api():

@@ -13,7 +13,7 @@ from statelab.authoring.checks.code import COMPILED_IN
 from statelab.cli.new import new
 from statelab.course.outline import open_course
 from statelab.site.build import build_site
-from tests.authoring.folders import EXERCISE, SENT_TWICE, WITH_RATE, write_folder, write_lab
+from tests.authoring.folders import SENT_TWICE, WITH_RATE, write_folder, write_lab
 from tests.browser.course_page import CoursePage, course_files, element
 from tests.browser.pages import LabPage, accessibility_problems, scrolls_sideways
 from tests.browser.test_course_cell import open_course_page
@@ -54,9 +54,7 @@ def scaffold(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def added_files(scaffold):
-    tiny = write_lab(
-        scaffold.parent / "tiny", WITH_RATE, ('"tiny"', '"tiny-2"'), exercise_py=EXERCISE
-    )
+    tiny = write_lab(scaffold.parent / "tiny", WITH_RATE, ('"tiny"', '"tiny-2"'))
     overlay = write_folder(scaffold.parent / "counter", lesson_md="## In our words")
     trip = shutil.copytree(LABS_FOLDER / "trip", scaffold.parent / "trip")
     write_folder(trip, model_py=(trip / "model.py").read_text("utf-8") + "\nTrip.version = 7\n")
@@ -168,13 +166,8 @@ print(statelab.run('last-seat').lab, ROW, statelab.run('trip').lab_version)"""
 
 
 @pytest.mark.thorough
-def test_the_workbench_has_the_added_labs_and_their_exercises(page, added_site):
-    page.goto(f"{added_site}tiny-2.html")
-    link = page.locator("a[href*='workbench.html#']").get_attribute("href")
-    bench = Bench(page, added_site + link)
-    bench.run(None, "number held in all 2 schedules")
-    bench.run("def number(done):\n    return done", "That is not next.")
-    bench.choose("Free cell")
+def test_the_playground_has_the_added_labs(page, added_site):
+    bench = Bench(page, f"{added_site}workbench.html#cell")
     bench.run(ADDED_CODE)
     expect(bench.printed).to_have_text("last-seat 7 7")
 

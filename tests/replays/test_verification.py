@@ -4,8 +4,6 @@ import pytest
 
 from statelab.api import load, run
 from statelab.authoring.catalog import BUILT_IN
-from statelab.core.runner import play, set_up
-from statelab.replays.format import record
 from statelab.replays.verification import open_replay
 from tests.saving import REWRITES, changed
 
@@ -84,10 +82,8 @@ def test_what_cannot_be_recomputed_is_unverified_and_whole(path, value, reason, 
     assert checked.replay.to_data() == json.loads(text)
 
 
-def test_only_a_run_with_a_custom_policy_is_marked():
-    lab = set_up(BUILT_IN.lab("counter"), {})
-    assert "custom_policy" not in record(play(lab)).to_json()
-    lab.custom_policy, lab.rule = "always_seven", lambda *_: 7
-    exported = record(play(lab)).to_json()
+def test_a_custom_policy_is_written_only_if_the_file_had_one():
+    assert "custom_policy" not in COUNTER
+    exported = load(changed(COUNTER, "custom_policy", "always_seven")).to_json()
     assert load(exported).custom_policy == "always_seven"
     assert load(REWRITES["keys sorted"](exported)).to_json() == exported

@@ -24,13 +24,9 @@ class Import(NamedTuple):
 
 
 def lab_files(folder: Path) -> list[str]:
-    """model.py, view.py, exercise.py, the modules that those import, and all that is in data/."""
+    """model.py, view.py, the modules that those import, and all that is in data/."""
     found: set[str] = set()
     waiting = [path for path in ("model.py", "view.py") if (folder / path).is_file()]
-    # A teacher's own exercise.py, which may hold answers, is not meant for the workbench.
-    exercise = folder / "exercise.py"
-    if exercise.is_file() and "statelab.exercises" in read_source(exercise):
-        waiting.append(exercise.name)
     while waiting:
         path = waiting.pop()
         if path not in found:

@@ -135,8 +135,6 @@ class Lab(ABC, Generic[P, S]):
     verdicts: ClassVar[Mapping[str, Verdict]]
     #: Labels for the metrics whose names do not say enough.
     metric_labels: ClassVar[Mapping[str, str]] = {}
-    #: The name of a learner's function, when one stands in for the lab's own policy.
-    custom_policy: str | None = None
     #: The code of a program that is no lab's model. Its replays keep it, as text.
     program_text: ClassVar[str | None] = None
 

@@ -86,7 +86,6 @@ def record(run: Run[Any]) -> Replay:
         version=VERSION,
         lab=lab.id,
         lab_version=lab.version,
-        custom_policy=lab.custom_policy,
         program=lab.program_text,
         params=lab.params.model_dump(mode="json"),
         schedule=list(run.schedule),

@@ -1,13 +1,13 @@
 /** What a run of the learner's code came to. */
 
 import { Stopped } from "../engine";
-import type { CellResult, ExerciseResult, ProgramResult } from "../generated";
+import type { CellResult, ProgramResult } from "../generated";
 import { make } from "../ui/dom";
 import { Overdue } from "./runner";
 
 /** Python's result, or the page's word of why there is none. */
-export interface Result extends Omit<ExerciseResult, "status">, Omit<ProgramResult, "status"> {
-  status: (ExerciseResult | CellResult | ProgramResult)["status"] | "running" | "stopped";
+export interface Result extends Omit<ProgramResult, "status"> {
+  status: (CellResult | ProgramResult)["status"] | "running" | "stopped";
 }
 
 export interface Actions {
@@ -16,21 +16,15 @@ export interface Actions {
 }
 
 export function drawResult(result: Result, actions: Actions): Node[] {
-  const { headline, caveat, mistake, trials, run } = result;
+  const { headline, caveat, mistake } = result;
   const parts: Node[] = [make("p", { className: "headline" }, headline)];
   if (caveat) parts.push(make("p", {}, caveat));
   if (mistake) parts.push(make("p", { className: "cause" }, mistake.message));
-  if (mistake?.call) parts.push(make("p", { className: "call" }, make("code", {}, mistake.call)));
   const buttons = make("div", { className: "actions" });
   const line = mistake?.line;
   if (line)
     buttons.append(make("button", { onclick: () => actions.goToLine(line) }, `Go to line ${line}`));
-  if (run) buttons.append(make("button", { onclick: actions.watch }, "Watch the failing run"));
   if (buttons.hasChildNodes()) parts.push(buttons);
-  const rows = trials?.map(({ label, result, tone = "" }) =>
-    make("li", {}, label, " ", make("span", { className: `badge ${tone}` }, result)),
-  );
-  if (rows) parts.push(make("ul", {}, ...rows));
   return parts;
 }
 

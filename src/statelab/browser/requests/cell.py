@@ -3,7 +3,7 @@
 from typing import Literal, NotRequired, TypedDict
 
 from statelab.browser.request import Request
-from statelab.exercises.cell import run_cell
+from statelab.browser.script import run_cell
 from statelab.programs.mistakes import Mistake, MistakeData
 from statelab.programs.printing import Output
 

@@ -15,7 +15,6 @@ from statelab.course.content import Experiment
 from statelab.draw.form import FormView
 from statelab.draw.scene import lab_scene
 from statelab.draw.scene_data import RunName
-from statelab.exercises import exercise_in
 from statelab.site import tools
 from statelab.site.figure_data import FigureData as FigureData  # For TypeScript.
 from statelab.site.figure_page import page_around_scene
@@ -104,7 +103,6 @@ def lab_context(site: Site, name: str) -> dict[str, Any]:
         "experiments": experiments,
         "lesson": lesson,
         "exports": view.exports,
-        "has_exercise": exercise_in(catalog.packages[name]) is not None,
         "scene": scene,
         "scene_with_figure": scenes[0],
         "config": config,

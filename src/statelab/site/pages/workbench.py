@@ -1,17 +1,11 @@
 """workbench.html, and cell.js for course pages."""
 
-import inspect
 import json
 from collections.abc import Iterator
 from importlib.resources import files
 from typing import TypedDict
 
-from markdown_it import MarkdownIt
-
-from statelab.exercises import exercise_in
-from statelab.exercises.exercise import Exercise
 from statelab.site.figure_page import page_around_scene
-from statelab.site.lesson import highlighted
 from statelab.site.manifest import ASSETS
 from statelab.site.site import Site
 
@@ -46,7 +40,6 @@ def add_to(site: Site) -> None:
     site.files["cell.js"] = f"{{const LABS={json.dumps(runtime['labs'])};\n{cell}}}".encode()
 
     labs = site.catalog.packages
-    exercises = {lab: found for lab, package in labs.items() if (found := exercise_in(package))}
     site.add_page(
         "workbench.html",
         script="workbench",
@@ -54,19 +47,11 @@ def add_to(site: Site) -> None:
         description="Write a program or a policy in Python, and have it checked in every schedule.",
         examples=list(examples()),
         figure_page=site.add_data("figure-page", page_around_scene()),
-        exercises=exercises,
-        listings={lab: _listing(exercise) for lab, exercise in exercises.items()},
-        inline=MarkdownIt("zero").enable("backticks").renderInline,
         labs=list(labs),
         cell=_first_cell(next(iter(labs))),
         runtime=runtime,
         pyscript=bundled["pyscript"],
     )
-
-
-def _listing(exercise: Exercise) -> str:
-    """The very functions that the lab runs."""
-    return highlighted("\n\n".join(map(inspect.getsource, exercise.built_in)), "python")
 
 
 def _first_cell(lab: str) -> str:
