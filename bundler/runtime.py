@@ -14,7 +14,7 @@ from bundler.tools import PACKAGE
 #: Parts of statelab that never run in the worker.
 HOST_ONLY = ("cli/", "site/", "authoring/checks/", "programs/examples/", "__main__.py")
 #: Modules that only the workbench gets, by their path or their dotted name.
-WORKBENCH_ONLY = re.compile(r"statelab.(labs|browser.script|browser.requests.(cell|program))\b")
+WORKBENCH_ONLY = re.compile(r"statelab.(labs|browser.(script|program))\b")
 
 
 def produce(bundle: Bundle) -> None:

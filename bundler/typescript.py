@@ -1,12 +1,13 @@
 """Writes web/src/generated.d.ts: the types of all the JSON that Python gives to a page, or takes.
 
-A request's types are read from the signature of its `answer`. The build's data is every TypedDict
+A request's types are read from the signature of its function. The build's data is every TypedDict
 in the modules that make pages. Only the type checker reads the file, so it is never committed.
 """
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from importlib import import_module
+from inspect import getmembers, isfunction, signature
 from pkgutil import walk_packages
 from types import ModuleType, NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin, get_type_hints, is_typeddict
@@ -14,7 +15,7 @@ from typing import Any, Literal, Union, get_args, get_origin, get_type_hints, is
 from pydantic import BaseModel
 
 from bundler.scripts import SOURCE
-from statelab.browser import requests
+from statelab import browser
 from statelab.site import pages, tools
 from statelab.site.manifest import Runtime
 
@@ -67,7 +68,7 @@ class Declarations:
 
 def generate() -> str:
     types = Declarations()
-    kinds = [_request(kind, module, types) for kind, module in _modules(requests)]
+    kinds = [_request(kind, function, types) for kind, function in _requests()]
     types.translate(Runtime)
     for _, module in (*_modules(pages), *_modules(tools)):
         for shape in filter(is_typeddict, vars(module).values()):
@@ -76,8 +77,16 @@ def generate() -> str:
     return "\n".join([heading, *types.interfaces, "export interface Requests {", *kinds, "}\n"])
 
 
-def _request(kind: str, module: ModuleType, types: Declarations) -> str:
-    hints = get_type_hints(module.answer)
+def _requests() -> Iterator[tuple[str, Callable[..., Any]]]:
+    """Every public function in statelab.browser that takes only a request, with its kind."""
+    for subject, module in _modules(browser):
+        for name, function in getmembers(module, isfunction):
+            if not name.startswith("_") and list(signature(function).parameters) == ["request"]:
+                yield f"{subject}.{name}", function
+
+
+def _request(kind: str, function: Callable[..., Any], types: Declarations) -> str:
+    hints = get_type_hints(function)
     body, report = get_args(hints["request"])
     parts = types.fields(body), types.translate(report), types.translate(hints["return"])
     return '"{}": {{ body: {}; report: {}; result: {} }};'.format(kind, *parts)

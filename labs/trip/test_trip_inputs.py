@@ -17,7 +17,7 @@ def after(*inputs, strategy="ownership"):
     names = ("mark", "action", "field", "value", "continues")
     sent = [{"value": ""} | dict(zip(names, each, strict=False)) for each in inputs]
     body = {"lab": "trip", "params": {"strategy": strategy}, "inputs": sent}
-    result = json.loads(answer("scene", json.dumps(body), [], print))["result"]
+    result = json.loads(answer("lab.scene", json.dumps(body), [], print))["result"]
     return json.loads(result["scene"]["values"]["edits"]), result["refused"]
 
 

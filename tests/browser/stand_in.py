@@ -24,9 +24,10 @@ from urllib.parse import urljoin
 from urllib.request import urlopen
 from zipfile import ZipFile
 
+from statelab import browser
 from statelab.authoring.catalog import BUILT_IN
 from statelab.authoring.package import LabPackage
-from statelab.browser import answer, requests
+from statelab.browser import answer
 
 
 @contextmanager
@@ -113,7 +114,7 @@ def address(server):
 
 
 if __name__ == "__main__":
-    for module in walk_packages(requests.__path__, f"{requests.__name__}."):
+    for module in walk_packages(browser.__path__, f"{browser.__name__}."):
         import_module(module.name)
     for lab in BUILT_IN:
         BUILT_IN.view(lab)

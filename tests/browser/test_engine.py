@@ -168,7 +168,7 @@ result = [importlib.import_module(name).__name__ for name in {modules}]
 
 
 def test_the_real_statelab_answers_and_refuses_in_the_lean_flavour(lean):
-    ask = "request => settle(engine.ask('scene', request))"
+    ask = "request => settle(engine.ask('lab.scene', request))"
     for lab in BUILT_IN.packages:
         scene = lean.evaluate(ask, {"lab": lab, "params": {}})["scene"]
         assert scene["replay"] == statelab.run(lab).to_json()
@@ -184,7 +184,9 @@ def test_the_real_statelab_answers_and_refuses_in_the_lean_flavour(lean):
 
 def test_the_lean_flavour_reads_every_encoding_and_refuses_a_bad_byte(lean):
     def opened(file):
-        ask = "file => settle(engine.ask('open', {name: 'a'}, {files: [new Uint8Array(file)]}))"
+        ask = (
+            "f => settle(engine.ask('replay.identify', {name: 'a'}, {files: [new Uint8Array(f)]}))"
+        )
         return lean.evaluate(ask, list(file))
 
     text = statelab.run("counter", {"rounds": 1}).to_json()
@@ -199,9 +201,9 @@ def test_a_check_that_stops_early_finds_the_same_counterexample_as_cpython(lean)
     challenge = CHALLENGES["counter/no-log"][0].model_dump(mode="json")
     challenge["params"] |= {"workers": 4, "rounds": 4}
     request = {"lab": "counter", "challenge": challenge, "answer": {}}
-    here = json.loads(answer("judge", json.dumps(request), [], lambda _: None))["result"]
+    here = json.loads(answer("challenge.judge", json.dumps(request), [], lambda _: None))["result"]
     assert here["counterexample"]
-    assert lean.evaluate("request => engine.ask('judge', request)", request) == here
+    assert lean.evaluate("request => engine.ask('challenge.judge', request)", request) == here
 
 
 def test_the_full_flavour_has_the_whole_library_and_added_sources(page, host):

@@ -111,7 +111,9 @@ def test_the_worker_judges_a_challenge_that_it_is_sent(key):
         "challenge": challenge.model_dump(mode="json"),
         "answer": next(solutions(challenge, lab)),
     }
-    assert json.loads(ask_worker("judge", json.dumps(body), [], print))["result"]["solved"]
+    assert json.loads(ask_worker("challenge.judge", json.dumps(body), [], print))["result"][
+        "solved"
+    ]
 
 
 def test_an_edition_changes_with_the_rules_but_not_the_wording():
@@ -135,7 +137,7 @@ def test_the_worker_reports_on_a_check_of_settings_and_minds_its_patience():
         challenge, lab = CHALLENGES[key]
         body = {"lab": lab.id, "challenge": challenge.model_dump(mode="json"), "answer": answer}
         reports = []
-        reply = ask_worker("judge", json.dumps(body | more), [], reports.append)
+        reply = ask_worker("challenge.judge", json.dumps(body | more), [], reports.append)
         return json.loads(reply)["result"], [json.loads(report) for report in reports]
 
     assert ask("counter/no-log", {}, patience=0) == (None, [])

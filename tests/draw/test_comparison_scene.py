@@ -24,15 +24,15 @@ def ask(kind, body, *texts):
 
 
 def compared(*texts):
-    return ask("compare", {"sources": ["f"] * len(texts), "otherName": "New"}, *texts)
+    return ask("replay.compare", {"sources": ["f"] * len(texts), "otherName": "New"}, *texts)
 
 
 def opened(text):
-    return ask("open", {"name": "f"}, text)
+    return ask("replay.identify", {"name": "f"}, text)
 
 
 def recorded_scene(text):
-    return ask("scene", {"lab": "counter", "file": opened(text)["file"]})["scene"]
+    return ask("lab.scene", {"lab": "counter", "file": opened(text)["file"]})["scene"]
 
 
 def columns(picture, clock):
@@ -117,6 +117,6 @@ def test_any_recorded_file_is_drawn_as_text_and_never_as_good(path, value, lab):
 def test_a_row_of_a_comparison_is_saved_as_a_picture():
     sources = [{"params": {}, "schedule": []}, {"params": {}, "schedule": [], "file": LOSSY}]
     body = {"lab": "counter", "sources": sources, "otherName": "New"}
-    first, last, beyond = (ask("compare_svg", body | {"row": row}) for row in (1, 15, 99))
+    first, last, beyond = (ask("replay.compare_svg", body | {"row": row}) for row in (1, 15, 99))
     assert "New: policy=last_write_wins" in "".join(fromstring(last).itertext())
     assert first != last == beyond

@@ -80,7 +80,7 @@ def test_a_check_that_stopped_early_offers_the_failing_runs_that_it_saw():
 
 def test_a_long_check_reports_a_failing_run_once_and_a_quick_one_reports_none():
     def drafts(**params):
-        _, reports = ask("explore", params={"retry": False, "delta_a": 7, **params})
+        _, reports = ask("check.chart", params={"retry": False, "delta_a": 7, **params})
         return [report["markup"] for report in reports if "markup" in report]
 
     [draft] = drafts(workers=3, rounds=3)
@@ -100,18 +100,18 @@ def test_a_table_that_stopped_early_says_so_in_every_cell():
 
 def test_the_readers_text_stays_text():
     edit = {"after": 12, "action": "set", "path": "/title", "value": '"><img src=x>'}
-    markup, _ = ask("explore", "trip", params={"edits": json.dumps([edit])})
+    markup, _ = ask("check.chart", "trip", params={"edits": json.dumps([edit])})
     assert "&lt;img" in markup
     assert '"><img' not in markup
 
 
 def test_a_check_that_outlasts_the_pages_patience_is_handed_back():
-    assert ask("explore", params={"workers": 4}, patience=0) == (None, [])
-    assert ask("policy_table", params={"workers": 4}, designs=DESIGNS, patience=0) == (None, [])
+    assert ask("check.chart", params={"workers": 4}, patience=0) == (None, [])
+    assert ask("check.table", params={"workers": 4}, designs=DESIGNS, patience=0) == (None, [])
 
 
 def test_a_long_table_arrives_row_by_row():
-    markup, reports = ask("policy_table", params={"rounds": 3}, designs=DESIGNS)
+    markup, reports = ask("check.table", params={"rounds": 3}, designs=DESIGNS)
     drafts = [report["markup"] for report in reports if "markup" in report]
     assert [table.count("Not checked yet") for table in (*drafts, markup)] == [2, 1, 0]
     assert "&lt;One&gt;" in markup

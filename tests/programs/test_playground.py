@@ -7,7 +7,7 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 
 import statelab
-from statelab.browser import answer, checker
+from statelab.browser import answer, check
 from statelab.core.explorer import explore
 from statelab.programs.link import playground_link
 from statelab.site.pages.workbench import examples
@@ -112,7 +112,7 @@ def test_a_headline_never_repeats_a_count_or_spells_out_a_huge_one(right, wrong,
 def test_passing_is_claimed_only_for_what_was_checked(monkeypatch):
     assert "caveat" not in ask("check", code=EXAMPLES["lost_update_fixed"])
     assert "has no check" in ask("check", code=EXAMPLES["lock_order_fixed"])["caveat"]
-    monkeypatch.setattr(checker, "explore", partial(explore, max_states=20))
+    monkeypatch.setattr(check, "explore", partial(explore, max_states=20))
     result = ask("check", code=EXAMPLES["lost_update_fixed"])
     assert result["status"] == "unproven"
     assert "may still fail" in result["headline"]
@@ -123,18 +123,18 @@ def test_passing_is_claimed_only_for_what_was_checked(monkeypatch):
 def test_a_program_opens_as_it_was_saved_and_is_not_run(encoding):
     code = f"# Café\n{NEVER_RUN}"
     saved = code.replace("\n", "\r\n").encode(encoding)
-    assert ask("open", saved, name="mine.py") == {"code": code}
+    assert ask("read", saved, name="mine.py") == {"code": code}
 
 
 def test_a_replay_opens_as_recorded_or_is_sent_to_its_lab():
     replay = json.loads(ask("scene", code=LOST_UPDATE, schedule=[])["replay"])
     text = json.dumps(replay | {"program": NEVER_RUN})
     for name, saved in {"run.json": text, "pasted": f"```json\n{text}\n```"}.items():
-        opened = ask("open", saved.encode(), name=name)
+        opened = ask("read", saved.encode(), name=name)
         assert opened["code"] == NEVER_RUN
         assert "never runs code" in opened["scene"]["recorded"]
     of_a_lab = statelab.run("counter").to_json().encode()
-    assert ask("open", of_a_lab, name="run.json")["elsewhere"]["lab"] == "counter"
+    assert ask("read", of_a_lab, name="run.json")["elsewhere"]["lab"] == "counter"
 
 
 @pytest.mark.parametrize(
@@ -143,7 +143,7 @@ def test_a_replay_opens_as_recorded_or_is_sent_to_its_lab():
     ids=range(4),
 )
 def test_other_files_are_refused_by_name(data, cause):
-    message = ask("open", data, name="mine.py")["refusal"]["message"]
+    message = ask("read", data, name="mine.py")["refusal"]["message"]
     assert "mine.py" in message
     assert cause in message
 

@@ -4,11 +4,12 @@ import pytest
 
 import statelab
 from statelab import Params, World
+from statelab.core.display import origin_of
 from statelab.core.runner import play
+from statelab.core.summary import Summary
 from statelab.programs import rules
 from statelab.programs.listing import follow, listing_of
 from statelab.programs.loading import load_program
-from statelab.programs.report import headline, is_proven
 from tests.programs.written import EXAMPLES, explored, played, program
 
 RACE = 'seen = await world.get("n")\nawait world.put("n", seen + 1)'
@@ -177,5 +178,6 @@ def test_a_world_runs_as_it_is_and_gives_away_only_its_own_functions():
 def test_a_program_that_fills_its_memory_is_never_proven(monkeypatch):
     monkeypatch.setattr(rules, "_ROOM", 100_000)
     found = explored(program("for _ in range(4): await world.send('log', me)", actors="abc"))
-    assert (found.complete, is_proven(found)) == (False, False)
-    assert "may still fail" in headline(found)
+    lab = origin_of(found)
+    assert (found.complete, Summary(lab, found).status) == (False, "unproven")
+    assert "may still fail" in Summary(lab, found).headline

@@ -8,7 +8,12 @@ from statelab.browser import answer
 
 def run(code):
     printed = []
-    request = "cell", json.dumps({"code": code}), [], lambda t: printed.append(json.loads(t))
+    request = (
+        "program.cell",
+        json.dumps({"code": code}),
+        [],
+        lambda t: printed.append(json.loads(t)),
+    )
     # In a thread, because the browser tests' Playwright may be running an event loop in this one.
     with ThreadPoolExecutor() as thread:
         reply = thread.submit(answer, *request).result()

@@ -24,8 +24,8 @@ def ask(part, trace_id, *files, **body):
 @pytest.mark.parametrize(
     ("part", "body"),
     [
-        ("overview", {"step": 1}),
-        ("scene", {"position": 1}),
+        ("filtered", {"step": 1}),
+        ("window", {"position": 1}),
         ("findings", {"index": 0}),
         ("state", {"step": 1}),
         ("report", {}),
@@ -41,8 +41,8 @@ def test_a_trace_that_is_not_kept_must_be_sent_once(part, body):
 
 def test_a_file_that_is_no_trace_leaves_the_open_one():
     trace_id = next(IDS)
-    assert ask("open", trace_id, TRACE)["marks"]
+    assert ask("read", trace_id, TRACE)["marks"]
     replay = statelab.run("counter").to_json().encode()
-    assert ask("open", next(IDS), replay) == {"replayOf": "counter"}
-    assert "refusal" in ask("open", next(IDS), b"{")
+    assert ask("read", next(IDS), replay) == {"replayOf": "counter"}
+    assert "refusal" in ask("read", next(IDS), b"{")
     assert ask("report", trace_id) == statelab.inspect(TRACE).to_json()

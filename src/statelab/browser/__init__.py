@@ -1,8 +1,8 @@
 """What the worker answers: JSON in, JSON out.
 
-Each kind of request is a module in `requests` with one function, `answer(request)`. They are
-imported on first use, so that a page starts without the ones that it never needs. The function's
-signature declares the request's body, reports and result, for mypy and for TypeScript.
+A request's kind is a module and a function of this package, such as "lab.scene". A module is
+imported on first use, so that a page starts without those that it never needs. The function takes
+one `Request`. Its signature declares the body, the reports and the result, for mypy and TypeScript.
 """
 
 import json
@@ -18,8 +18,9 @@ def answer(kind: str, body: str, files: Sequence[bytes], report: Callable[[str],
     request: Request[Json, Json] = Request(
         json.loads(body), files, lambda progress: report(json.dumps(progress))
     )
+    subject, _, function = kind.partition(".")
     try:
-        result = import_module(f"{__name__}.requests.{kind}").answer(request)
+        result = getattr(import_module(f"{__name__}.{subject}"), function)(request)
     except OutOfPatienceError:
         result = None
     except StatelabError as error:

@@ -13,6 +13,10 @@ Body_co = TypeVar("Body_co", covariant=True)
 Report_contra = TypeVar("Report_contra", contravariant=True)
 
 
+class NoBody(TypedDict):
+    pass
+
+
 class LabBody(TypedDict):
     lab: str
     params: NotRequired[dict[str, str]]

@@ -12,11 +12,10 @@ from statelab.core.errors import StatelabError, quote
 from statelab.core.explorer import MAX_STATES
 from statelab.core.params import Params
 from statelab.core.runner import Run
+from statelab.core.summary import Summary
 from statelab.core.words import counted
-from statelab.draw.headlines import headlines, stopped_early
 from statelab.programs.lab import Program, State
 from statelab.programs.listing import listing_of
-from statelab.programs.report import headline, is_proven, shortest_failing_run
 
 File = Annotated[str, typer.Argument(metavar="PROGRAM.py", help="A file that builds a World.")]
 
@@ -27,20 +26,21 @@ def check(file: File, max_states: MaxStates = MAX_STATES) -> None:
         raise StatelabError(f"{quote(file)} is not a .py file. For a lab, use `statelab explore`.")
     lab = open_program(file)(Params())
     found = explore_with_progress(lab, max_states, [file])
-    say(f"{file}: {headline(found)}.", "bold green" if is_proven(found) else "bold red")
-    if len(faults := headlines(lab, found)) > 1:
+    summary = Summary(lab, found)
+    say(f"{file}: {summary.headline}.", "bold green" if summary.status == "passed" else "bold red")
+    if len(faults := summary.claims) > 1:
         for sentence in faults.values():
             say(f"  {sentence}.")
     if not found.complete:
-        say(f"{stopped_early(found)} Make the program smaller, or raise --max-states.")
-    if run := shortest_failing_run(lab, found):
-        which = "The shortest failing run" if found.complete else "One failing run"
+        say(f"{summary.method} Make the program smaller, or raise --max-states.")
+    if summary.status == "failed":
+        run = summary.run
         say()
-        say(f"{which} has {counted(len(run.schedule), 'step')}.")
+        say(f"{summary.run_title} has {counted(len(run.schedule), 'step')}.")
         for line, style in _story(lab, run):
             say(line, style)
         say(f"To run it again: {run_command(lab, run.schedule, [file])}")
-    raise typer.Exit(int(not is_proven(found)))
+    raise typer.Exit(int(summary.status != "passed"))
 
 
 def _story(lab: Program[Any], run: Run[State]) -> Iterator[tuple[str, str]]:

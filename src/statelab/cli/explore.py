@@ -16,16 +16,15 @@ from statelab.core.exploration import Exploration
 from statelab.core.lab import AnyLab
 from statelab.core.parsing import spell_changes
 from statelab.core.runner import play
-from statelab.core.words import counted
-from statelab.draw.headlines import (
+from statelab.core.summary import (
     NOT_A_PROBABILITY,
+    Summary,
     endings_with,
-    headlines,
     one_fails,
-    partial_answer,
     share,
     stopped_early,
 )
+from statelab.core.words import counted
 from statelab.draw.histogram import histograms
 
 MaxStates = Annotated[
@@ -89,10 +88,10 @@ def explore_with_progress(lab: AnyLab, max_states: int, named: Sequence[str]) ->
 
 def _print(lab: AnyLab, found: Exploration, named: Sequence[str]) -> None:
     if not found.complete:
-        say(f"{partial_answer(lab, found)}.", "bold")
+        say(f"{Summary(lab, found).partial_answer}.", "bold")
         say()
     _print_outcomes(lab, found)
-    for verdict, headline in headlines(lab, found).items():
+    for verdict, headline in Summary(lab, found).claims.items():
         fault = lab.verdicts[verdict].fault
         say(f"{headline}.", "bold red" if fault else "bold green")
         if fault:

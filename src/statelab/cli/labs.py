@@ -7,7 +7,7 @@ from statelab.core.jsontext import JsonObject, write_json
 from statelab.core.lab import AnyLab
 from statelab.core.params import settings_of
 from statelab.core.parsing import spell
-from statelab.draw.headlines import fault_names
+from statelab.core.summary import fault_names
 
 
 def labs(as_json: AsJson = False, output: JsonOutput = None, folders: LabFolders = None) -> None:

@@ -9,7 +9,7 @@ from statelab.core.lab import AnyLab
 from statelab.core.params import settings_of
 from statelab.core.parsing import match_name
 from statelab.core.runner import play, set_up
-from statelab.draw.headlines import endings_with, fault_names
+from statelab.core.summary import endings_with, fault_names
 
 #: "Seen" and "unknown" are all that a check which stopped early can say.
 Frequency = Literal["never", "sometimes", "always", "seen", "unknown"]

@@ -10,18 +10,15 @@ from statelab.core.exploration import Exploration
 from statelab.core.lab import AnyLab
 from statelab.core.parsing import spell_changes
 from statelab.core.runner import play
-from statelab.core.words import counted, rounded, shorten
-from statelab.draw import panels
-from statelab.draw.headlines import (
-    NOT_A_PROBABILITY,
+from statelab.core.summary import (
+    Summary,
     endings_with,
-    headlines,
     one_fails,
-    partial_answer,
     share,
     singular,
-    stopped_early,
 )
+from statelab.core.words import rounded, shorten
+from statelab.draw import panels
 from statelab.draw.histogram import Bar, Histogram, constant_metrics, histograms
 from statelab.draw.markup import Child, tag
 
@@ -29,15 +26,15 @@ _LONGEST_VALUE = 80
 
 
 def outcomes(lab: AnyLab, found: Exploration) -> Element:
+    summary = Summary(lab, found)
     sentences = [
         tag(f"p.headline.{severity(verdict, lab, found)}", breakable(sentence))
-        for verdict, sentence in headlines(lab, found).items()
+        for verdict, sentence in summary.claims.items()
     ]
-    if found.complete:
-        method = f"Counted exactly, over {counted(found.states, 'state')}. {NOT_A_PROBABILITY}"
-    else:
-        sentences.insert(0, tag("p.headline", partial_answer(lab, found)))
-        method = f"{stopped_early(found)} Smaller settings will give a full answer."
+    method = summary.method
+    if not found.complete:
+        sentences.insert(0, tag("p.headline", summary.partial_answer))
+        method += " Smaller settings will give a full answer."
     return tag(
         "div.outcomes",
         tag("div.headlines", sentences),

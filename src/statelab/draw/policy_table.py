@@ -6,10 +6,10 @@ from xml.etree.ElementTree import Element
 from statelab.core.lab import AnyLab
 from statelab.core.params import Setting, settings_of
 from statelab.core.parsing import spell_changes
+from statelab.core.summary import claim, fault_names, one_fails, share, singular, stopped_early
 from statelab.core.words import counted, listing
 from statelab.draw import panels
 from statelab.draw.designs import Cell, Designs, Row, decided_by
-from statelab.draw.headlines import claim, fault_names, one_fails, share, singular, stopped_early
 from statelab.draw.markup import Child, tag
 from statelab.draw.outcomes import breakable, labelled, params_of, severity, watch_button
 

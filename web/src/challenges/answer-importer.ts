@@ -32,7 +32,7 @@ export function mountAnswerImport({ engine, state, progress, isEmbed }: LabPage)
   async function load(files: GivenFile[]): Promise<void> {
     if (engine.status !== "ready") tell("Python is starting, and will then load your answers.");
     const read = ({ name, bytes }: GivenFile) =>
-      engine.ask("hand_in", { name }, { files: [bytes] });
+      engine.ask("challenge.hand_in", { name }, { files: [bytes] });
     const handIns = await Promise.all(files.map(read));
     await imports.add(async () => {
       const results: Result[] = [];
@@ -115,7 +115,7 @@ export function mountAnswerImport({ engine, state, progress, isEmbed }: LabPage)
     const request = { lab, challenge: definition, answer };
     const { signal } = new AbortController();
     try {
-      return (await checker.ask("judge", request, signal, () => {})).solved;
+      return (await checker.ask("challenge.judge", request, signal, () => {})).solved;
     } catch (error) {
       if (error instanceof Refusal) return false;
       throw error;

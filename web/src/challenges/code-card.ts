@@ -17,7 +17,7 @@ const SECONDS = 20;
 
 export class CodeCard extends Card {
   private readonly key = keyOf({ lab: this.page.config.lab, challenge: this.id });
-  private readonly engine = newEngine({ kind: "code_trials" });
+  private readonly engine = newEngine("code_challenge.warm");
   private readonly editor = new CodeEditor(this.part(".editor"));
   private readonly trials = new TrialList(this.element, (line) => this.mark(line));
   private readonly starter = this.editor.area.defaultValue;
@@ -80,7 +80,7 @@ export class CodeCard extends Card {
     this.wait();
     try {
       const request = { challenge: this.challenge.definition, answer };
-      const results = await this.engine.ask("code_trials", request);
+      const results = await this.engine.ask("code_challenge.check", request);
       this.finish();
       this.announce(answer, results);
     } catch (error) {

@@ -17,7 +17,7 @@ import { parseObject } from "../ui/storage";
 import { openProgressStore } from "./progress-store";
 
 /** A prediction, a schedule, the free settings, or code. */
-export type Answer = Body<"judge">["answer"];
+export type Answer = Body<"challenge.judge">["answer"];
 
 /** An answer that came from elsewhere is "unjudged" until this site has judged it. */
 export type Standing = "solved" | "missed" | "unjudged";

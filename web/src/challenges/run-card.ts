@@ -85,7 +85,7 @@ export class RunCard extends Card {
     if (answer === "") throw new Error("Make a prediction first.");
     this.checked = JSON.stringify(answer);
     const request = { lab: config.lab, challenge: definition, answer };
-    const judgement = await this.checker.ask("judge", request, signal, (report) => {
+    const judgement = await this.checker.ask("challenge.judge", request, signal, (report) => {
       if ("text" in report) this.part("[data-progress]").textContent = `${report.text}…`;
     });
     this.record(answer, judgement.solved);

@@ -94,7 +94,7 @@ export function mountBaseline({ root, config, engine, session, player, state }: 
     panel.ariaBusy = "true";
     try {
       const sources = compared(state, sides.scene) ?? [];
-      const report = await engine.ask("compare", { lab: config.lab, sources, otherName });
+      const report = await engine.ask("replay.compare", { lab: config.lab, sources, otherName });
       if (asked !== sides) return;
       const at = keepsStep ? { step: player.step, row: state.row } : undefined;
       keepsStep = false;

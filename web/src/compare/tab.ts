@@ -18,7 +18,7 @@ export function mountCompare(page: LabPage, loadHandIns: LoadHandIns): void {
 
   const ask = ({ name, bytes }: GivenFile) => {
     if (engine.status !== "ready") tell(`Python is starting, and will then open ${name}.`);
-    return engine.ask("open", { name }, { files: [bytes] });
+    return engine.ask("replay.identify", { name }, { files: [bytes] });
   };
   const belongsHere = ({ lab }: OpenedReplay) => lab === null || lab === config.lab;
 

@@ -2,7 +2,7 @@
 
 import type { Download, Requests, Runtime as RuntimeFiles } from "../generated";
 
-/** A kind of request. src/statelab/browser/requests/ declares each, with its three types. */
+/** A kind of request. src/statelab/browser/ declares each, with its three types. */
 export type Kind = keyof Requests;
 export type Body<K extends Kind> = Requests[K]["body"];
 export type Report<K extends Kind> = Requests[K]["report"];

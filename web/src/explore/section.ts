@@ -29,7 +29,7 @@ export class Section {
 
   constructor(
     readonly root: HTMLElement,
-    readonly kind: "explore" | "policy_table",
+    readonly kind: "check.chart" | "check.table",
     private readonly ignored: string[],
   ) {
     this.result = find(root, ".result");

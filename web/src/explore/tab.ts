@@ -18,11 +18,11 @@ export function mountExplore(page: LabPage): void {
   const { designs, decided, prebuilt } = readData<ExploreData>("explore-data");
   const checker = new Checker(engine);
 
-  const chart = new Section(find(root, "[data-section=chart]"), "explore", []);
+  const chart = new Section(find(root, "[data-section=chart]"), "check.chart", []);
   const sections = [chart];
   mountChart(chart);
   for (const element of findAll(root, "[data-section=table]")) {
-    const table = new Section(element, "policy_table", decided);
+    const table = new Section(element, "check.table", decided);
     mountTable(table, session);
     sections.push(table);
   }

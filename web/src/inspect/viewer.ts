@@ -73,7 +73,7 @@ export class Viewer {
     if (!trace) return;
     const filter = { search: this.search.value, kind: this.kind.value };
     try {
-      const overview = await trace.ask("trace.overview", { step: this.windows.step }, filter);
+      const overview = await trace.ask("trace.filtered", { step: this.windows.step }, filter);
       if (turn !== this.turn) return;
       trace.filter = filter;
       this.show(trace, overview);

@@ -37,7 +37,7 @@ export class WindowLoader {
     ];
     if (!current || this.asking || reach.every((step) => player.holds(step))) return;
     this.asking = true;
-    const scene = await current.trace.ask("trace.scene", { position: player.step }).catch(warn);
+    const scene = await current.trace.ask("trace.window", { position: player.step }).catch(warn);
     this.asking = false;
     if (this.current !== current) this.keepUp();
     else if (scene) this.load(current.trace, scene, player.step);

@@ -22,7 +22,7 @@ export interface Display {
 
 /** What computes a session's runs: an engine, or something that asks one. */
 export interface SceneSource extends Pick<Engine, "changed" | "failure"> {
-  ask(kind: "scene", body: Body<"scene">): Promise<SceneResult>;
+  ask(kind: "lab.scene", body: Body<"lab.scene">): Promise<SceneResult>;
 }
 
 interface Request {
@@ -195,7 +195,7 @@ export class Session {
     if (this.request !== request) return false;
     const { run, inputs, adapt } = request;
     const body = { lab: this.config.lab, ...run, inputs, adapt, figure: this.config.wantsFigures };
-    const result = await this.engine.ask("scene", body);
+    const result = await this.engine.ask("lab.scene", body);
     if (this.request !== request) return false;
     this.land(request, result);
     return true;

@@ -55,7 +55,7 @@ export function mountShare(page: LabPage): void {
     const body = { lab: config.lab, ...scene.run, figure: true };
     const built = config.prebuilt.find(({ run }) => sameRun(run, scene.run));
     const again = async () =>
-      built ? loadData<LabScene>(built.asset) : (await engine.ask("scene", body)).scene;
+      built ? loadData<LabScene>(built.asset) : (await engine.ask("lab.scene", body)).scene;
     const figure = scene.figure ?? (await again()).figure;
     if (figure) await saveFigure(name, figure, config.figurePage);
   });
@@ -70,8 +70,8 @@ export function mountShare(page: LabPage): void {
       const row = state.row ?? 0;
       const sources = format === "svg" && compared(state, scene);
       const text = sources
-        ? engine.ask("compare_svg", { lab, sources, otherName: "This run", row })
-        : engine.ask("export", { lab, ...scene.run, format, step: player.step });
+        ? engine.ask("replay.compare_svg", { lab, sources, otherName: "This run", row })
+        : engine.ask("lab.export", { lab, ...scene.run, format, step: player.step });
       save(`${name}${sources ? "-comparison" : ""}${suffix}`, await text);
     });
   }

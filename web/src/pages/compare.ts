@@ -40,7 +40,7 @@ function compare(wanted: Files): Promise<Compared> | undefined {
   const present = wanted.filter((file) => file !== undefined);
   if (present.length === 0) return undefined;
   const body = { sources: present.map(({ name }) => name), otherName: board.otherName };
-  return engine.ask("compare", body, { files: present.map(({ bytes }) => bytes) });
+  return engine.ask("replay.compare", body, { files: present.map(({ bytes }) => bytes) });
 }
 
 function show(next: Files, report: Compared | undefined): void {

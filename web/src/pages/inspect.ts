@@ -57,7 +57,7 @@ function pointToItsPage({ file }: Trace, lab: string | null): void {
 async function open(trace: Trace): Promise<void> {
   waitFor(trace);
   try {
-    const opened = await trace.ask("trace.open", {});
+    const opened = await trace.ask("trace.read", {});
     if (awaited !== trace) return;
     if ("replayOf" in opened) pointToItsPage(trace, opened.replayOf);
     else show(trace, opened);

@@ -19,14 +19,14 @@ const CELL = "cell";
 
 followPreferences();
 const root = find(document, ".workbench");
-const engine = newEngine({ kind: "program.check" });
+const engine = newEngine("program.warm");
 const runner = new Runner(engine);
 const playground = new Playground(find(root, ".playground"), runner);
 const tabs = new Tabs(find(root, "[role=tablist]"));
 new CodePanel(find(root, "#free-cell"), runner, {
   key: CELL,
   name: CELL,
-  ask: (code, hooks) => runner.ask("cell", { code }, hooks),
+  ask: (code, hooks) => runner.ask("program.cell", { code }, hooks),
 });
 
 function readAddress(): void {

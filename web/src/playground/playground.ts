@@ -90,7 +90,7 @@ export class Playground {
     const { name, bytes } = file;
     const onStatus = (ready: boolean) =>
       ready || tell(`Python is starting, and will then open ${name}.`);
-    const opened = await this.runner.ask("program.open", { name }, { files: [bytes], onStatus });
+    const opened = await this.runner.ask("program.read", { name }, { files: [bytes], onStatus });
     dismiss();
     if (opened.elsewhere) return goToLab(opened.elsewhere, files);
     this.clear();
@@ -110,7 +110,7 @@ export class Playground {
     foreign.textContent = `This program comes from ${source}, and has not been run. Read it first.`;
   }
 
-  private async check(code: string, hooks: Hooks<"cell">): Promise<Result> {
+  private async check(code: string, hooks: Hooks<"program.cell">): Promise<Result> {
     const meter = find(this.root, ".checking");
     const began = performance.now();
     this.foundEarly = false;

@@ -1,13 +1,13 @@
 /** The page's Python, and what the reader is told about it. */
 
-import { type Body, Engine, type Runtime } from "../engine";
+import { Engine, type Kind, type Runtime } from "../engine";
 import { assetsBase as base } from "./assets";
 import { find, readData } from "./dom";
 
 /** A new engine. It starts when it is told to, or when it is first asked something. */
-export function newEngine(prepare?: Body<"warm">): Engine {
-  const warm = prepare && { kind: "warm", request: prepare };
-  return new Engine({ ...readData<Runtime>("runtime"), base, warm, lab: prepare?.lab });
+export function newEngine(warmUp?: Extract<Kind, `${string}.warm`>, lab?: string): Engine {
+  const warm = warmUp && { kind: warmUp, request: { lab } };
+  return new Engine({ ...readData<Runtime>("runtime"), base, warm, lab });
 }
 
 /** Keeps the `engine_status` and `engine_failure` macros' markup in step with an engine. */

@@ -11,7 +11,7 @@ interface Job {
   /** Where its code is stored, and the name of its download without ".py". */
   key: string;
   name: string;
-  ask(code: string, hooks: Required<Omit<Hooks<"cell">, "files">>): Promise<Result>;
+  ask(code: string, hooks: Required<Omit<Hooks<"program.cell">, "files">>): Promise<Result>;
   /** Goes to the failing run of a result. */
   watch?(): void;
 }

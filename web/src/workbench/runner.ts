@@ -28,7 +28,7 @@ export class Runner {
   /** Rejects as the engine does, or with `Overdue`. */
   async ask<K extends Kind>(kind: K, body: Body<K>, hooks: Hooks<K> = {}): Promise<Answer<K>> {
     this.stop();
-    const seconds = kind === "cell" ? SECONDS.cell : SECONDS.usual;
+    const seconds = kind === "program.cell" ? SECONDS.cell : SECONDS.usual;
     let timer: number | undefined;
     let overdue = false;
     const startTimer = () => {

@@ -6,12 +6,12 @@ from typing import NamedTuple
 from statelab.core.errors import StatelabError, quote
 from statelab.core.explorer import explore
 from statelab.core.jsontext import Json
-from statelab.core.runner import Run, play
+from statelab.core.runner import Run
+from statelab.core.summary import Summary
 from statelab.course.challenges import MendCode
 from statelab.course.code.demands import Answered
 from statelab.programs.lab import State
 from statelab.programs.mistakes import Mistake, ProgramError
-from statelab.programs.report import headline, shortest_failing_run
 
 MAX_STATES = 100_000
 MAX_CHARACTERS = 10_000
@@ -65,13 +65,14 @@ def flaws(challenge: MendCode) -> Iterator[str]:
 
 def _try(lab: Answered, title: str, must_overlap: bool) -> Trial:
     found = explore(lab, max_states=MAX_STATES, until=lambda outcome: outcome.verdict != "ok")
-    run = shortest_failing_run(lab, found) or play(lab)
+    summary = Summary(lab, found)
+    run = summary.run
     if failure := lab.failure(run.states[-1]):
         line = failure.line.number if failure.line else None
-        return Trial(title, headline(found), run, failure.message, line)
+        return Trial(title, summary.headline, run, failure.message, line)
     if not found.complete:
-        return Trial(title, headline(found), run, "There are too many states. Take fewer steps.")
+        return Trial(title, summary.headline, run, "There are too many states. Take fewer steps.")
     if must_overlap and lab.two_thought and not lab.overlapped:
         reason = "The checks hold, but in no schedule do two actors do their slow work at once."
         return Trial(title, "The slow work never overlaps", run, reason)
-    return Trial(title, headline(found), run)
+    return Trial(title, summary.headline, run)

@@ -7,14 +7,11 @@ from statelab.core.display import origin_of
 from statelab.core.exploration import Exploration
 from statelab.core.lab import AnyLab, Lab
 from statelab.core.runner import set_up
-from statelab.core.words import counted, rounded, shorten
-from statelab.draw.headlines import (
-    NOT_A_PROBABILITY,
-    headlines,
-    partial_answer,
+from statelab.core.summary import (
+    Summary,
     share,
-    stopped_early,
 )
+from statelab.core.words import rounded, shorten
 from statelab.draw.histogram import Bar, histograms
 from statelab.draw.markup import Child, html, tag
 from statelab.draw.outcomes import severity
@@ -34,12 +31,10 @@ def chart(found: Exploration) -> str:
                 table(("Verdict", "Schedules" if found.complete else "At least"), counts, 1)
             )
         lab = set_up(BUILT_IN[found.lab], found.params)
-    claims = [headline(severity(v, lab, found), text) for v, text in headlines(lab, found).items()]
-    if not found.complete:
-        answer = headline("warning", partial_answer(lab, found))
-        return html(answer, claims, _bars(lab, found), note(stopped_early(found)))
-    method = f"Counted exactly, over {counted(found.states, 'state')}. {NOT_A_PROBABILITY}"
-    return html(claims, _bars(lab, found), note(method))
+    summary = Summary(lab, found)
+    claims = [headline(severity(v, lab, found), text) for v, text in summary.claims.items()]
+    partial = None if found.complete else headline("warning", summary.partial_answer)
+    return html(partial, claims, _bars(lab, found), note(summary.method))
 
 
 def _bars(lab: AnyLab, found: Exploration) -> Child:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 from statelab.authoring.catalog import BUILT_IN, Catalog
 from statelab.authoring.package import LabPackage
-from statelab.browser.replays import view_of
+from statelab.browser.replay import view_of
 from statelab.core.display import origin_of
 from statelab.core.errors import StatelabError
 from statelab.core.runner import Run

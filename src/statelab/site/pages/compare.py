@@ -3,7 +3,7 @@
 from typing import TypedDict
 
 from statelab.authoring.catalog import Catalog
-from statelab.browser.requests.compare import Compared, compared
+from statelab.browser.replay import Compared, compared
 from statelab.core.jsontext import write_json
 from statelab.core.runner import play, set_up
 from statelab.replays.format import replay_schema

@@ -2,13 +2,13 @@
 
 from typing import TypedDict
 
-from statelab.browser.requests.policy_table import DesignData
+from statelab.browser.check import DesignData
 from statelab.core.explorer import explore
 from statelab.core.lab import AnyLab
 from statelab.core.parsing import spell_changes
 from statelab.core.runner import set_up
+from statelab.core.summary import fault_names
 from statelab.draw.designs import Designs, Row, decided_by, default_designs, set_up_designs
-from statelab.draw.headlines import fault_names
 from statelab.draw.markup import html
 from statelab.draw.outcomes import outcomes
 from statelab.draw.policy_table import policy_table

@@ -4,14 +4,14 @@ from statelab.authoring.catalog import BUILT_IN
 from statelab.core.explorer import explore
 from statelab.core.lab import Outcome
 from statelab.core.runner import set_up
+from statelab.core.summary import Summary, share, singular
 from statelab.core.words import rounded
-from statelab.draw.headlines import headlines, share, singular
 from tests.toy_labs import toy
 
 
 def said(lab_id, max_states=10_000, **params):
     lab = set_up(BUILT_IN.lab(lab_id), params)
-    return list(headlines(lab, explore(lab, max_states=max_states)).values())
+    return list(Summary(lab, explore(lab, max_states=max_states)).claims.values())
 
 
 def test_the_headline_names_the_fault_or_the_good_news():
@@ -45,7 +45,9 @@ def test_a_check_that_stopped_early_gives_no_good_news():
 def test_a_check_that_stopped_early_reports_the_faults_that_it_saw():
     lab = toy(enabled=lambda s: "" if "a" in s or len(s) > 9 else "ab")
     lab.outcome = lambda state: Outcome("bad", {})
-    assert headlines(lab, explore(lab, max_states=4)) == {"bad": "At least 1 schedule goes wrong"}
+    assert Summary(lab, explore(lab, max_states=4)).claims == {
+        "bad": "At least 1 schedule goes wrong"
+    }
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@
 
 from typing import TypedDict
 
-from statelab.browser.request import Request
+from statelab.browser.request import NoBody, Request
 from statelab.core.jsontext import JsonObject
 from statelab.course.challenges import MendCode
 from statelab.course.code.trials import Trial, run_trials
@@ -12,7 +12,7 @@ from statelab.draw.view import View
 from statelab.programs.mistakes import MistakeData, ProgramError
 
 
-class Body(TypedDict):
+class AnswerBody(TypedDict):
     challenge: JsonObject
     answer: str
 
@@ -32,7 +32,7 @@ class TrialResults(TypedDict):
     mistake: MistakeData | None
 
 
-def answer(request: Request[Body, None]) -> TrialResults:
+def check(request: Request[AnswerBody, None]) -> TrialResults:
     trials = run_trials(MendCode.read(request.body["challenge"]), request.body["answer"])
     try:
         return {"trials": [_shown(trial) for trial in trials], "mistake": None}
@@ -48,3 +48,7 @@ def _shown(trial: Trial) -> TrialResult:
         "line": trial.line,
         "scene": scene(View(trial.run)),
     }
+
+
+def warm(request: Request[NoBody, None]) -> None:
+    """Asking for this imports the module, which is all that a first check would wait for."""

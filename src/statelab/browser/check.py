@@ -1,4 +1,4 @@
-"""Explores on a page's behalf: tells it how far the check has come, and minds its patience."""
+"""Requests that check every schedule of a lab. They report progress, and stop at a time limit."""
 
 from collections.abc import Callable, Mapping, Sequence
 from math import inf
@@ -11,6 +11,10 @@ from statelab.core.explorer import Progress, explore
 from statelab.core.lab import AnyLab, Outcome
 from statelab.core.runner import play
 from statelab.core.words import counted
+from statelab.draw.designs import Row, set_up_designs
+from statelab.draw.markup import html
+from statelab.draw.outcomes import failing_runs, outcomes
+from statelab.draw.policy_table import policy_table
 
 _SECONDS_BETWEEN_REPORTS = 0.1
 _REMEMBERED_CHECKS = 16
@@ -95,3 +99,35 @@ class Checker:
 
         report(Progress(0, 0))
         return report
+
+
+def chart(request: Request[CheckBody, CheckReport]) -> str:
+    """Chart the outcomes. A long check reports its failing runs as soon as it has any."""
+    lab = request.lab()
+
+    def show(failing: Mapping[str, Sequence[str]]) -> None:
+        request.report({"markup": html(failing_runs(lab, failing))})
+
+    return html(outcomes(lab, Checker(request).check(lab, "Checking", on_fault=show)))
+
+
+class DesignData(TypedDict):
+    title: str
+    params: Mapping[str, object]
+
+
+class DesignsBody(CheckBody):
+    designs: list[DesignData]
+
+
+def table(request: Request[DesignsBody, CheckReport]) -> str:
+    """Check each design, and draw their table."""
+    lab, checker = request.lab(), Checker(request)
+    designs = {design["title"]: design["params"] for design in request.body["designs"]}
+    rows: list[Row] = []
+    for number, (title, design) in enumerate(set_up_designs(lab, designs)):
+        if "patience" not in request.body:
+            request.report({"markup": html(policy_table(lab, designs, rows))})
+        subject = f"Design {number + 1} of {len(designs)}"
+        rows.append(Row(title, design, checker.check(design, subject, number, len(designs))))
+    return html(policy_table(lab, designs, rows))

@@ -1,16 +1,16 @@
-"""Compute a run, and all that its page shows."""
+"""Requests about one run of a lab."""
 
 from collections.abc import Iterable
 from typing import NotRequired, TypedDict
 
-from statelab.browser.request import Request, RunBody
+from statelab.browser.request import LabBody, Request, RunBody
 from statelab.core.errors import StatelabError
 from statelab.core.lab import AnyLab
 from statelab.core.parsing import read_schedule
 from statelab.core.runner import play, valid_prefix
 from statelab.core.words import counted
 from statelab.draw.form import FormView, Input
-from statelab.draw.scene import lab_scene
+from statelab.draw.scene import lab_scene, standalone_svg
 from statelab.draw.scene_data import LabScene
 
 
@@ -24,7 +24,7 @@ class FormInput(TypedDict):
     continues: bool
 
 
-class Body(RunBody):
+class SceneBody(RunBody):
     #: The text of a replay, to be shown as recorded in place of the run.
     file: NotRequired[str]
     inputs: NotRequired[list[FormInput]]
@@ -41,12 +41,13 @@ class SceneResult(TypedDict):
     notice: str | None
 
 
-def answer(request: Request[Body, None]) -> SceneResult:
+def scene(request: Request[SceneBody, None]) -> SceneResult:
+    """Compute a run, and all that its page shows."""
     if "file" in request.body:
-        from statelab.browser.replays import recorded_scene  # Few pages ever open a file.
+        from statelab.browser.replay import recorded_scene  # Few pages ever open a file.
 
-        scene = recorded_scene(request.body["file"], request.body["lab"], request.catalog)
-        return {"scene": scene, "refused": {}, "notice": None}
+        shown = recorded_scene(request.body["file"], request.body["lab"], request.catalog)
+        return {"scene": shown, "refused": {}, "notice": None}
     lab = request.lab()
     view = request.catalog.view(lab.id)
 
@@ -72,8 +73,8 @@ def answer(request: Request[Body, None]) -> SceneResult:
                 f"Your schedule fits these settings for {counted(len(schedule), 'step')}. "
                 "The rest runs in the default order."
             )
-    scene = lab_scene(view(play(lab, schedule)), with_figure=request.body.get("figure", False))
-    return {"scene": scene, "refused": refused, "notice": notice}
+    shown = lab_scene(view(play(lab, schedule)), with_figure=request.body.get("figure", False))
+    return {"scene": shown, "refused": refused, "notice": notice}
 
 
 def _around_reader(lab: AnyLab, schedule: Iterable[str], reader: str | None) -> list[str]:
@@ -87,3 +88,21 @@ def _around_reader(lab: AnyLab, schedule: Iterable[str], reader: str | None) -> 
         woven.append(actor if actor == reader else others.pop(0))
         state = lab.step(state, actor)
     return woven + others
+
+
+class ExportBody(RunBody):
+    format: str
+    step: int
+
+
+def export(request: Request[ExportBody, None]) -> str:
+    """Write a run as a picture, or in one of its view's own formats."""
+    run = request.run()
+    view = request.catalog.view(run.lab.id)(run)
+    name = request.body["format"]
+    return standalone_svg(view, request.body["step"]) if name == "svg" else view.export(name)
+
+
+def warm(request: Request[LabBody, None]) -> None:
+    """Import the lab and its view, so that the page's first request is answered at once."""
+    request.catalog.view(request.body["lab"])
