@@ -7,7 +7,7 @@ from bench.host import Host, Row, cold_page, gzipped
 from statelab.authoring.folders import open_catalog
 from statelab.core.runner import play, set_up
 from statelab.site.build import build_site
-from statelab.site.figure_page import figure_html
+from statelab.site.lessons.saved_figure import figure_html
 
 #: Adds up every layout shift, even one that follows a click.
 SHIFTS = """

@@ -6,7 +6,7 @@ import pytest
 
 from statelab import StatelabError
 from statelab.authoring.folders import open_catalog
-from statelab.site.lab_lesson import lab_lesson
+from statelab.site.lessons.lesson import lab_lesson
 from statelab.site.site import Site
 from tests.authoring.folders import write_folder, write_lab
 

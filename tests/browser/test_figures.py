@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from statelab.authoring.catalog import BUILT_IN
-from statelab.site.figure_page import figure_html
+from statelab.site.lessons.saved_figure import figure_html
 from statelab.site.output import write_site
 from tests.browser.course_page import CoursePage, course_files, frame
 from tests.browser.pages import LOOKS, LabPage, accessibility_problems, scrolls_sideways

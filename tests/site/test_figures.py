@@ -9,8 +9,8 @@ from statelab.authoring.folders import open_catalog
 from statelab.cli.run import run as run_command
 from statelab.core.errors import StatelabError
 from statelab.draw.figure import figure_scene
-from statelab.site.lab_lesson import lab_lesson
-from statelab.site.lesson_figure import lesson_figure
+from statelab.site.lessons.figure import lesson_figure
+from statelab.site.lessons.lesson import lab_lesson
 from statelab.site.site import Site
 from statelab.site.templating import script_json
 from tests.course.built_in import every, run

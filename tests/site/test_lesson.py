@@ -7,7 +7,7 @@ import pytest
 from statelab.authoring.catalog import LABS_FOLDER
 from statelab.authoring.folders import open_catalog
 from statelab.core.errors import StatelabError
-from statelab.site.lesson import render_lesson
+from statelab.site.lessons.markdown import render_lesson
 from tests.course.built_in import CONTENT, LABS, run
 
 PAGES = {name: render_lesson(LABS_FOLDER / name / "lesson.md") for name in LABS}

@@ -49,7 +49,9 @@ def run(
     if output and not (as_json or as_svg or as_html) and export is None:
         as_svg, as_html = (output.lower().endswith(suffix) for suffix in (".svg", ".html"))
     if as_html:
-        from statelab.site.figure_page import figure_html  # Slow to import, and seldom needed.
+        from statelab.site.lessons.saved_figure import (
+            figure_html,  # Slow to import, and seldom needed.
+        )
 
         write_file(figure_html(view(played)), output)
     elif as_svg:

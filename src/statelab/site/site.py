@@ -8,7 +8,7 @@ from statelab.authoring.catalog import BUILT_IN, Catalog
 from statelab.course.content import content_of
 from statelab.course.outline import Outline
 from statelab.site.checks import check_added_labs
-from statelab.site.lesson import render_terms
+from statelab.site.lessons.markdown import render_terms
 from statelab.site.manifest import Download, Manifest
 from statelab.site.templating import templates
 

@@ -9,7 +9,7 @@ from markupsafe import Markup
 from statelab.core.errors import StatelabError
 from statelab.draw.markup import Child, html, tag
 from statelab.draw.scene_data import FigureScene
-from statelab.site.figure_page import scene_html
+from statelab.site.lessons.saved_figure import scene_html
 from statelab.site.manifest import Manifest
 
 #: For each severity, a colour that shows on a light page and on a dark one.

@@ -1,7 +1,7 @@
 """embed/<lab>.html, and the script that puts one in a course page."""
 
-from statelab.site.figure_questions import replies_to, verdict_predictions
-from statelab.site.lab_lesson import lab_lesson
+from statelab.site.lessons.lesson import lab_lesson
+from statelab.site.lessons.questions import replies_to, verdict_predictions
 from statelab.site.pages.lab import lab_context
 from statelab.site.site import Site
 

@@ -1,6 +1,6 @@
 """glossary.html, from the shared glossary.md and that of each lab."""
 
-from statelab.site.lab_lesson import glossary_terms
+from statelab.site.lessons.lesson import glossary_terms
 from statelab.site.site import Site
 
 

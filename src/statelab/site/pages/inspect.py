@@ -4,7 +4,7 @@ from typing import TypedDict
 
 from statelab.authoring.teaching import Lessons, lessons_in
 from statelab.core.jsontext import MAX_BYTES
-from statelab.site.lesson import render_lesson
+from statelab.site.lessons.markdown import render_lesson
 from statelab.site.site import Site
 from statelab.site.templating import TEMPLATES
 from statelab.traces import inspect

@@ -16,9 +16,9 @@ from statelab.draw.form import FormView
 from statelab.draw.scene import lab_scene
 from statelab.draw.scene_data import RunName
 from statelab.site import tools
-from statelab.site.figure_data import FigureData as FigureData  # For TypeScript.
-from statelab.site.figure_page import page_around_scene
-from statelab.site.lab_lesson import lab_lesson
+from statelab.site.lessons.data import FigureData as FigureData  # For TypeScript.
+from statelab.site.lessons.lesson import lab_lesson
+from statelab.site.lessons.saved_figure import page_around_scene
 from statelab.site.links import fragment
 from statelab.site.site import Site
 from statelab.site.tools.challenges import ChallengeData

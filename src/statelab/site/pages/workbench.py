@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from importlib.resources import files
 from typing import TypedDict
 
-from statelab.site.figure_page import page_around_scene
+from statelab.site.lessons.saved_figure import page_around_scene
 from statelab.site.manifest import ASSETS
 from statelab.site.site import Site
 

@@ -13,8 +13,8 @@ from statelab.draw.figure import figure_code, figure_scene, paired_scene, room_f
 from statelab.draw.markup import Child
 from statelab.draw.scene_data import FigureScene
 from statelab.draw.view import AnyView
-from statelab.site.figure_data import FigureData, FigureMove, FigureRun
-from statelab.site.figure_options import (
+from statelab.site.lessons.data import FigureData, FigureMove, FigureRun
+from statelab.site.lessons.fence import (
     FigureOptions,
     Start,
     controls,
@@ -22,7 +22,7 @@ from statelab.site.figure_options import (
     read_pairs,
     value_of,
 )
-from statelab.site.figure_questions import check_goal, ending, prediction, reaches, replies_to
+from statelab.site.lessons.questions import check_goal, ending, prediction, reaches, replies_to
 from statelab.site.links import fragment
 from statelab.site.site import Site
 

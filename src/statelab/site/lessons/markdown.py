@@ -27,7 +27,7 @@ from pygments.util import ClassNotFound
 
 from statelab.authoring.files import read_source
 from statelab.core.errors import StatelabError, at, quote, suggest
-from statelab.site.lesson_addresses import Rewriters, rewrite_addresses
+from statelab.site.lessons.addresses import Rewriters, rewrite_addresses
 
 _MARK = r"^[ \t]*(?:#|//) *"
 _REGION = re.compile(rf"{_MARK}region +(\S+) *\n(.*?){_MARK}endregion\b", re.MULTILINE | re.DOTALL)

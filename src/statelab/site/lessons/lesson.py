@@ -7,10 +7,10 @@ from urllib.parse import unquote, urlsplit
 
 from statelab.authoring.files import PICTURES
 from statelab.core.errors import StatelabError, at, quote
-from statelab.site.lesson import render_lesson, render_terms
-from statelab.site.lesson_addresses import Rewriters
-from statelab.site.lesson_figure import LessonFigure, lesson_figure
-from statelab.site.lesson_links import check_link
+from statelab.site.lessons.addresses import Rewriters
+from statelab.site.lessons.figure import LessonFigure, lesson_figure
+from statelab.site.lessons.links import check_link
+from statelab.site.lessons.markdown import render_lesson, render_terms
 from statelab.site.site import Site
 from statelab.site.templating import templates
 

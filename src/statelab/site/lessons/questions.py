@@ -8,8 +8,8 @@ from statelab.core.lab import AnyLab
 from statelab.core.parsing import spell
 from statelab.core.runner import Run
 from statelab.course.conditions import results, worded
-from statelab.site.figure_data import Prediction
-from statelab.site.figure_options import FigureOptions
+from statelab.site.lessons.data import Prediction
+from statelab.site.lessons.fence import FigureOptions
 
 
 def prediction(run: Run[Any], options: FigureOptions, name: str) -> Prediction:
