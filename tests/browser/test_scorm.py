@@ -1,8 +1,6 @@
-"""A package in a course system, which scorm-again plays."""
+"""A package in a course system that follows Moodle's rules."""
 
-import json
 from io import BytesIO
-from urllib.parse import quote
 from xml.etree import ElementTree
 from zipfile import ZipFile
 
@@ -12,18 +10,13 @@ from playwright.sync_api import expect
 from statelab.course.outline import open_course
 from statelab.site.scorm import scorm_zip
 from statelab.site.site import Site
-from tests.browser.pages import AXE, LabPage
+from tests.browser.moodle import SCORE, STATUS, Moodle, Window
+from tests.course.built_in import CHALLENGES
 
-RUNTIME = AXE.parents[1] / "scorm-again" / "dist" / "scorm12.min.js"
 COURSE = """title = "State & <agents>"\nlabs = ["researchers", "counter"]
-    marked = ["researchers/stay-parallel", "counter/three-writers"]"""
-PLAYER = """<!doctype html><body style="margin: 0"><script src="scorm12.js"></script><script>
-    window.API = new Scorm12API({ lmsCommitUrl: "/commit", logLevel: 5 });
-    API.loadFromJSON(JSON.parse(decodeURIComponent(location.search.slice(1))));
-    window.finishes = 0;
-    API.on("LMSFinish", () => finishes++);
-    </script>
-    <iframe name="sco" src="files/LAUNCH" style="width: 100%; height: 500px; border: 0"></iframe>"""
+    marked = ["researchers/stay-parallel", "counter/count-once"]"""
+ADA, GRACE = "Lovelace, Ada", "Hopper, Grace"
+SOLUTION = CHALLENGES["counter/count-once"][0].program.solution
 
 
 @pytest.fixture(scope="module")
@@ -45,74 +38,84 @@ def test_the_manifest_lists_every_file_and_none_is_needless(package):
     assert [name for name in package if "embed" in name or "trip" in name] == []
 
 
-def test_two_learners_share_a_browser(package, serve, page):
-    launch = ElementTree.fromstring(package["imsmanifest.xml"]).find(".//{*}resource").get("href")
-    files = {f"files/{name}": content for name, content in package.items()}
-    player = PLAYER.replace("LAUNCH", launch).encode()
-    site = serve(files | {"player.html": player, "scorm12.js": RUNTIME.read_bytes()})
-    stored = {}
+@pytest.fixture
+def moodle(package, serve, page):
+    return Moodle(package, serve, page.context)
 
-    def commit(route):
-        is_up = not route.request.url.endswith("down")
-        if is_up:
-            stored.update(route.request.post_data_json["cmi"])
-        route.fulfill(json={"result": is_up, "errorCode": 0 if is_up else 101})
 
-    def enter(name, saved="", location=""):
-        core = {"student_name": name, "student_id": "s1", "lesson_location": location}
-        page.goto(f"{site}player.html?{quote(json.dumps({'core': core, 'suspend_data': saved}))}")
-        return inside(page.frame("sco"))
+def solve_with_settings(window):
+    window.open_challenge("Parallel researchers", "stay-parallel")
+    window.lab.set(keys="distinct")
+    window.lab.press("Check my settings")
 
-    def inside(shell):
-        expect(shell.frame_locator("iframe").locator("main")).to_be_visible()
-        return shell.locator(".gradebook"), LabPage(shell.child_frames[0])
 
-    def open_challenge(lab, title, challenge):
-        lab.press("Labs")
-        lab.page.locator("#labs-menu").get_by_role("link", name=title).click()
-        lab.expect(engine="ready")
-        lab.page.get_by_role("tab", name="Challenges").click()
-        lab.page.locator(f"[data-opens={challenge}]").click()
+def editor_of(window):
+    return window.lab.page.get_by_role("textbox", name="Your code")
 
-    def solve_the_first(lab):
-        open_challenge(lab, "Parallel researchers", "stay-parallel")
-        lab.set(keys="distinct")
-        lab.press("Check my settings")
 
-    page.route("**/commit*", commit)
-    status, lab = enter("Lovelace, Ada")
-    assert (stored["core"]["lesson_status"], stored["core"]["score"]["raw"]) == ("incomplete", "")
-    solve_the_first(lab)
-    expect(status).to_contain_text("Ada Lovelace · 1 of 2 challenges solved")
-    assert (stored["core"]["score"]["raw"], stored["core"]["exit"]) == ("50", "suspend")
+def test_a_preview_leaves_the_attempt_open_and_every_failed_save_arrives_later(moodle):
+    record = moodle.records[ADA]
+    window = moodle.enter(ADA, preview=True)
+    expect(window.bar).to_contain_text("This is a preview")
+    window.leave()
+    assert record == {STATUS: "browsed"}
 
-    open_challenge(lab, "The shared counter", "three-writers")
-    page.evaluate("API.settings = { lmsCommitUrl: '/commit-down' }")
-    lab.page.locator("[data-challenge=three-writers] [type=number]").fill("2")
-    lab.press("Check my prediction")
-    expect(status).to_contain_text("marks are not being saved")
-    # The package also tries again by itself, so the server comes back only with the click.
-    status.evaluate("""bar => bar.addEventListener("click", () => {
-        top.API.settings = { lmsCommitUrl: "/commit" };
-    }, { capture: true })""")
-    status.get_by_role("button", name="Try again").click()
-    expect(status.get_by_text("Saved", exact=True)).to_be_visible()
-    assert (stored["core"]["score"]["raw"], stored["core"]["lesson_status"]) == ("100", "completed")
-    assert page.evaluate("finishes") == 0
-    page.evaluate("document.querySelector('iframe').src = 'about:blank'")
-    page.wait_for_function("finishes === 1")
-    assert page.evaluate("localStorage.length + sessionStorage.length") == 0
+    window = moodle.enter(ADA)
+    window.expect_saved("Ada Lovelace · 0 of 2 challenges solved")
+    assert (record[STATUS], record.get(SCORE)) == ("incomplete", None)
 
-    status, lab = enter("Lovelace, Ada", stored["suspend_data"], stored["core"]["lesson_location"])
-    expect(status).to_contain_text("2 of 2 challenges solved")
-    expect(lab.page.locator("[data-challenge=three-writers] .badge")).to_be_visible()
-    expect(lab.page.locator("[data-name]")).to_have_value("Ada Lovelace")
+    moodle.server = "unreachable"
+    solve_with_settings(window)
+    expect(window.bar).to_contain_text("1 of 2 challenges solved Your marks are not being saved")
+    moodle.server = "up"
+    window.page.frame("sco").evaluate("dispatchEvent(new Event('online'))")
+    window.expect_saved("1 of 2")
+    assert (record[SCORE], record["cmi.core.exit"]) == ("50", "suspend")
 
-    status, lab = enter("Hopper, Grace", location="../../player.html")
-    expect(status).to_contain_text("Grace Hopper · 0 of 2 challenges solved")
-    expect(lab.page.get_by_role("link", name="Start the first lab")).to_be_visible()
+    window.open_challenge("The shared counter", "count-once")
+    moodle.server = "refusing"
+    editor_of(window).fill(SOLUTION)
+    editor_of(window).press("Control+Enter")
+    expect(window.bar).to_contain_text("2 of 2 challenges solved Your marks are not being saved")
+    # The package also tries again by itself, which would take the button away from a real click.
+    moodle.server = "up"
+    window.bar.locator("[data-retry]").dispatch_event("click")
+    window.expect_saved("2 of 2")
+    assert (record[SCORE], record[STATUS]) == ("100", "completed")
+    window.leave()
 
-    page.goto(f"{site}files/{launch}")
-    status, lab = inside(page.main_frame)
-    solve_the_first(lab)
-    expect(status).to_contain_text("1 of 2 challenges solved Your marks are not being saved")
+    window = moodle.enter(ADA)
+    expect(window.bar).to_contain_text("2 of 2 challenges solved This is a review")
+    expect(editor_of(window)).to_have_value(SOLUTION)
+    expect(window.lab.page.locator("[data-name]")).to_have_value("Ada Lovelace")
+    window.leave()
+    assert (record[SCORE], record[STATUS]) == ("100", "completed")
+
+
+def test_windows_of_one_learner_share_their_work_and_another_learner_gets_none(moodle):
+    moodle.records[GRACE]["cmi.core.lesson_location"] = "../../player.html"
+    first, second, other = moodle.enter(ADA), moodle.enter(ADA), moodle.enter(GRACE)
+    solve_with_settings(first)
+    first.expect_saved("1 of 2")
+    first.leave()
+    expect(second.lab.page.locator("[data-total]")).to_contain_text("1 of 2")
+
+    second.open_challenge("The shared counter", "count-once")
+    editor_of(second).fill("# A draft that fits.")
+    editor_of(second).fill("#" * 5000)
+    expect(second.bar).to_contain_text("no room for your latest code")
+    second.leave()
+    assert moodle.records[ADA][SCORE] == "50"
+
+    third = moodle.enter(ADA)
+    third.expect_saved("1 of 2")
+    expect(editor_of(third)).to_have_value("# A draft that fits.")
+    other.expect_saved("Grace Hopper · 0 of 2")
+    expect(other.lab.page.get_by_role("link", name="Start the first lab")).to_be_visible()
+
+
+def test_without_a_course_system_the_labs_work_and_say_so(moodle, page):
+    page.goto(moodle.url + moodle.launch)
+    window = Window(page, page.main_frame)
+    solve_with_settings(window)
+    expect(window.bar).to_contain_text("1 of 2 challenges solved Your marks are not being saved")

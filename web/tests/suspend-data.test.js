@@ -53,6 +53,28 @@ test("a challenge's draft comes back, and gives way to solutions", () => {
   deepEqual(solutions(all, data.pack().text), ["x".repeat(3000)]);
 });
 
+test("code that outgrows the room stays at its last version that fitted, and drops no other", () => {
+  const all = challenges(1);
+  let data = new SuspendData(all, "");
+  const reopen = () => (data = new SuspendData(all, data.pack().text));
+  const lengths = () => ["one", "two"].map((key) => reopen().texts.get(key)?.length);
+  data.write("one", "x".repeat(1000));
+  data.write("two", "y".repeat(1500));
+  answer(data, all[0], "s".repeat(500));
+  reopen();
+  for (const length of [3000, 5000]) {
+    data.write("one", "x".repeat(length));
+    deepEqual(data.pack().left.keys, ["one"]);
+    deepEqual(lengths(), [1000, 1500]);
+  }
+  answer(data, all[0], "s".repeat(5000));
+  deepEqual(data.pack().left.solutions, all);
+  deepEqual(solutions(all, data.pack().text), ["s".repeat(500)]);
+  data.write("two", null);
+  data.write("one", "x".repeat(3000));
+  deepEqual(lengths(), [3000, undefined]);
+});
+
 test("no length of answer passes the limit", () => {
   const all = challenges(2);
   for (let length = 4040; length < 4100; length++) {
@@ -70,7 +92,7 @@ test("the most challenges that a package may have all fit", () => {
     const key = `statelab.progress/2/solved/lab/${entry.challenge}`;
     data.write(key, JSON.stringify({ ...entry, answer: "1" }));
   }
-  equal(data.pack().text, `${all.map(({ code }) => code).join("")}[]`);
+  equal(data.pack().text, `${all.map(({ code }) => code).join("")}[0]`);
 });
 
 test("a mark survives a damaged text, and a package that lacks its challenge", () => {

@@ -25,12 +25,17 @@ window.statelabShelf = gradebook;
 const retry = find(document, "[data-retry]");
 retry.onclick = () => gradebook.save();
 gradebook.changed.on(() => {
-  const { standing, problem, hasFailed } = gradebook;
+  const { standing, problem, status } = gradebook;
   setText(find(document, "[data-standing]"), standing);
   setText(find(document, "[data-problem]"), problem);
-  find(document, "[data-saved]").hidden = problem !== "";
-  retry.hidden = !hasFailed;
+  setText(find(document, "[data-saved]"), problem ? "" : status === "saved" ? "Saved" : "Saving…");
+  retry.hidden = status !== "failed";
 });
+// The pages hear of another window's work as they would outside a package.
+gradebook.changedElsewhere.on((key) => {
+  frame.contentWindow?.dispatchEvent(new StorageEvent("storage", { key }));
+});
+gradebook.changed.emit();
 gradebook.save();
 
 frame.src = root + bookmark;
@@ -40,6 +45,7 @@ frame.onload = () => {
 };
 // A phone may end a hidden page without another event.
 document.addEventListener("visibilitychange", () => document.hidden && gradebook.save());
+addEventListener("online", () => gradebook.save());
 addEventListener("pagehide", () => gradebook.finish());
 // A session that has finished cannot go on.
 addEventListener("pageshow", ({ persisted }) => persisted && location.reload());

@@ -1,6 +1,6 @@
 /** One session with a course system, through the API of SCORM 1.2. */
 
-/** Each answers with text, though some systems give a boolean for "true". */
+/** Each method answers with text, though some systems give a boolean for "true". */
 interface Api {
   LMSInitialize(empty: ""): unknown;
   LMSGetValue(name: string): unknown;
@@ -10,12 +10,19 @@ interface Api {
   LMSGetLastError(): unknown;
 }
 
+const STATUS = "cmi.core.lesson_status";
+const KEPT = [STATUS, "cmi.core.score.raw", "cmi.core.lesson_location"];
+
 export class Lms {
   /** What the last session left in `cmi.suspend_data`. */
   readonly saved: string;
   private readonly began = Date.now();
+  /** The values that the server is known to have. */
+  private readonly confirmed: Record<string, string>;
+  /** The values of the last commit, which may not have arrived. */
+  private sent: Record<string, string> = {};
 
-  /** Nothing, unless the earlier progress can be read: it must not be overwritten unseen. */
+  /** Gives no session if the earlier progress cannot be read, since a save would overwrite it. */
   static connect(): Lms | undefined {
     const api = apiAbove(window) ?? attempt(() => apiAbove(top?.opener));
     return api && attempt(() => new Lms(api));
@@ -25,15 +32,22 @@ export class Lms {
     api.LMSInitialize("");
     this.saved = this.get("cmi.suspend_data");
     if (Number(api.LMSGetLastError()) !== 0) throw new Error("The course system did not answer.");
+    const isNew = this.get(STATUS) === "not attempted";
+    this.confirmed = Object.fromEntries(KEPT.map((name) => [name, this.get(name)]));
+    // A package may not set "not attempted". The nearest status that it may set is "browsed".
+    if (isNew) this.confirmed[STATUS] = "browsed";
+    // Moodle completes an attempt that ends as "not attempted", even in a preview.
+    if (isNew && this.mode !== "normal") this.send({ [STATUS]: "browsed" });
   }
 
-  /** False in a preview or a review, in which a course system keeps no marks. */
-  get givesCredit(): boolean {
-    const isLooking = ["browse", "review"].includes(this.get("cmi.core.lesson_mode"));
-    return !isLooking && this.get("cmi.core.credit") !== "no-credit";
+  /** A course system keeps marks only in the normal mode. */
+  get mode(): "normal" | "preview" | "review" {
+    const mode = this.get("cmi.core.lesson_mode");
+    if (mode === "review") return "review";
+    return mode === "browse" || this.get("cmi.core.credit") === "no-credit" ? "preview" : "normal";
   }
 
-  /** It comes as "Lovelace, Ada". */
+  /** The course system gives the name as "Lovelace, Ada". */
   get learnerName(): string {
     const written = this.get("cmi.core.student_name");
     return written.replace(/^([^,]*),([^,]*)$/, "$2 $1").trim();
@@ -43,13 +57,23 @@ export class Lms {
     return String(this.api.LMSGetValue(name) ?? "");
   }
 
-  /** False if the course system did not take all of it. */
-  commit(values: Record<string, string>): boolean {
-    const answers = attempt(() => [
-      ...Object.entries(values).map(([name, value]) => this.api.LMSSetValue(name, value)),
-      this.api.LMSCommit(""),
-    ]);
-    return answers?.every((answer) => String(answer) === "true") ?? false;
+  /**
+   * Resolves to whether the server has the values and the suspend data.
+   *
+   * Moodle sends only the values that changed, and counts them as sent even if the request fails.
+   * So after a failure, the values that the server already has are committed first. The new values
+   * are then a change again. The caller makes the suspend data differ at every commit.
+   */
+  async commit(values: Record<string, string>, suspendData: string): Promise<boolean> {
+    const earlier = Object.keys(this.sent)
+      .map((name) => [name, this.confirmed[name] ?? ""] as const)
+      .filter(([name, value]) => value !== this.sent[name]);
+    if (earlier.length > 0) this.send(Object.fromEntries(earlier));
+    this.sent = values;
+    const isTaken = this.send({ ...values, "cmi.suspend_data": suspendData });
+    const isSaved = isTaken && (await canReachServer());
+    if (isSaved && this.sent === values) Object.assign(this.confirmed, values);
+    return isSaved;
   }
 
   finish(): void {
@@ -57,6 +81,22 @@ export class Lms {
     attempt(() => this.api.LMSSetValue("cmi.core.session_time", time));
     attempt(() => this.api.LMSFinish(""));
   }
+
+  private send(values: Record<string, string>): boolean {
+    const answers = attempt(() => [
+      ...Object.entries(values).map(([name, value]) => this.api.LMSSetValue(name, value)),
+      this.api.LMSCommit(""),
+    ]);
+    return answers?.every((answer) => String(answer) === "true") ?? false;
+  }
+}
+
+/** Without a connection, Moodle reports a commit as a success. It also serves this page. */
+function canReachServer(): Promise<boolean> {
+  return fetch(location.href, { method: "HEAD", cache: "no-store", redirect: "manual" }).then(
+    () => true,
+    () => false,
+  );
 }
 
 function apiAbove(frame?: Window & { API?: Api }): Api | undefined {

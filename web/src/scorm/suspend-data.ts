@@ -2,7 +2,8 @@
  * A learner's work, in the 4,096 characters that SCORM 1.2 keeps.
  *
  * First comes the code of each solved challenge, and the build makes sure that all can fit. Then
- * comes a JSON list of as many rows as there is room for, the most valuable first.
+ * comes a JSON list: one digit that tells a commit from the one before it, and as many rows as
+ * there is room for, the most valuable first.
  */
 
 import { type Answer, DRAFT, keyOf, Progress } from "../challenges/progress";
@@ -31,6 +32,8 @@ export class SuspendData {
   readonly texts = new Map<string, string>();
   /** Rows about challenges that this package lacks. A later one may have them again. */
   private readonly unknown: Row[] = [];
+  /** The last version of each row that had room, by the row's id. */
+  private fitted: Map<string, string>;
 
   constructor(
     private readonly challenges: PackagedChallenge[],
@@ -38,6 +41,7 @@ export class SuspendData {
   ) {
     const [, codes = "", list = ""] = /^([\w-]*)(.*)/.exec(saved) ?? [];
     const rows = readRows(list);
+    this.fitted = new Map(rows.map((row) => [idOf(row), inAscii(row)]));
     for (const code of codes.match(/.{6}/g) ?? []) {
       if (!rows.some((row) => row[0] === "s" && row[1] === code)) rows.push(["s", code, null]);
     }
@@ -59,34 +63,63 @@ export class SuspendData {
     return true;
   }
 
-  pack(): Packed {
+  pack(commits = 0): Packed {
     const progress = this.openProgress();
     const solutionOf = (c: PackagedChallenge) => progress.solution(c.lab, c.challenge, c.edition);
     const solved = this.challenges.filter((challenge) => solutionOf(challenge) !== undefined);
     const codes = solved.map(({ code }) => code).join("");
-    const written: string[] = [];
-    let room = ROOM - codes.length - "[]".length;
-    const fits = (row: Row) => {
-      const text = inAscii(row);
-      if (text.length >= room) return false;
-      room -= text.length + ",".length;
-      written.push(text);
-      return true;
-    };
-
-    const size = (challenge: PackagedChallenge) => inAscii(solutionOf(challenge)).length;
-    const solutions = solved
-      .filter((challenge) => solutionOf(challenge) !== null)
-      .sort((one, other) => size(one) - size(other))
-      .filter((challenge) => !fits(["s", challenge.code, solutionOf(challenge) ?? null]));
     const isCode = (key: string) =>
       !key.startsWith(PROGRESS_PREFIX) || key.startsWith(PROGRESS_PREFIX + DRAFT);
-    const keys = [...this.texts]
-      .filter(([key, text]) => isCode(key) && !fits(["k", key, text]))
-      .map(([key]) => key);
-    const tries = this.triesIn(progress).filter((row) => !fits(row)).length > 0;
-    for (const row of this.unknown) fits(row);
-    return { text: `${codes}[${written.join()}]`, solved, left: { solutions, keys, tries } };
+    const solutions = solved
+      .map((challenge): Row => ["s", challenge.code, solutionOf(challenge) ?? null])
+      .filter((row) => row[2] !== null)
+      .sort((one, other) => inAscii(one).length - inAscii(other).length);
+    const drafts = [...this.texts]
+      .filter(([key]) => isCode(key))
+      .map(([key, text]): Row => ["k", key, text]);
+    const tries = this.triesIn(progress);
+
+    const room = ROOM - codes.length - "[0]".length;
+    const written = this.fill(room, [solutions, drafts, tries, this.unknown]);
+    const namesLeft = (rows: Row[]) =>
+      rows.filter((row) => written.get(idOf(row)) !== inAscii(row)).map((row) => row[1]);
+    const codesLeft = namesLeft(solutions);
+    return {
+      text: `${codes}[${[commits % 10, ...written.values()].join()}]`,
+      solved,
+      left: {
+        solutions: solved.filter(({ code }) => codesLeft.includes(code)),
+        keys: namesLeft(drafts),
+        tries: namesLeft(tries).length > 0,
+      },
+    };
+  }
+
+  /**
+   * The rows that have room, as text by id. Each group comes before the next. Within a group, what
+   * had room before keeps it: a row that has grown too long stays at its last version that fitted.
+   */
+  private fill(room: number, groups: Row[][]): Map<string, string> {
+    const written = new Map<string, string>();
+    const put = (id: string, text: string) => {
+      const needed = text.length - (written.get(id)?.length ?? -",".length);
+      if (needed > room) return;
+      room -= needed;
+      written.set(id, text);
+    };
+    const stillWanted = new Map<string, string>();
+    for (const rows of groups) {
+      for (const row of rows) {
+        const [id, text] = [idOf(row), inAscii(row)];
+        const earlier = this.fitted.get(id);
+        if (earlier === undefined) continue;
+        stillWanted.set(id, earlier);
+        put(id, text.length < earlier.length ? text : earlier);
+      }
+      for (const row of rows) put(idOf(row), inAscii(row));
+    }
+    this.fitted = new Map([...stillWanted, ...written]);
+    return written;
   }
 
   private triesIn({ answers, tries }: Progress): Row[] {
@@ -118,6 +151,11 @@ export class SuspendData {
   }
 }
 
+/** Two versions of one row have the same id. */
+function idOf(row: Row): string {
+  return row.slice(0, row[0] === "t" ? 3 : 2).join();
+}
+
 /** If a course system has damaged the list, the codes before it still count. */
 function readRows(list: string): Row[] {
   try {
@@ -127,7 +165,7 @@ function readRows(list: string): Row[] {
   }
 }
 
-/** The standard's characters are ASCII. */
+/** SCORM 1.2 promises to keep only ASCII characters. */
 function inAscii(value: unknown): string {
   const escaped = (unit: string) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
   return JSON.stringify(value).replace(/[^ -~]/g, escaped);

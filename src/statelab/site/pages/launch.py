@@ -10,7 +10,7 @@ from statelab.site.site import Site
 LAUNCH = "launch/index.html"
 _CODE_LENGTH = 6
 #: web/src/scorm/suspend-data.ts keeps the code of each solved challenge, and then a list.
-MOST_CHALLENGES = (4096 - len("[]")) // _CODE_LENGTH
+MOST_CHALLENGES = (4096 - len("[0]")) // _CODE_LENGTH
 
 
 class PackagedChallenge(TypedDict):
