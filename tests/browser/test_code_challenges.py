@@ -49,7 +49,7 @@ def test_no_solution_is_in_the_site(site_files):
 def test_a_learner_fails_watches_mends_and_hands_in(open_lab):
     card = Card(open_lab(LINK, viewport={"width": 360, "height": 740}))
     card.press("Check my code")
-    expect(card.result).to_contain_text("Not yet. 3 of 3 trials fail. A page was lost.")
+    expect(card.result).to_contain_text("Not yet. 4 of 4 trials fail. A page was lost.")
     expect(card.root.locator(".marked")).to_contain_text("A page was lost.")
     expect(card.root.locator(".watch .code")).to_contain_text("async def add(page):")
     card.press("Watch a run: Each may crash once")

@@ -68,7 +68,8 @@ def every_state(text, values):
             waiting += [] if verdict else [(*schedule, actor) for actor in run.enabled()]
 
 
-def passes(challenge, values, answer):
+def passes(challenge, title, answer):
+    values = challenge.trials[title]
     source, thinks = challenge.program, challenge.model_dump(exclude_none=True).get("thinks")
     bounds = {"at_least": thinks, "at_most": thinks} if isinstance(thinks, int) else thinks
     bounds = bounds or {"at_least": int(".think(" in source.above)}
@@ -90,4 +91,5 @@ def passes(challenge, values, answer):
             least = bounds.get("at_least", 0) if run.crashes[name] == actors[name][2] else 0
             if not least <= world.thinks[name] <= bounds.get("at_most", inf):
                 return False
-    return overlapped or not (challenge.overlap and two_thought)
+    must_overlap = challenge.overlap is True or title in (challenge.overlap or ())
+    return overlapped or not (must_overlap and two_thought)

@@ -97,6 +97,6 @@ def test_only_settings_that_always_meet_the_target_are_right(challenge, lab):
 def test_only_the_solution_passes_every_trial(challenge, lab):
     source = challenge.program
     for answer in (source.solution, source.starter, source.idle, *source.wrong):
-        is_right = all(passes(challenge, values, answer) for values in challenge.trials.values())
+        is_right = all(passes(challenge, title, answer) for title in challenge.trials)
         assert is_right == (answer == source.solution), answer
         assert (fault_in(challenge, answer) == "") == is_right, answer

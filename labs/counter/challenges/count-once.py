@@ -51,6 +51,19 @@ async def add(page):
             return
 # endregion
 
+# region wrong
+async def add(page):
+    words = await count_words(page)
+    for _ in range(2):
+        tally, revision = await world.read("tally")
+        if page in tally["pages"]:
+            return
+        tally["words"] += words
+        tally["pages"].append(page)
+        if await world.put("tally", tally, if_revision=revision):
+            return
+# endregion
+
 # region solution
 async def add(page):
     words = await count_words(page)
@@ -70,7 +83,7 @@ async def worker(page):
     await world.send("done", page)
 
 
-for name, page in zip("ab", PAGES, strict=True):
+for name, page in zip("abc", PAGES, strict=False):
     world.start(name, worker, page, crashes=CRASHES)
 
 
@@ -78,5 +91,5 @@ for name, page in zip("ab", PAGES, strict=True):
 def counts_each_page_once(state):
     tally, words = state["tally"], len(" ".join(PAGES).split())
     assert set(tally["pages"]) == set(PAGES), "A page was lost."
-    assert len(tally["pages"]) == 2, "A page was added twice."
+    assert len(tally["pages"]) == len(PAGES), "A page is there twice."
     assert tally["words"] == words, "The total is wrong."

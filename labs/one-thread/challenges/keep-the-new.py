@@ -44,6 +44,17 @@ async def summarise():
             return
 # endregion
 
+# region wrong
+async def summarise():
+    old = await world.get("thread")
+    summary = await summary_of(old)
+    while True:
+        now, revision = await world.read("thread")
+        new = [summary, *now[now.index(old[-1]) + 1:]]
+        if await world.put("thread", new, if_revision=revision):
+            return
+# endregion
+
 # region solution
 async def summarise():
     old = await world.get("thread")

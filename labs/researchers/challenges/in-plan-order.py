@@ -39,6 +39,24 @@ async def researcher(position, source):
     await world.update("report", lambda old: old + [f for f in found if f not in old])
 # endregion
 
+# region wrong
+async def researcher(position, source):
+    found = await search(source)
+    if found:
+        await world.wait("notes", lambda done: len(done) >= position)
+        await world.update("report", lambda old: old + [f for f in found if f not in old])
+    await world.send("notes", source)
+# endregion
+
+# region wrong
+async def researcher(position, source):
+    found = await search(source)
+    notes = await world.wait("notes", lambda done: len(done) == position)
+    previous = notes[-1] if notes else []
+    await world.update("report", lambda old: old + [f for f in found if f not in previous])
+    await world.send("notes", found)
+# endregion
+
 # region solution
 async def researcher(position, source):
     found = await search(source)

@@ -47,6 +47,18 @@ async def fulfil(order, price):
     await charge(order, price, key=order)
 # endregion
 
+# region wrong
+async def fulfil(order, price):
+    await charge(order, price, key=f"{order}{price}")
+    await email(order, await write_receipt(), key=order)
+# endregion
+
+# region wrong
+async def fulfil(order, price):
+    await charge(order, price, key="charge")
+    await email(order, await write_receipt(), key="receipt")
+# endregion
+
 # region solution
 async def fulfil(order, price):
     await charge(order, price, key=f"charge/{order}")

@@ -1,14 +1,16 @@
 from statelab import World
 
+FILES = {"app": "old", "docs": "old"}
 EDITS = {"a": {"app": "+A"}, "b": {"docs": "+B"}}
 
-world = World(files={"app": "old", "docs": "old"}, conflicts=[])
+world = World(files=FILES, conflicts=[], drafts=[], seen=[])
 
 
 async def work(name, files):
     await world.think("edit")
     for file, edit in EDITS[name].items():
         files[file] = files.get(file, "") + edit
+    await world.send("drafts", {f: files[f] for f in EDITS[name]})
 
 
 # region starter
@@ -52,6 +54,15 @@ async def subagent(name):
                 await world.send("conflicts", text)
 # endregion
 
+# region wrong
+async def subagent(name):
+    base = await world.get("files")
+    copy = dict(base)
+    await work(name, copy)
+    added = {f: copy[f].removeprefix(base.get(f, "")) for f in copy}
+    await world.update("files", lambda now: now | {f: now.get(f, "") + added[f] for f in added})
+# endregion
+
 # region solution
 async def subagent(name):
     base = await world.get("files")
@@ -69,17 +80,35 @@ async def subagent(name):
             await world.send("conflicts", copy[file])
 # endregion
 
+
+async def parent(name):
+    await subagent(name)
+    await world.send("seen", await world.get("files"))
+
+
 for name in EDITS:
-    world.start(name, subagent, name)
+    world.start(name, parent, name)
 
 
 @world.at_end
 def merges_or_reports(state):
-    reported = "".join(state["conflicts"])
-    for edits in EDITS.values():
-        for file, edit in edits.items():
-            text = state["files"].get(file, "")
-            found = (text + reported).count(edit)
-            assert found > 0, f"The edit {edit} of {file} was lost."
-            assert found == 1, f"The edit {edit} is there twice."
-            assert "+" in text, f"An edit of {file} could have merged."
+    files, reported = state["files"], list(state["conflicts"])
+    drafts = [pair for draft in state["drafts"] for pair in draft.items()]
+    for file, text in drafts:
+        if not files.get(file, "").startswith(text):
+            assert text in reported, f"{file}: {text} was lost."
+            changed = not text.startswith(files.get(file, ""))
+            assert changed, f"{file}: {text} could have merged."
+            reported.remove(text)
+    assert not reported, f"{reported[0]} is no conflict."
+    for file in FILES | files:
+        written = [*FILES.items(), *drafts]
+        assert (file, files.get(file)) in written, f"{file} is damaged."
+
+
+@world.at_end
+def overwrites_no_merge(state):
+    for earlier in state["seen"]:
+        for file, text in earlier.items():
+            kept = state["files"].get(file, "").startswith(text)
+            assert kept, f"{file}: {text} was merged, then overwritten."

@@ -4,7 +4,8 @@ BUDGET = 100
 PRICES = {"flight": 70, "hotel": 60}
 SOLD_OUT = []
 
-world = World(budget=BUDGET, bookings=[])
+# No check reads pending. Use it as you like.
+world = World(budget=BUDGET, bookings=[], pending=0)
 
 
 async def book(item):
@@ -55,7 +56,7 @@ async def tool(item, price):
         await world.put("budget", left)
 # endregion
 
-# region solution
+# region wrong
 async def tool(item, price):
     while True:
         left, revision = await world.read("budget")
@@ -65,6 +66,65 @@ async def tool(item, price):
             break
     if not await book(item):
         await world.update("budget", lambda left: left + price)
+# endregion
+
+# region wrong
+async def tool(item, price):
+    while True:
+        async with world.lock("budget"):
+            left = await world.get("budget")
+            if left > price:
+                await world.put("budget", left - price)
+                await world.update("pending", lambda count: count + 1)
+                break
+            if await world.get("pending") == 0:
+                return
+        await world.wait("pending", lambda count: count == 0)
+    booked = await book(item)
+    async with world.lock("budget"):
+        if not booked:
+            await world.update("budget", lambda left: left + price)
+        await world.update("pending", lambda count: count - 1)
+# endregion
+
+# region wrong
+async def tool(item, price):
+    for _ in range(2):
+        async with world.lock("budget"):
+            left = await world.get("budget")
+            if left >= price:
+                await world.put("budget", left - price)
+                await world.update("pending", lambda count: count + 1)
+                break
+            if await world.get("pending") == 0:
+                return
+        await world.wait("pending", lambda count: count == 0)
+    else:
+        return
+    booked = await book(item)
+    async with world.lock("budget"):
+        if not booked:
+            await world.update("budget", lambda left: left + price)
+        await world.update("pending", lambda count: count - 1)
+# endregion
+
+# region solution
+async def tool(item, price):
+    while True:
+        async with world.lock("budget"):
+            left = await world.get("budget")
+            if left >= price:
+                await world.put("budget", left - price)
+                await world.update("pending", lambda count: count + 1)
+                break
+            if await world.get("pending") == 0:
+                return
+        await world.wait("pending", lambda count: count == 0)
+    booked = await book(item)
+    async with world.lock("budget"):
+        if not booked:
+            await world.update("budget", lambda left: left + price)
+        await world.update("pending", lambda count: count - 1)
 # endregion
 
 for item, price in PRICES.items():

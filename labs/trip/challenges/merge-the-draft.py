@@ -40,6 +40,23 @@ async def agent(role):
     await world.update("plan", lambda now: draft | {f: now[f] for f in [*now["owned"], "owned"]})
 # endregion
 
+# region wrong
+async def agent(role):
+    base = await world.get("plan")
+    draft = await ask_model(role, base)
+    changes = {f: value for f, value in draft.items() if value and value != base[f]}
+    await world.update("plan", lambda now: now | changes | {f: now[f] for f in now["owned"]})
+# endregion
+
+# region wrong
+async def agent(role):
+    base = await world.get("plan")
+    draft = await ask_model(role, base)
+    owned = (await world.get("plan"))["owned"]
+    changes = {f: draft[f] for f in draft if draft[f] != base[f] and f not in owned}
+    await world.update("plan", lambda now: now | changes)
+# endregion
+
 # region solution
 async def agent(role):
     base = await world.get("plan")

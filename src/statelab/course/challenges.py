@@ -16,7 +16,7 @@ from statelab.course.code_source import Source
 from statelab.course.conditions import Bounds, Conditions, check_conditions, results, unmet
 from statelab.course.tables import Id, Schedule, Table, Text
 
-_WORDING = {"title", "level", "goal", "hints", "explanation", "shown"}
+_WORDING = {"title", "level", "goal", "hints", "explanation", "shown", "revises"}
 
 
 class _Challenge(Table):
@@ -27,11 +27,18 @@ class _Challenge(Table):
     hints: tuple[Text, ...] = ()
     explanation: Text
     params: JsonObject = Field(default_factory=dict)
+    #: An earlier edition. Its solutions count until they have been checked against these rules.
+    revises: str = Field("", pattern=r"^([0-9a-f]{8})*$")
 
     @property
     def edition(self) -> str:
-        """Changes when the rules do, so that a browser does not count an older solution."""
-        return f"{zlib.crc32(json.dumps(self._rules(), sort_keys=True).encode()):08x}"
+        """A checksum of the rules, followed by the edition that they revise, if any."""
+        checksum = zlib.crc32(json.dumps(self._rules(), sort_keys=True).encode())
+        return f"{checksum:08x}{self.revises}"
+
+    @property
+    def first_edition(self) -> str:
+        return self.edition[-8:]
 
     def _rules(self) -> JsonObject:
         return self.model_dump(mode="json", exclude=_WORDING)
@@ -116,8 +123,8 @@ class MendCode(_Challenge):
     #: Keys that only the fixed code may touch.
     private: tuple[str, ...] = ()
     forbid: tuple[Literal["get", "read", "put", "update", "wait", "send", "lock"], ...] = ()
-    #: Whether some schedule must have two actors in slow work at once.
-    overlap: bool = False
+    #: Whether some schedule must have two actors in slow work at once, or in which trials.
+    overlap: bool | tuple[Text, ...] = False
     #: How often each actor that runs the answer does slow work.
     thinks: int | Bounds | None = None
     #: From challenges/ID.py.
@@ -132,6 +139,9 @@ class MendCode(_Challenge):
         if isinstance(self.thinks, int):
             return Bounds(at_least=self.thinks, at_most=self.thinks)
         return self.thinks or Bounds(at_least=int(self.program.has_slow_work))
+
+    def must_overlap(self, trial: str) -> bool:
+        return self.overlap if isinstance(self.overlap, bool) else trial in self.overlap
 
     def _rules(self) -> JsonObject:
         trials = sorted(json.dumps(values, sort_keys=True) for values in self.trials.values())
@@ -150,6 +160,10 @@ class MendCode(_Challenge):
         for key in (key for key in self.private if key not in source.keys):
             hint = suggest(key, source.keys)
             raise StatelabError(f"private: World(…) names no key {quote(key)}. {hint}")
+        for title in () if isinstance(self.overlap, bool) else self.overlap:
+            if title not in self.trials:
+                hint = suggest(title, self.trials)
+                raise StatelabError(f"overlap: There is no trial {quote(title)}. {hint}")
         if not source.functions:
             raise StatelabError("The fixed code uses no function of the starter.")
         if self.overlap and not source.has_slow_work:

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Callable, Container
+from dataclasses import dataclass, field
 from types import FrameType
-from typing import NamedTuple, TypedDict
+from typing import TypedDict
 
 from statelab.core.errors import ModelError, StatelabError
 from statelab.core.words import shorten
@@ -27,9 +28,12 @@ _FIXES = {
 }
 
 
-class Line(NamedTuple):
+@dataclass(frozen=True, order=True)
+class Line:
     file: str
     number: int
+    #: The lines of the calls that led here, the outermost first.
+    callers: tuple[int, ...] = field(default=(), compare=False)
 
 
 class MistakeData(TypedDict):
@@ -48,6 +52,7 @@ class Mistake(BaseException):
         call: str | None = None,
         *,
         file: str = LEARNERS_FILE,
+        callers: tuple[int, ...] = (),
     ) -> None:
         super().__init__(message)
         self.message = message
@@ -55,10 +60,13 @@ class Mistake(BaseException):
         #: The call that went wrong, as Python.
         self.call = call
         self.file = file
+        self.callers = callers
 
     @classmethod
     def at(cls, line: Line | None, message: str) -> "Mistake":
-        return cls(message, line.number, file=line.file) if line else cls(message)
+        if line is None:
+            return cls(message)
+        return cls(message, line.number, file=line.file, callers=line.callers)
 
     def to_data(self) -> MistakeData:
         return {"message": self.message, "line": self.line, "call": self.call}
@@ -86,7 +94,12 @@ def explain(error: BaseException, files: Container[str]) -> Mistake:
 
 def raised_at(error: BaseException, files: Container[str]) -> Line | None:
     last = last_frame(error, lambda frame: frame.f_code.co_filename in files)
-    return Line(last[0].f_code.co_filename, last[1]) if last else None
+    if last is None:
+        return None
+    from traceback import walk_tb  # It is imported here so that a page starts without it.
+
+    lines = [n for frame, n in walk_tb(error.__traceback__) if frame.f_code.co_filename in files]
+    return Line(last[0].f_code.co_filename, last[1], tuple(lines[:-1]))
 
 
 def cause(error: BaseException) -> str:

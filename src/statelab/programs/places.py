@@ -16,7 +16,7 @@ from statelab.programs.mistakes import Line, Mistake, ProgramError, cause, raise
 from statelab.programs.outside import Outside
 from statelab.programs.printing import SILENCE, Output, printing_to
 from statelab.programs.strict import StrictWatch
-from statelab.programs.values import encode, is_data
+from statelab.programs.values import encode, encode_key, is_data
 from statelab.programs.world import Actor, Request, World
 
 MAX_ACTOR_STEPS = 100
@@ -162,7 +162,8 @@ class ActorTree:
             except (Exception, SystemExit) as error:
                 return _Arrival(Operation("raised", cause(error)), raised_at(error, files), stored)
             frames = [frame for frame in _frames(coroutine) if frame.f_code.co_filename in files]
-            line = Line(frames[-1].f_code.co_filename, frames[-1].f_lineno)
+            callers = tuple(frame.f_lineno for frame in frames[:-1])
+            line = Line(frames[-1].f_code.co_filename, frames[-1].f_lineno, callers)
             try:
                 operation = self._checked(request)
             except StatelabError as error:
@@ -186,7 +187,7 @@ class ActorTree:
                 f"The world has no key {quote(key)}. {hint or 'Add it to World(…).'}"
             )
         if kind == "send" and option is not None:
-            option = encode(option)
+            option = encode_key(option)
         elif option is not None and type(option) is not int:
             raise StatelabError(
                 f"if_revision cannot be {quote(option)}. Give the whole number from: "

@@ -37,6 +37,15 @@ def encode(value: object) -> str:
     return sys.intern(text)
 
 
+def encode_key(key: object) -> str:
+    """The key of a `send`. It is never read back, so a tuple may stand for a list."""
+
+    def listed(part: object) -> object:
+        return [listed(each) for each in part] if isinstance(part, tuple | list) else part
+
+    return encode(listed(key))
+
+
 def not_awaited(call: "CoroutineType[object, object, object]") -> str:
     name = call.__qualname__.replace("World.", "world.").rpartition("<locals>.")[2]
     return f"{name}(…) does nothing until it is awaited. Write await before it."

@@ -73,7 +73,9 @@ export class Progress {
   /** The answer that solved this edition of a challenge, if one has. */
   solution(lab: string, challenge: string, edition: string): Answer | null | undefined {
     const key = storageKey({ lab, challenge, standing: "solved" });
-    return this.entries.find((e) => storageKey(e) === key && e.edition === edition)?.answer;
+    // An edition ends with the editions that it revises.
+    const counts = (e: Entry) => Boolean(e.edition) && edition.endsWith(e.edition);
+    return this.entries.find((e) => storageKey(e) === key && counts(e))?.answer;
   }
 
   /** Records an answer that the learner has just given, and counts it until one is right. */

@@ -4,6 +4,8 @@ The answer runs with globals of its own, and only its functions are taken from t
 that it defines reaches a check. That keeps an answer to the task. It is not a sandbox.
 """
 
+import __future__
+
 import ast
 import inspect
 import re
@@ -12,6 +14,7 @@ from copy import deepcopy
 from types import FunctionType
 from typing import Any
 
+from statelab.course.code.fstrings import for_this_python
 from statelab.course.code_source import Function, Source
 from statelab.programs.listing import SOURCE
 from statelab.programs.mistakes import LEARNERS_FILE, Mistake, ProgramError
@@ -32,7 +35,7 @@ def load(source: Source, answer: str, hidden: Collection[str]) -> dict[str, Any]
 
     def run() -> None:
         _execute(_parse(source.above, 1), fixed)
-        tree = _parse(answer, source.first_line)
+        tree = _parse(for_this_python(answer), source.first_line)
         _keep_to_the_task(tree)
         own = {
             name: deepcopy(value) if is_data(value) else value
@@ -58,7 +61,9 @@ def _parse(text: str, first_line: int) -> ast.Module:
 
 def _execute(tree: ast.Module, scope: dict[str, Any]) -> None:
     # Checks are assertions, which `python -O` would drop.
-    exec(compile(tree, LEARNERS_FILE, "exec", dont_inherit=True, optimize=0), scope)
+    # The page's Python does not evaluate annotations, so no other Python may.
+    flags = __future__.annotations.compiler_flag
+    exec(compile(tree, LEARNERS_FILE, "exec", flags, dont_inherit=True, optimize=0), scope)
 
 
 def _keep_to_the_task(tree: ast.Module) -> None:

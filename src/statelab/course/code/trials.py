@@ -1,5 +1,6 @@
 """Run an answer under each of its challenge's trials, and every schedule of each."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -15,6 +16,8 @@ from statelab.programs.report import headline, shortest_failing_run
 
 MAX_STATES = 100_000
 MAX_CHARACTERS = 10_000
+#: A sentence of advice for the author of a whole program. A learner cannot follow it here.
+_FOR_AUTHORS = re.compile(r"(?<=\.) [^.]*(World\b|by assert|world\.(think|start)).*?\.(?= |$)")
 
 
 class Trial(NamedTuple):
@@ -36,8 +39,16 @@ def run_trials(challenge: MendCode, answer: Json) -> Iterator[Trial]:
     if len(answer) > MAX_CHARACTERS:
         raise ProgramError(Mistake(f"An answer may have {MAX_CHARACTERS:,} characters at most."))
     code = answer.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\n") + "\n"
+    first = challenge.program.first_line
+    own_lines = range(first, first + code.count("\n"))
     for title in challenge.trials:
-        yield _try(Answered(challenge, title, code), title, challenge.overlap)
+        try:
+            lab = Answered(challenge, title, code)
+            yield _try(lab, title, challenge.must_overlap(title), own_lines)
+        except ProgramError as error:
+            mistake = error.mistake
+            line = _innermost(own_lines, *mistake.callers, mistake.line)
+            raise ProgramError(Mistake(_FOR_AUTHORS.sub("", mistake.message), line)) from None
 
 
 def fault_in(challenge: MendCode, answer: Json) -> str:
@@ -63,11 +74,17 @@ def flaws(challenge: MendCode) -> Iterator[str]:
             yield f"{name} passes"
 
 
-def _try(lab: Answered, title: str, must_overlap: bool) -> Trial:
+def _innermost(own_lines: range, *stack: int | None) -> int | None:
+    """The learner's own line in a stack of calls, which may end in the fixed code."""
+    return next((line for line in reversed(stack) if line in own_lines), None)
+
+
+def _try(lab: Answered, title: str, must_overlap: bool, own_lines: range) -> Trial:
     found = explore(lab, max_states=MAX_STATES, until=lambda outcome: outcome.verdict != "ok")
     run = shortest_failing_run(lab, found) or play(lab)
     if failure := lab.failure(run.states[-1]):
-        line = failure.line.number if failure.line else None
+        at = failure.line  # A check that fails has no line of the learner's, and shows its own.
+        line = (_innermost(own_lines, *at.callers, at.number) or at.number) if at else None
         return Trial(title, headline(found), run, failure.message, line)
     if not found.complete:
         return Trial(title, headline(found), run, "There are too many states. Take fewer steps.")

@@ -39,7 +39,7 @@ def add_to(site: Site) -> None:
             edition=challenge.edition,
             title=challenge.title,
             isMarked=f"{lab}/{challenge.id}" in site.marked,
-            code=_code(f"{lab}/{challenge.id}/{challenge.edition}"),
+            code=_code(f"{lab}/{challenge.id}/{challenge.first_edition}"),
         )
         for lab, content in site.contents.items()
         for challenge in content.challenges
