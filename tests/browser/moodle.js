@@ -25,7 +25,8 @@ function send() {
     request.send(body);
     return String(request.status === 200);
   } catch {
-    // Moodle falls back to a beacon, which has no answer, and reports success.
+    // Offline or while the page closes, Moodle falls back to a beacon, and reports success.
+    navigator.sendBeacon("/track", body);
     return "true";
   }
 }

@@ -85,5 +85,7 @@ class Window:
         assert self.page.evaluate("finishes") == 0
         self.page.evaluate("document.querySelector('iframe').src = 'about:blank'")
         self.page.wait_for_function("finishes === 1")
+        # Requests are handled in order, so the beacons of the closing page have arrived after this.
+        self.page.evaluate("fetch('/track', { method: 'POST', body: '{}' }).then(() => {})")
         assert self.page.evaluate("localStorage.length + sessionStorage.length") == 0
         self.page.close()

@@ -15,7 +15,33 @@ SIZE = 'width="1100" height="790"'
 
 @pytest.fixture
 def embed(page, serve, site):
-    return lambda link: CoursePage(page, serve(course_files(frame(site, link, SIZE)))).lab()
+    def open_embed(link, size=SIZE):
+        return CoursePage(page, serve(course_files(frame(site, link, size)))).lab()
+
+    return open_embed
+
+
+def test_a_locked_list_of_challenges_leads_to_each_and_back(embed):
+    lab = embed("counter#ui.tab=challenges&ui.settings=lock")
+    lab.page.locator("[data-opens=end-at-two]").click()
+    lab.press("All challenges")
+    expect(lab.page.locator("[data-opens=three-writers]")).to_be_visible()
+    lab = embed("counter#ui.challenge=end-at-two&ui.settings=lock")
+    expect(lab.button("Check my schedule")).to_be_visible()
+    expect(lab.button("All challenges")).to_have_count(0)
+
+
+def test_the_transport_is_in_sight_of_the_form_and_take_over_leaves_the_diagram_in_sight(embed):
+    lab = embed("trip#step=5", 'width="700" height="1500"')
+    expect(lab.page.get_by_role("textbox", name="Title")).to_be_in_viewport(ratio=1)
+    expect(lab.button("Next")).to_be_in_viewport(ratio=1)
+
+    lab = embed("counter#step=3", 'width="700" height="500"')
+    lab.press("Take over")
+    lab.page.wait_for_function("""() => {
+      const box = (part) => document.querySelector(`#stage ${part}`).getBoundingClientRect();
+      return box(".sentence").top >= 0 && box(".lanes").bottom <= box(".console").top;
+    }""")
 
 
 @pytest.mark.parametrize(
@@ -91,7 +117,7 @@ def test_clearing_the_readers_edits_keeps_the_authors(embed):
         ("counter#policy=last_write_wins", "The whole lab", 200),
         ("researchers", None, 30),
         ("trip#strategy=ownership", "The whole lab", 550),
-        ("counter#ui.challenge=three-writers", None, 360),
+        ("counter#ui.challenge=three-writers", "Lock", 360),
     ],
 )
 @pytest.mark.thorough
@@ -122,4 +148,5 @@ def test_a_plain_frame_is_tall_enough_at_every_step(
         inner.evaluate(
             "async () => { for (const _ of '123') await new Promise(requestAnimationFrame) }"
         )
+        inner.evaluate("document.querySelector('.settings > details').open = true")
         assert -most_unused < inner.evaluate(overflow) <= 0

@@ -83,6 +83,29 @@ def test_playback_waits_for_typing_and_then_the_patch_arrives_in_sight(
     assert replay["steps"][4]["state"]["totals"]["edits_lost"] == lost
 
 
+def test_playback_waits_for_selected_text_and_no_undo_outlives_newer_typing(open_lab):
+    lab = open_lab("trip#step=4")
+    page, title, clock = lab.page, field(lab, "Title"), stop_the_clock(lab)
+    lab.press("Play")
+    title.select_text()
+    expect(page.locator(".typing")).to_have_text("Playback waits while text is selected.")
+    clock.run_for(60_000)
+    lab.expect(step=4)
+    page.keyboard.type("Porto")
+    lab.press("Pause")
+    assert [edit["value"] for edit in edits(lab)] == ["Porto"]
+
+    notice = page.locator(".notice")
+    lab.press("Clear my edits")
+    notice.get_by_role("button", name="Undo").click()
+    expect(title).to_have_value("Porto")
+    lab.press("Clear my edits")
+    lab.press("Next")
+    expect(notice).to_contain_text("Your edits are cleared.")
+    title.fill("Faro")
+    expect(notice).to_have_count(0)
+
+
 def test_typing_keeps_the_caret_and_an_input_methods_composition(open_lab):
     lab = open_lab("trip#step=3")
     page, title, clock = lab.page, field(lab, "Title"), stop_the_clock(lab)

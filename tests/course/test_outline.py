@@ -1,5 +1,6 @@
 import re
 import shutil
+from html.parser import HTMLParser
 
 import pytest
 
@@ -119,10 +120,41 @@ def test_a_site_has_the_courses_look_and_no_way_to_a_lab_that_it_left_out(tmp_pa
     assert [path for path, page in pages.items() if re.search(r'href="[./]*trip\.', page)] == []
     assert "See <a>the trip</a>, or <a>this</a>." in pages["counter.html"]
     for page in pages.values():
-        assert '<html lang="de-CH"' in page
         assert "&lt;b&gt;Zustände&lt;/b&gt;</title>" in page
     home = pages["index.html"]
     assert files[re.search(r'<img src="(.*?)"', home)[1]] == b"\x89PNG"
     assert b"#005a9c" in files[re.search(r"assets/course\.\w+\.css", home)[0]]
     assert re.findall(r'data-card="(.*?)"', home) == ["counter", "researchers"]
     assert "experiment=shared-key" not in pages["symptoms/index.html"]
+
+
+class Languages(HTMLParser):
+    """The language that a screen reader would use for each text of a page."""
+
+    def __init__(self, page):
+        super().__init__()
+        self.open, self.of = [], {}
+        self.feed(page.decode())
+
+    def handle_starttag(self, tag, attributes):
+        if tag not in ("meta", "link", "input", "br", "img"):
+            self.open.append(dict(attributes).get("lang") or self.open[-1])
+
+    def handle_endtag(self, tag):
+        self.open.pop()
+
+    def handle_data(self, text):
+        self.of.setdefault(text.strip(), set()).update(self.open[-1:])
+
+
+def test_only_the_authors_words_are_in_the_courses_language_and_backticks_are_code(tmp_path):
+    goal = "Usa `if a < b` y *nada* más."
+    toml = f'task = "Suma."\nchallenges = [{{id="end-at-two", goal="{goal}"}}]'
+    write_folder(tmp_path / "counter", lab_toml=toml, lesson_md="Dos agentes.")
+    files = build_site(*opened(tmp_path, 'language = "es"\nlabs = ["./counter", "subagents"]'))
+    assert "Usa <code>if a &lt; b</code> y *nada* más." in files["counter.html"].decode()
+    reworded = Languages(files["counter.html"]).of
+    spanish = {text for text, languages in reworded.items() if text and "es" in languages}
+    assert spanish == {"Suma.", "Usa", "if a < b", "y *nada* más.", "Dos agentes."}
+    for page in ("subagents.html", "index.html", "glossary.html", "compare.html"):
+        assert set().union(*Languages(files[page]).of.values()) == {"en"}

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from statelab.api import compare, run
 from statelab.core.errors import StatelabError
+from statelab.draw.recorded import RecordedView
 from statelab.replays.format import record
 from tests import strategies
 from tests.saving import REWRITES, changed
@@ -186,6 +187,29 @@ def test_the_sentence_says_when_it_rests_on_a_file_alone():
         "As recorded: With “Policy” set to last_write_wins, "
         "the run ended in “Updates lost”, where the baseline ended in “All kept”."
     )
+
+
+def test_a_failed_check_is_never_worded_as_if_it_held():
+    def ending_in(verdict):
+        program = changed(changed(COUNTER, "lab", "program"), "program", "async def add(): ...")
+        return changed(program, "outcome.verdict", verdict)
+
+    comparison = compare(ending_in("ok"), ending_in("keeps_every_update"))
+    assert comparison.summary == (
+        "As recorded: The run failed the check keeps_every_update, "
+        "where the baseline ended in “No check fails”."
+    )
+    assert comparison.results[0][1][1:] == ("No check fails", "Fails keeps_every_update")
+
+
+@pytest.mark.parametrize(
+    ("file", "verdict", "label"),
+    [(LOSSY, "all_kept", "All updates kept"), (COUNTER, "updates_lost", "Updates lost")],
+)
+def test_a_file_with_an_altered_verdict_is_shown_with_that_verdict(file, verdict, label):
+    comparison = compare(file, changed(file, "outcome.verdict", verdict))
+    assert comparison.summary.startswith(f"As recorded: The run ended in “{label}”")
+    assert RecordedView(comparison.other, {}).timeline.result.verdict == label
 
 
 LAST_WRITE_WINS = {"policy": "last_write_wins"}

@@ -7,7 +7,6 @@ from statelab.draw import panels
 from statelab.draw.diagram import Tone
 from statelab.draw.markup import Child, tag
 from statelab.draw.timeline_view import TimelineView
-from statelab.replays.labels import Labels
 from statelab.replays.verification import Checked
 
 
@@ -43,7 +42,7 @@ def program_panels(*files: Checked) -> Child:
 
 
 def _timeline(checked: Checked) -> Timeline:
-    replay, labels = checked.replay, Labels(checked.lab)
+    replay, labels = checked.replay, checked.labels
     steps = [Step(0, snapshot=replay.initial)]
     steps += [Step(n, s.actor, s.action, s.text, s.state) for n, s in enumerate(replay.steps, 1)]
     moved = [step.actor for step in replay.steps]

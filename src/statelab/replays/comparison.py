@@ -34,7 +34,7 @@ class Comparison(Contrast, Displayed):
     def results(self) -> list[tuple[str, Pair]]:
         """The verdict and each metric, under their labels."""
         sides = self.baseline, self.other
-        verdicts = Pair("verdict", *(self.labels.verdict(s.replay.outcome.verdict) for s in sides))
+        verdicts = Pair("verdict", *(s.labels.verdict(s.replay.outcome.verdict) for s in sides))
         return [("Verdict", verdicts), *((self.labels.metric(m.field), m) for m in self.metrics)]
 
     def to_json(self) -> str:

@@ -10,7 +10,6 @@ from statelab.core.jsontext import Json, JsonObject
 from statelab.core.values import ABSENT, preview
 from statelab.core.words import shorten
 from statelab.replays.format import RecordedStep, Replay
-from statelab.replays.labels import Labels
 from statelab.replays.verification import Checked
 
 
@@ -38,7 +37,7 @@ class Contrast:
                 "Choose two runs of one lab."
             )
         self.baseline, self.other = baseline, other
-        self.labels = Labels(baseline.lab)
+        self.labels = baseline.labels
         #: Only those that differ.
         self.params = [p for p in _beside(_settings(left), _settings(right)) if p.differs]
         #: All of them.

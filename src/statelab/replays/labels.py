@@ -8,16 +8,32 @@ from statelab.core.params import Setting, settings_of
 from statelab.core.values import in_words
 from statelab.core.words import counted, humanise, shorten
 
+#: How a program's run can end, apart from a failed check, whose name is then the verdict.
+_PROGRAM_ENDINGS = {
+    "ok": "No check fails",
+    "raised": "Raised an exception",
+    "endless": "Does not finish",
+    "deadlock": "Deadlock",
+}
+
 
 class Labels(NamedTuple):
     lab: type[AnyLab] | None
+    is_program: bool = False
 
     def actor(self, name: str) -> str:
         return self.lab.actors[name] if self.lab and name in self.lab.actors else shorten(name, 40)
 
     def verdict(self, name: str) -> str:
-        known = self.lab.verdicts.get(name) if self.lab else None
-        return known.label if known else _plain(name)
+        if self.lab and name in self.lab.verdicts:
+            return self.lab.verdicts[name].label
+        if self.is_failed_check(name):
+            return f"Fails {shorten(name, 40)}"
+        return _PROGRAM_ENDINGS[name] if self.is_program else _plain(name)
+
+    def is_failed_check(self, verdict: str) -> bool:
+        """A check is named for what should hold, so its name alone would read as a success."""
+        return self.is_program and verdict not in _PROGRAM_ENDINGS
 
     def metric(self, name: str) -> str:
         return (self.lab and self.lab.metric_labels.get(name)) or _plain(name)

@@ -7,7 +7,7 @@ from statelab.core.lab import Harm
 from statelab.core.params import settings_of
 from statelab.core.runner import play, valid_prefix
 from statelab.core.values import ABSENT, in_words
-from statelab.core.words import counted, listing
+from statelab.core.words import counted, listing, shorten
 from statelab.replays.contrast import Contrast
 from statelab.replays.labels import Labels
 from statelab.replays.verification import Checked
@@ -47,7 +47,7 @@ def _cause(runs: Contrast) -> str:
 
 def _idle(name: str, checked: Checked) -> bool:
     """Whether a parameter is known to have no effect on a run, and so explains nothing."""
-    labels = Labels(checked.lab)
+    labels = checked.labels
     if checked.replay.custom_policy and _is_main_choice(name, labels):
         return True
     setting, run = labels.setting(name), checked.recomputed
@@ -92,11 +92,10 @@ def _change(param: Pair, labels: Labels) -> str:
 
 
 def _effect(runs: Contrast) -> str:
-    labels = runs.labels
     before, after = runs.baseline.faults, runs.other.faults
     if before is None or after is None:
         before = after = {}
-    then, now = _fate(runs.baseline, before, labels), _fate(runs.other, after, labels)
+    then, now = _fate(runs.baseline, before), _fate(runs.other, after)
     if then == now:
         return f"{now}, as the baseline did{_remainder(runs)}"
     # Only a run with no fault, and with the same work to do, kept all that the other one lost.
@@ -116,9 +115,15 @@ def _same_workload(runs: Contrast) -> bool:
     return all(setting and setting.kind in ("choice", "switch") for setting in settings)
 
 
-def _fate(checked: Checked, faults: Faults, labels: Labels) -> str:
+def _fate(checked: Checked, faults: Faults) -> str:
     fates = faults or {checked.replay.outcome.verdict: None}
-    return listing(str(harm or f"ended in “{labels.verdict(v)}”") for v, harm in fates.items())
+    return listing(str(harm or _ending(verdict, checked.labels)) for verdict, harm in fates.items())
+
+
+def _ending(verdict: str, labels: Labels) -> str:
+    if labels.is_failed_check(verdict):
+        return f"failed the check {shorten(verdict, 40)}"
+    return f"ended in “{labels.verdict(verdict)}”"
 
 
 def _losses(harms: list[Harm | None]) -> str | None:

@@ -21,6 +21,7 @@ from statelab.core.validation import explain
 from statelab.core.values import ABSENT, preview
 from statelab.core.words import counted, listing
 from statelab.replays.format import Replay, record
+from statelab.replays.labels import Labels
 from statelab.replays.loading import read_replay
 
 Status = Literal["verified", "altered", "unverified"]
@@ -51,14 +52,24 @@ class Checked:
 
     @property
     def faults(self) -> Mapping[str, Harm | None] | None:
-        """The faults that the replay records, or None if its lab cannot read its outcome."""
+        """The faults that the replay records.
+
+        None if its lab cannot read its outcome, or if its verdict and its metrics disagree.
+        """
         run, recorded = self.recomputed, self.replay.outcome
         if run is None or recorded.verdict not in run.lab.verdicts:
             return None
         usual = run.outcome.metrics.items()
         if any(type(recorded.metrics.get(name)) is not type(value) for name, value in usual):
             return None
-        return run.lab.faults(Outcome(recorded.verdict, recorded.metrics))
+        faults = run.lab.faults(Outcome(recorded.verdict, recorded.metrics))
+        is_fault = run.lab.verdicts[recorded.verdict].fault
+        agree = recorded.verdict in faults if is_fault else not faults
+        return faults if agree or self.run else None
+
+    @property
+    def labels(self) -> Labels:
+        return Labels(self.lab, is_program=self.replay.program is not None)
 
 
 class _Mismatch(NamedTuple):

@@ -4,13 +4,16 @@ import json
 from hashlib import sha256
 from pathlib import Path
 
-from statelab.authoring.catalog import BUILT_IN, Catalog
+from markupsafe import Markup
+
+from statelab.authoring.catalog import BUILT_IN, LABS_FOLDER, Catalog
 from statelab.course.content import content_of
 from statelab.course.outline import Outline
 from statelab.site.checks import check_added_labs
 from statelab.site.lessons.markdown import render_terms
 from statelab.site.manifest import Download, Manifest
 from statelab.site.templating import templates
+from statelab.site.wording import ENGLISH, prose
 
 SYMPTOMS = "symptoms/index.html"  # In a folder, so that a lab may still have this id.
 #: The pages that are not labs: the address, the label and the purpose of each.
@@ -97,6 +100,14 @@ class Site:
         path = f"assets/{stem}.{sha256(content).hexdigest()[:10]}.{suffix}"
         self.files[path] = content
         return path
+
+    def prose(self, text: str) -> Markup:
+        """A text from course.toml or a lab.toml, as markup."""
+        return prose(text, self.outline.language)
+
+    def language_of(self, path: Path) -> str:
+        """The language of a lab's folder, or of a file in it."""
+        return ENGLISH if path.is_relative_to(LABS_FOLDER) else self.outline.language
 
     def lesson_of(self, lab: str) -> str:
         return f"{lab}.html#ui.tab=learn"

@@ -7,7 +7,7 @@ import type { LabPage } from "../lab/page";
 import type { Run } from "../lab/run";
 import type { PageState, State } from "../lab/state";
 import { find } from "../ui/dom";
-import { offer, warn } from "../ui/notices";
+import { warn } from "../ui/notices";
 import { ComparisonBoard } from "./board";
 
 /** What `ui.baseline` says for the lab's default run. For any other it holds that run's link. */
@@ -49,7 +49,7 @@ export function mountBaseline({ root, config, engine, session, player, state }: 
   capture.onclick = () => session.arrived().then(({ run }) => state.visit(withBaseline(run)), warn);
   find(panel, "[data-release]").onclick = () => {
     const undo = state.visit({ options: { baseline: undefined }, baselineFile: undefined });
-    offer("The baseline is cleared.", "Undo", undo);
+    state.offerUndo("The baseline is cleared.", undo);
     capture.focus();
   };
   // The two players keep one position, which is the one that a link names.

@@ -6,7 +6,7 @@ import type { LabPage } from "../lab/page";
 import { DEFAULT_RUN, type Run } from "../lab/run";
 import { find } from "../ui/dom";
 import { type GivenFile, onDropOrPaste, pickWith } from "../ui/files";
-import { offer, tell, warn } from "../ui/notices";
+import { tell, warn } from "../ui/notices";
 import { mountBaseline, withBaseline } from "./baseline";
 import { goToLab, takeHandover } from "./handover";
 import "./tab.css";
@@ -48,7 +48,7 @@ export function mountCompare(page: LabPage, loadHandIns: LoadHandIns): void {
     await page.session.settled();
     if (opening !== openings) return;
     const opened = replays.map(({ status }, index) => `${files[index]?.name} (${status})`);
-    offer(`Opened ${opened.join(" and ")} in place of your run.`, "Undo", undo);
+    state.offerUndo(`Opened ${opened.join(" and ")} in place of your run.`, undo);
   };
 
   const openBaseline = async ([file]: GivenFile[]) => {

@@ -1,6 +1,6 @@
 /** The frame's side of the message API. */
 
-import type { Link } from "../lab/link";
+import { challengeIn, type Link } from "../lab/link";
 import type { LabPage } from "../lab/page";
 import { applyOptions, differOnlyInLooks, takeLooks } from "./options";
 import { type FromFrame, type Id, post } from "./protocol";
@@ -28,6 +28,7 @@ export function serveHost(page: LabPage, release: () => void): void {
     applyOptions(page, complain);
     updateQuestion(step);
     given ??= { run, step, options };
+    root.classList.toggle("one-challenge", challengeIn(config, given.options) !== undefined);
   });
   state.failed.on(complain);
   player.moved.on(noticeTheEnd);

@@ -28,6 +28,8 @@ export async function tallestHeight(
       frame.style.width = `${width}px`;
       // The player fits its diagram in the frame after it has noticed the new width.
       for (let frames = 0; frames < 3; frames++) await pause();
+      // The reader may open the settings, which a narrow column folds away.
+      page.querySelector(".settings > details")?.setAttribute("open", "");
       tallest = Math.max(tallest, ...heightsThroughTheRun(page));
     }
   } finally {

@@ -54,8 +54,6 @@ export function applyOptions(page: LabPage, complain: (text: string) => void): v
   const pinned = chosen.settings !== "show" && state.options.challenge === undefined;
   if (pinned || hasNewLayout) settings.fold();
   settings.lock("embed", pinned ? free : undefined);
-  // With the tabs gone, the list of challenges would lead out of the author's run.
-  if (pinned && state.tab === "challenges") state.set({ tab: "run" });
 
   if (problems.length === 0) return;
   warn(problems.join(" "));

@@ -1,7 +1,6 @@
-/** A view's own form, in which the reader makes moves. Playback waits while they type. */
+/** A view's own form, in which the reader makes moves. Playback waits while they edit. */
 
 import { closestTarget, findAll, make, setProblem, setText } from "../ui/dom";
-import { offer } from "../ui/notices";
 import { sendInput } from "./inputs";
 import type { LabPage } from "./page";
 
@@ -29,6 +28,10 @@ export function mountReaderForm({ config, engine, session, player, state }: LabP
   }
   root.addEventListener("focusout", (event) => closestTarget(event, "[data-field]") && endBurst());
   root.addEventListener("click", clicked);
+  // Browsers differ in which of these they send for a selection inside a field.
+  for (const type of ["selectionchange", "select", "focusin"]) {
+    document.addEventListener(type, () => root.contains(document.activeElement) && show());
+  }
   state.opened.on(() => {
     refusals.clear();
     endBurst();
@@ -82,7 +85,8 @@ export function mountReaderForm({ config, engine, session, player, state }: LabP
   function act(action: string, field: string): void {
     const before = state.current;
     sendInput(session, { mark: markHere(), action, field, value: "", continues: false });
-    if (action === "undo") offer("That edit is undone.", "Redo", () => state.replace(before));
+    if (action === "undo")
+      state.offerUndo("That edit is undone.", () => state.replace(before), "Redo");
   }
 
   function clearEdits(): void {
@@ -90,16 +94,18 @@ export function mountReaderForm({ config, engine, session, player, state }: LabP
     const edits = state.home.params[editsParam] ?? config.defaults[editsParam] ?? "";
     refusals.clear();
     session.change({ [editsParam]: edits }, before.run.schedule, []);
-    offer("Your edits are cleared.", "Undo", () => state.replace(before));
+    state.offerUndo("Your edits are cleared.", () => state.replace(before));
   }
 
   function show(): void {
     const frames = session.scene.frames.slice(0, player.step + 1);
     const values: Record<string, string> = Object.assign({}, ...frames.map((f) => f.fields));
-    let isMending = false;
+    let isEditing = false;
+    let isSelecting = false;
     for (const control of findAll<HTMLInputElement>(root, "[data-field]")) {
       const field = control.dataset.field ?? "";
-      const focused = control === document.activeElement && burst?.field === field;
+      const hasFocus = control === document.activeElement;
+      const focused = hasFocus && burst?.field === field;
       const isTyping = focused && (composing || typing !== undefined);
       if (!focused && refusals.get(field)?.step !== player.step) refusals.delete(field);
       const wrong = refusals.get(field);
@@ -110,13 +116,20 @@ export function mountReaderForm({ config, engine, session, player, state }: LabP
       // Half of a good value, such as "1,2", earns no complaint.
       complain(control, isTyping ? "" : (wrong?.message ?? ""));
       if (!isTyping && !wrong) replaceText(control, sent.at(-1)?.value ?? values[field] ?? "");
-      isMending ||= isTyping || (focused && wrong !== undefined);
+      isEditing ||= isTyping || (focused && wrong !== undefined);
+      // Selected text is about to be typed over, so no step may change it first.
+      isSelecting ||= hasFocus && control.selectionStart !== control.selectionEnd;
     }
     const isAnswerDue = session.inputs.length > 0 && engine.status !== "failed";
-    player.hold(isMending || isAnswerDue);
-    const reason = isMending ? "while you type" : "for Python to take in your edit";
-    const waits = player.playing && (isMending || isAnswerDue);
-    setText(root.querySelector(".typing"), waits ? `Playback waits ${reason}.` : "");
+    const reason =
+      (isEditing && "while you type") ||
+      (isSelecting && "while text is selected") ||
+      (isAnswerDue && "for Python to take in your edit");
+    player.hold(reason !== false);
+    setText(
+      root.querySelector(".typing"),
+      player.playing && reason ? `Playback waits ${reason}.` : "",
+    );
 
     const isUntouched = session.wanted.params[editsParam] === state.home.params[editsParam];
     root.querySelector(".panel-action")?.toggleAttribute("hidden", isUntouched);
@@ -136,8 +149,8 @@ function replaceText(control: HTMLInputElement, text: string): void {
   if (control.value === text) return;
   const { selectionStart: start, selectionEnd: end, value } = control;
   control.value = text;
-  // A caret at the end stays at the end; any other stays where it was.
-  if (control === document.activeElement && start !== value.length) {
-    control.setSelectionRange(start, end);
-  }
+  if (control !== document.activeElement) return;
+  // An end of the selection that was at the end of the text stays there. Any other keeps its place.
+  const moved = (place: number | null) => (place === value.length ? text.length : place);
+  control.setSelectionRange(moved(start), moved(end));
 }

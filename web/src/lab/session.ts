@@ -38,6 +38,8 @@ interface Request {
 export class Session {
   /** A new scene is on screen. */
   readonly loaded = new Signal<SceneResult>();
+  /** A run has been asked for. */
+  readonly asked = new Signal();
   /** A run has been asked for, has arrived, or has been refused. */
   readonly waited = new Signal();
   /** A setting's value was refused. */
@@ -145,6 +147,7 @@ export class Session {
   }
 
   private async submit(request: Request): Promise<boolean> {
+    this.asked.emit();
     const scene = request.inputs.length === 0 && this.known(request.run);
     if (scene) {
       this.land(request, { scene, refused: {}, notice: null });

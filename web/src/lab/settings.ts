@@ -63,12 +63,13 @@ export class Settings {
     return findAll<HTMLInputElement>(this.form, TYPED).find((c) => !holds(c, values[c.name]));
   }
 
-  /** The settings are open where they stand beside the picture, or take only one line. */
+  /** The settings are open beside the picture, on one line, or when a lock leaves some free. */
   fold(): void {
     const { form } = this;
     const beside = ROOM_BESIDE.matches && !form.closest(".expanded");
+    const hasFreeSettings = [...this.locks.values()].some((free) => free.length > 0);
     find<HTMLDetailsElement>(form, "details").open =
-      beside || !!form.closest(".few-settings, .compact");
+      beside || hasFreeSettings || !!form.closest(".few-settings, .compact");
   }
 
   /** Fixes all settings but the `free`, which are unfolded. Without those, it lifts the lock. */

@@ -38,6 +38,7 @@ export class PageState {
   baselineFile?: string;
   row?: number;
   private given = DEFAULT_RUN;
+  private withdrawUndo?: () => void;
 
   constructor(
     private readonly config: LabConfig,
@@ -47,6 +48,7 @@ export class PageState {
   ) {
     player.moved.on(() => this.changed.emit());
     session.waited.on(() => this.changed.emit());
+    session.asked.on(() => this.withdrawUndo?.());
     preferred.on(() => this.set({ ...preferences }));
   }
 
@@ -97,8 +99,13 @@ export class PageState {
     const undo = () => void this.replace(before);
     this.leaving.emit();
     this.open(next, landing);
-    if (this.dropsEdits(before, next)) offer("Your edits were set aside.", "Undo", undo);
+    if (this.dropsEdits(before, next)) this.offerUndo("Your edits were set aside.", undo);
     return undo;
+  }
+
+  /** An undo replaces the whole run, so the offer ends when the reader next changes the run. */
+  offerUndo(text: string, undo: () => void, label = "Undo"): void {
+    this.withdrawUndo = offer(text, label, undo);
   }
 
   /** Makes the page show a state. False if its run was refused. */

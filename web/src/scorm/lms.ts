@@ -19,8 +19,8 @@ export class Lms {
   private readonly began = Date.now();
   /** The values that the server is known to have. */
   private readonly confirmed: Record<string, string>;
-  /** The values of the last commit, which may not have arrived. */
-  private sent: Record<string, string> = {};
+  private hasFailed = false;
+  private checks: Promise<unknown> = Promise.resolve();
 
   /** Gives no session if the earlier progress cannot be read, since a save would overwrite it. */
   static connect(): Lms | undefined {
@@ -34,6 +34,7 @@ export class Lms {
     if (Number(api.LMSGetLastError()) !== 0) throw new Error("The course system did not answer.");
     const isNew = this.get(STATUS) === "not attempted";
     this.confirmed = Object.fromEntries(KEPT.map((name) => [name, this.get(name)]));
+    this.confirmed["cmi.core.exit"] = "";
     // A package may not set "not attempted". The nearest status that it may set is "browsed".
     if (isNew) this.confirmed[STATUS] = "browsed";
     // Moodle completes an attempt that ends as "not attempted", even in a preview.
@@ -65,15 +66,13 @@ export class Lms {
    * are then a change again. The caller makes the suspend data differ at every commit.
    */
   async commit(values: Record<string, string>, suspendData: string): Promise<boolean> {
-    const earlier = Object.keys(this.sent)
-      .map((name) => [name, this.confirmed[name] ?? ""] as const)
-      .filter(([name, value]) => value !== this.sent[name]);
-    if (earlier.length > 0) this.send(Object.fromEntries(earlier));
-    this.sent = values;
-    const isTaken = this.send({ ...values, "cmi.suspend_data": suspendData });
-    const isSaved = isTaken && (await canReachServer());
-    if (isSaved && this.sent === values) Object.assign(this.confirmed, values);
-    return isSaved;
+    if (this.hasFailed) this.send(this.confirmed);
+    this.hasFailed = !this.send({ ...values, "cmi.suspend_data": suspendData });
+    // An earlier commit that turns out to have failed leaves this one incomplete too.
+    this.checks = Promise.all([this.checks, this.checkConnection()]);
+    await this.checks;
+    if (!this.hasFailed) Object.assign(this.confirmed, values);
+    return !this.hasFailed;
   }
 
   finish(): void {
@@ -89,14 +88,15 @@ export class Lms {
     ]);
     return answers?.every((answer) => String(answer) === "true") ?? false;
   }
-}
 
-/** Without a connection, Moodle reports a commit as a success. It also serves this page. */
-function canReachServer(): Promise<boolean> {
-  return fetch(location.href, { method: "HEAD", cache: "no-store", redirect: "manual" }).then(
-    () => true,
-    () => false,
-  );
+  /** Without a connection, Moodle reports a commit as a success. It also serves this page. */
+  private async checkConnection(): Promise<void> {
+    try {
+      await fetch(location.href, { method: "HEAD", cache: "no-store", redirect: "manual" });
+    } catch {
+      this.hasFailed = true;
+    }
+  }
 }
 
 function apiAbove(frame?: Window & { API?: Api }): Api | undefined {

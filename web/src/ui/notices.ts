@@ -11,9 +11,13 @@ export function tell(text: string, label?: string, run?: () => void): void {
   timer = setTimeout(dismiss, LINGER_MS);
 }
 
-/** The way back from something that the reader did. It stays until it is dismissed or replaced. */
-export function offer(text: string, label: string, run: () => void): void {
-  show("status", text, label, run);
+/**
+ * The way back from something that the reader did. It stays until it is dismissed or replaced.
+ * Returns the function that withdraws it, for when going back would destroy newer work.
+ */
+export function offer(text: string, label: string, run: () => void): () => void {
+  const notice = show("status", text, label, run);
+  return () => notice.remove();
 }
 
 /** Something went wrong. It stays until it is dismissed or replaced. */
@@ -26,7 +30,7 @@ export function dismiss(): void {
   for (const region of find(document, ".notices").children) region.replaceChildren();
 }
 
-function show(role: "status" | "alert", text: string, label?: string, run?: () => void): void {
+function show(role: "status" | "alert", text: string, label?: string, run?: () => void): Element {
   dismiss();
   const notice = make("div", { className: "notice" }, make("p", {}, text));
   if (label) notice.append(make("button", { onclick: run }, label));
@@ -35,4 +39,5 @@ function show(role: "status" | "alert", text: string, label?: string, run?: () =
   notice.onpointerenter = () => clearTimeout(timer);
   notice.addEventListener("focusin", () => clearTimeout(timer));
   find(document, `.notices [role=${role}]`).append(notice);
+  return notice;
 }

@@ -18,6 +18,7 @@ from statelab.site.templating import templates
 class Lesson(NamedTuple):
     markup: str
     figures: list[LessonFigure]
+    language: str
 
 
 def lab_lesson(site: Site, lab_id: str, root: str = "") -> Lesson:
@@ -26,15 +27,19 @@ def lab_lesson(site: Site, lab_id: str, root: str = "") -> Lesson:
     written = next((folder for folder in layers if (folder / "lesson.md").exists()), layers[-1])
     lesson = written / "lesson.md"
     figures: list[LessonFigure] = []
+    language = site.language_of(layers[-1])
     template = templates().get_template("lesson-figure.html")
 
     def draw(words: str, body: str) -> str:
         figures.append(lesson_figure(site, lab_id, words, body))
         page = f"{root}{lab_id}.html"
-        return template.render(figure=figures[-1], number=len(figures), page=page)
+        return template.render(
+            figure=figures[-1], number=len(figures), page=page, language=language
+        )
 
     addresses = _rewriters(site, lab_id, lesson, layers, root)
-    return Lesson(render_lesson(lesson, *layers, addresses=addresses, figure=draw), figures)
+    markup = render_lesson(lesson, *layers, addresses=addresses, figure=draw)
+    return Lesson(markup, figures, site.language_of(lesson))
 
 
 def glossary_terms(site: Site, file: Path) -> dict[str, str]:

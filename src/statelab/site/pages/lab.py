@@ -99,6 +99,7 @@ def lab_context(site: Site, name: str) -> dict[str, Any]:
         "title": content.title,
         "description": content.summary,
         "content": content,
+        "language": site.language_of(catalog.layers(name)[0]),
         "form": _form(lab),
         "experiments": experiments,
         "lesson": lesson,
