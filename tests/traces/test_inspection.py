@@ -6,8 +6,8 @@ import pytest
 
 from statelab import StatelabError
 from statelab.traces import inspect
-from statelab.traces.changes import pointer
 from statelab.traces.framing import split
+from statelab.traces.values import pointer
 from tests.traces.dumps import RECORDED, delta, inspected, op, recorded, snapshot
 
 

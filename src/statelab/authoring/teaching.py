@@ -17,10 +17,14 @@ Topic = Literal[
     "parallel_tools",
     "stale_copy",
     "forked_thread",
+    "unanswered_call",
+    "shared_agent",
 ]
 
-#: Where to send the reader if no lab teaches a topic. After that comes the shared key.
+#: Where to send the reader if no lab teaches a topic. After that comes the shared key,
+#: except for the topics that are not about a lost write.
 _NEAREST: dict[Topic, Topic] = {"forked_thread": "stale_session", "failed_test": "lost_edit"}
+_NO_LOST_WRITE = ("unanswered_call", "shared_agent")
 
 
 class Lesson(TypedDict):
@@ -50,6 +54,6 @@ def lessons_in(catalog: Catalog) -> dict[str, Lesson]:
         if (
             lesson := taught.get(topic)
             or taught.get(_NEAREST.get(topic, ""))
-            or taught.get("shared_key")
+            or (None if topic in _NO_LOST_WRITE else taught.get("shared_key"))
         )
     }

@@ -1,25 +1,33 @@
-"""How much an erasure proves. That depends on whether its writer could have seen what it erased."""
+"""How much an erased write proves.
 
+An error needs evidence that the later writer did not build on the earlier write. Where it may
+have read that write, or a reducer may have chosen between the two, the most is a warning.
+"""
+
+import re
 from enum import Enum, IntEnum
+from os.path import commonprefix
 from typing import NamedTuple
 
 from statelab.authoring.teaching import Topic
-from statelab.core.differences import same
+from statelab.core.differences import Path, same
 from statelab.core.jsontext import Json
 from statelab.core.values import ABSENT
-from statelab.traces.likeness import builds_on, changes_a_part, inserted, moves_on, quotes
 from statelab.traces.marks import UNKNOWN, Erasure
-from statelab.traces.values import as_list, as_text, fingerprint, is_number, leaves
+from statelab.traces.values import as_list, as_text, fingerprint, is_blank, is_number, leaves
 
-_BLANKS: tuple[Json, ...] = (None, "", [], {})
+# A line, a sentence or an entry ends here. The comma in "1,000" ends nothing.
+_BREAK = re.compile(r"[\n;|。、\uff0c\uff1b]|,(?!\d)|[.!?:·](?:\s|\Z)")
 
 
 class Sight(Enum):
-    FREE = "It came after the earlier write, and may do as it likes."
+    """What the later of two writers could have seen of the earlier write."""
+
+    FREE = "It came after the earlier write, and is free to replace it."
     SAW = "It came after, so only what it left out while it added more is suspect."
     COPIED = "It came after, but sent a whole copy, which may be older than the earlier write."
-    TESTED = "It proved that it saw the value, but that was a person's."
-    UNSURE = "The trace does not say whether they overlapped."
+    TESTED = "It proved that it saw the value, but a person wrote that value."
+    UNSURE = "The trace does not say whether the writers overlapped."
     RACED = "They ran side by side on live state, so it may have read the earlier write."
     BLIND = "It worked from a copy made before the earlier write."
     CHOSEN = "It was blind too, but a reducer may have chosen its value on purpose."
@@ -30,11 +38,11 @@ class Sight(Enum):
 
 
 class Relation(NamedTuple):
-    """How a write stands to an earlier one."""
+    """How a write relates to an earlier one."""
 
     sight: Sight
     topic: Topic = "replaced_list"
-    #: Ends the sentence "b overwrote what a had written to /key".
+    #: These words end the sentence "b overwrote what a had written to /key".
     how: str = ""
 
     @property
@@ -46,88 +54,107 @@ FREE, SAW = Relation(Sight.FREE), Relation(Sight.SAW)
 
 
 class Weight(IntEnum):
+    """A possible loss is a doubt, a likely one is a warning, and a proved one is an error."""
+
     NONE, POSSIBLE, LIKELY, PROVED = range(4)
 
 
-def weigh(erased: list[Erasure], sight: Sight, earlier: Json, later: Json) -> list[Weight]:
-    """For each of one writer's erasures, when the value `later` replaced `earlier`."""
-    weights = [_weigh(erasure, sight) for erasure in erased]
-    if not sight.could_read or max(weights, default=Weight.NONE) < Weight.LIKELY:
-        return weights
-    # If the trace does not show what the earlier writer started from, a member that differs
-    # may be one that it never touched.
-    unclear = {
-        index: erasure
-        for index, erasure in enumerate(erased)
-        if erasure.was is UNKNOWN and erasure.how == "replaced" and erasure.kept is not ABSENT
-    }
-    moves = {(fingerprint(e.lost), fingerprint(e.kept)) for e in unclear.values()}
-    # One member ticked and another unticked is a stale copy, whatever they started as.
-    if any((new, old) in moves for old, new in moves):
-        return weights
-    held = {path: fingerprint(leaf) for path, leaf in leaves(earlier)}
-    if any(held.get(path) == fingerprint(leaf) for path, leaf in leaves(later)):
-        values = set(held.values())
-        for index, erasure in unclear.items():
-            ticked = erasure.lost is False or fingerprint(erasure.kept) in values
-            weights[index] = min(weights[index], Weight.POSSIBLE if ticked else Weight.LIKELY)
-    stale = any(e.undoes for e in erased) and not moves_on(earlier, later)
-    edits = all(e.was is UNKNOWN for e in erased) and changes_a_part(earlier, later)
-    if edits or (not stale and builds_on(earlier, later)):
-        return [min(weight, Weight.LIKELY) for weight in weights]
-    return weights
+class Versions(NamedTuple):
+    """A value before two overlapping writes, after the first, and after the second."""
+
+    base: Json = None
+    earlier: Json = None
+    later: Json = None
 
 
-def _weigh(erasure: Erasure, sight: Sight) -> Weight:
+def weigh(erased: list[Erasure], sight: Sight, versions: Versions) -> list[Weight]:
+    """The weight of each piece of one writer's work that a later write erased."""
     if sight in (Sight.SAW, Sight.COPIED):
-        stale = sight is Sight.COPIED and erasure.undoes
-        dropped = erasure.how in ("dropped", "displaced") and erasure.lost not in _BLANKS
-        return Weight.LIKELY if stale or dropped else Weight.NONE
+        return [Weight.LIKELY if _is_suspect(e, sight) else Weight.NONE for e in erased]
     most = {Sight.FREE: Weight.NONE, Sight.TESTED: Weight.POSSIBLE}.get(sight, Weight.LIKELY)
-    most = Weight.PROVED if sight in (Sight.RACED, Sight.BLIND) else most
-    return min(most, _weigh_values(erasure, could_read=sight.could_read))
+    if sight.could_read and _fills_one_more_place(erased, versions.earlier):
+        most = min(most, Weight.POSSIBLE)
+    elif sight is Sight.BLIND or (sight is Sight.RACED and not _may_build_on(erased, *versions)):
+        most = Weight.PROVED
+    return [min(most, _weigh(erasure, could_read=sight.could_read)) for erasure in erased]
 
 
-def _weigh_values(erasure: Erasure, *, could_read: bool) -> Weight:
-    """Could the later value have been made from the earlier one?"""
+def _is_suspect(erasure: Erasure, sight: Sight) -> bool:
+    dropped = erasure.how in ("dropped", "displaced") and not is_blank(erasure.lost)
+    return dropped or (sight is Sight.COPIED and erasure.undoes)
+
+
+def _weigh(erasure: Erasure, *, could_read: bool) -> Weight:
     how, path, _, lost, kept, was = erasure
-    if how == "taken" and could_read:  # As from a queue of work.
+    if how == "taken" and could_read:  # A worker takes items from a queue on purpose.
         return Weight.POSSIBLE if was is UNKNOWN else Weight.LIKELY
-    if how in ("reordered", "unsaid"):
+    if how in ("reordered", "omitted"):
         return Weight.LIKELY if how == "reordered" and erasure.undoes else Weight.POSSIBLE
-    if how not in ("replaced", "displaced"):  # An item that was changed in place may change again.
-        return (
-            Weight.LIKELY if could_read and how == "dropped" and is_number(was) else Weight.PROVED
-        )
-    if lost in _BLANKS:
-        # It cleared a value, or had nothing to say.
-        if was not in (UNKNOWN, ABSENT, *_BLANKS) and kept is not ABSENT:
+    if how not in ("replaced", "displaced"):
+        return Weight.PROVED
+    if is_blank(lost):
+        if not (was is UNKNOWN or is_blank(was) or kept is ABSENT):  # The write cleared a value.
             return Weight.PROVED if erasure.undoes else Weight.LIKELY
-        whole = len(path) == 1 and was is UNKNOWN
-        return Weight.POSSIBLE if whole or (lost == "" and not could_read) else Weight.NONE
+        may_have_cleared = (len(path) == 1 and was is UNKNOWN) or (lost == "" and not could_read)
+        return Weight.POSSIBLE if may_have_cleared else Weight.NONE
     if any(same(lost, item) for item in as_list(kept)):
         return Weight.NONE
     if isinstance(lost, str) and isinstance(kept, str) and not erasure.undoes:
-        return _weigh_texts(was, lost, kept, could_read=could_read)
+        each_added_words = lost.startswith(f"{as_text(was)} ") and kept.startswith(f"{lost} ")
+        if each_added_words or set() < _clauses(lost) <= _clauses(kept):
+            return Weight.NONE if could_read else Weight.LIKELY
     if could_read and is_number(lost) and is_number(kept):
-        counts_on = kept - lost == lost - (was if is_number(was) else 0)
-        return Weight.POSSIBLE if counts_on or kept - lost == 1 else Weight.LIKELY
-    toggled = could_read and len(path) == 1 and isinstance(lost, bool) and kept is (not lost)
-    return Weight.LIKELY if toggled else Weight.PROVED
+        counts_on = kept - lost in (1, lost - (was if is_number(was) else 0))
+        return Weight.POSSIBLE if counts_on else Weight.LIKELY
+    return Weight.PROVED
 
 
-def _weigh_texts(was: Json, lost: str, kept: str, *, could_read: bool) -> Weight:
-    quoted = quotes(kept, lost)
-    if not could_read:  # Then it did not carry the text along.
-        return Weight.LIKELY if quoted else Weight.PROVED
-    appends = isinstance(was, str) and lost.startswith(was)
-    if quoted:  # "approved, with changes" may be a new answer, and not a longer list.
-        return Weight.POSSIBLE if kept.startswith(f"{lost}, ") and not appends else Weight.NONE
-    if lost.startswith(f"{as_text(was)} ") and kept.startswith(f"{lost} "):  # Each added words.
-        return Weight.NONE
-    if lost.isdecimal() and kept.isdecimal():
-        return Weight.LIKELY if float(kept) - float(lost) == 1 else Weight.PROVED
-    edit = inserted(was, lost) if isinstance(was, str) else lost
-    grew = kept.startswith(lost) or not (inserted(kept, lost) or kept.endswith(lost))
-    carried = " " in lost and edit in kept and edit not in as_text(was)
-    return Weight.LIKELY if grew or carried else Weight.PROVED
+def _fills_one_more_place(erased: list[Erasure], earlier: Json) -> bool:
+    """Whether ["done", "todo"] became ["done", "done"], where "todo" may be the opening value."""
+    (how, _, _, _, kept, was), *others = erased
+    unclear = how == "replaced" and was is UNKNOWN and not others
+    return unclear and any(same(kept, leaf) for _, leaf in leaves(earlier))
+
+
+def _may_build_on(erased: list[Erasure], base: Json, earlier: Json, later: Json) -> bool:
+    """Whether some part of the later value could have come from reading the earlier one."""
+    lost = {fingerprint(erasure.lost) for erasure in erased}
+    if (_parts(earlier) & _parts(later)) - _parts(base) - lost:
+        return True
+    before, after = dict(leaves(base)), dict(leaves(later))
+    return any(_may_follow(p, before.get(p), old, after.get(p)) for p, old in leaves(earlier))
+
+
+def _may_follow(path: Path, base: Json, old: Json, new: Json) -> bool:
+    """Whether `new` could be computed from `old`, as a count, a toggle or a longer text is."""
+    if old == new:
+        return False
+    if isinstance(old, str) and isinstance(new, str):
+        edit = _inserted(base, old) if isinstance(base, str) else old
+        keeps_the_edit = edit in new and edit not in as_text(base)
+        grew = bool(old) and new != base and not _inserted(new, old)
+        return grew or (" " in old and keeps_the_edit) or (old.isdecimal() and new.isdecimal())
+    if not path:
+        return isinstance(old, int | float) and isinstance(new, int | float)
+    return is_number(old) and is_number(new) and isinstance(path[-1], str)
+
+
+def _parts(value: Json, path: Path = ()) -> set[object]:
+    """The items of a value's lists, wherever they stand, and its other pieces with their paths."""
+    if isinstance(value, dict):
+        return {part for key in value for part in _parts(value[key], (*path, key))}
+    if isinstance(value, list):
+        inner = {part for n, item in enumerate(value) for part in _parts(item, (*path, n))}
+        return {*inner, *map(fingerprint, value)}
+    return {(path, part) for part in (_clauses(value) if isinstance(value, str) else [value])}
+
+
+def _clauses(text: str) -> set[str]:
+    return {clause.strip() for clause in _BREAK.split(text)} - {""}
+
+
+def _inserted(old: str, new: str) -> str:
+    """What `new` has between the start and the end that it shares with `old`."""
+    start = len(commonprefix([old, new]))
+    end = len(commonprefix([old[start:][::-1], new[start:][::-1]]))
+    return new[start : len(new) - end]

@@ -5,39 +5,37 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate, pairwise
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from statelab.core.display import Displayed
 from statelab.core.errors import StatelabError
 from statelab.core.jsontext import Json, write_json
 from statelab.core.timeline import Step
 from statelab.core.words import counted
-from statelab.traces.changes import apply
+from statelab.traces.values import apply
 
 Source = Literal["adk", "langgraph", "agui"]
 
 FRAMEWORKS: dict[Source, str] = {"adk": "ADK", "langgraph": "LangGraph", "agui": "AG-UI"}
 
-#: What a trace with no findings shows, and what it cannot.
-_CLEARED: dict[Source, tuple[str, str]] = {
-    "adk": (
-        "No branch or overlapping invocation erased another's write",
-        "whether two equal flags or texts should have added up",
-    ),
-    "langgraph": (
-        "No parallel task or run erased another's write",
-        "what a node does to its own writes, subgraphs that the trace leaves out",
-    ),
-    "agui": (
-        "Every delta applied, no delta or snapshot erased an edit that was captured",
-        "what the agent does to its first input or its own earlier runs",
-    ),
+#: What a trace with no findings establishes about its writes.
+_ESTABLISHED: dict[Source, str] = {
+    "adk": "no parallel branch or invocation erased another's write",
+    "langgraph": "no parallel task or run erased another's write",
+    "agui": "every delta applied, no captured edit was erased",
 }
+
+CHECK_THE_CODE = (
+    "A trace shows one schedule. To check the code itself, fake its model calls and run "
+    "`statelab check agent.py`, which tries a LangGraph graph, an ADK agent or any asyncio "
+    "script under every schedule."
+)
 
 # A fixed number, so that memory stays in proportion to the trace.
 _WAYPOINTS = 32
 
-Kind = Literal["overwritten", "dropped", "duplicated", "patch_failed"]
+RunKind = Literal["unanswered", "unfinished", "mixed_runs"]
+Kind = Literal["overwritten", "dropped", "duplicated", "patch_failed", RunKind]
 
 
 class Finding(NamedTuple):
@@ -54,6 +52,10 @@ class Finding(NamedTuple):
     fixed_by: str
     #: An error is proved by the trace. A warning is not.
     severity: Literal["error", "warning"]
+
+    @property
+    def is_about_a_write(self) -> bool:
+        return self.kind not in get_args(RunKind)
 
 
 class Doubt(NamedTuple):
@@ -102,11 +104,10 @@ class Inspection(Displayed):
 
     @property
     def assurance(self) -> str:
-        """What it means that a conclusive trace has no findings."""
-        cleared, unchecked = _CLEARED[self.source]
+        """What a conclusive trace with no findings establishes, in one sentence."""
         return (
-            f"Checked {counted(self.writes_checked, 'write')} to the state. {cleared}, and no list "
-            f"was doubled. Not checked: reads, {unchecked}, and effects outside the state."
+            f"Checked {counted(self.writes_checked, 'write')}: {_ESTABLISHED[self.source]}, "
+            "no list was doubled, and no run or tool call is shown to be abandoned."
         )
 
     @cached_property

@@ -8,20 +8,27 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable
 from functools import reduce
 
-from statelab.core.differences import Change, Path, diff, same
+from statelab.core.differences import Change, Path, diff, same, starts_with
 from statelab.core.jsontext import Json
 from statelab.core.values import ABSENT, preview
-from statelab.traces.changes import pointer
-from statelab.traces.evidence import Relation, Weight, weigh
-from statelab.traces.likeness import may_add
+from statelab.traces.evidence import Relation, Sight, Versions, Weight, weigh
 from statelab.traces.log import Log
 from statelab.traces.marks import UNKNOWN, Erasure, Mark, Rewrite, Writer
-from statelab.traces.repeats import check_repeat
-from statelab.traces.values import as_list, as_object, identity
-from statelab.traces.words import loss, lost_part, name, perhaps_lost
+from statelab.traces.values import (
+    as_list,
+    as_object,
+    as_text,
+    identity,
+    is_number,
+    item_id,
+    member,
+    pointer,
+)
+from statelab.traces.words import gist, loss, lost_part, name, perhaps_lost
 
 OWN_KEYS = "Give each writer a key of its own, or save what each one read."
 _ONE_LOST = "If each made that from the same earlier value, one change is lost."
+_NO_VERSIONS = Versions()
 
 #: A writer, and the value that it sent.
 Offer = tuple[Writer, Json]
@@ -58,10 +65,11 @@ class Ledger:
             if (why := self._relate(first, writer)).overlaps and same(value, after):
                 self._agree(path, base, (first, value), (writer, after), why)
             return
+        base = self._latest[path][1] if path in self._latest else UNKNOWN
         self._latest[path] = writer, before, after
         rewrite = self.accept(path, before, after, writer)
         for place, held, added in rewrite.appended:
-            check_repeat(self.log, place, self.mark(place), held, added, writer)
+            self.check_repeat(place, held, added, writer)
         harmed: dict[tuple[Writer, Relation], list[Erasure]] = defaultdict(list)
         for erasure in () if meant else rewrite.erased:
             harmed[erasure.by, self._relate(erasure.by, writer)].append(erasure)
@@ -69,7 +77,7 @@ class Ledger:
         lists: dict[tuple[Path, Relation], list[Erasure]] = defaultdict(list)
         for (_, relation), erased in harmed.items():
             if relation.overlaps and path:
-                self._judge(path, erased, writer, relation, before, after)
+                self._judge(path, erased, writer, relation, Versions(base, before, after))
             else:
                 for erasure in erased:
                     lists[erasure.path, relation].append(erasure)
@@ -101,13 +109,42 @@ class Ledger:
         rewrite.value(mark, lost, kept, path)
         erased = [e for e in rewrite.erased if e.by == first]
         if why.topic == "shared_key":  # A write to a reducer may leave out what it does not change.
-            erased = [_unsaid(e, lost, len(path)) if e.how == "restored" else e for e in erased]
-            if erased and all(e.undoes and not e.is_item for e in erased):
-                why = why._replace(topic="stale_copy")
+            erased = [_omitted(e, lost, len(path)) if e.how == "restored" else e for e in erased]
+            # No reducer's choice explains an untouched copy that undoes an edit to a member.
+            if erased and all(e.undoes and not e.is_item and e.path[1:] for e in erased):
+                why = Relation(Sight.BLIND, "stale_copy", " in the same step")
         found = len(self.log.findings)
-        self._judge(path, erased, second, why, lost, kept)
+        self._judge(path, erased, second, why, Versions(base, lost, kept))
         if found == len(self.log.findings):
             self._agree(path, base, loser, winner, why)
+
+    def check_repeat(self, path: Path, held: list[Json], added: list[Json], writer: Writer) -> None:
+        """Check a write that put `added` after the items that a list `held`."""
+        if not 0 < len(held) < 2 * len(added):
+            return
+        whole = starts_with(added, held) or same(added[-len(held) :], held)
+        # A writer may sort or filter the list that it read, and a message sent again gets a new id.
+        sent = {identity(member(item, "content") or item) for item in added}
+        again = [n for n, old in enumerate(held) if identity(member(old, "content") or old) in sent]
+        if not whole and len(again) <= max(len(held) // 2, 1):
+            return
+        items, marks = [held[n] for n in again], self.mark(path).first(len(held))
+        authors = dict.fromkeys(marks[n].by for n in again)
+        own = all(by and (by.role or by.name) == (writer.role or writer.name) for by in authors)
+        others = list(dict.fromkeys(by.name for by in authors if by and by.name != writer.name))
+        distinct, adds_more = len(set(map(identity, items))), len(added) > len(items)
+        has_ids = whole and None not in map(item_id, items)
+        if not has_ids and own and not (whole and adds_more):
+            return  # A loop or a later turn may log the same words again.
+        if has_ids or distinct > 1 or adds_more:
+            copied = distinct > 1 and adds_more and (not own or distinct < len(items))
+            proved = whole and (
+                copied or writer.is_subgraph or (has_ids and (adds_more or not own))
+            )
+            report_repeat(self.log, path, [*others, writer.name], items, proved=proved)
+        elif others and writer.is_reduced:
+            why = f"{writer.name} added {gist(added)} to {name(path)}, which held just that."
+            self.log.doubt(why, "Check that it sends only new items.", "double_append", about=path)
 
     def _agree(self, path: Path, base: Json, one: Offer, other: Offer, why: Relation) -> None:
         """If two overlapping writers made the same change, and each meant to add, one is lost."""
@@ -116,20 +153,24 @@ class Ledger:
             agreed, deed = same(theirs.get(place, ABSENT), value), "wrote"
             if op == "add" and isinstance(place[-1], int):
                 place, value, deed = place[:-1], [value], "added"
-            if agreed and may_add(was, value):
+            if agreed and _may_add(was, value):
                 second = "another " * (one[0].name == other[0].name) + other[0].name
                 text = f"{one[0].name} and {second} both {deed} {preview(value)} to {name(place)}. "
                 self.log.doubt(text + _ONE_LOST, OWN_KEYS, why.topic, about=path[:1])
 
     def _judge(
-        self, path: Path, erased: list[Erasure], writer: Writer, why: Relation, *values: Json
+        self,
+        path: Path,
+        erased: list[Erasure],
+        writer: Writer,
+        why: Relation,
+        versions: Versions = _NO_VERSIONS,
     ) -> None:
-        """The `values` are the earlier and the later one, if the writers overlapped."""
-        earlier, later = values or (None, None)
-        weights = weigh(erased, why.sight, earlier, later)
+        """Report what a write erased. The `versions` are given if the writers overlapped."""
+        weights = weigh(erased, why.sight, versions) if erased else []
         weight = max(weights, default=Weight.NONE)
         erased = [e for e, each in zip(erased, weights, strict=True) if each > Weight.NONE]
-        erased = [e for e in erased if e.how not in ("unsaid", "reordered")] or erased
+        erased = [e for e in erased if e.how not in ("omitted", "reordered")] or erased
         advice = OWN_KEYS if why.overlaps else "Let the agent suggest, and not replace."
         if weight is Weight.POSSIBLE and (advice, path[:1]) not in self.log.doubts:
             text = perhaps_lost(erased[0], writer.name, why)
@@ -141,16 +182,33 @@ class Ledger:
         if why.overlaps and why.sight.could_read and weight <= self._reported.get(pair, 0):
             return
         self._reported[pair] = weight
-        lost, sure = lost_part(erased, earlier, len(path)), weight is Weight.PROVED
+        lost, proved = lost_part(erased, versions.earlier, len(path)), weight is Weight.PROVED
         for key in reversed(() if why.sight.could_read else path[1:]):
             lost, path = [lost] if isinstance(key, int) else {key: lost}, path[:-1]
         kind, text = loss(erased, lost, writer.name, why)
-        text += " If that was meant, all is well." * (not sure)
+        text += " If that was meant, all is well." * (not proved)
         actors = [*dict.fromkeys(erasure.by.name for erasure in erased), writer.name]
-        self.log.find(kind, pointer(path), actors, text, lost, why.topic, sure=sure)
+        self.log.find(kind, pointer(path), actors, text, lost, why.topic, proved=proved)
 
 
-def _unsaid(restored: Erasure, sent: Json, depth: int) -> Erasure:
+def _omitted(restored: Erasure, sent: Json, depth: int) -> Erasure:
     """Only a list with other items in it shows that its writer took one out."""
     part = reduce(lambda value, key: as_object(value).get(str(key)), restored.path[depth:], sent)
-    return restored if as_list(part) else restored._replace(how="unsaid")
+    return restored if as_list(part) else restored._replace(how="omitted")
+
+
+def _may_add(was: Json, value: Json) -> bool:
+    """Whether a value could be a count, a collection or a longer text, and not a flag or label."""
+    if isinstance(value, dict):
+        return any(_may_add(None, part) for part in value.values())
+    if isinstance(value, str):
+        return value.isdecimal() or bool(as_text(was) and value.startswith(was))
+    if isinstance(value, list):  # Two writes of one id are one item.
+        return None in map(item_id, value) or len(value) < len(as_list(was))
+    return is_number(value) and (bool(value) or was is not None)
+
+
+def report_repeat(log: Log, path: Path, by: list[str], held: Json, *, proved: bool = False) -> None:
+    text = f"{by[-1]} repeated what {name(path)} already held: {gist(held)}."
+    text += " If it only logs the same words again, all is well." * (not proved)
+    log.find("duplicated", pointer(path), by, text, None, "double_append", proved=proved)

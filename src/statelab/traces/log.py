@@ -8,7 +8,7 @@ from statelab.core.differences import Change
 from statelab.core.jsontext import Json
 from statelab.core.timeline import Step, Write
 from statelab.core.words import counted
-from statelab.traces.inspection import Doubt, Finding, Inspection, Kind, Source
+from statelab.traces.inspection import CHECK_THE_CODE, Doubt, Finding, Inspection, Kind, Source
 
 
 class Log:
@@ -43,11 +43,20 @@ class Log:
         self.steps.append(Step(self.now + 1, actor, action, text, changes=made, writes=unseen))
 
     def find(
-        self, kind: Kind, at: str, by: list[str], text: str, lost: Json, topic: Topic, sure: bool
+        self,
+        kind: Kind,
+        path: str,
+        actors: list[str],
+        text: str,
+        lost: Json,
+        topic: Topic | None,
+        *,
+        proved: bool = False,
+        step: int = 0,
     ) -> None:
-        """Report a fault of the latest step. It is an error if the trace makes it `sure`."""
-        found = Finding(kind, at, self.now, tuple(by), text, lost, *self._links(topic), "error")
-        self.findings.append(found if sure else found._replace(severity="warning"))
+        """Report a fault, by default at the latest step. It is an error only if it is proved."""
+        facts = kind, path, step or self.now, tuple(actors), text, lost
+        self.findings.append(Finding(*facts, *self._links(topic), "error" if proved else "warning"))
 
     def doubt(
         self, why: str, advice: str, topic: Topic | None = None, about: Hashable = ()
@@ -67,11 +76,13 @@ class Log:
         """`fuller` says what to save instead of a trace that shows nothing to check."""
         for (noun, why), number in (+self._passed_over).items():
             self.note(f"Passed over {counted(number, noun)} {why}.")
-        if not (self.checked or self.findings or self.doubts):
+        if not (self.checked or self.doubts or any(f.is_about_a_write for f in self.findings)):
             self.doubt("This trace shows no write that could be checked.", fuller)
         findings = sorted(self.findings, key=lambda finding: (finding.step, finding.path))
         doubts = list(self.doubts.values())
         notes = [*(f"{doubt.why} {doubt.advice}" for doubt in doubts), *self._notes]
+        if doubts or any(finding.severity == "warning" for finding in findings):
+            notes.append(CHECK_THE_CODE)
         return Inspection(source, self.steps, findings, notes, final, initial, doubts, self.checked)
 
     def _links(self, topic: Topic | None) -> tuple[str, str]:

@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 from statelab.core.differences import Path, same, starts_with
 from statelab.core.jsontext import Json
 from statelab.core.values import ABSENT
-from statelab.traces.values import identity, is_edit
+from statelab.traces.values import as_text, identity, item_id
 
 #: Stands for a value that the trace does not show.
 UNKNOWN: Json = object()
@@ -23,6 +23,8 @@ class Writer(NamedTuple):
     role: str = ""
     #: Whether a reducer may have added its writes to what was there.
     is_reduced: bool = False
+    #: A subgraph hands back all that it was given, so a repeat from one is no coincidence.
+    is_subgraph: bool = False
 
 
 @dataclass(slots=True)
@@ -61,9 +63,9 @@ class Mark:
 
 
 #: An item is "dropped" if another took its place, and else "taken". A member is "displaced" if
-#: its object gained another. A removal that was undone is "restored", or "unsaid" if the member
+#: its object gained another. A removal that was undone is "restored", or "omitted" if the member
 #: may only have been left out of a write.
-How = Literal["replaced", "displaced", "dropped", "taken", "reordered", "restored", "unsaid"]
+How = Literal["replaced", "displaced", "dropped", "taken", "reordered", "restored", "omitted"]
 
 
 class Erasure(NamedTuple):
@@ -163,7 +165,7 @@ def sources_of(before: list[Json], after: list[Json]) -> list[int | None]:
     sources = [found.popleft() if (found := waiting[identity(item)]) else None for item in after]
     if len(after) >= len(before):
         for index in set(range(len(before))).difference(sources):
-            if sources[index] is None and is_edit(before[index], after[index], len(after) == 1):
+            if sources[index] is None and _is_edit(before[index], after[index], len(after) == 1):
                 sources[index] = index
     return sources
 
@@ -178,3 +180,17 @@ def _are_slots(before: list[Json], after: list[Json]) -> bool:
     if set(before).isdisjoint(after):  # Then only blanks, or one value throughout, show slots.
         return all(old in (None, "") or {old, new} <= usual for old, new in changed)
     return all(any(v in usual or not v or v is True for v in pair) for pair in changed)
+
+
+def _is_edit(old: Json, new: Json, alone: bool) -> bool:
+    """Whether an item with no id kept half of what it said, as a ticked-off task does."""
+    if isinstance(old, list) and isinstance(new, list):
+        old, new = dict(enumerate(old)), dict(enumerate(new))
+    if not (isinstance(old, dict) and isinstance(new, dict)) or item_id(old) is not None:
+        return False
+    said = {key: value for key, value in old.items() if value}
+    gone = [value for key, value in said.items() if not same(value, new.get(key))]
+    # Two messages share their role. A sentence, or any text of a list's only item, is its point.
+    keeps_its_point = any(" " in as_text(v) and v == new.get(key) for key, v in said.items())
+    loses_a_point = any(as_text(v) and (alone or v.count(" ") > 1) for v in gone)
+    return 2 * len(gone) <= len(said) and (keeps_its_point or not loses_a_point)

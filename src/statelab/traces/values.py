@@ -1,13 +1,16 @@
-"""Reading and comparing the JSON values in a trace."""
+"""Reading, comparing and changing the JSON values in a trace."""
 
 import json
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Iterable, Iterator
+from functools import cache, reduce
+from operator import getitem
 
+from jsonpointer import escape
 from pydantic.alias_generators import to_camel
 
-from statelab.core.differences import Path, same
+from statelab.core.differences import Change, Path
 from statelab.core.jsontext import Json, JsonObject
+from statelab.core.timeline import Step
 from statelab.core.values import ABSENT
 
 _CANONICAL = json.JSONEncoder(sort_keys=True, check_circular=False)
@@ -44,6 +47,10 @@ def is_number(value: Json) -> bool:
     return type(value) in (int, float) and abs(value) < 1e300  # Sums of larger ones overflow.
 
 
+def is_blank(value: Json) -> bool:
+    return value in (ABSENT, None, "", [], {})
+
+
 def item_id(item: Json) -> str | int | None:
     found = as_object(item).get("id")
     return found if isinstance(found, str | int) else None
@@ -54,23 +61,49 @@ def identity(item: Json) -> str:
     return fingerprint(item) if item_id(item) is None else f"id {item['id']!r}"
 
 
-def is_edit(old: Json, new: Json, alone: bool) -> bool:
-    """Whether an item with no id kept half of what it said, as a ticked-off task does."""
-    if isinstance(old, list) and isinstance(new, list):
-        old, new = dict(enumerate(old)), dict(enumerate(new))
-    if not (isinstance(old, dict) and isinstance(new, dict)) or item_id(old) is not None:
-        return False
-    said = {key: value for key, value in old.items() if value}
-    gone = [value for key, value in said.items() if not same(value, new.get(key))]
-    # Two messages share their role. A sentence, or any text of a list's only item, is its point.
-    keeps_its_point = any(" " in as_text(v) and v == new.get(key) for key, v in said.items())
-    loses_a_point = any(as_text(v) and (alone or v.count(" ") > 1) for v in gone)
-    return 2 * len(gone) <= len(said) and (keeps_its_point or not loses_a_point)
-
-
 def leaves(value: Json, path: Path = ()) -> Iterator[tuple[Path, Json]]:
     if isinstance(value, list | dict):
         for key, part in value.items() if isinstance(value, dict) else enumerate(value):
             yield from leaves(part, (*path, key))
     elif value is not ABSENT:
         yield path, value
+
+
+def pointer(path: Path) -> str:
+    """The JSON Pointer (RFC 6901) of a path."""
+    return "".join(f"/{escape(str(part))}" for part in path)
+
+
+class Draft:
+    """A state that is being changed. No value that it was given is ever altered."""
+
+    def __init__(self, state: Json) -> None:
+        self._holder = [state]
+        self._copies: dict[int, Json] = {}  # A container is copied once, however often it changes.
+
+    def get(self, path: Path = ()) -> Json:
+        return reduce(getitem, path, self._holder[0])
+
+    def copy(self) -> Json:
+        """The state as it is now. Later changes leave it alone."""
+        self._copies.clear()
+        return self.get()
+
+    def make(self, change: Change) -> None:
+        parent: Json = self._holder
+        *route, key = (0, *change.path)
+        for part in route:
+            if id(parent[part]) not in self._copies:
+                copy = parent[part] = parent[part].copy()
+                self._copies[id(copy)] = copy
+            parent = parent[part]
+        change.make(parent, key)
+
+
+def apply(state: Json, steps: Iterable[Step]) -> Json:
+    """A new state, which shares with the old one whatever the steps leave alone."""
+    draft = Draft(state)
+    for step in steps:
+        for change in step.changes:
+            draft.make(change)
+    return draft.get()

@@ -61,7 +61,7 @@ def perhaps_lost(erasure: Erasure, actor: str, why: Relation) -> str:
     place, lost = name(erasure.path), preview(erasure.lost)
     deed = f"took {lost} out of {place}" if erasure.is_item else f"replaced {lost} at {place}"
     unknown = "it read that first" if why.overlaps and why.sight.could_read else "that was meant"
-    if erasure.how == "unsaid":
+    if erasure.how == "omitted":
         deed, unknown = f"kept {lost} in {place}", f"{erasure.by.name} left it out to remove it"
     story = f"After {erasure.by.name} wrote, {actor} {deed}{why.how}."
     return f"{story} The trace does not show whether {unknown}."

@@ -1,5 +1,7 @@
 """An ADK session, or its events alone: one step for each event."""
 
+from collections import defaultdict
+
 from statelab.core.differences import diff, same
 from statelab.core.errors import StatelabError
 from statelab.core.jsontext import Json, JsonObject
@@ -14,6 +16,7 @@ from statelab.traces.inspection import Inspection
 from statelab.traces.ledger import Ledger
 from statelab.traces.log import Log
 from statelab.traces.marks import UNKNOWN, Writer
+from statelab.traces.runs import doubt_ending, report_call, report_run
 from statelab.traces.values import as_object, member
 from statelab.traces.words import brief, names
 
@@ -41,6 +44,9 @@ def read(records: Records, log: Log) -> Inspection | None:
     for event, place in zip(events, places(events), strict=True):
         session.append(event, place)
     _note_refusals(events, log)
+    _report_endings(events, log)
+    if member(records.values[-1], "partial") is True:
+        doubt_ending(log, "the stream ends in the middle of a reply")
     log.note("ADK does not log the opening state, so a key appears here at its first write.")
     final = stored if isinstance(stored, dict) else session.state
     _compare_with_stored(session.state, final, log)
@@ -84,6 +90,40 @@ def _note_refusals(events: list[Event], log: Log) -> None:
         "Look for that error in your own log.",
         "stale_session",
     )
+
+
+def _report_endings(events: list[Event], log: Log) -> None:
+    """Report the calls with no result, and the invocations that stop before their reply."""
+    kept: list[tuple[int, Event]] = []
+    starts: dict[str, int] = {}
+    for step, event in enumerate(events, 1):
+        starts.setdefault(event.invocation, len(kept))
+        if event.rewinds:
+            del kept[starts.get(event.rewinds, len(kept)) :]
+        else:
+            kept.append((step, event))
+    calls: dict[str, list[tuple[int, str]]] = defaultdict(list)
+    for step, event in kept:
+        for call, tool in event.calls:
+            calls[call].append((step, tool))
+        for call, _ in event.results:
+            del calls[call][-1:]
+    unanswered = [(call, events[s - 1], s, tool) for call in calls for s, tool in calls[call]]
+    paused = {event.invocation for call, event, _, _ in unanswered if call in event.long_running}
+    for _, event, step, tool in unanswered:
+        if event.invocation not in paused:
+            report_call(log, tool, step)
+    last_steps = {event.invocation: step for step, event in kept if event.is_work}
+    for step, event in {(e.invocation, e.branch): (s, e) for s, e in kept if e.is_work}.values():
+        is_latest = event.invocation == kept[-1][1].invocation
+        # ADK gives an aborted call an error as its result, so a later turn has a whole history.
+        if event.error and (is_latest or not event.results):
+            report_run(log, f"ended in an error: {event.error}", step)
+        elif event.results and not (event.may_end or event.error or event.invocation in paused):
+            if step == last_steps[event.invocation] and is_latest:
+                doubt_ending(log, "the model never replied to a tool's result")
+            elif step == last_steps[event.invocation]:
+                report_run(log, "never finished: the model did not reply to this result", step)
 
 
 def _compare_with_stored(folded: JsonObject, stored: JsonObject, log: Log) -> None:
@@ -131,7 +171,10 @@ class _Session:
             self._wrote[writer] = self._log.now
             self._log.checked += 1
         if len(event.results) > 1 and event.delta:
-            keys, calls = names((key,) for key in event.delta), brief(listing(event.results))
+            keys, calls = (
+                names((key,) for key in event.delta),
+                brief(listing(t for _, t in event.results)),
+            )
             self._log.doubt(
                 f"At step {self._log.now}, ADK merged the parallel calls {calls} "
                 f"into one write to {keys}. If two of them wrote one key, only one value is left.",

@@ -10,7 +10,6 @@ from statelab.core.differences import Change, Path, diff, same
 from statelab.core.jsontext import Json, JsonObject
 from statelab.core.values import ABSENT
 from statelab.traces.agui.authors import Authors, relate
-from statelab.traces.agui.inputs import Input
 from statelab.traces.agui.patch import (
     Document,
     MalformedPatchError,
@@ -18,14 +17,14 @@ from statelab.traces.agui.patch import (
     guards,
     intended_writes,
 )
-from statelab.traces.changes import apply, pointer
+from statelab.traces.agui.runs import Run, report_calls
 from statelab.traces.framing import Records
 from statelab.traces.inspection import Inspection
 from statelab.traces.ledger import Ledger
 from statelab.traces.log import Log
 from statelab.traces.marks import UNKNOWN, Writer
-from statelab.traces.repeats import check_repeat
-from statelab.traces.values import as_list, as_text, fingerprint, member
+from statelab.traces.runs import doubt_ending, report_run
+from statelab.traces.values import apply, as_list, as_text, fingerprint, member, pointer
 from statelab.traces.words import brief, names, some
 
 SAVE = "Capture the events in the client, with each run's input in its RUN_STARTED."
@@ -49,16 +48,18 @@ def read(records: Records, log: Log) -> Inspection | None:
         "A person's edit shows only as a delta, or in a later run's input. "
         "A write that is lost inside the agent, before it sends the state, does not show."
     )
-    client = _Client(log)
+    client, timed = _Client(log), []
     for kind, event in zip(kinds, events, strict=True):
         client.receive(kind, event)
+        timed.append((event, log.now))
+    report_calls(log, timed)
     if unknown:
         log.pass_over("event", f"of unknown type: {some(unknown)}", len(unknown))
     if any("STATE" in kind.upper() for kind in unknown):
         advice = "AG-UI's types for the state are STATE_SNAPSHOT and STATE_DELTA."
         log.doubt("An event of an unknown type may have changed the state.", advice)
     if client.authors.running and not records.cut_off:
-        log.note("The capture ends before its run does.")
+        doubt_ending(log, "the capture has no RUN_FINISHED for it")
     return log.finish("agui", {}, None if client.adrift else apply({}, log.steps), SAVE)
 
 
@@ -73,25 +74,33 @@ class _Client:
         self._anchored = False
         #: Whether a delta was meant for a state that the capture does not show.
         self.adrift = False
-        self._input = Input(log, None)
+        self._run = Run(log, {}, {})
 
     def receive(self, kind: str, event: JsonObject) -> None:
+        if kind == "RUN_STARTED" and self.authors.running:
+            report_run(self._log, "had not finished when another started", self._log.now)
+        elif kind in ("STATE_DELTA", "STEP_STARTED", "TOOL_CALL_START"):
+            self._run.emptied.clear()
         self.authors.follow(kind, event)
         merged, steps = self.authors.merged(kind), self._log.now
         if kind == "RUN_STARTED":
             self._start(event)
+            self._run = Run(self._log, event, self._document.copy())
         elif kind == "STATE_SNAPSHOT":
             self._snapshot(event)
         elif kind == "STATE_DELTA":
             self._delta(self.authors.of(event, "delta"), event.get("delta"))
         elif kind == "RUN_FINISHED":
             self._log.step("agent", "finish", "finishes the run")
+            self._run.finish(event, self._document.get())
+            self._run = Run(self._log, {}, self._document.copy())
         elif kind == "RUN_ERROR":
             reason = brief(as_text(event.get("message"))).rstrip(".") or "no reason given"
             self._log.step("agent", "error", f"fails: {reason}")
+            report_run(self._log, f"ended in RUN_ERROR: {reason}", self._log.now)
         elif _STATELESS.fullmatch(kind):
             self._log.pass_over("event", "with no bearing on the shared state")
-        self._input.follow(kind, self._document.get())
+        self._run.has_worked = kind != "RUN_STARTED"
         if merged and self._log.now > steps and (changes := self._log.steps[-1].changes):
             self._log.doubt(
                 f"{some(merged)} may have overlapped, and step {self._log.now} shows only what was "
@@ -103,7 +112,7 @@ class _Client:
     def _start(self, event: JsonObject) -> None:
         thread, state = as_text(member(event, "thread_id")), member(event, "input", "state")
         another_thread = self._thread not in ("", thread)
-        self._thread, self._input = thread, Input(self._log, state)
+        self._thread = thread
         if another_thread:
             self._ledger.forget()
         if state is not None:
@@ -135,6 +144,7 @@ class _Client:
         self._log.step(writer.name, "snapshot", "sends the whole state", self._become(after))
         self._ledger.write((), before if known else UNKNOWN, after, writer)
         self._log.checked += known
+        self._run.snapshot(before, after)
 
     def _become(self, state: Json) -> list[Change]:
         changes = list(diff(self._document.get(), state))
@@ -172,7 +182,7 @@ class _Client:
                 items = as_list(self._document.get(path))
                 if len(items) < 3 * len(added) and items[-len(added) :] == added:
                     held = items[: -len(added)]
-                    check_repeat(self._log, path, self._ledger.mark(path), held, added, writer)
+                    self._ledger.check_repeat(path, held, added, writer)
 
     def _refuse(self, writer: Writer, delta: Json, error: PatchError) -> None:
         actor, writes = writer.name, list(intended_writes(delta))
@@ -202,5 +212,5 @@ class _Client:
         if targets := names(write.path for write in writes):
             text += f" Its write to {targets} was dropped, and AG-UI does not tell the sender."
         self._log.step(actor, "reject", "sends a delta that does not apply", writes=writes)
-        sure = not (others or (writes and again))
-        self._log.find("patch_failed", error.at, [actor], text, delta, "failed_test", sure)
+        proved = not (others or (writes and again))
+        self._log.find("patch_failed", error.at, [actor], text, delta, "failed_test", proved=proved)

@@ -17,8 +17,7 @@ from statelab.core.errors import StatelabError
 from statelab.core.jsontext import MAX_BYTES, MAX_DEPTH, Json
 from statelab.core.timeline import Write
 from statelab.core.values import inline_json, preview
-from statelab.traces.changes import Draft
-from statelab.traces.values import as_list, as_text, is_number, member
+from statelab.traces.values import Draft, as_list, as_text, is_number, member
 from statelab.traces.words import brief, name
 
 _INDEX = re.compile(r"0|[1-9][0-9]{0,17}")

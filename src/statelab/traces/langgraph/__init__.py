@@ -10,6 +10,7 @@ from statelab.core.jsontext import Json
 from statelab.traces.framing import Records
 from statelab.traces.inspection import Inspection
 from statelab.traces.langgraph import shapes
+from statelab.traces.langgraph.graph import Graph
 from statelab.traces.langgraph.shapes import Checkpoint, Record, Task, Values
 from statelab.traces.langgraph.threads import EVERY_STEP, Thread, oldest_first
 from statelab.traces.log import Log
@@ -32,18 +33,22 @@ def read(records: Records, log: Log) -> Inspection | None:
         by_namespace[record.namespace].append(record)
     # A subgraph's own history has no record of the graph around it.
     outermost = "" if len(by_namespace) > 1 else run[0].namespace
+    subgraphs = {name.rpartition("|")[2].partition(":")[0] for name in by_namespace}
     threads = {
-        name: Thread(log, name, by_namespace[name], outermost=name == outermost)
+        name: Thread(
+            log, Graph(log, name, subgraphs, outermost=name == outermost), by_namespace[name]
+        )
         for name in dict.fromkeys([*by_namespace, outermost])
     }
     for record in run:
         threads[record.namespace].receive(record)
+    root = threads[outermost]
+    root.report_ending()
     for thread in reversed(threads.values()):
         thread.close()
     # Only subgraphs=True puts a namespace at the start of each item.
     shows_all = any(isinstance(as_list(item)[0], list) for item in records.values if as_list(item))
     _say_what_is_hidden(run, list(threads.values()), log, shows_all=shows_all)
-    root = threads[outermost]
     return log.finish("langgraph", root.initial, root.graph.values, EVERY_STEP)
 
 
@@ -60,7 +65,10 @@ def _say_what_is_hidden(
     elif all(isinstance(record, Values) for record in run):
         log.doubt("This LangGraph stream shows each state, but not who wrote what.", BOTH_MODES)
     else:
-        log.note("LangGraph's traces name no reducers, so each write is judged by its effect.")
+        log.note(
+            "LangGraph's traces name no reducers, so each write is judged by its effect. They do "
+            "not show reads, effects outside the state, or subgraphs that were not streamed."
+        )
     if len(threads) > 1:
         log.note("A subgraph's steps are listed, but its writes reach the state only as it ends.")
     elif inner := [task.name for task in tasks if isinstance(task, Task) and task.is_subgraph]:

@@ -24,8 +24,9 @@ def _relate(earlier: Writer, later: Writer) -> Relation:
 
 
 class Graph:
-    def __init__(self, log: Log, namespace: str, *, outermost: bool) -> None:
+    def __init__(self, log: Log, namespace: str, subgraphs: set[str], *, outermost: bool) -> None:
         self._log = log
+        self._subgraphs = subgraphs
         self.ledger = Ledger(log, _relate)
         self._run = 0
         #: Where runs overlap, each has a lane in place of its nodes.
@@ -157,7 +158,8 @@ class Graph:
                 for number, value in enumerate(values, 1):
                     name = self._actor(task) + (f" write {number}" if len(values) > 1 else "")
                     # Tasks with ids come from a checkpoint, which lists them in order.
-                    writer = Writer(name, self._run, bool(task.id), task.name, is_reduced=True)
+                    inner = task.is_subgraph or task.name in self._subgraphs
+                    writer = Writer(name, self._run, bool(task.id), task.name, True, inner)
                     writers[key].append((writer, value))
         return writers
 

@@ -1,5 +1,6 @@
 """What became of the writes of one superstep. A trace names no reducers, so this goes by effect."""
 
+import re
 from collections import defaultdict
 from typing import Any
 
@@ -7,16 +8,15 @@ from statelab.core.differences import Path, same, starts_with
 from statelab.core.jsontext import Json
 from statelab.core.values import ABSENT, preview
 from statelab.traces.evidence import Relation, Sight
-from statelab.traces.langgraph.reducers import is_best, is_sum
-from statelab.traces.ledger import OWN_KEYS, Ledger, Offer
+from statelab.traces.ledger import OWN_KEYS, Ledger, Offer, report_repeat
 from statelab.traces.marks import Mark, Writer, sources_of
-from statelab.traces.repeats import check_repeat, report
-from statelab.traces.values import as_list, as_object, as_text, identity, item_id
+from statelab.traces.values import as_list, as_object, as_text, identity, is_number, item_id, member
 from statelab.traces.words import gist, name
 
 #: Who sent what to one place.
 Offers = list[Offer]
 
+_DATE = re.compile(r"\d{4}-\d\d")
 _ONE_STEP = Relation(Sight.BLIND, "shared_key", " in the same step")
 _PERHAPS_CHOSEN = Relation(Sight.CHOSEN, "shared_key", " in the same step, or a reducer chose it")
 
@@ -40,16 +40,14 @@ def merge(ledger: Ledger, path: Path, before: Json, after: Json, offers: Offers)
             ledger.log.doubt(why, advice, "replaced_list", about=path)
         ledger.write(path, before, after, writer, meant=asks and not same(value, after))
         if " " in as_text(before) and as_text(value).startswith(before) and after == before + value:
-            report(ledger.log, path, [writer.name], before, sure=False)
+            report_repeat(ledger.log, path, [writer.name], before)
     elif _is_joined(as_list(before), after, offers):
         for writer, value in offers:
-            check_repeat(ledger.log, path, ledger.mark(path), as_list(before), value, writer)
+            ledger.check_repeat(path, as_list(before), value, writer)
         _credit(ledger, path, before, after, offers)
     elif winner := _sender_of(after, offers):
         _one_kept(ledger, path, before, winner, offers)
         ledger.accept(path, before, after, winner[0])
-    elif as_object(after) and same(before, after) and _beats(after, offers, path):
-        return  # A reducer kept the best so far.
     elif isinstance(after, dict) and not any(as_list(value) for _, value in offers):
         if not isinstance(before, dict):
             ledger.accept(path, before, before := {}, offers[0][0])
@@ -78,13 +76,6 @@ def _replaces_own_item(mark: Mark, before: Json, after: Json, writer: Writer) ->
     return alone and mark.part(0).by == writer and sources_of(before, after) == [None]
 
 
-def _beats(kept: Json, offers: Offers, path: Path) -> bool:
-    """Whether it ranks first among whole rivals, which no merge by member could have mixed."""
-    values = [value for _, value in offers]
-    whole = all(as_object(value).keys() == as_object(kept).keys() for value in values)
-    return whole and not as_text(kept) and is_best(kept, None, [kept, *values], len(path))
-
-
 def _sender_of(kept: Json, offers: Offers) -> Offer | None:
     if any(item.get("type") == "remove" for _, sent in offers for item in _by_id(sent).values()):
         return None
@@ -109,27 +100,38 @@ def _credit(ledger: Ledger, path: Path, before: Json, after: Json, offers: Offer
 
 
 def _one_kept(ledger: Ledger, path: Path, before: Json, winner: Offer, offers: Offers) -> None:
-    kept, values = winner[1], [value for _, value in offers]
-    if is_sum(kept, before, values):
+    """The result equals one of the writes, so the others are gone from it."""
+    (writer, kept), values = winner, [value for _, value in offers]
+    if _is_sum(kept, before, values):
         return
-    # Writes land in the order of their nodes' names, or of their Sends. Only a reducer that
-    # compares them keeps any but the last. An updates stream lists them as they finish.
-    role, in_order = winner[0].role, winner[0].place
-    after_it = offers[offers.index(winner) + 1 :] if in_order else offers
-    early = any(role < by.role or (in_order and role == by.role) for by, _ in after_it)
-    # If a reducer keeps neither the first value nor the last, but the best, that is its job.
-    if early and in_order and (before or winner is not offers[0]) and _beats(kept, offers, path):
-        return
-    best = is_best(kept, before, values, len(path))
-    if best and len(path) == 1 and isinstance(kept, int | float):
-        # A flag that turned is what any and all are meant to give.
-        if not (isinstance(kept, bool) and before is (not kept)):
-            _left_out(ledger, path, *next(offer for offer in offers if not same(offer[1], kept)))
-        return
-    relation = _PERHAPS_CHOSEN if best or early else _ONE_STEP
+    # Writes land in the order of their nodes' names, or of their Sends. A checkpoint lists them
+    # in that order, and an updates stream lists them as they finish.
+    in_order = writer.place
+    rivals = offers[offers.index(winner) + 1 :] if in_order else offers
+    early = any(writer.role < by.role or (in_order and writer.role == by.role) for by, _ in rivals)
+    alike = all(as_object(value).keys() == as_object(kept).keys() for value in values)
+    if early and in_order and alike and (before or winner is not offers[0]):
+        return  # A reducer that keeps neither the first value nor the last has compared them.
+    if len(path) == 1 and isinstance(kept, int | float) and any(v != kept for v in values):
+        numbers = [value for value in (before, *values) if isinstance(value, int | float)]
+        if isinstance(kept, bool) and before is (not kept):
+            return  # The reducers `any` and `all` are meant to turn a flag.
+        if kept in (min(numbers), max(numbers)):
+            _left_out(ledger, path, *next(offer for offer in offers if offer[1] != kept))
+            return
+    # A key that takes two writes has a reducer. Only one that merges by member shows that it
+    # is meant to keep both, and even that one may rank numbers, dates or scored objects.
+    ranked = _DATE.match(as_text(kept)) or any(map(is_number, [kept, *as_object(kept).values()]))
+    relation = _PERHAPS_CHOSEN if len(path) == 1 or early or ranked else _ONE_STEP
     for offer in offers:
         if offer is not winner:
             ledger.collide(path, before, offer, winner, relation)
+
+
+def _is_sum(kept: Json, before: Json, values: list[Json]) -> bool:
+    if as_object(kept) and all(as_object(value).keys() == kept.keys() for value in values):
+        return all(_is_sum(kept[k], member(before, k), [v[k] for v in values]) for k in kept)
+    return all(map(is_number, values)) and kept == sum(filter(is_number, [before, *values]))
 
 
 def _by_member(offers: list[tuple[Any, Json]]) -> dict[str, Offers]:

@@ -1,13 +1,38 @@
 """Putting a trace's records in the order of the run, and cutting them into supersteps."""
 
+from typing import NamedTuple
+
 from statelab.core.jsontext import Json
 from statelab.traces.langgraph.forks import Forks
 from statelab.traces.langgraph.graph import Graph
 from statelab.traces.langgraph.shapes import Checkpoint, Record, Task, Values
 from statelab.traces.log import Log
+from statelab.traces.runs import answered_by, calls_in, doubt_ending, report_call, report_run
+from statelab.traces.values import as_list, as_object, pointer
+from statelab.traces.words import some
 
 EVERY_STEP = 'Save list(graph.get_state_history(config)), from a run without durability="exit".'
 _JUMPS = {"input": "starts a run", "update": "edits the state", "fork": "forks the thread"}
+_WENT_ON = " The conversation went on without one, and most model providers refuse such a history."
+
+
+class _Call(NamedTuple):
+    key: str
+    tool: str
+    #: Whether a message other than a tool's result follows the call.
+    went_on: bool
+
+
+def _open_calls(state: Json) -> dict[str, _Call]:
+    """The tool calls in a state's lists of messages that have no result, by id."""
+    calls, results = {}, set()
+    for key, messages in as_object(state).items():
+        went_on = False
+        for message in reversed(as_list(messages)):
+            calls.update({call: _Call(key, tool, went_on) for call, tool in calls_in(message)})
+            results.add(answered_by(message))
+            went_on = went_on or not answered_by(message)
+    return {call: made for call, made in calls.items() if call and call not in results}
 
 
 def oldest_first(history: list[Checkpoint]) -> list[Checkpoint]:
@@ -22,8 +47,8 @@ def oldest_first(history: list[Checkpoint]) -> list[Checkpoint]:
 class Thread:
     """Follows one namespace. Without a checkpoint or values, it can only list the tasks."""
 
-    def __init__(self, log: Log, namespace: str, records: list[Record], *, outermost: bool) -> None:
-        self.graph = Graph(log, namespace, outermost=outermost)
+    def __init__(self, log: Log, graph: Graph, records: list[Record]) -> None:
+        self.graph = graph
         self.initial: Json = None
         self._log = log
         self.stateless = all(isinstance(record, Task) for record in records)
@@ -54,6 +79,36 @@ class Thread:
         already_shown, tasks = self._already_shown, self._take_tasks()
         if not (already_shown or self._at in self._forks.overtaken):
             self.graph.leave(tasks, paused=self._paused)
+
+    def report_ending(self) -> None:
+        """Report what the thread's last state leaves undone. Call this before `close`."""
+        calls, log = _open_calls(self.graph.values), self._log
+        if self._is_paused():
+            calls = {call: made for call, made in calls.items() if made.went_on}
+        if (nodes := self._unfinished()) and all(made.went_on for made in calls.values()):
+            doubt_ending(log, f"the trace ends with {nodes} still to run")
+        if calls and not log.steps:
+            log.step("graph", "load", "holds the saved messages")
+        first_seen = {
+            call: step.number
+            for step in (reversed(log.steps) if calls else ())
+            for change in step.changes
+            for message in as_list(change.after) or [change.after]
+            for call, _ in calls_in(message)
+        }
+        for call, (key, tool, went_on) in calls.items():
+            more = _WENT_ON if went_on else " If the run is only paused, all is well."
+            report_call(log, tool, first_seen.get(call, 1), pointer((key,)), more)
+
+    def _is_paused(self) -> bool:
+        return self._paused or any(task.interrupted for task in self._tasks.values())
+
+    def _unfinished(self) -> str:
+        """The names of the tasks at hand that have not ended, unless they are known to wait."""
+        tasks = self._tasks.values()
+        if self._is_paused() or self._forks.overtaken or any(task.error for task in tasks):
+            return ""
+        return some(task.name for task in tasks if task.writes is None)
 
     def _values(self, values: Json) -> None:
         waiting = any(task.writes for task in self._tasks.values())
@@ -101,7 +156,12 @@ class Thread:
                 self._log.doubt("The state changed in steps that were not saved.", EVERY_STEP)
             self.graph.land(tasks, checkpoint.values)
             return
+        # A run that stopped in a tool call is judged by whether that call ever gets a result.
+        nodes = self._unfinished() if follows and checkpoint.source == "input" else ""
         self.close()
+        if nodes and not _open_calls(self.graph.values):
+            self._log.step("graph", "stop", f"stops with {nodes} still to run")
+            report_run(self._log, "never finished, and another started", self._log.now)
         if checkpoint.source not in _JUMPS:
             self._log.doubt("Some checkpoints of this thread are missing.", EVERY_STEP)
         action = checkpoint.source if checkpoint.source in _JUMPS else "fork"

@@ -11,7 +11,8 @@ from typing import TypedDict
 from statelab.core.words import counted, humanise
 from statelab.draw.panels import verdict
 from statelab.draw.scene_data import Scene
-from statelab.traces.changes import pointer
+from statelab.traces.inspection import CHECK_THE_CODE
+from statelab.traces.values import pointer
 from statelab.traces.view import findings
 from statelab.traces.view.findings import FindingsPage
 from statelab.traces.view.scene import scene
@@ -60,7 +61,7 @@ def overview(selection: Selection, step: int | None = None) -> Overview:
         "facts": f"{inspection.framework}, {counted(steps, 'step')}, {counted(authors, 'author')}",
         "verdict": markup(verdict(*findings.verdict_words(inspection))),
         "doubts": markup(findings.doubts(inspection)),
-        "notes": [sentence(note) for note in notes[:_MOST_NOTES]],
+        "notes": [sentence(note) for note in notes[:_MOST_NOTES] if note != CHECK_THE_CODE],
         "keys": [pointer((key,))[:_LONGEST_KEY] for key in busiest],
         "kinds": {kind: f"{humanise(kind)} ({count:,})" for kind, count in kinds.items()},
         "showing": _showing(selection),

@@ -11,8 +11,8 @@ from statelab.core.values import preview
 from statelab.core.words import counted, shorten
 from statelab.draw.diagram import Card, Chip, Tone
 from statelab.draw.timing import Span
-from statelab.traces.changes import pointer
 from statelab.traces.inspection import Finding
+from statelab.traces.values import pointer
 from statelab.traces.view.text import fitted
 
 STATE = "state"
@@ -28,7 +28,7 @@ def state_card(step: Step, findings: Sequence[Finding], tone: Tone) -> Card | No
     if loss:
         path, chips = loss.path, _kept_and_lost(step, loss, tone)
     elif step.changes:
-        path = findings[0].path if findings else places[0]
+        path = next((f.path for f in findings if f.is_about_a_write), places[0])
         gone = step.changes[0].op == "remove" and pointer(step.changes[0].path) == path
         value = resolve_pointer(step.snapshot, path, None)
         chips = [Chip("removed", tone, dashed=True)] if gone else _chips(value, tone)

@@ -58,7 +58,7 @@ def _draw(drawn: Diagram, selection: Selection, step: Step, lane: Lane | None) -
     if not step.number:
         return
     place = lane.id if lane else _OTHERS
-    deed = KINDS[findings[0].kind].deed if findings else step.action
+    deed = (findings and KINDS[findings[0].kind].deed) or step.action
     name = "" if lane else fitted(step.actor, _NAME_WIDTH)
     drawn.cards.append(Card(place, step.number, deed, name, tone=tone))
     if written:

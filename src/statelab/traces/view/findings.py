@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element
 from statelab.core.words import counted, humanise, listing, shorten
 from statelab.draw.markup import tag
 from statelab.draw.panels import actor_name
-from statelab.traces.inspection import Finding, Inspection
+from statelab.traces.inspection import CHECK_THE_CODE, Finding, Inspection
 from statelab.traces.view.selection import Selection
 from statelab.traces.view.text import KINDS, markup, sentence
 from statelab.traces.words import brief
@@ -49,6 +49,9 @@ def doubts(inspection: Inspection) -> Iterator[Element]:
             tag("p.advice", doubt.advice),
             _link("Why it matters", doubt.explained_by),
         )
+    if CHECK_THE_CODE in inspection.notes:
+        before, command, after = CHECK_THE_CODE.split("`")
+        yield tag("li.check-the-code.note", before, tag("code", command), after)
 
 
 def page(selection: Selection, index: int) -> FindingsPage:
@@ -77,6 +80,11 @@ def label(finding: Finding) -> str:
     return humanise(finding.kind) if finding.severity == "error" else KINDS[finding.kind].unproved
 
 
+def where(finding: Finding, limit: int = 200) -> Element | None:
+    """The place of a finding in the state. A finding about a run may have none."""
+    return place(finding.path, limit) if finding.path or finding.is_about_a_write else None
+
+
 def place(path: str, limit: int = 200) -> Element:
     return tag("code.path", shorten(path, limit)) if path else tag("span", "the whole state")
 
@@ -86,7 +94,7 @@ def _item(selection: Selection, finding: Finding) -> Element:
     shown = [*harmed[: _MOST_ACTORS - 1], last]
     return tag(
         "li.finding",
-        tag("h3", badge(finding), " ", place(finding.path)),
+        tag("h3", badge(finding), " ", where(finding)),
         tag("p.actors", (tag("bdi", actor_name(brief(a), selection.tone(a))) for a in shown)),
         tag("p", sentence(finding.text)),
         tag(

@@ -12,8 +12,8 @@ from statelab.core.values import preview
 from statelab.draw.markup import Child, tag
 from statelab.draw.panels import panel
 from statelab.draw.timing import Span, during, stretches
-from statelab.traces.changes import pointer
 from statelab.traces.inspection import Finding
+from statelab.traces.values import pointer
 from statelab.traces.view.findings import place
 from statelab.traces.view.selection import Selection
 

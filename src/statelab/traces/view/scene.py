@@ -11,7 +11,7 @@ from statelab.draw.scene_data import Scene
 from statelab.draw.timeline_view import TimelineView
 from statelab.draw.timing import Span, during, exists
 from statelab.traces.view.diagram import diagram
-from statelab.traces.view.findings import badge, colour, label, place
+from statelab.traces.view.findings import badge, colour, label, where
 from statelab.traces.view.panels import change, snapshot
 from statelab.traces.view.selection import Selection
 from statelab.traces.view.text import without_direction_controls
@@ -47,7 +47,7 @@ class _Window(TimelineView):
             if findings := self._selection.findings_at(step):
                 first, *rest = findings
                 more = f" and {len(rest):,} more" if rest else None
-                shown = verdict(colour(first), label(first), place(first.path, 40), more)
+                shown = verdict(colour(first), label(first), where(first, 40), more)
                 yield during(Span(step.number, step.number + 1), shown)
 
     def details(self) -> Child:

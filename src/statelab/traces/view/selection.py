@@ -10,8 +10,8 @@ from statelab.core.errors import StatelabError, quote
 from statelab.core.jsontext import Json
 from statelab.core.timeline import Step, Timeline
 from statelab.draw.diagram import ACTOR_TONES, Tone
-from statelab.traces.changes import pointer
 from statelab.traces.inspection import Finding, Inspection
+from statelab.traces.values import pointer
 from statelab.traces.view.text import sentence
 
 

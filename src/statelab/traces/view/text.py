@@ -10,7 +10,7 @@ from statelab.traces.inspection import Kind
 
 
 class Wording(NamedTuple):
-    #: On the card of the step that did it.
+    #: The word on the card of the step. If it is empty, the card shows the step's own action.
     deed: str
     verdict: str
     #: The label and the verdict if it is only a warning.
@@ -39,6 +39,9 @@ KINDS: dict[Kind, Wording] = {
         "Check that these items were meant to be added again.",
     ),
     "dropped": Wording("drop", "", "Dropped", "Check that these items were meant to be left out."),
+    "mixed_runs": Wording("", "", "Run id changed", "Check that each request has its own agent."),
+    "unanswered": Wording("", "", "No result", "A tool call never got its result."),
+    "unfinished": Wording("", "", "Unfinished", "A run stopped before its end."),
 }
 
 _LONGEST_SENTENCE = 600
