@@ -3,13 +3,17 @@
 import asyncio
 import copy
 import json
+from contextlib import suppress
 
 import pytest
 from google.adk import Context, Event, Workflow
-from google.adk.agents import BaseAgent, LoopAgent
+from google.adk.agents import BaseAgent, LlmAgent, LoopAgent
+from google.adk.tools import FunctionTool, LongRunningFunctionTool
 from google.adk.workflow import START, JoinNode, node
+from google.genai import types
 
 from tests.conformance.adk import Session
+from tests.conformance.one_turn import ScriptedModel
 from tests.conformance.recordings.adk_sessions import dump, parallel, sequence, step, writer
 from tests.conformance.researchers import adk_event
 from tests.conformance.turns import Turns
@@ -58,7 +62,8 @@ def test_two_branches_edit_one_key(name):
     assert two_branches(start, edit, "abab", logged=True) == stale
     # With no record of the opening value, a fresh read cannot always be cleared.
     assert two_branches(start, edit, "aabb", logged=False) in (fresh, "inconclusive")
-    assert two_branches(start, edit, "abab", logged=False) == stale
+    # Nor is a stale read proved, because the later branch may have edited what it read.
+    assert two_branches(start, edit, "abab", logged=False) == stale.replace("error", "warning")
 
 
 @pytest.mark.parametrize("at_once", [True, False])
@@ -113,3 +118,37 @@ def test_a_loop_and_a_later_turn_log_the_same_words():
     log = editor("a", lambda items, _: [*items, "think", "act"], Turns("a" * 8))
     session = Session(LoopAgent(name="loop", max_iterations=2, sub_agents=[log]), {"k": []})
     assert verdict(inspected(dump(session.run("one", "two")))) == "green"
+
+
+@pytest.mark.parametrize(
+    ("how", "expected"),
+    [
+        ("answer", []),
+        ("wait", []),
+        ("confirm", []),
+        ("cancel", ["unfinished"]),
+        ("raise", ["unanswered", "unfinished"]),
+    ],
+)
+def test_a_run_that_stops_inside_a_tool(how, expected):
+    async def book():
+        if how == "cancel":
+            running[0].cancel()
+            await asyncio.Event().wait()
+        if how == "raise":
+            raise LookupError("No table")
+        return None if how == "wait" else "booked"
+
+    async def run():
+        running.append(asyncio.current_task())
+        await session.invoke()
+
+    tool = FunctionTool(book, require_confirmation=how == "confirm")
+    model = ScriptedModel(calls=[types.Part.from_function_call(name="book", args={})])
+    tools = [LongRunningFunctionTool(book) if how == "wait" else tool]
+    session, running = Session(LlmAgent(name="host", model=model, tools=tools)), []
+    with suppress(asyncio.CancelledError, LookupError):
+        asyncio.run(run())
+    inspection = inspected(dump(session))
+    assert [finding.kind for finding in inspection.findings] == expected
+    assert not any("never finished" in doubt.why for doubt in inspection.doubts)

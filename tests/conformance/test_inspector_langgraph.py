@@ -90,37 +90,39 @@ def message(text):
         (deep, {}, [{"in": {"x": 1}}, {"in": {"y": 2}}], "green"),
         (deep, {"in": {"y": 0}}, [{"in": {"at": {"x": "A"}}}, {"in": {"at": {"x": "B"}}}], "error"),
         (operator.or_, {"y": 0}, [{"x": "approved"}, {"x": "not approved"}], "error"),
-        (last, "", ["approved", "not approved"], "error"),
-        (last, "", ["10", "100"], "error"),
+        (last, "", ["approved", "not approved"], "warning"),
+        (last, "", ["10", "100"], "warning"),
         (last, "", ["approved", "approved, with changes"], "warning"),
         (last, False, [True, False], "inconclusive"),
-        (operator.or_, {"x": ["p", "q"]}, [{"x": ["q"]}, {"x": ["p", "q", "r"]}], "error"),
+        (operator.or_, {"x": ["p", "q"]}, [{"x": ["q"]}, {"x": ["p", "q", "r"]}], "warning"),
         (lambda old, new: (old + new)[-2:], [], [["a", "b"], ["c"]], "inconclusive"),
         (lambda old, new: max(old, new, key=len), "", ["longest", "z", "a"], "warning"),
         (add_messages, message("Draft"), [message("A"), [RemoveMessage("1")]], "error"),
         (add_messages, message("Draft"), [[AIMessage("A")], [RemoveMessage("1")]], "green"),
         (best, {}, [draft(1), draft(5)], "warning"),
         (best_of_each, {"y": draft(2)}, [{"x": draft(1)}, {"x": draft(5)}], "warning"),
-        (operator.or_, {}, [file("A", 1), file("B", 2)], "error"),
+        (operator.or_, {}, [file("A", 1), file("B", 2)], "warning"),
+        (operator.or_, {"y": 0}, [file("A", 1), file("B", 2)], "error"),
+        (add_messages, [AIMessage("Hi", id="0")], [message("A"), message("B")], "error"),
         (last, "1.0", ["1.9", "1.10"], "warning"),
         (lambda _, new: new.lower(), "", ["Yes", "No"], "inconclusive"),
         (last, "draft", ["", "final"], "warning"),
         (operator.or_, {}, [{"x": ""}, {"x": "B"}], "inconclusive"),
         (deleting, {"x": "a", "y": "b"}, [{"x": None}, {"x": "edited"}], "warning"),
         (last, ["s"], [["s", "x"], ["s", "x"]], "inconclusive"),
-        (last, ["p", "q"], [[], ["p", "q", "r"]], "inconclusive"),
+        (last, ["p", "q"], [[], ["p", "q", "r"]], "warning"),
         (operator.or_, {"seats": 1}, [{"seats": 0}, {"seats": 0}], "inconclusive"),
         (operator.or_, {}, [{"lang": "en", "a": "A"}, {"lang": "en", "b": "B"}], "green"),
         (operator.or_, {"s": 1}, [{"a": "A"}, Overwrite({"b": "B"})], "error"),
         (add_messages, [], [message("A"), [RemoveMessage("__remove_all__")]], "error"),
         (last, 0, [1, 1], "inconclusive"),
-        (last, 0, [5, 3], "error"),
+        (last, 0, [5, 3], "warning"),
         (highest, "", ["2026-02-01", "2026-01-01"], "warning"),
         (highest, 0, [3, 5], "inconclusive"),
         (operator.add, 0, [1, 1], "green"),
         (operator.add, "", ["A", "B"], "green"),
         (operator.or_, False, [True, False], "green"),
-        (add_messages, message("Draft"), [message("A"), message("B")], "error"),
+        (add_messages, message("Draft"), [message("A"), message("B")], "warning"),
         (add_messages, [], [{"role": "ai", "content": c, "id": "1"} for c in "AB"], "error"),
         (add_messages, message("Draft"), [message("Draft"), message("B")], "green"),
         (add_messages, message("Draft"), [[AIMessage("A")], [AIMessage("B")]], "green"),
@@ -142,7 +144,8 @@ def test_parallel_calls_in_one_tool_node(names, expected):
 
     calls = [{"name": "save", "args": {"name": n}, "id": f"c{i}"} for i, n in enumerate(names)]
     graph = ran(
-        chain(State, tools=ToolNode([save])), {"messages": [AIMessage("", tool_calls=calls)]}
+        chain(State, tools=ToolNode([save])),
+        {"messages": [AIMessage("", tool_calls=calls)], "files": {"old": ""}},
     )
     assert verdict(inspected(history(graph))) == expected
 
@@ -293,7 +296,7 @@ def test_a_node_that_fails():
 def test_a_race_inside_a_subgraph_shows_only_in_its_stream():
     inner = side_by_side(operator.or_, {}, {"x": "A"}, {"x": "B"}).builder.compile()
     graph = chain(TypedDict("State", {"k": dict}), inner=inner)
-    parts = list(graph.stream({"k": {}}, THREAD, stream_mode="debug", subgraphs=True))
+    parts = list(graph.stream({"k": {"y": 0}}, THREAD, stream_mode="debug", subgraphs=True))
     assert verdict(inspected(history(graph))) == "inconclusive"
     assert verdict(inspected(to_json(parts, fallback=str))) == "error"
 
@@ -303,3 +306,43 @@ def test_the_recipe_saves_any_state():
     inspection = inspected(history(ran(chain(Plain, odd=lambda _: {"items": odd}), {"items": []})))
     assert inspection.final_state == {"items": ["Infinity", "-Infinity", "NaN", "_wA="]}
     assert verdict(inspection) == "green"
+
+
+def asking(tools):
+    def model(state):
+        calls = [{"name": "book", "args": {}, "id": "c1"}] * (len(state["messages"]) == 1)
+        return {"messages": [AIMessage("", tool_calls=calls)]}
+
+    graph = StateGraph(MessagesState).add_sequence([model, ("tools", tools)])
+    return graph.add_edge(START, "model").compile(checkpointer=InMemorySaver())
+
+
+@pytest.mark.parametrize("mode", ["history", "debug", ["updates", "values"]])
+@pytest.mark.parametrize(("how", "expected"), [("cancel", ["unanswered"]), ("interrupt", [])])
+def test_a_run_that_stops_inside_a_tool(mode, how, expected):
+    async def tools(_):
+        if how == "interrupt":
+            interrupt("Book it?")
+        asyncio.get_running_loop().call_later(0.05, running[0].cancel)
+        await asyncio.Event().wait()
+
+    async def run():
+        running.append(asyncio.current_task())
+        stream_mode = "debug" if mode == "history" else mode
+        async for part in graph.astream({"messages": ["go"]}, THREAD, stream_mode=stream_mode):
+            parts.append(part)
+
+    graph, parts, running = asking(tools), [], []
+    with suppress(asyncio.CancelledError):
+        asyncio.run(run())
+    inspection = inspected(history(graph) if mode == "history" else to_json(parts, fallback=str))
+    assert [finding.kind for finding in inspection.findings] == expected
+    assert (verdict(inspection) == "green") == (how == "interrupt")
+
+
+def test_a_run_that_never_finishes():
+    graph = chain(Added, a=lambda _: {"items": ["a"]}, b=lambda _: {"items": ["b"]})
+    graph.invoke({"items": []}, THREAD, interrupt_before=["b"])
+    assert "never finished" in inspected(history(graph)).doubts[0].why
+    [finding] = inspected(history(ran(graph, {"items": []}))).findings
+    assert finding.kind == "unfinished"

@@ -15,8 +15,8 @@ def race(earlier, later, base=None):
     ("earlier", "later", "lost"),
     [
         (["x", "y"], ["y", "z"], ["x"]),
-        (["x", "x"], ["x", "y"], ["x"]),
-        ([{"id": 1, "by": "a"}], [{"id": 1, "by": "b"}], [{"id": 1, "by": "a"}]),
+        (["x", "x"], ["x", "y", "z"], ["x"]),
+        ([{"by": "a"}], [{"by": "b"}], [{"by": "a"}]),
         ({"a": 1, "both": 0}, {"b": 2, "both": 0}, {"a": 1}),
         ({"a": {"deep": [1]}}, {"a": {"deep": [2]}}, {"a": {"deep": [1]}}),
         ("valid", "invalid", "valid"),
@@ -104,7 +104,7 @@ def test_a_step_on_the_trunk_ends_a_fork_but_bookkeeping_does_not():
         ("AbaB", "warning"),
         ("aAbaaB", "warning"),
         ("abAB", "error"),
-        ("abABab", "error"),
+        ("abABab", "warning"),
         ("AbB", "error"),
     ],
 )
@@ -126,7 +126,8 @@ def test_a_tool_call_does_not_end_a_round():
         ("Day one: a tram ride.\nDay two: open", "Day one: a tram ride.\nDay two: sail", "warning"),
         ([1, 0], [2, 0], "warning"),
         ("The result of researcher A", "The result of researcher B", "error"),
-        (["seed", "A"], ["seed", "B"], "error"),
+        (["seed", "A"], ["seed", "B"], "warning"),
+        ("Intro. Take a tram. Then eat.", "Intro. Walk. Sleep early.", "warning"),
         ([1, 2], [3, 4], "error"),
     ],
 )

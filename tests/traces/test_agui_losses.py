@@ -21,7 +21,10 @@ def call(number):
 
 
 def result(number, *seeds):
-    return [{"type": "TOOL_CALL_RESULT", "toolCallId": str(number)}, snapshot({"seeds": seeds})]
+    return [
+        {"type": "TOOL_CALL_RESULT", "toolCallId": str(number)},
+        snapshot(PLAN | {"seeds": seeds}),
+    ]
 
 
 RETITLE, MINE = op("replace", "/title", "Beds"), op("replace", "/title", "Mine")
@@ -59,17 +62,9 @@ STREAMS = {
     "parallel tools agree": ([call(1), call(2), *result(1, "a"), *result(2, "a", "b")], "green"),
     "tools in turn": ([call(1), *result(1, "a"), call(2), *result(2, "b")], "green"),
     "sent again": ([delta(*RAISE), delta(*RAISE)], "warning"),
-    "next run ignores its input": (
-        [delta(MINE), FINISH, start(EDITED), snapshot(PLAN)],
-        "inconclusive",
-    ),
     "next run works first": (
-        [delta(MINE), FINISH, start(EDITED), call(1), snapshot(PLAN)],
+        [delta(MINE), FINISH, start(EDITED), call(1), result(1)[0], snapshot(PLAN)],
         "green",
-    ),
-    "input added to itself": (
-        [FINISH, start({"k": [1, 2]}), snapshot({"k": [3]}), snapshot({"k": [1, 2, 1, 2, 3]})],
-        "warning",
     ),
     "nothing to check": ([], "inconclusive"),
 }

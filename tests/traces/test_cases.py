@@ -1,4 +1,4 @@
-"""Dumps of faults that people have reported, and of correct programs that look like them."""
+"""Traces of faults that people have reported, and of correct programs that look like them."""
 
 import json
 from pathlib import Path
@@ -18,13 +18,16 @@ def case(name):
     return inspect((CASES / name).read_bytes())
 
 
-@pytest.mark.parametrize("name", [name for name in EXPECTED if "exit" in EXPECTED[name]])
+@pytest.mark.parametrize(
+    "name", [name for name in EXPECTED if "refusal_names" not in EXPECTED[name]]
+)
 def test_the_verdict(name):
     expected = EXPECTED[name]
     result = CliRunner().invoke(app, ["inspect", str(CASES / name), "--json"])
     report = json.loads(result.stdout)
     found = [(f["severity"], f["kind"], f["path"]) for f in report["findings"]]
-    assert result.exit_code == expected["exit"]
+    assert result.exit_code == expected.get("exit", 0)
+    assert found or expected.get("green", True)
     assert report["conclusive"] == expected.get("conclusive", report["conclusive"])
     assert len(found) == expected.get("findings", len(found))
     if "kind" in expected:

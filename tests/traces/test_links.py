@@ -1,13 +1,13 @@
 """The labs that findings link to."""
 
-from typing import get_args
+from pathlib import Path
 from urllib.parse import parse_qsl
 
 import pytest
 
 from statelab import StatelabError
 from statelab.authoring.catalog import BUILT_IN, Catalog
-from statelab.authoring.teaching import Topic, lessons_in
+from statelab.authoring.teaching import lessons_in
 from statelab.core.parsing import read_schedule
 from statelab.core.runner import play, set_up
 from statelab.course.content import content_of
@@ -28,7 +28,7 @@ def only(*labs):
     return Catalog({lab: BUILT_IN.packages[lab] for lab in labs})
 
 
-@pytest.mark.parametrize("topic", get_args(Topic))
+@pytest.mark.parametrize("topic", lessons_in(BUILT_IN))
 def test_each_topic_links_to_runs_that_show_the_fault_and_its_fix(topic):
     (faulty, shown_at), (fixed, fixed_at) = map(linked_run, lessons_in(BUILT_IN)[topic].values())
     assert not fixed.lab.faults(fixed.outcome)
@@ -59,3 +59,14 @@ def test_a_wrong_declaration_is_refused(tmp_path, line, cause):
     (tmp_path / "lab.toml").write_text(f"[teaches]\n{line}")
     with pytest.raises(StatelabError, match=cause):
         content_of(Catalog(BUILT_IN.packages, {"researchers": [tmp_path]}), "researchers")
+
+
+def test_an_unanswered_call_links_only_to_a_lab_that_claims_it(tmp_path):
+    assert "unanswered_call" not in lessons_in(only("researchers"))
+    (tmp_path / "lab.toml").write_text(
+        '[teaches]\nunanswered_call = { fault = "a=1", fix = "a=2" }'
+    )
+    lessons = lessons_in(Catalog(only("counter").packages, {"counter": [tmp_path]}))
+    trace = Path(__file__).with_name("cases") / "lg-tool-call-unanswered.json"
+    [finding] = inspect(trace.read_bytes(), lessons).findings
+    assert (finding.explained_by, finding.fixed_by) == ("counter.html#a=1", "counter.html#a=2")

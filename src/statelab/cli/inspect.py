@@ -23,7 +23,7 @@ _FINDINGS_SHOWN = 20
 
 def inspect(file: Trace, as_json: AsJson = False, output: JsonOutput = None) -> None:
     """Look for lost writes in a real framework's trace. Exit 1 if there is an error."""
-    inspection = traces.inspect(read_file(file, traces.MAX_DUMP))
+    inspection = traces.inspect(read_file(file, traces.MAX_TRACE))
     if as_json or output:
         write_file(inspection.to_json(), output)
     else:

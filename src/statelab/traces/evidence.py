@@ -6,7 +6,6 @@ have read that write, or a reducer may have chosen between the two, the most is 
 
 import re
 from enum import Enum, IntEnum
-from os.path import commonprefix
 from typing import NamedTuple
 
 from statelab.authoring.teaching import Topic
@@ -18,6 +17,7 @@ from statelab.traces.values import as_list, as_text, fingerprint, is_blank, is_n
 
 # A line, a sentence or an entry ends here. The comma in "1,000" ends nothing.
 _BREAK = re.compile(r"[\n;|。、\uff0c\uff1b]|,(?!\d)|[.!?:·](?:\s|\Z)")
+_WORD = re.compile(r"\w+")
 
 
 class Sight(Enum):
@@ -51,6 +51,8 @@ class Relation(NamedTuple):
 
 
 FREE, SAW = Relation(Sight.FREE), Relation(Sight.SAW)
+ONE_STEP = Relation(Sight.BLIND, "shared_key", " in the same step")
+PERHAPS_CHOSEN = Relation(Sight.CHOSEN, "shared_key", " in the same step, or a reducer chose it")
 
 
 class Weight(IntEnum):
@@ -72,10 +74,11 @@ def weigh(erased: list[Erasure], sight: Sight, versions: Versions) -> list[Weigh
     if sight in (Sight.SAW, Sight.COPIED):
         return [Weight.LIKELY if _is_suspect(e, sight) else Weight.NONE for e in erased]
     most = {Sight.FREE: Weight.NONE, Sight.TESTED: Weight.POSSIBLE}.get(sight, Weight.LIKELY)
-    if sight.could_read and _fills_one_more_place(erased, versions.earlier):
-        most = min(most, Weight.POSSIBLE)
-    elif sight is Sight.BLIND or (sight is Sight.RACED and not _may_build_on(erased, *versions)):
+    if sight is Sight.BLIND or (sight is Sight.RACED and not _may_build_on(erased, *versions)):
         most = Weight.PROVED
+    elif sight is Sight.RACED and [(e.how, e.was) for e in erased] == [("replaced", UNKNOWN)]:
+        # The member that changed may have held its opening value, which the trace does not show.
+        most = Weight.POSSIBLE if erased[0].path[1:] else most
     return [min(most, _weigh(erasure, could_read=sight.could_read)) for erasure in erased]
 
 
@@ -88,8 +91,8 @@ def _weigh(erasure: Erasure, *, could_read: bool) -> Weight:
     how, path, _, lost, kept, was = erasure
     if how == "taken" and could_read:  # A worker takes items from a queue on purpose.
         return Weight.POSSIBLE if was is UNKNOWN else Weight.LIKELY
-    if how in ("reordered", "omitted"):
-        return Weight.LIKELY if how == "reordered" and erasure.undoes else Weight.POSSIBLE
+    if how == "reordered":
+        return Weight.LIKELY if erasure.undoes else Weight.POSSIBLE
     if how not in ("replaced", "displaced"):
         return Weight.PROVED
     if is_blank(lost):
@@ -109,13 +112,6 @@ def _weigh(erasure: Erasure, *, could_read: bool) -> Weight:
     return Weight.PROVED
 
 
-def _fills_one_more_place(erased: list[Erasure], earlier: Json) -> bool:
-    """Whether ["done", "todo"] became ["done", "done"], where "todo" may be the opening value."""
-    (how, _, _, _, kept, was), *others = erased
-    unclear = how == "replaced" and was is UNKNOWN and not others
-    return unclear and any(same(kept, leaf) for _, leaf in leaves(earlier))
-
-
 def _may_build_on(erased: list[Erasure], base: Json, earlier: Json, later: Json) -> bool:
     """Whether some part of the later value could have come from reading the earlier one."""
     lost = {fingerprint(erasure.lost) for erasure in erased}
@@ -127,13 +123,12 @@ def _may_build_on(erased: list[Erasure], base: Json, earlier: Json, later: Json)
 
 def _may_follow(path: Path, base: Json, old: Json, new: Json) -> bool:
     """Whether `new` could be computed from `old`, as a count, a toggle or a longer text is."""
-    if old == new:
+    if old in (base, new):
         return False
     if isinstance(old, str) and isinstance(new, str):
-        edit = _inserted(base, old) if isinstance(base, str) else old
-        keeps_the_edit = edit in new and edit not in as_text(base)
-        grew = bool(old) and new != base and not _inserted(new, old)
-        return grew or (" " in old and keeps_the_edit) or (old.isdecimal() and new.isdecimal())
+        added = set(_WORD.findall(old)) - set(_WORD.findall(as_text(base)))
+        keeps_it = old in new or added <= set(_WORD.findall(new))
+        return new != base and (keeps_it or (old.isdecimal() and new.isdecimal()))
     if not path:
         return isinstance(old, int | float) and isinstance(new, int | float)
     return is_number(old) and is_number(new) and isinstance(path[-1], str)
@@ -146,15 +141,8 @@ def _parts(value: Json, path: Path = ()) -> set[object]:
     if isinstance(value, list):
         inner = {part for n, item in enumerate(value) for part in _parts(item, (*path, n))}
         return {*inner, *map(fingerprint, value)}
-    return {(path, part) for part in (_clauses(value) if isinstance(value, str) else [value])}
+    return {(path, part) for part in (_clauses(value) if isinstance(value, str) else [repr(value)])}
 
 
 def _clauses(text: str) -> set[str]:
     return {clause.strip() for clause in _BREAK.split(text)} - {""}
-
-
-def _inserted(old: str, new: str) -> str:
-    """What `new` has between the start and the end that it shares with `old`."""
-    start = len(commonprefix([old, new]))
-    end = len(commonprefix([old[start:][::-1], new[start:][::-1]]))
-    return new[start : len(new) - end]

@@ -21,7 +21,7 @@ _LANGGRAPH_EVENT = re.compile(
 )
 _START_OF_VALUE = re.compile(r"[^\s,\ufeff]")
 _ARRAY_OF_RECORDS = re.compile(r"\s*\[(?=\s*[\[{])")
-# Finds where a value ends. What it holds is for the strict parser to say.
+# This decoder only finds where a value ends. The strict parser then reads the value.
 _SCANNER = json.JSONDecoder(parse_int=str)
 # Python writes NaN and Infinity where a real state holds them.
 parse_json = partial(parse_strictly, any_number=True)
@@ -80,7 +80,7 @@ def _values(text: str, position: int = 0, lines_before: int = 0) -> Iterator[Jso
             if text[position] not in "[{":
                 rest = quote(text[position : position + 40].partition("\n")[0], 30)
                 raise StatelabError(f"Line {line} is not JSON: {rest}. Remove it.") from None
-            # Padded, so that the message names the file's own line.
+            # The empty lines make the message name the file's own line.
             yield parse_json("\n" * (line - 1) + text[position:])
             return
         yield parse_json(text[position:end])

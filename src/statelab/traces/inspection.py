@@ -31,8 +31,8 @@ CHECK_THE_CODE = (
     "script under every schedule."
 )
 
-# A fixed number, so that memory stays in proportion to the trace.
-_WAYPOINTS = 32
+# The number of states that are kept is fixed, so that memory stays in proportion to the trace.
+_KEPT_STATES = 32
 
 RunKind = Literal["unanswered", "unfinished", "mixed_runs"]
 Kind = Literal["overwritten", "dropped", "duplicated", "patch_failed", RunKind]
@@ -42,12 +42,12 @@ class Finding(NamedTuple):
     kind: Kind
     path: str
     step: int
-    #: Those whose work was harmed, and then the one whose write did it.
+    #: The writers whose work was harmed, and then the writer that harmed it.
     actors: tuple[str, ...]
     text: str
     #: The values that are gone, or the operations of a dropped delta. Duplicating loses nothing.
     lost: Json
-    #: Links relative to the site. Empty if it has no lab for this.
+    #: Links relative to the site. They are empty if the site has no lab for the fault.
     explained_by: str
     fixed_by: str
     #: An error is proved by the trace. A warning is not.
@@ -132,8 +132,8 @@ class Inspection(Displayed):
 
     def states_at(self, steps: Sequence[int]) -> list[Json]:
         """The state after each of some steps, given in order."""
-        start = max(step for step in self._waypoints if step <= steps[0])
-        return self._replay(self._waypoints[start], [start, *steps])[1:]
+        start = max(step for step in self._kept_states if step <= steps[0])
+        return self._replay(self._kept_states[start], [start, *steps])[1:]
 
     def to_json(self) -> str:
         return write_json(
@@ -150,8 +150,8 @@ class Inspection(Displayed):
         )
 
     @cached_property
-    def _waypoints(self) -> dict[int, Json]:
-        stops = range(0, len(self.steps) + 1, len(self.steps) // _WAYPOINTS + 1)
+    def _kept_states(self) -> dict[int, Json]:
+        stops = range(0, len(self.steps) + 1, len(self.steps) // _KEPT_STATES + 1)
         return dict(zip(stops, self._replay(self.initial_state, stops), strict=True))
 
     def _replay(self, state: Json, steps: Sequence[int]) -> list[Json]:

@@ -1,7 +1,7 @@
-"""The one account of who wrote what, and who could have seen it. Every reader feeds one.
+"""Who wrote each part of the state, and what each new write erases or repeats.
 
-A reader says only how two of its writers stand to each other. What is lost, and how sure that
-is, is decided here.
+A framework's reader enters the writes, and says how two of its writers relate. The ledger
+decides what is lost.
 """
 
 from collections import defaultdict
@@ -11,24 +11,14 @@ from functools import reduce
 from statelab.core.differences import Change, Path, diff, same, starts_with
 from statelab.core.jsontext import Json
 from statelab.core.values import ABSENT, preview
-from statelab.traces.evidence import Relation, Sight, Versions, Weight, weigh
+from statelab.traces.evidence import ONE_STEP, PERHAPS_CHOSEN, Relation, Versions, Weight, weigh
 from statelab.traces.log import Log
 from statelab.traces.marks import UNKNOWN, Erasure, Mark, Rewrite, Writer
-from statelab.traces.values import (
-    as_list,
-    as_object,
-    as_text,
-    identity,
-    is_number,
-    item_id,
-    member,
-    pointer,
-)
+from statelab.traces.values import as_list, as_text, identity, is_number, item_id, member, pointer
 from statelab.traces.words import gist, loss, lost_part, name, perhaps_lost
 
 OWN_KEYS = "Give each writer a key of its own, or save what each one read."
 _ONE_LOST = "If each made that from the same earlier value, one change is lost."
-_NO_VERSIONS = Versions()
 
 #: A writer, and the value that it sent.
 Offer = tuple[Writer, Json]
@@ -47,7 +37,7 @@ class Ledger:
         return reduce(Mark.part, path, self._root)
 
     def forget(self) -> None:
-        """What is in the state now is nobody's to lose."""
+        """Forget who wrote the present state, so that replacing it is no loss."""
         self._root, self._latest = Mark(), {}
 
     def accept(self, path: Path, before: Json, after: Json, writer: Writer) -> Rewrite:
@@ -77,7 +67,7 @@ class Ledger:
         lists: dict[tuple[Path, Relation], list[Erasure]] = defaultdict(list)
         for (_, relation), erased in harmed.items():
             if relation.overlaps and path:
-                self._judge(path, erased, writer, relation, Versions(base, before, after))
+                self._judge(path, erased, writer, relation, base, before, after)
             else:
                 for erasure in erased:
                     lists[erasure.path, relation].append(erasure)
@@ -108,13 +98,13 @@ class Ledger:
         Rewrite(first).value(mark, base, lost, path)
         rewrite.value(mark, lost, kept, path)
         erased = [e for e in rewrite.erased if e.by == first]
-        if why.topic == "shared_key":  # A write to a reducer may leave out what it does not change.
-            erased = [_omitted(e, lost, len(path)) if e.how == "restored" else e for e in erased]
-            # No reducer's choice explains an untouched copy that undoes an edit to a member.
-            if erased and all(e.undoes and not e.is_item and e.path[1:] for e in erased):
-                why = Relation(Sight.BLIND, "stale_copy", " in the same step")
+        if why.topic == "shared_key" and erased:
+            if all(e.how == "restored" for e in erased):
+                why = PERHAPS_CHOSEN  # A write to a reducer may leave out what it does not change.
+            elif all(e.undoes and not e.is_item and e.path[1:] for e in erased):
+                why = ONE_STEP._replace(topic="stale_copy")  # An untouched copy undid an edit.
         found = len(self.log.findings)
-        self._judge(path, erased, second, why, Versions(base, lost, kept))
+        self._judge(path, erased, second, why, base, lost, kept)
         if found == len(self.log.findings):
             self._agree(path, base, loser, winner, why)
 
@@ -136,15 +126,22 @@ class Ledger:
         has_ids = whole and None not in map(item_id, items)
         if not has_ids and own and not (whole and adds_more):
             return  # A loop or a later turn may log the same words again.
-        if has_ids or distinct > 1 or adds_more:
-            copied = distinct > 1 and adds_more and (not own or distinct < len(items))
-            proved = whole and (
-                copied or writer.is_subgraph or (has_ids and (adds_more or not own))
-            )
-            report_repeat(self.log, path, [*others, writer.name], items, proved=proved)
-        elif others and writer.is_reduced:
-            why = f"{writer.name} added {gist(added)} to {name(path)}, which held just that."
-            self.log.doubt(why, "Check that it sends only new items.", "double_append", about=path)
+        if not (has_ids or distinct > 1 or adds_more):
+            if others and writer.is_reduced:
+                why = f"{writer.name} added {gist(added)} to {name(path)}, which held just that."
+                self.log.doubt(why, "Check that it sends only new items.", "double_append", path)
+            return
+        if has_ids:
+            proved = adds_more or not own
+        elif own:  # The list was doubled before, and now it is doubled again.
+            proved = 1 < distinct < len(items)
+        else:  # One number or word may come again by chance, unless a reducer adds others after it.
+            chance = is_number(held[0]) or added[0] == added[-1] or not writer.is_reduced
+            proved = whole and adds_more and (distinct > 1 or not chance)
+        text = f"{writer.name} repeated what {name(path)} already held: {gist(items)}."
+        text += " If it only logs the same words again, all is well." * (not proved)
+        by = [*others, writer.name]
+        self.log.find("duplicated", pointer(path), by, text, None, "double_append", proved=proved)
 
     def _agree(self, path: Path, base: Json, one: Offer, other: Offer, why: Relation) -> None:
         """If two overlapping writers made the same change, and each meant to add, one is lost."""
@@ -159,25 +156,21 @@ class Ledger:
                 self.log.doubt(text + _ONE_LOST, OWN_KEYS, why.topic, about=path[:1])
 
     def _judge(
-        self,
-        path: Path,
-        erased: list[Erasure],
-        writer: Writer,
-        why: Relation,
-        versions: Versions = _NO_VERSIONS,
+        self, path: Path, erased: list[Erasure], writer: Writer, why: Relation, *values: Json
     ) -> None:
-        """Report what a write erased. The `versions` are given if the writers overlapped."""
+        """Report what a write erased. If the writers overlapped, `values` are its Versions."""
+        versions = Versions(*values)
         weights = weigh(erased, why.sight, versions) if erased else []
         weight = max(weights, default=Weight.NONE)
         erased = [e for e, each in zip(erased, weights, strict=True) if each > Weight.NONE]
-        erased = [e for e in erased if e.how not in ("omitted", "reordered")] or erased
+        erased = [e for e in erased if e.how != "reordered"] or erased
         advice = OWN_KEYS if why.overlaps else "Let the agent suggest, and not replace."
         if weight is Weight.POSSIBLE and (advice, path[:1]) not in self.log.doubts:
             text = perhaps_lost(erased[0], writer.name, why)
             self.log.doubt(text, advice, why.topic, about=path[:1])
         if weight <= Weight.POSSIBLE:
             return
-        # In a loop the same two lanes take turns, and once is enough to say so.
+        # In a loop the same two writers take turns, so each pair is reported once.
         pair = path, frozenset({erased[0].by, writer})
         if why.overlaps and why.sight.could_read and weight <= self._reported.get(pair, 0):
             return
@@ -191,12 +184,6 @@ class Ledger:
         self.log.find(kind, pointer(path), actors, text, lost, why.topic, proved=proved)
 
 
-def _omitted(restored: Erasure, sent: Json, depth: int) -> Erasure:
-    """Only a list with other items in it shows that its writer took one out."""
-    part = reduce(lambda value, key: as_object(value).get(str(key)), restored.path[depth:], sent)
-    return restored if as_list(part) else restored._replace(how="omitted")
-
-
 def _may_add(was: Json, value: Json) -> bool:
     """Whether a value could be a count, a collection or a longer text, and not a flag or label."""
     if isinstance(value, dict):
@@ -206,9 +193,3 @@ def _may_add(was: Json, value: Json) -> bool:
     if isinstance(value, list):  # Two writes of one id are one item.
         return None in map(item_id, value) or len(value) < len(as_list(was))
     return is_number(value) and (bool(value) or was is not None)
-
-
-def report_repeat(log: Log, path: Path, by: list[str], held: Json, *, proved: bool = False) -> None:
-    text = f"{by[-1]} repeated what {name(path)} already held: {gist(held)}."
-    text += " If it only logs the same words again, all is well." * (not proved)
-    log.find("duplicated", pointer(path), by, text, None, "double_append", proved=proved)

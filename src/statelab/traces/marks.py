@@ -17,14 +17,12 @@ UNKNOWN: Json = object()
 class Writer(NamedTuple):
     name: str
     run: Hashable = None
-    #: Whatever else its reader needs, to say what it could have seen.
+    #: What the framework's reader needs to decide which writes this writer could have seen.
     place: Any = None
-    #: What it has in common with its copies, such as the name of their node.
+    #: The name that the copies of one writer share, such as that of their node.
     role: str = ""
     #: Whether a reducer may have added its writes to what was there.
     is_reduced: bool = False
-    #: A subgraph hands back all that it was given, so a repeat from one is no coincidence.
-    is_subgraph: bool = False
 
 
 @dataclass(slots=True)
@@ -32,9 +30,9 @@ class Mark:
     """Marks form a tree in the shape of the state. A part with no mark has its parent's writer."""
 
     by: Writer | None = None
-    #: What the write displaced.
+    #: The value before this write.
     was: Json = UNKNOWN
-    #: What the first of its writer's unbroken run of writes displaced.
+    #: The value before the same writer's first write, if nobody else wrote in between.
     was_first: Json = UNKNOWN
     members: dict[str, "Mark"] = field(default_factory=dict)
     items: list["Mark"] = field(default_factory=list)
@@ -63,9 +61,8 @@ class Mark:
 
 
 #: An item is "dropped" if another took its place, and else "taken". A member is "displaced" if
-#: its object gained another. A removal that was undone is "restored", or "omitted" if the member
-#: may only have been left out of a write.
-How = Literal["replaced", "displaced", "dropped", "taken", "reordered", "restored", "omitted"]
+#: its object gained another. A removal that was undone is "restored".
+How = Literal["replaced", "displaced", "dropped", "taken", "reordered", "restored"]
 
 
 class Erasure(NamedTuple):
@@ -136,7 +133,7 @@ class Rewrite:
             if source is not None:
                 self.value(marks[source], before[source], item, (*path, source))
             mark.items.append(self._added(mark, item, path) if source is None else marks[source])
-        # A queue or a window moves on. To carry the end of the list along, it had to read it.
+        # A writer that keeps the end of a list, as a queue does, must have read the list.
         tail = list(range(len(before) - len(order), len(before)))
         moves_on = len(tail) > 1 and sources[: len(tail)] == tail
         how: How = "dropped" if None in sources and not moves_on else "taken"
@@ -174,23 +171,22 @@ def _are_slots(before: list[Json], after: list[Json]) -> bool:
     """Whether plain values changed where they stand, as in ["done", "todo", "todo"]."""
     if len(before) != len(after) or any(isinstance(v, list | dict) for v in (*before, *after)):
         return False
-    # A slot starts or ends as a blank, a flag, or a value that other slots have too.
-    usual = {value for side in (before, after) for value, n in Counter(side).items() if n > 1}
-    changed = [(old, new) for old, new in zip(before, after, strict=True) if old != new]
-    if set(before).isdisjoint(after):  # Then only blanks, or one value throughout, show slots.
-        return all(old in (None, "") or {old, new} <= usual for old, new in changed)
-    return all(any(v in usual or not v or v is True for v in pair) for pair in changed)
+    repeated = {value for side in (before, after) for value, n in Counter(side).items() if n > 1}
+    # If the lists share no value, both ends of each change must look like the state of a slot.
+    ends = all if set(before).isdisjoint(after) else any
+    pairs = zip(before, after, strict=True)
+    return all(a == b or ends(v in repeated for v in (a, b)) for a, b in pairs)
 
 
 def _is_edit(old: Json, new: Json, alone: bool) -> bool:
-    """Whether an item with no id kept half of what it said, as a ticked-off task does."""
+    """Whether an item with no id kept half of its members, as a ticked-off task does."""
     if isinstance(old, list) and isinstance(new, list):
         old, new = dict(enumerate(old)), dict(enumerate(new))
     if not (isinstance(old, dict) and isinstance(new, dict)) or item_id(old) is not None:
         return False
-    said = {key: value for key, value in old.items() if value}
-    gone = [value for key, value in said.items() if not same(value, new.get(key))]
-    # Two messages share their role. A sentence, or any text of a list's only item, is its point.
-    keeps_its_point = any(" " in as_text(v) and v == new.get(key) for key, v in said.items())
-    loses_a_point = any(as_text(v) and (alone or v.count(" ") > 1) for v in gone)
-    return 2 * len(gone) <= len(said) and (keeps_its_point or not loses_a_point)
+    filled = {key: value for key, value in old.items() if value}
+    gone = [value for key, value in filled.items() if not same(value, new.get(key))]
+    # Two different messages share their role, so an item that loses its text is another item.
+    keeps_text = any(" " in as_text(v) and v == new.get(key) for key, v in filled.items())
+    loses_text = any(as_text(v) and (alone or v.count(" ") > 1) for v in gone)
+    return 2 * len(gone) <= len(filled) and (keeps_text or not loses_text)

@@ -107,3 +107,15 @@ def apply(state: Json, steps: Iterable[Step]) -> Json:
         for change in step.changes:
             draft.make(change)
     return draft.get()
+
+
+def calls_in(message: Json) -> Iterator[tuple[str, str]]:
+    """The id and the tool of each call in a message from LangChain, OpenAI or AG-UI."""
+    for call in as_list(member(member(message, "kwargs") or message, "tool_calls")):
+        tool = as_text(member(call, "name") or member(call, "function", "name"))
+        yield as_text(member(call, "id")), tool
+
+
+def result_of(message: Json) -> str:
+    """The id of the call whose result this message is, or an empty text."""
+    return as_text(member(member(message, "kwargs") or message, "tool_call_id"))

@@ -19,7 +19,7 @@ def brief(text: str) -> str:
 
 
 def name(path: Path) -> str:
-    """A path as a sentence has it. A key with a slash, such as a file's name, is in quotes."""
+    """A path, for use in a sentence. A key with a slash, such as a file's name, is in quotes."""
     return (
         brief("".join(f'/"{k}"' if "/" in str(k) else f"/{k}" for k in path)) or "the whole state"
     )
@@ -49,7 +49,7 @@ def loss(erased: list[Erasure], lost: Json, actor: str, why: Relation) -> tuple[
     if not gone:
         back = preview(erased[0].lost)
         return "overwritten", f"{actor} put {back} back in {places}, after {who} had removed it."
-    if why.sight not in (Sight.RACED, Sight.BLIND) and all(e.is_item for e in gone):
+    if why.sight.could_read and why.sight is not Sight.RACED and all(e.is_item for e in gone):
         items = f"{counted(len(as_list(lost) or gone), 'item')} that {who} had added: {gist(lost)}"
         return "dropped", f"{actor} replaced {places} and left out {items}."
     verb = "undid" if all(e.undoes and not e.is_item for e in erased) else "overwrote"
@@ -61,8 +61,6 @@ def perhaps_lost(erasure: Erasure, actor: str, why: Relation) -> str:
     place, lost = name(erasure.path), preview(erasure.lost)
     deed = f"took {lost} out of {place}" if erasure.is_item else f"replaced {lost} at {place}"
     unknown = "it read that first" if why.overlaps and why.sight.could_read else "that was meant"
-    if erasure.how == "omitted":
-        deed, unknown = f"kept {lost} in {place}", f"{erasure.by.name} left it out to remove it"
     story = f"After {erasure.by.name} wrote, {actor} {deed}{why.how}."
     return f"{story} The trace does not show whether {unknown}."
 

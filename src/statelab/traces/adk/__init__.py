@@ -1,22 +1,18 @@
 """An ADK session, or its events alone: one step for each event."""
 
-from collections import defaultdict
-
 from statelab.core.differences import diff, same
 from statelab.core.errors import StatelabError
 from statelab.core.jsontext import Json, JsonObject
 from statelab.core.timeline import Write
 from statelab.core.values import ABSENT
-from statelab.core.words import listing
-from statelab.traces.adk.branches import Place, places
-from statelab.traces.adk.events import Event, is_event, parse
+from statelab.core.words import counted, listing
+from statelab.traces.adk.events import Event, Place, is_event, parse, places
 from statelab.traces.evidence import FREE, SAW, Relation, Sight
 from statelab.traces.framing import Records
 from statelab.traces.inspection import Inspection
 from statelab.traces.ledger import Ledger
-from statelab.traces.log import Log
+from statelab.traces.log import Log, doubt_ending, report_call, report_run
 from statelab.traces.marks import UNKNOWN, Writer
-from statelab.traces.runs import doubt_ending, report_call, report_run
 from statelab.traces.values import as_object, member
 from statelab.traces.words import brief, names
 
@@ -61,17 +57,16 @@ def _is_session(record: Json) -> bool:
 
 
 def _events(records: list[Json], log: Log) -> list[Event]:
-    events = []
-    for record in records:
-        parts = member(record, "actions"), member(record, "actions", "state_delta")
-        if not (is_event(record) and all(isinstance(part, dict | None) for part in parts)):
-            log.pass_over("record", "that could not be read as ADK events")
-            log.doubt("Some records could not be read as ADK events.", SAVE)
-        elif record.get("partial") is True:
-            log.pass_over("partial event", "that ADK does not store")
-        else:
-            events.append(parse(record))
-    return events
+    events = list(filter(_is_readable, records))
+    if unread := len(records) - len(events):
+        log.doubt(f"{counted(unread, 'record')} could not be read as ADK events.", SAVE)
+    # ADK does not store partial events.
+    return [parse(event) for event in events if event.get("partial") is not True]
+
+
+def _is_readable(record: Json) -> bool:
+    parts = member(record, "actions"), member(record, "actions", "state_delta")
+    return is_event(record) and all(isinstance(part, dict | None) for part in parts)
 
 
 def _note_refusals(events: list[Event], log: Log) -> None:
@@ -98,32 +93,25 @@ def _report_endings(events: list[Event], log: Log) -> None:
     starts: dict[str, int] = {}
     for step, event in enumerate(events, 1):
         starts.setdefault(event.invocation, len(kept))
-        if event.rewinds:
-            del kept[starts.get(event.rewinds, len(kept)) :]
-        else:
-            kept.append((step, event))
-    calls: dict[str, list[tuple[int, str]]] = defaultdict(list)
+        kept.append((step, event))
+        del kept[starts.get(event.rewinds, len(kept)) if event.rewinds else len(kept) :]
+    calls: dict[str, tuple[int, Event, str]] = {}
     for step, event in kept:
-        for call, tool in event.calls:
-            calls[call].append((step, tool))
+        calls.update({call: (step, event, tool) for call, tool in event.calls})
         for call, _ in event.results:
-            del calls[call][-1:]
-    unanswered = [(call, events[s - 1], s, tool) for call in calls for s, tool in calls[call]]
-    paused = {event.invocation for call, event, _, _ in unanswered if call in event.long_running}
-    for _, event, step, tool in unanswered:
+            calls.pop(call, None)
+    paused = {event.invocation for call, (_, event, _) in calls.items() if call in event.waits_for}
+    for step, event, tool in calls.values():
         if event.invocation not in paused:
             report_call(log, tool, step)
-    last_steps = {event.invocation: step for step, event in kept if event.is_work}
+    last = {event.invocation: step for step, event in kept if event.is_work}
     for step, event in {(e.invocation, e.branch): (s, e) for s, e in kept if e.is_work}.values():
-        is_latest = event.invocation == kept[-1][1].invocation
         # ADK gives an aborted call an error as its result, so a later turn has a whole history.
-        if event.error and (is_latest or not event.results):
+        if event.error and (event.invocation == kept[-1][1].invocation or not event.results):
             report_run(log, f"ended in an error: {event.error}", step)
-        elif event.results and not (event.may_end or event.error or event.invocation in paused):
-            if step == last_steps[event.invocation] and is_latest:
-                doubt_ending(log, "the model never replied to a tool's result")
-            elif step == last_steps[event.invocation]:
-                report_run(log, "never finished: the model did not reply to this result", step)
+        awaits_reply = event.results and not (event.may_end or event.error)
+        if awaits_reply and step == last[event.invocation] and event.invocation not in paused:
+            doubt_ending(log, f"the model did not reply to the result at step {step}")
 
 
 def _compare_with_stored(folded: JsonObject, stored: JsonObject, log: Log) -> None:
@@ -152,8 +140,8 @@ class _Session:
         if event.rewinds:
             self._log.step(event.actor, "rewind", "rewinds the session", changes)
             self._ledger.forget()
-        elif event.otherwise:
-            self._log.step(event.actor, *event.otherwise)
+        elif event.other_action:
+            self._log.step(event.actor, *event.other_action)
         else:
             writes = [Write((key,), value) for key, value in event.delta.items()]
             deed = f"writes {names(write.path for write in writes)}"

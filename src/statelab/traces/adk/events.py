@@ -1,5 +1,11 @@
-"""The parts of an ADK event that bear on state."""
+"""The parts of an ADK event that bear on state, and which events ran side by side.
 
+An event's branch lists the forks that led to it. `research.a` is the lane `a` of the
+ParallelAgent `research`, and `a@1` is a lane of a Workflow, whose forks have no name.
+"""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from statelab.core.jsontext import Json, JsonObject
@@ -15,27 +21,28 @@ class Event(NamedTuple):
     branch: str
     delta: JsonObject
     from_user: bool
-    #: The invocation that the session goes back to before, if this event is a rewind.
+    #: If the event is a rewind, the first invocation that it undoes.
     rewinds: str
     #: Whether it is an agent's own work. The runner's bookkeeping can fall between any two events.
     is_work: bool
     #: The node that started its node, if a node did and its branch is a Workflow's.
     parent: str
     #: The parent, if the event shows that to be a Workflow or a parallel worker.
-    signed_for: str
-    #: Its node and those around it, and the nodes that it waited for if it is a JoinNode.
+    workflow: str
+    #: Its node and the nodes that contain it.
     nodes: list[str]
+    #: The nodes that it waited for, if it is a JoinNode.
     joins: set[str]
     #: The id and the tool of each call that it makes, and of each result that it carries.
     calls: Tools
     results: Tools
     #: The ids of its calls that wait for a person or another system.
-    long_running: list[Json]
+    waits_for: list[Json]
     error: str
     #: Whether its author may have ended its turn here. A model's turn goes on after a tool.
     may_end: bool
-    #: What it does if it writes nothing: an action, and the words for it.
-    otherwise: tuple[str, str] | None
+    #: The action and the words for an event that writes nothing.
+    other_action: tuple[str, str] | None
 
 
 def is_event(record: Json) -> bool:
@@ -73,15 +80,15 @@ def parse(record: JsonObject) -> Event:
         rewinds=rewinds,
         is_work=not rewinds and (bool(sent) or not (from_user or bookkeeping)),
         parent=parent if "@" in branch.rpartition(".")[2] else "",
-        signed_for=parent if parent in (author, node) else "",
+        workflow=parent if parent in (author, node) else "",
         nodes=[*above, node],
         joins=set(as_object(record.get("output"))),
         calls=calls,
         results=results,
-        long_running=as_list(member(record, "long_running_tool_ids")),
+        waits_for=as_list(member(record, "long_running_tool_ids")),
         error=error,
         may_end=not (calls or results) or bool(member(actions, "skip_summarization")),
-        otherwise=None if delta else _otherwise(record, error, calls, results),
+        other_action=None if delta else _other_action(record, error, calls, results),
     )
 
 
@@ -91,7 +98,7 @@ def _tools(record: JsonObject, kind: str) -> Tools:
     return [(as_text(call) or name, name) for call, name in tools if name]
 
 
-def _otherwise(record: JsonObject, error: str, calls: Tools, results: Tools) -> tuple[str, str]:
+def _other_action(record: JsonObject, error: str, calls: Tools, results: Tools) -> tuple[str, str]:
     if error:
         return "error", f"fails: {error}"
     if agent := as_text(member(record, "actions", "transfer_to_agent")):
@@ -102,3 +109,91 @@ def _otherwise(record: JsonObject, error: str, calls: Tools, results: Tools) -> 
         return "result", f"hears back from {some(tool for _, tool in results)}"
     parts = as_list(member(record, "content", "parts"))
     return ("message", "sends a message") if parts else ("pass", "writes nothing")
+
+
+@dataclass(eq=False)
+class Fork:
+    """A set of parallel lanes, from their start until they join."""
+
+    name: str
+    follows_a_join: bool
+    lanes: dict[str, "Lane"] = field(default_factory=dict)
+    #: For each author in its lanes, the steps at which that author may have ended a turn.
+    endings: dict[str, list[int]] = field(default_factory=dict)
+
+    def has_round_between(self, earlier: int, later: int) -> bool:
+        """A LoopAgent marks no rounds. One can end only where each author has turns either side."""
+        first = max((steps[0] for steps in self.endings.values()), default=later)
+        last = min((steps[-1] for steps in self.endings.values()), default=earlier)
+        return bool(self.name) and max(first, earlier) < min(last, later)
+
+
+@dataclass(eq=False)
+class Lane:
+    open_fork: Fork | None = None
+    nodes: set[str] = field(default_factory=set)
+    has_joined: bool = False
+    #: A JoinNode waited for other lanes of the fork, but not for this one.
+    left_behind: bool = False
+
+
+@dataclass(unsafe_hash=True, slots=True)
+class Place:
+    #: The lane taken at each fork, outermost first.
+    turns: tuple[tuple[Fork, Lane], ...]
+    #: Whether the workflow declares the lanes parallel. A node's own code may run them in turn.
+    declared: bool
+    follows_a_join: bool
+    step: int = field(compare=False)
+
+    def fork_from(self, other: "Place") -> Fork | None:
+        """The fork that has the places in two of its lanes, if one does."""
+        pairs = zip(self.turns, other.turns, strict=False)
+        return next((one[0] for one, two in pairs if one[0] is two[0] and one != two), None)
+
+    def may_be_beside(self, later: "Place") -> bool:
+        """Whether a lane that no join waited for may still run. It can look like a fork of one."""
+        outran = any(lane.left_behind for _, lane in {*self.turns} - {*later.turns})
+        new = {*later.turns} - {*self.turns} if self.turns or self.follows_a_join else ()
+        return outran or any(fork.follows_a_join and len(fork.lanes) == 1 for fork, _ in new)
+
+
+def places(events: list[Event]) -> list[Place | None]:
+    """The place of each event, or None for an event that is not an agent's work."""
+    trunks: dict[str, Lane] = defaultdict(Lane)
+    workflows = {"", *(event.workflow for event in events)}
+    return [
+        _enter(trunks[event.invocation], event, step, workflows) if event.is_work else None
+        for step, event in enumerate(events)
+    ]
+
+
+def _enter(lane: Lane, event: Event, step: int, workflows: set[str]) -> Place:
+    """Find an event's place. An event in a lane shows that the lane's last fork has joined."""
+    turns = []
+    for fork_name, lane_name in _turns(event.branch):
+        fork = lane.open_fork
+        if fork is None or fork.name != fork_name:
+            fork = lane.open_fork = Fork(fork_name, lane.has_joined)
+        lane = fork.lanes.setdefault(lane_name, Lane())
+        lane.nodes.update(event.nodes)
+        if event.may_end:
+            fork.endings.setdefault(event.actor, []).append(step)
+        turns.append((fork, lane))
+    inner = lane.open_fork.lanes.values() if lane.open_fork else ()
+    if any(each.nodes & event.joins for each in inner):
+        lane.has_joined = True
+        for each in inner:
+            each.left_behind = not each.nodes & event.joins
+    lane.open_fork = None
+    return Place(tuple(turns), event.parent in workflows, lane.has_joined, step)
+
+
+def _turns(branch: str) -> list[tuple[str, str]]:
+    segments = branch.split(".") if branch else []
+    turns = []
+    while segments:
+        lane = segments.pop()
+        named = "@" not in lane and segments and "@" not in segments[-1]
+        turns.append((segments.pop() if named else "", lane))
+    return turns[::-1]

@@ -1,4 +1,4 @@
-"""AG-UI events, folded as the real client folds them."""
+"""AG-UI events, applied to the state as the real client applies them."""
 
 import re
 from collections import defaultdict
@@ -21,9 +21,8 @@ from statelab.traces.agui.runs import Run, report_calls
 from statelab.traces.framing import Records
 from statelab.traces.inspection import Inspection
 from statelab.traces.ledger import Ledger
-from statelab.traces.log import Log
+from statelab.traces.log import Log, doubt_ending, report_run
 from statelab.traces.marks import UNKNOWN, Writer
-from statelab.traces.runs import doubt_ending, report_run
 from statelab.traces.values import apply, as_list, as_text, fingerprint, member, pointer
 from statelab.traces.words import brief, names, some
 
@@ -53,14 +52,13 @@ def read(records: Records, log: Log) -> Inspection | None:
         client.receive(kind, event)
         timed.append((event, log.now))
     report_calls(log, timed)
-    if unknown:
-        log.pass_over("event", f"of unknown type: {some(unknown)}", len(unknown))
+    log.pass_over(len(unknown), "event", f"of unknown type: {some(unknown)}")
     if any("STATE" in kind.upper() for kind in unknown):
         advice = "AG-UI's types for the state are STATE_SNAPSHOT and STATE_DELTA."
         log.doubt("An event of an unknown type may have changed the state.", advice)
     if client.authors.running and not records.cut_off:
         doubt_ending(log, "the capture has no RUN_FINISHED for it")
-    return log.finish("agui", {}, None if client.adrift else apply({}, log.steps), SAVE)
+    return log.finish("agui", {}, None if client.state_lost else apply({}, log.steps), SAVE)
 
 
 class _Client:
@@ -71,9 +69,9 @@ class _Client:
         self.authors = Authors()
         self._thread = ""
         #: Whether a snapshot or a run's input has shown the whole state.
-        self._anchored = False
+        self._state_known = False
         #: Whether a delta was meant for a state that the capture does not show.
-        self.adrift = False
+        self.state_lost = False
         self._run = Run(log, {}, {})
 
     def receive(self, kind: str, event: JsonObject) -> None:
@@ -98,9 +96,6 @@ class _Client:
             reason = brief(as_text(event.get("message"))).rstrip(".") or "no reason given"
             self._log.step("agent", "error", f"fails: {reason}")
             report_run(self._log, f"ended in RUN_ERROR: {reason}", self._log.now)
-        elif _STATELESS.fullmatch(kind):
-            self._log.pass_over("event", "with no bearing on the shared state")
-        self._run.has_worked = kind != "RUN_STARTED"
         if merged and self._log.now > steps and (changes := self._log.steps[-1].changes):
             self._log.doubt(
                 f"{some(merged)} may have overlapped, and step {self._log.now} shows only what was "
@@ -116,44 +111,48 @@ class _Client:
         if another_thread:
             self._ledger.forget()
         if state is not None:
-            before = self._document.get() if self._anchored and not another_thread else UNKNOWN
+            before = self._document.get() if self._state_known and not another_thread else UNKNOWN
             client = self.authors.client("input" if before is UNKNOWN else "edit")
             self._ledger.accept((), before, state, client)
-            self._log.step("client", "start", "starts a run with its state", self._become(state))
+            self._log.step(
+                "client", "start", "starts a run with its state", self._replace_state(state)
+            )
             return
         if another_thread:
-            self._log.step("agent", "start", "starts a run on another thread", self._become({}))
+            self._log.step(
+                "agent", "start", "starts a run on another thread", self._replace_state({})
+            )
         else:
             self._log.step("agent", "start", "starts a run")
-            if self._anchored:
+            if self._state_known:
                 self._log.doubt(
                     f"The run at step {self._log.now} has no input, so the state that it started "
                     "from is unknown. A person may have edited it since the run before.",
                     SAVE,
                     "lost_edit",
                 )
-        self._anchored = False
+        self._state_known = False
 
     def _snapshot(self, event: JsonObject) -> None:
         if "snapshot" not in event:
-            self._log.pass_over("STATE_SNAPSHOT", "with no snapshot")
+            self._log.doubt("A STATE_SNAPSHOT has no snapshot.", SAVE)
             return
         writer, after = self.authors.of(event, "snapshot"), event["snapshot"]
         before = self._document.get()
-        known = self._anchored or bool(before)
-        self._log.step(writer.name, "snapshot", "sends the whole state", self._become(after))
+        known = self._state_known or bool(before)
+        self._log.step(writer.name, "snapshot", "sends the whole state", self._replace_state(after))
         self._ledger.write((), before if known else UNKNOWN, after, writer)
         self._log.checked += known
         self._run.snapshot(before, after)
 
-    def _become(self, state: Json) -> list[Change]:
+    def _replace_state(self, state: Json) -> list[Change]:
         changes = list(diff(self._document.get(), state))
         self._document.make(Change("replace", (), after=state))
-        self._anchored, self.adrift = True, False
+        self._state_known, self.state_lost = True, False
         return changes
 
     def _delta(self, writer: Writer, delta: Json) -> None:
-        if not self._anchored:
+        if not self._state_known:
             self._log.doubt(
                 "A delta comes before any snapshot of its run, so the state that it was meant "
                 "for is unknown. It is no finding if it does not apply.",
@@ -162,7 +161,7 @@ class _Client:
         try:
             changes = self._document.patch(delta)
         except PatchError as error:
-            self._refuse(writer, delta, error)
+            self._reject(writer, delta, error)
             return
         paths = names(change.path for change in changes)
         self._log.step(writer.name, "delta", f"patches {paths or 'nothing'}", changes)
@@ -184,7 +183,7 @@ class _Client:
                     held = items[: -len(added)]
                     self._ledger.check_repeat(path, held, added, writer)
 
-    def _refuse(self, writer: Writer, delta: Json, error: PatchError) -> None:
+    def _reject(self, writer: Writer, delta: Json, error: PatchError) -> None:
         actor, writes = writer.name, list(intended_writes(delta))
         malformed = isinstance(error, MalformedPatchError)
         if malformed:
@@ -192,8 +191,8 @@ class _Client:
                 "A malformed delta is dropped here. @ag-ui/client 1.0 skips an operation of "
                 "unknown kind and applies the rest, and stops the run at any other malformed one."
             )
-        if not (self._anchored or malformed):
-            self.adrift = True
+        if not (self._state_known or malformed):
+            self.state_lost = True
             deed = "patches a state that the capture does not show"
             self._log.step(actor, "delta", deed, writes=writes)
             return

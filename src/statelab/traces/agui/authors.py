@@ -9,7 +9,7 @@ from statelab.traces.marks import Writer
 from statelab.traces.values import as_text, member
 from statelab.traces.words import brief
 
-#: They see the state on their screen, so what they replace is meant.
+#: People see the state on their screen, so they mean to replace what they replace.
 _PEOPLE = {"client", "human", "person", "ui", "user", "you"}
 
 #: An "edit" is an input that differs from the state that the run before left.
@@ -68,7 +68,7 @@ class Authors:
     def follow(self, kind: str, event: JsonObject) -> None:
         call = as_text(member(event, "tool_call_id"))
         if kind in ("RUN_STARTED", "RUN_FINISHED", "RUN_ERROR"):
-            # An edit between two runs is the second one's to lose.
+            # An edit between two runs belongs to the second, which may erase it.
             self._run += self.running
             self.running = kind == "RUN_STARTED"
             self._calls, self._answered, self._ended, self._steps = {}, "", [], []
@@ -93,7 +93,7 @@ class Authors:
                 self._calls[call] = f"{brief(tool)} {len(self._calls) + 1}"
 
     def merged(self, kind: str) -> list[str]:
-        """If this event is a write: those who ran side by side, with no write of their own."""
+        """The parallel calls or steps whose writes this one event stands for, if it is a write."""
         if not kind.startswith("STATE_"):
             return []
         ended, steps, self._ended, self._steps = self._ended, self._steps, [], []

@@ -28,7 +28,7 @@ class PatchError(Exception):
 
     #: The pointer in the operation that failed.
     at = ""
-    #: If that was a test, as much of its path as exists.
+    #: If the operation was a test, the part of its path that exists.
     tested: Path | None = None
 
 
@@ -37,7 +37,7 @@ class MalformedPatchError(PatchError):
 
 
 class Document(Draft):
-    #: A few `copy` operations can double the state again and again, so they are rationed.
+    #: A few `copy` operations can double the state again and again, so their total is limited.
     _allowance = MAX_BYTES
 
     def patch(self, delta: Json) -> list[Change]:
@@ -60,7 +60,7 @@ class Document(Draft):
         return done
 
     def _changes(self, operation: Json) -> Iterator[Change]:
-        """Each must be made before the next is asked for."""
+        """The changes of one operation. The caller must make each before it takes the next."""
         op = member(operation, "op")
         if op not in ("add", "remove", "replace", "move", "copy", "test"):
             raise MalformedPatchError(f"{preview(operation)} is not a JSON Patch operation")
@@ -127,7 +127,7 @@ class Document(Draft):
         return tuple(path)
 
     def _duplicate(self, value: Json) -> Json:
-        """Later changes to the one must not reach the other."""
+        """A deep copy, counted against the limit on what the deltas may copy."""
         text = inline_json(value)
         self._allowance -= len(text)
         if self._allowance < 0:
@@ -147,7 +147,7 @@ def _check_depth(value: Json, depth: int) -> None:
 
 
 def guards(delta: list[Json]) -> Callable[[Path], bool]:
-    """Says whether a delta that applied had tested a place, or a version number that it raises."""
+    """A test for the places that a delta guards, by their value or by a version that it raises."""
     tests = {_parts(op, "path"): op["value"] for op in delta if op["op"] == "test"}
     written = {_parts(op, "path") for op in delta if op["op"] != "test"}
     versioned = any(is_number(value) and path in written for path, value in tests.items())

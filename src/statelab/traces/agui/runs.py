@@ -2,50 +2,46 @@
 
 from collections.abc import Iterator
 
-from statelab.core.differences import Path, diff, same, starts_with
+from statelab.core.differences import Path, same
 from statelab.core.jsontext import Json, JsonObject
 from statelab.core.values import preview
-from statelab.traces.ledger import report_repeat
-from statelab.traces.log import Log
-from statelab.traces.runs import answered_by, calls_in, report_call, report_run
-from statelab.traces.values import as_list, as_object, as_text, is_blank, member, pointer
-from statelab.traces.words import brief, name, names
+from statelab.traces.log import Log, report_call, report_run
+from statelab.traces.values import (
+    as_list,
+    as_object,
+    as_text,
+    calls_in,
+    is_blank,
+    member,
+    pointer,
+    result_of,
+)
+from statelab.traces.words import brief, name
 
 
 class Run:
     def __init__(self, log: Log, started: JsonObject, opening: Json) -> None:
         self._log, self._started, self._opening = log, started, opening
-        self._input = as_object(member(started, "input", "state"))
-        self._earlier_findings = len(log.findings)
-        #: Whether any event has followed RUN_STARTED.
-        self.has_worked = False
+        self._found = len(log.findings)
         #: The step and the lost value for each place that a snapshot emptied, with no work since.
         self.emptied: dict[Path, tuple[int, Json]] = {}
 
     def snapshot(self, before: Json, after: Json) -> None:
         for path, lost in _emptied((), self._opening, before, after):
             self.emptied[path] = self._log.now, lost
-        if not (self.has_worked or len(self._log.findings) > self._earlier_findings):
-            changes = diff(self._input, after)
-            if texts := names(c.path for c in changes if c.op == "replace" and as_text(c.before)):
-                why = f"Before any other work, step {self._log.now} replaced the input's {texts}."
-                self._log.doubt(why, "Check that the agent starts from its input.", "lost_edit")
 
     def finish(self, finished: JsonObject, state: Json) -> None:
         log = self._log
-        reported = {f.path.split("/")[:2][-1] for f in log.findings[self._earlier_findings :]}
+        reported = {(f.step, *f.path.split("/")[1:2]) for f in log.findings[self._found :]}
         for path, (step, lost) in self.emptied.items():
-            if pointer(path[:1])[1:] not in reported and is_blank(member(state, *map(str, path))):
+            is_new = (step, pointer(path[:1])[1:]) not in reported
+            if is_new and is_blank(member(state, *map(str, path))):
                 text = (
                     f"The closing snapshot emptied {name(path)}, which the run had filled. "
                     f"Lost: {preview(lost)}. If that was meant, all is well."
                 )
-                actors = [log.steps[step - 1].actor]
-                log.find("dropped", pointer(path), actors, text, lost, "lost_edit", step=step)
-        for key, held in () if reported else self._input.items():
-            items = as_list(as_object(state).get(key))
-            if as_list(held) and len(items) > 2 * len(held) and starts_with(items, held * 2):
-                report_repeat(log, (key,), ["agent"], held)
+                by = [log.actor(step)]
+                log.find("dropped", pointer(path), by, text, lost, "lost_edit", step=step)
         if member(finished, "outcome", "type") == "cancelled":
             report_run(log, "was cancelled", log.now)
         for noun in ("run", "thread"):
@@ -72,11 +68,11 @@ def report_calls(log: Log, events: list[tuple[Json, int]]) -> None:
     """Report the calls that nothing answers. Each event comes with the latest step at its time."""
     calls: dict[str, tuple[str, int]] = {}
     answered: set[str] = set()
-    #: The calls that the client or a person is to answer, in a run that has not started yet.
+    # These are the calls that the client or a person is to answer in the next run.
     waiting: set[Json] = set()
     client_tools: list[Json] = []
     for event, step in events:
-        kind, call = member(event, "type"), answered_by(event)
+        kind, call = member(event, "type"), result_of(event)
         messages = as_list(member(event, "input", "messages") or member(event, "messages"))
         if kind == "RUN_STARTED":
             client_tools = [member(t, "name") for t in as_list(member(event, "input", "tools"))]
@@ -91,10 +87,9 @@ def report_calls(log: Log, events: list[tuple[Json, int]]) -> None:
             waiting.update(calls)
         waiting.update(map(as_text, as_list(member(event, "outcome", "pending_tool_call_ids"))))
         for message in messages:
-            answered.add(answered_by(message))
+            answered.add(result_of(message))
             for call, tool in calls_in(message):
                 calls.setdefault(call, (tool, step))
     for call, (tool, step) in calls.items() if log.steps else ():
         if call not in answered and call not in waiting:
-            more = " If the client runs this tool, capture its next run too."
-            report_call(log, tool, max(step, 1), more=more)
+            report_call(log, tool, max(step, 1))

@@ -1,7 +1,6 @@
 """LangGraph state history, and its debug and updates streams."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 from difflib import get_close_matches
 
 from statelab.authoring.teaching import Topic
@@ -10,11 +9,10 @@ from statelab.core.jsontext import Json
 from statelab.traces.framing import Records
 from statelab.traces.inspection import Inspection
 from statelab.traces.langgraph import shapes
-from statelab.traces.langgraph.graph import Graph
 from statelab.traces.langgraph.shapes import Checkpoint, Record, Task, Values
 from statelab.traces.langgraph.threads import EVERY_STEP, Thread, oldest_first
 from statelab.traces.log import Log
-from statelab.traces.values import as_list, as_object, as_text, item_id, member
+from statelab.traces.values import as_text, member
 from statelab.traces.words import brief, some
 
 BOTH_MODES = (
@@ -33,11 +31,8 @@ def read(records: Records, log: Log) -> Inspection | None:
         by_namespace[record.namespace].append(record)
     # A subgraph's own history has no record of the graph around it.
     outermost = "" if len(by_namespace) > 1 else run[0].namespace
-    subgraphs = {name.rpartition("|")[2].partition(":")[0] for name in by_namespace}
     threads = {
-        name: Thread(
-            log, Graph(log, name, subgraphs, outermost=name == outermost), by_namespace[name]
-        )
+        name: Thread(log, name, by_namespace[name], outermost=name == outermost)
         for name in dict.fromkeys([*by_namespace, outermost])
     }
     for record in run:
@@ -46,15 +41,11 @@ def read(records: Records, log: Log) -> Inspection | None:
     root.report_ending()
     for thread in reversed(threads.values()):
         thread.close()
-    # Only subgraphs=True puts a namespace at the start of each item.
-    shows_all = any(isinstance(as_list(item)[0], list) for item in records.values if as_list(item))
-    _say_what_is_hidden(run, list(threads.values()), log, shows_all=shows_all)
+    _say_what_is_hidden(run, list(threads.values()), log)
     return log.finish("langgraph", root.initial, root.graph.values, EVERY_STEP)
 
 
-def _say_what_is_hidden(
-    run: list[Record], threads: list[Thread], log: Log, *, shows_all: bool
-) -> None:
+def _say_what_is_hidden(run: list[Record], threads: list[Thread], log: Log) -> None:
     tasks = [t for r in run for t in (r.tasks if isinstance(r, Checkpoint) else [r])]
     if any(thread.stateless for thread in threads):
         log.doubt(
@@ -67,36 +58,14 @@ def _say_what_is_hidden(
     else:
         log.note(
             "LangGraph's traces name no reducers, so each write is judged by its effect. They do "
-            "not show reads, effects outside the state, or subgraphs that were not streamed."
+            "not show reads, effects outside the state, or subgraphs that were not saved."
         )
     if len(threads) > 1:
         log.note("A subgraph's steps are listed, but its writes reach the state only as it ends.")
     elif inner := [task.name for task in tasks if isinstance(task, Task) and task.is_subgraph]:
         log.doubt(f"This does not show the subgraph steps inside {some(inner)}.", _SUBGRAPHS)
-    elif not shows_all and (whole := some(_send_all_back(run))):
-        log.doubt(
-            f"The whole state came back from {whole}, as it does from a subgraph. "
-            "Without subgraphs=True, a stream does not show the steps inside one.",
-            _SUBGRAPHS,
-        )
     if any(isinstance(task, Task) and task.interrupted for task in tasks):
         log.note("A node that resumes runs again from its start. No trace shows its side effects.")
-
-
-def _send_all_back(run: list[Record]) -> Iterator[str]:
-    """The nodes of a stream that wrote every key, and with it something that was there already."""
-    state: Json = {}
-    for record in run:
-        if isinstance(record, Values):
-            state = as_object(record.values)
-        elif isinstance(record, Task) and state.keys() <= (sent := record.writes or {}).keys():
-            yield from (record.name for key, held in state.items() if _echoes(held, sent[key][0]))
-
-
-def _echoes(held: Json, sent: Json) -> bool:
-    if as_list(held):  # A log may say the same words again, but not under the same id.
-        return item_id(held[0]) is not None and held[:1] == as_list(sent)[:1]
-    return bool(held) and held in (sent, {key: member(sent, key) for key in as_object(held)})
 
 
 def _history(records: Records, log: Log) -> list[Record]:
@@ -108,7 +77,7 @@ def _history(records: Records, log: Log) -> list[Record]:
         return []
     if records.cut_off:
         raise StatelabError("This state history is cut off. Save or copy all of it again.")
-    log.pass_over("record", "that could not be read as checkpoints", len(found) - len(history))
+    log.pass_over(len(found) - len(history), "record", "that could not be read as checkpoints")
     return list(oldest_first(history))
 
 
@@ -133,7 +102,7 @@ def _stream(records: Records, log: Log) -> list[Record]:
         for (_, mode, _), as_debug, as_update in zip(items, debug, updates, strict=True)
     ):
         log.doubt("Some items of this stream could not be read, and may hold writes.", BOTH_MODES)
-    log.pass_over("item", "of another stream mode or an unknown shape", chosen.count(None))
+    log.pass_over(chosen.count(None), "item", "of another stream mode or an unknown shape")
     return [record for parsed in chosen for record in parsed or []]
 
 
@@ -151,7 +120,7 @@ def _refuse_misspelt(modes: list[str]) -> None:
 def _looks_like_updates(
     records: Records, items: list[tuple[str, str, Json]], updates: list[list[Record] | None]
 ) -> bool:
-    """Plenty of other JSON has an object inside an object, so bare items must mostly agree."""
+    """Much other JSON looks like a bare update, so most of the items must look like one."""
     if any(mode in ("updates", "values") for _, mode, _ in items):
         return True
     tasks = [record for parsed in updates for record in parsed or [] if isinstance(record, Task)]

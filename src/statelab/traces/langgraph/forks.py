@@ -67,8 +67,8 @@ class Forks:
 
     def _compare(self, ledger: Ledger, loser: Checkpoint, winner: Checkpoint) -> None:
         first, second = Writer(self.names[loser.id]), Writer(self.names[winner.id])
-        shared = {checkpoint.id for checkpoint in self._line(winner)}
-        line = list(self._line(loser))
+        shared = {checkpoint.id for checkpoint in self._ancestry(winner)}
+        line = list(self._ancestry(loser))
         base = as_object(next((each for each in line if each.id in shared), line[-1]).values)
         while (following := self._next.get(winner.id)) and following.step > winner.step:
             winner = following
@@ -80,8 +80,8 @@ class Forks:
         is_next = self._next.get(checkpoint.parent) is checkpoint
         return is_next and checkpoint.parent in self.overtaken
 
-    def _line(self, checkpoint: Checkpoint) -> Iterator[Checkpoint]:
-        """It and those that led to it, newest first."""
+    def _ancestry(self, checkpoint: Checkpoint) -> Iterator[Checkpoint]:
+        """A checkpoint and its ancestors, newest first."""
         yield checkpoint
         while (parent := self._all.get(checkpoint.parent)) and parent.step < checkpoint.step:
             yield (checkpoint := parent)

@@ -14,7 +14,7 @@ from statelab.traces.langgraph.shapes import Task
 from statelab.traces.ledger import Ledger
 from statelab.traces.log import Log
 from statelab.traces.marks import Writer
-from statelab.traces.values import as_list, as_object, as_text, member
+from statelab.traces.values import as_list, as_object, as_text, calls_in, member
 from statelab.traces.words import brief, names, some
 
 
@@ -24,9 +24,8 @@ def _relate(earlier: Writer, later: Writer) -> Relation:
 
 
 class Graph:
-    def __init__(self, log: Log, namespace: str, subgraphs: set[str], *, outermost: bool) -> None:
+    def __init__(self, log: Log, namespace: str, *, outermost: bool) -> None:
         self._log = log
-        self._subgraphs = subgraphs
         self.ledger = Ledger(log, _relate)
         self._run = 0
         #: Where runs overlap, each has a lane in place of its nodes.
@@ -36,9 +35,11 @@ class Graph:
         path = "".join(f"{part.partition(':')[0]}/" for part in namespace.split("|"))
         self._prefix = "" if outermost else brief(path)
         self.values: Json = None
+        #: The step that made each tool call, by the call's id.
+        self.call_steps: dict[str, int] = {}
 
     def jump(self, action: str, deed: str, values: Json) -> None:
-        """Go to a state that no node wrote. What was written before is then no one's to lose."""
+        """Go to a state that no node wrote. Replacing the earlier writes is then no loss."""
         changes = list(diff(self.values, values))
         # New input shows as a step of its own, just after its checkpoint.
         if self._outermost and (changes or action != "input"):
@@ -120,6 +121,9 @@ class Graph:
         if self.lane and action != "input":
             deed = f"runs {self._actor(task)}, which {deed}"
         self._log.step(self.lane or self._actor(task), action, deed, shown, sent)
+        for message in (item for write in sent for item in as_list(write.value) or [write.value]):
+            for call, _ in calls_in(message):
+                self.call_steps.setdefault(call, self._log.now)
 
     def _take_input(self, values: Json) -> None:
         """A stream shows a run's input only by its effect."""
@@ -158,8 +162,7 @@ class Graph:
                 for number, value in enumerate(values, 1):
                     name = self._actor(task) + (f" write {number}" if len(values) > 1 else "")
                     # Tasks with ids come from a checkpoint, which lists them in order.
-                    inner = task.is_subgraph or task.name in self._subgraphs
-                    writer = Writer(name, self._run, bool(task.id), task.name, True, inner)
+                    writer = Writer(name, self._run, bool(task.id), task.name, is_reduced=True)
                     writers[key].append((writer, value))
         return writers
 

@@ -1,4 +1,4 @@
-"""What became of the writes of one superstep. A trace names no reducers, so this goes by effect."""
+"""What became of the writes of one superstep, judged by effect: a trace names no reducers."""
 
 import re
 from collections import defaultdict
@@ -7,18 +7,16 @@ from typing import Any
 from statelab.core.differences import Path, same, starts_with
 from statelab.core.jsontext import Json
 from statelab.core.values import ABSENT, preview
-from statelab.traces.evidence import Relation, Sight
-from statelab.traces.ledger import OWN_KEYS, Ledger, Offer, report_repeat
-from statelab.traces.marks import Mark, Writer, sources_of
-from statelab.traces.values import as_list, as_object, as_text, identity, is_number, item_id, member
-from statelab.traces.words import gist, name
+from statelab.traces.evidence import ONE_STEP, PERHAPS_CHOSEN
+from statelab.traces.ledger import OWN_KEYS, Ledger, Offer
+from statelab.traces.marks import Mark, Writer
+from statelab.traces.values import as_list, as_object, as_text, identity, is_number, item_id
+from statelab.traces.words import name
 
-#: Who sent what to one place.
+#: The writers to one place, each with the value that it sent.
 Offers = list[Offer]
 
 _DATE = re.compile(r"\d{4}-\d\d")
-_ONE_STEP = Relation(Sight.BLIND, "shared_key", " in the same step")
-_PERHAPS_CHOSEN = Relation(Sight.CHOSEN, "shared_key", " in the same step, or a reducer chose it")
 
 
 def merge(ledger: Ledger, path: Path, before: Json, after: Json, offers: Offers) -> None:
@@ -26,21 +24,13 @@ def merge(ledger: Ledger, path: Path, before: Json, after: Json, offers: Offers)
     if resetter := next((by for by, value in offers if _resets(value, after)), None):
         for offer in offers:
             if offer[0] != resetter:
-                ledger.collide(path, ABSENT, offer, (resetter, after), _ONE_STEP)
+                ledger.collide(path, ABSENT, offer, (resetter, after), ONE_STEP)
         ledger.write(path, before, after, resetter, meant=True)
     elif len(offers) == 1:
         writer, value = offers[0]
-        # If a reducer made the new value, what it took out was asked for, as by RemoveMessage.
+        # If a reducer made the new value, the write asked for any removal, as RemoveMessage does.
         asks = not isinstance(after, dict) or None in as_object(value).values()
-        if same(value, after) and _replaces_own_item(ledger.mark(path), before, after, writer):
-            why = (
-                f"{writer.name} replaced its own {gist(before)} at {name(path)} with one new item."
-            )
-            advice = "If the list should grow, give it a reducer that adds."
-            ledger.log.doubt(why, advice, "replaced_list", about=path)
         ledger.write(path, before, after, writer, meant=asks and not same(value, after))
-        if " " in as_text(before) and as_text(value).startswith(before) and after == before + value:
-            report_repeat(ledger.log, path, [writer.name], before)
     elif _is_joined(as_list(before), after, offers):
         for writer, value in offers:
             ledger.check_repeat(path, as_list(before), value, writer)
@@ -63,17 +53,11 @@ def merge(ledger: Ledger, path: Path, before: Json, after: Json, offers: Offers)
 
 
 def _resets(value: Json, after: Json) -> bool:
-    """Whether it is an Overwrite, or a removal of all messages that landed last."""
+    """Whether a write is an Overwrite, or a removal of all messages that landed last."""
     if isinstance(value, dict):
         return "__overwrite__" in (value.get("type"), *value)
     ids = list(map(item_id, reversed(as_list(value))))
     return "__remove_all__" in ids and ids.index("__remove_all__") == len(as_list(after))
-
-
-def _replaces_own_item(mark: Mark, before: Json, after: Json, writer: Writer) -> bool:
-    """A node that sends a list of one item each time round writes as if to a reducer that adds."""
-    alone = len(as_list(before)) == len(as_list(after)) == 1
-    return alone and mark.part(0).by == writer and sources_of(before, after) == [None]
 
 
 def _sender_of(kept: Json, offers: Offers) -> Offer | None:
@@ -102,8 +86,6 @@ def _credit(ledger: Ledger, path: Path, before: Json, after: Json, offers: Offer
 def _one_kept(ledger: Ledger, path: Path, before: Json, winner: Offer, offers: Offers) -> None:
     """The result equals one of the writes, so the others are gone from it."""
     (writer, kept), values = winner, [value for _, value in offers]
-    if _is_sum(kept, before, values):
-        return
     # Writes land in the order of their nodes' names, or of their Sends. A checkpoint lists them
     # in that order, and an updates stream lists them as they finish.
     in_order = writer.place
@@ -112,26 +94,19 @@ def _one_kept(ledger: Ledger, path: Path, before: Json, winner: Offer, offers: O
     alike = all(as_object(value).keys() == as_object(kept).keys() for value in values)
     if early and in_order and alike and (before or winner is not offers[0]):
         return  # A reducer that keeps neither the first value nor the last has compared them.
-    if len(path) == 1 and isinstance(kept, int | float) and any(v != kept for v in values):
-        numbers = [value for value in (before, *values) if isinstance(value, int | float)]
-        if isinstance(kept, bool) and before is (not kept):
-            return  # The reducers `any` and `all` are meant to turn a flag.
-        if kept in (min(numbers), max(numbers)):
-            _left_out(ledger, path, *next(offer for offer in offers if offer[1] != kept))
-            return
-    # A key that takes two writes has a reducer. Only one that merges by member shows that it
-    # is meant to keep both, and even that one may rank numbers, dates or scored objects.
-    ranked = _DATE.match(as_text(kept)) or any(map(is_number, [kept, *as_object(kept).values()]))
-    relation = _PERHAPS_CHOSEN if len(path) == 1 or early or ranked else _ONE_STEP
+    numbers = [value for value in (before, *values) if isinstance(value, int | float)]
+    extreme = kept in numbers and kept in (min(numbers), max(numbers))
+    if len(path) == 1 and extreme and (rivals := [one for one in offers if one[1] != kept]):
+        if not (isinstance(kept, bool) and before is (not kept)):  # As `any` and `all` turn a flag.
+            _left_out(ledger, path, *rivals[0])
+        return
+    # A key that takes two writes has a reducer, which may choose one. A reducer that merges by
+    # member is meant to keep both, unless it ranks numbers, dates or scored objects.
+    ranked = extreme or _DATE.match(as_text(kept)) or any(map(is_number, as_object(kept).values()))
+    relation = PERHAPS_CHOSEN if len(path) == 1 or early or ranked else ONE_STEP
     for offer in offers:
         if offer is not winner:
             ledger.collide(path, before, offer, winner, relation)
-
-
-def _is_sum(kept: Json, before: Json, values: list[Json]) -> bool:
-    if as_object(kept) and all(as_object(value).keys() == kept.keys() for value in values):
-        return all(_is_sum(kept[k], member(before, k), [v[k] for v in values]) for k in kept)
-    return all(map(is_number, values)) and kept == sum(filter(is_number, [before, *values]))
 
 
 def _by_member(offers: list[tuple[Any, Json]]) -> dict[str, Offers]:
@@ -152,7 +127,7 @@ def _merged_by_item(ledger: Ledger, path: Path, before: Json, after: Json, offer
         for writer, item in versions:
             if winner and writer != winner[0] and not item.items() <= kept.get(key, {}).items():
                 place = (*path, index.get(key, 0))
-                ledger.collide(place, held.get(key, ABSENT), (writer, item), winner, _ONE_STEP)
+                ledger.collide(place, held.get(key, ABSENT), (writer, item), winner, ONE_STEP)
             elif not winner and key not in kept:
                 _left_out(ledger, path, writer, item)
     there = set(map(identity, after))

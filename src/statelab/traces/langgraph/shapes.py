@@ -24,7 +24,7 @@ class Task(NamedTuple):
     is_subgraph: bool = False
     #: The stream is repeating an earlier result, as it does after an interrupt.
     cached: bool = False
-    #: Tells it from other tasks of the same node in its step.
+    #: A name that tells this task from others of the same node in its step.
     label: str = ""
 
 

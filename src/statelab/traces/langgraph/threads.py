@@ -1,38 +1,29 @@
 """Putting a trace's records in the order of the run, and cutting them into supersteps."""
 
-from typing import NamedTuple
-
 from statelab.core.jsontext import Json
 from statelab.traces.langgraph.forks import Forks
 from statelab.traces.langgraph.graph import Graph
 from statelab.traces.langgraph.shapes import Checkpoint, Record, Task, Values
-from statelab.traces.log import Log
-from statelab.traces.runs import answered_by, calls_in, doubt_ending, report_call, report_run
-from statelab.traces.values import as_list, as_object, pointer
+from statelab.traces.log import Log, doubt_ending, report_call, report_run
+from statelab.traces.values import as_list, as_object, calls_in, pointer, result_of
 from statelab.traces.words import some
 
 EVERY_STEP = 'Save list(graph.get_state_history(config)), from a run without durability="exit".'
 _JUMPS = {"input": "starts a run", "update": "edits the state", "fork": "forks the thread"}
-_WENT_ON = " The conversation went on without one, and most model providers refuse such a history."
 
 
-class _Call(NamedTuple):
-    key: str
-    tool: str
-    #: Whether a message other than a tool's result follows the call.
-    went_on: bool
-
-
-def _open_calls(state: Json) -> dict[str, _Call]:
-    """The tool calls in a state's lists of messages that have no result, by id."""
-    calls, results = {}, set()
-    for key, messages in as_object(state).items():
-        went_on = False
-        for message in reversed(as_list(messages)):
-            calls.update({call: _Call(key, tool, went_on) for call, tool in calls_in(message)})
-            results.add(answered_by(message))
-            went_on = went_on or not answered_by(message)
-    return {call: made for call, made in calls.items() if call and call not in results}
+def _open_calls(state: Json, *, paused: bool = False) -> dict[str, tuple[str, str]]:
+    """The key and the tool of each call in a state's messages that has no result, by id."""
+    calls: dict[str, tuple[str, str]] = {}
+    for key, value in as_object(state).items():
+        messages = as_list(value)
+        # The calls in the last message of a paused run, before any results, are still waiting.
+        last = max((n for n, each in enumerate(messages) if not result_of(each)), default=0)
+        for number, message in enumerate(messages):
+            calls.pop(result_of(message), None)
+            if not (paused and number == last):
+                calls.update({call: (key, tool) for call, tool in calls_in(message)})
+    return calls
 
 
 def oldest_first(history: list[Checkpoint]) -> list[Checkpoint]:
@@ -47,8 +38,8 @@ def oldest_first(history: list[Checkpoint]) -> list[Checkpoint]:
 class Thread:
     """Follows one namespace. Without a checkpoint or values, it can only list the tasks."""
 
-    def __init__(self, log: Log, graph: Graph, records: list[Record]) -> None:
-        self.graph = graph
+    def __init__(self, log: Log, namespace: str, records: list[Record], *, outermost: bool) -> None:
+        self.graph = Graph(log, namespace, outermost=outermost)
         self.initial: Json = None
         self._log = log
         self.stateless = all(isinstance(record, Task) for record in records)
@@ -58,7 +49,7 @@ class Thread:
         self._seen: dict[str, Checkpoint] = {}
         self._at = ""
         self._tasks: dict[str | int, Task] = {}
-        #: After time travel, the tasks at hand are those of the first time round.
+        #: After time travel, the current tasks were already shown when they first ran.
         self._already_shown = False
 
     def receive(self, record: Record) -> None:
@@ -82,29 +73,19 @@ class Thread:
 
     def report_ending(self) -> None:
         """Report what the thread's last state leaves undone. Call this before `close`."""
-        calls, log = _open_calls(self.graph.values), self._log
-        if self._is_paused():
-            calls = {call: made for call, made in calls.items() if made.went_on}
-        if (nodes := self._unfinished()) and all(made.went_on for made in calls.values()):
+        calls, log = _open_calls(self.graph.values, paused=self._is_paused()), self._log
+        if nodes := self._unfinished():
             doubt_ending(log, f"the trace ends with {nodes} still to run")
         if calls and not log.steps:
             log.step("graph", "load", "holds the saved messages")
-        first_seen = {
-            call: step.number
-            for step in (reversed(log.steps) if calls else ())
-            for change in step.changes
-            for message in as_list(change.after) or [change.after]
-            for call, _ in calls_in(message)
-        }
-        for call, (key, tool, went_on) in calls.items():
-            more = _WENT_ON if went_on else " If the run is only paused, all is well."
-            report_call(log, tool, first_seen.get(call, 1), pointer((key,)), more)
+        for call, (key, tool) in calls.items():
+            report_call(log, tool, self.graph.call_steps.get(call, 1), pointer((key,)))
 
     def _is_paused(self) -> bool:
         return self._paused or any(task.interrupted for task in self._tasks.values())
 
     def _unfinished(self) -> str:
-        """The names of the tasks at hand that have not ended, unless they are known to wait."""
+        """The names of the current tasks that have not ended, unless they are known to wait."""
         tasks = self._tasks.values()
         if self._is_paused() or self._forks.overtaken or any(task.error for task in tasks):
             return ""
@@ -145,7 +126,7 @@ class Thread:
                 self._return_to(checkpoint.parent)
             self._advance(checkpoint)
             self._forks.judge(self.graph.ledger, left, checkpoint)
-        self._stand_at(checkpoint)
+        self._move_to(checkpoint)
 
     def _advance(self, checkpoint: Checkpoint) -> None:
         self._paused = self._paused and checkpoint.source != "loop"
@@ -169,7 +150,7 @@ class Thread:
 
     def _go_to(self, start: Checkpoint, action: str, deed: str, *, shown: bool = True) -> None:
         self.graph.jump(action, deed, start.values)
-        self._stand_at(start)
+        self._move_to(start)
         self._already_shown = shown
 
     def _return_to(self, checkpoint_id: str) -> None:
@@ -177,7 +158,7 @@ class Thread:
             self.close()
             self._go_to(self._seen[checkpoint_id], "rewind", "loads an earlier checkpoint")
 
-    def _stand_at(self, checkpoint: Checkpoint) -> None:
+    def _move_to(self, checkpoint: Checkpoint) -> None:
         self._at = checkpoint.id
         self._seen.setdefault(checkpoint.id, checkpoint)
         for task in checkpoint.tasks:

@@ -28,9 +28,8 @@ class Overview(TypedDict):
     """A position is a step as the player counts them: among those that the filter keeps."""
 
     facts: str
-    #: Markup.
+    #: The verdict and the doubts are markup.
     verdict: str
-    #: Markup: why the trace is inconclusive.
     doubts: str
     notes: list[str]
     keys: list[str]

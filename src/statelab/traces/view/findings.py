@@ -9,7 +9,7 @@ from statelab.draw.markup import tag
 from statelab.draw.panels import actor_name
 from statelab.traces.inspection import CHECK_THE_CODE, Finding, Inspection
 from statelab.traces.view.selection import Selection
-from statelab.traces.view.text import KINDS, markup, sentence
+from statelab.traces.view.text import ERRORS, WARNINGS, markup, sentence
 from statelab.traces.words import brief
 
 PAGE = 20
@@ -31,9 +31,8 @@ def verdict_words(inspection: Inspection) -> tuple[str, str, str]:
     counts = {"error": len(findings) - warnings, "warning": warnings}
     title = listing(counted(count, noun) for noun, count in counts.items() if count)
     if findings:
-        worst = min(findings, key=lambda f: (f.severity != "error", list(KINDS).index(f.kind)))
-        wording = KINDS[worst.kind]
-        words = wording.verdict if worst.severity == "error" else wording.caution
+        worst = min(findings, key=lambda f: (f.severity != "error", list(WARNINGS).index(f.kind)))
+        words = ERRORS[worst.kind] if worst.severity == "error" else WARNINGS[worst.kind][1]
         return colour(worst), title, words
     if inspection.conclusive:
         return "good", "No findings", inspection.assurance
@@ -77,7 +76,7 @@ def badge(finding: Finding) -> Element:
 
 
 def label(finding: Finding) -> str:
-    return humanise(finding.kind) if finding.severity == "error" else KINDS[finding.kind].unproved
+    return humanise(finding.kind) if finding.severity == "error" else WARNINGS[finding.kind][0]
 
 
 def where(finding: Finding, limit: int = 200) -> Element | None:

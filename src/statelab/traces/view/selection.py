@@ -40,7 +40,7 @@ class Selection:
         self._tones = {actor: ACTOR_TONES[n % len(ACTOR_TONES)] for n, actor in enumerate(agents)}
 
     def position(self, step: int) -> int:
-        """Of a step, or else of the last selected one before it."""
+        """The position of a step, or else of the last selected step before it."""
         return bisect_right(self.numbers, step) - 1
 
     def tone(self, actor: str) -> Tone:

@@ -1,51 +1,30 @@
 """Text from a trace, made fit to show."""
 
 import re
-from typing import NamedTuple
 
 from statelab.core.words import shorten
 from statelab.draw.layout import text_width
 from statelab.draw.markup import Child, html
 from statelab.traces.inspection import Kind
 
-
-class Wording(NamedTuple):
-    #: The word on the card of the step. If it is empty, the card shows the step's own action.
-    deed: str
-    verdict: str
-    #: The label and the verdict if it is only a warning.
-    unproved: str
-    caution: str
-
-
-#: The worst first.
-KINDS: dict[Kind, Wording] = {
-    "overwritten": Wording(
-        "overwrite",
-        "One writer erased another's work.",
-        "Likely overwritten",
-        "Check that these values were meant to be replaced.",
-    ),
-    "patch_failed": Wording(
-        "reject",
-        "Not every delta reached the state.",
-        "Guard held",
-        "No edit was erased. Check that the sender tries again.",
-    ),
-    "duplicated": Wording(
-        "repeat",
-        "A list holds the same items twice.",
-        "Likely duplicated",
-        "Check that these items were meant to be added again.",
-    ),
-    "dropped": Wording("drop", "", "Dropped", "Check that these items were meant to be left out."),
-    "mixed_runs": Wording("", "", "Run id changed", "Check that each request has its own agent."),
-    "unanswered": Wording("", "", "No result", "A tool call never got its result."),
-    "unfinished": Wording("", "", "Unfinished", "A run stopped before its end."),
+#: The label and the verdict for a warning of each kind, with the worst kind first.
+WARNINGS: dict[Kind, tuple[str, str]] = {
+    "overwritten": ("Likely overwritten", "Check that these values were meant to be replaced."),
+    "patch_failed": ("Guard held", "No edit was erased. Check that the sender tries again."),
+    "duplicated": ("Likely duplicated", "Check that these items were meant to be added again."),
+    "dropped": ("Dropped", "Check that these items were meant to be left out."),
+    "mixed_runs": ("Run id changed", "Check that each request has an agent of its own."),
+    "unanswered": ("No result", "A tool call never got its result."),
+    "unfinished": ("Unfinished", "A run stopped before its end."),
+}
+ERRORS: dict[Kind, str] = {
+    "overwritten": "One writer erased another's work.",
+    "patch_failed": "Not every delta reached the state.",
+    "duplicated": "A list holds the same items twice.",
 }
 
 _LONGEST_SENTENCE = 600
-# These would turn round the page's own words that follow them.
+# These characters would reverse the direction of the page's own words after them.
 _DIRECTION_CONTROLS = re.compile("[\u202a-\u202e\u2066-\u2069]")
 
 
