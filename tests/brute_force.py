@@ -31,7 +31,7 @@ def last_states(lab):
     while waiting:
         schedule, state = waiting.pop()
         # A program's state ends with its schedule, so no two would be equal.
-        known = state[0] if isinstance(lab, Program) else state
+        known = lab.identity(state) if isinstance(lab, Program) else state
         if known not in seen:
             seen.add(known)
             actors = lab.enabled(state)

@@ -4,7 +4,8 @@ from collections.abc import Callable, Coroutine, Sequence
 from typing import Any
 
 from statelab import Params, World
-from statelab.programs.listing import Listing, follow
+from statelab.programs.following import follow
+from statelab.programs.listing import Listing
 from statelab.programs.loading import lab_of
 
 from .designs import (

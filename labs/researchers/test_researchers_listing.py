@@ -8,8 +8,7 @@ from labs.researchers import listing
 from labs.researchers.model import Researchers
 from statelab.core.explorer import explore
 from statelab.core.runner import play, set_up
-from statelab.programs.following import loaded
-from statelab.programs.listing import states_after
+from statelab.programs.following import loaded, states_after
 
 CHOICES = {
     "keys": ("shared", "distinct"),

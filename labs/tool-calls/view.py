@@ -28,7 +28,7 @@ class ToolCallsView(View[State]):
         for tool in PRICES:
             for span in _spans(self._is_booking(state, tool) for state in states):
                 _add_booking(drawn, Bar(tool, *span, f"booking, {BOOKING_SECONDS} s"))
-            for start, end in _spans(bool(lab.waits(state, tool)) for state in states):
+            for start, end in _spans(bool(lab.pending(state)[tool].blocked) for state in states):
                 moves = (s.number for s in self.timeline.steps[end:] if s.actor == tool)
                 drawn.bars.append(Bar(tool, start, next(moves, end), "idle", idle=True))
         for span in _spans(all(self._is_booking(s, tool) for tool in PRICES) for s in states):
@@ -56,7 +56,7 @@ class ToolCallsView(View[State]):
 
     def _is_booking(self, state: State, tool: str) -> bool:
         """Whether the tool has called the shop, and is waiting for its answer."""
-        return self.lab.place(state, tool).next.kind == "send"
+        return self.lab.pending(state)[tool].operation == "send"
 
 
 def _spans(holds: Iterable[bool]) -> list[tuple[int, int]]:

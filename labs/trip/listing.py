@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 
 from statelab.core.runner import Run
-from statelab.programs.listing import Write
+from statelab.programs.following import OutsideWrite
 
 from .plan import AGENT_WRITES, FIELDS, OPENING_PLAN, PERSON_EDITS
 from .state import State
@@ -94,13 +94,13 @@ def _rows(pairs: list[tuple[str, str | int]]) -> str:
     return "".join(f'    ("{KEYS[path]}", {json.dumps(value)}),\n' for path, value in pairs)
 
 
-def moves(run: Run[State]) -> Iterator[list[str | Write]]:
+def moves(run: Run[State]) -> Iterator[list[str | OutsideWrite]]:
     for step in run.steps:
         after = run.after(step)
         if step.actor == "you":
             path = after.rows[-1].path
             is_seen = step.touches.wrote and path in KEYS
-            yield [Write(KEYS[path], after.plan.get(path))] if is_seen else []
+            yield [OutsideWrite(KEYS[path], after.plan.get(path))] if is_seen else []
         elif step.action in ("snapshot", "skip"):
             yield []
         else:

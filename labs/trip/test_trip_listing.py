@@ -7,8 +7,7 @@ from labs.trip import listing
 from labs.trip.model import RESOLVERS, Trip
 from statelab.core.explorer import explore
 from statelab.core.runner import play, set_up
-from statelab.programs.following import loaded
-from statelab.programs.listing import states_after
+from statelab.programs.following import loaded, states_after
 from tests.strategies import runs
 
 

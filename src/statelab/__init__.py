@@ -14,7 +14,7 @@ _NAMES_IN = {
     "core.lab": ("Harm", "Lab", "Move", "Outcome", "Verdict"),
     "core.params": ("Only", "Params", "setting"),
     "programs.lab": ("Program",),
-    "programs.steps": ("ProgramStep",),
+    "programs.engine": ("ProgramStep",),
     "programs.world": ("World",),
     "replays.format": ("Replay",),
 }
@@ -24,8 +24,8 @@ if TYPE_CHECKING:
     from statelab.core.errors import StatelabError
     from statelab.core.lab import Harm, Lab, Move, Outcome, Verdict
     from statelab.core.params import Only, Params, setting
+    from statelab.programs.engine import ProgramStep
     from statelab.programs.lab import Program
-    from statelab.programs.steps import ProgramStep
     from statelab.programs.world import World
     from statelab.replays.format import Replay
     from statelab.traces import Inspection

@@ -115,7 +115,7 @@ def distinct_runs(params):
     for schedule in schedules(lab):
         state, order = lab.initial(), []
         for actor in schedule:
-            order += [actor] * (lab.place(state, actor).next.key == "thread")
+            order += [actor] * (lab.pending(state)[actor].key == "thread")
             state = lab.step(state, actor)
         found.setdefault(tuple(order), schedule)
     return [statelab.run("one-thread", params, schedule=list(each)) for each in found.values()]

@@ -8,7 +8,7 @@ from statelab.core.display import origin_of
 from statelab.core.runner import play
 from statelab.core.summary import Summary
 from statelab.programs import rules
-from statelab.programs.listing import follow, listing_of
+from statelab.programs.following import follow
 from statelab.programs.loading import load_program
 from tests.programs.written import EXAMPLES, explored, played, program
 
@@ -129,7 +129,7 @@ def test_the_listing_follows_an_actor_into_the_function_that_it_calls():
             async with world.lock("n"):
                 await world.put("n", amount)"""
     run = run_of(program("await add(2)", top=top, actors="ab"))
-    code, cursors, _ = listing_of(run.lab, run.states)
+    code, cursors, _ = run.lab.listing(run.states)
     lines = {at: text.strip() for block in code["a"] for at, text in block.items()}
     assert [next(iter(block.values())) for block in code["a"]] == [
         "async def act(me):",

@@ -15,7 +15,6 @@ from statelab.core.runner import Run
 from statelab.core.summary import Summary
 from statelab.core.words import counted
 from statelab.programs.lab import Program, State
-from statelab.programs.listing import listing_of
 
 File = Annotated[str, typer.Argument(metavar="PROGRAM.py", help="A file that builds a World.")]
 
@@ -44,7 +43,7 @@ def check(file: File, max_states: MaxStates = MAX_STATES) -> None:
 
 
 def _story(lab: Program[Any], run: Run[State]) -> Iterator[tuple[str, str]]:
-    code, cursors, _ = listing_of(lab, run.states)
+    code, cursors, _ = lab.listing(run.states)
     lines = {at: text for blocks in code.values() for block in blocks for at, text in block.items()}
     yield "", ""
     for step, before in zip(run.steps, cursors, strict=False):

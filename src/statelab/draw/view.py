@@ -1,6 +1,6 @@
 """How a lab's run looks. This serves any lab; a lab's view.py overrides what it likes."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Mapping
 from functools import cached_property
 from typing import Any, ClassVar, Generic, Literal, NamedTuple, TypeVar
 
@@ -12,8 +12,8 @@ from statelab.draw.markup import Child
 from statelab.draw.timeline_view import TimelineView
 from statelab.programs.lab import Program
 from statelab.programs.link import playground_link
-from statelab.programs.listing import Listing, listing_of
-from statelab.programs.standalone import standalone_text, without_annotations
+from statelab.programs.listing import Listing
+from statelab.programs.standalone import without_annotations
 
 S = TypeVar("S", bound=Hashable)
 
@@ -36,45 +36,42 @@ class View(TimelineView, Generic[S]):
 
     def __init__(self, run: Run[S]) -> None:
         timeline = run.timeline()
-        if isinstance(run.lab, Program):
-            # An actor that waits from start to end needs a lane, to show what it waits for.
-            timeline = timeline._replace(absent={*timeline.absent} - run.lab.rules.trees.keys())
+        self._program: Program[Any] | None = run.lab if isinstance(run.lab, Program) else None
+        #: At each state of a program's run, what each actor will do next.
+        self._pending = [*map(self._program.pending, run.states)] if self._program else []
+        # An actor that waits from start to end needs a lane, to show what it waits for.
+        timeline = timeline._replace(absent={*timeline.absent}.difference(*self._pending))
         super().__init__(timeline)
         self.run = run
         self.lab = run.lab
 
     def listing(self) -> Listing | None:
         """The code to show beside the picture. A state machine's view can `follow` a program."""
-        lab = self.lab
-        if not isinstance(lab, Program):
+        if not (program := self._program):
             return None
-        listing = listing_of(lab, self.run.states)  # type: ignore[arg-type]
-        if lab.program_text:  # It is the reader's own, and in their hands already.
+        listing = program.listing(self.run.states)
+        if program.program_text:  # The reader wrote this program, so it needs no link to a copy.
             return listing
         code = {
             actor: [{line: without_annotations(text) for line, text in b.items()} for b in blocks]
             for actor, blocks in listing.code.items()
         }
-        return listing._replace(code=code, program=standalone_text(lab.rules.world))
+        return listing._replace(code=code, program=program.standalone_text())
 
     def cards(self) -> Diagram:
-        drawn, lab = super().cards(), self.lab
-        if isinstance(lab, Program):
-            states: Sequence[Any] = self.run.states
-            waits = {
-                actor: [lab.waits(s, actor) and lab.place(s, actor).next.key for s in states]
-                for actor in lab.rules.trees
-            }
-            add_waits(drawn, waits)
+        drawn = super().cards()
+        waits: dict[str, list[str]] = {}
+        for step, actors in enumerate(self._pending):
+            for actor, pending in actors.items():
+                keys = waits.setdefault(actor, [""] * len(self._pending))
+                keys[step] = pending.key if pending.blocked else ""
+        add_waits(drawn, waits)
         hide_results(drawn)
         return drawn
 
     def variables(self, actor: str, step: int) -> Mapping[str, Any]:
-        """Those of a program's actor, after a step."""
-        lab: Any = self.lab
-        place = lab.place(self.run.states[step], actor)
-        found: Mapping[str, Any] = lab.rules.trees[actor].look(place.parent, place.answer).variables
-        return found
+        """The local variables of a program's actor after a step."""
+        return self._program.variables(self.run.states[step], actor) if self._program else {}
 
     def code(self, *, with_link: bool = False) -> Child:
         listing = self._listing
@@ -95,9 +92,9 @@ class View(TimelineView, Generic[S]):
         return self.listing() if self.shows_code else None
 
     def summary(self) -> str:
-        if not isinstance(self.lab, Program):
+        if not self._program:
             return super().summary()
-        failure = self.lab.failure(self.run.states[-1])  # type: ignore[arg-type]
+        failure = self._program.failure(self.run.states[-1])
         return failure.message if failure else ""
 
     def decided_by_schedule(self) -> Mapping[str, str]:

@@ -3,22 +3,14 @@
 import json
 from collections.abc import Mapping, Sequence
 from functools import partial
-from typing import NamedTuple
 
 from statelab.core.words import shorten
-from statelab.programs.mistakes import Line, Mistake, ProgramError, cause, raised_at
+from statelab.programs.engine import Failure
+from statelab.programs.mistakes import Mistake, ProgramError, cause, raised_at
 from statelab.programs.outside import Outside, plain_function
 from statelab.programs.printing import SILENCE, printing_to
 from statelab.programs.strict import StrictWatch
 from statelab.programs.world import Check
-
-
-class Failure(NamedTuple):
-    """Why a run failed, and the line that says so, if one does."""
-
-    verdict: str
-    message: str
-    line: Line | None = None
 
 
 def first_failure(

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from statelab.core.errors import OutOfRoomError, StatelabError
 from statelab.core.jsontext import JsonObject
-from statelab.programs.checks import Failure, first_failure
+from statelab.programs.checks import first_failure
+from statelab.programs.engine import Failure
 from statelab.programs.mistakes import Line, Mistake, ProgramError
 from statelab.programs.outside import Outside
 from statelab.programs.places import ActorTree, Operation, Place

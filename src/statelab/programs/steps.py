@@ -1,13 +1,13 @@
 """Put a program's step into words, and say what it touched."""
 
 import json
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
-from statelab.core.jsontext import Json, JsonObject
+from statelab.core.jsontext import Json
 from statelab.core.lab import Move
 from statelab.core.words import listing, shorten
+from statelab.programs.engine import ProgramStep
 from statelab.programs.places import Operation, Place
 from statelab.programs.rules import Rules, Shared
 from statelab.programs.values import as_python
@@ -15,35 +15,6 @@ from statelab.programs.values import as_python
 Label = Callable[[str], str]
 
 _READS = ("get", "read", "wait")
-
-
-@dataclass(frozen=True)
-class ProgramStep:
-    """One step of a program, for a lab to put into its own words."""
-
-    #: The actor that moved or crashed, and its label.
-    actor: str
-    who: str
-    #: The world's method, or "unlock" or "crash".
-    operation: str
-    #: The key, the list, the lock, or the label of a `think`.
-    key: str
-    #: What was read, written or sent.
-    value: Json
-    #: False for a `put` or a `send` that was refused.
-    accepted: bool
-    #: The labels of the actors whose writes it replaced without having seen them.
-    erased: Sequence[str]
-    #: The actor's variables as it reached this line.
-    variables: Mapping[str, Any]
-    before: JsonObject
-    after: JsonObject
-    #: The general wording.
-    move: Move
-
-    def say(self, action: str, text: str, **touches: Any) -> Move:
-        """The step in other words. It touches the same, but for any of `Move`'s fields given."""
-        return self.move._replace(action=action, text=text, **touches)
 
 
 class Turn(NamedTuple):

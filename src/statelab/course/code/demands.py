@@ -1,7 +1,6 @@
 """A program with an answer in it, held to what its challenge demands beyond the checks."""
 
-from collections.abc import Iterable
-from functools import cache
+from collections.abc import Hashable, Iterable
 from types import FunctionType
 from typing import Any
 
@@ -10,13 +9,12 @@ from statelab.core.words import counted
 from statelab.course.challenges import MendCode
 from statelab.course.code.answer import load
 from statelab.course.conditions import Bounds
-from statelab.programs.checks import Failure
+from statelab.programs.engine import Failure, Pending
 from statelab.programs.lab import Program, State
 from statelab.programs.listing import SOURCE
 from statelab.programs.loading import lab_of
 from statelab.programs.mistakes import Mistake, ProgramError
 from statelab.programs.outside import names_in, plain_function
-from statelab.programs.places import Operation, Place
 from statelab.programs.world import World
 
 _SLOW_WORK = "slow_work"
@@ -47,62 +45,50 @@ class Answered(Program[Params]):
         #: The actors that run the answer.
         self._running = [a.name for a in actors if _reaches(plain_function(a.function), own)]
         self._rivals = self._running if len(self._running) > 1 else [a.name for a in actors]
-        #: How often an actor has begun slow work, by the time that it is at a place.
-        self._thinks: dict[Place, int] = {}
-        self._end = cache(self._new_end)
         #: Of the schedules that have been tried: did two actors think in one? And at once?
         self.two_thought = self.overlapped = False
-        self._see_who_thinks(self.initial())
+        #: By state: how often each actor has begun slow work since it last started.
+        self._thinks: dict[State, dict[str, int]] = {}
+        self._note(self.initial(), {}, self.pending(self.initial()))
 
     def world(self) -> World:
         return self._world
 
     def step(self, state: State, actor: str) -> State:
-        if actor in self._crashing:
-            return super().step(state, actor)
-        place = self.place(state, actor)
-        thinks, after = self._count(place), super().step(state, actor)
-        reached = self.place(after, actor)
-        if reached.status == "finished":
-            slot = self._slots[actor][0]
-            return (*after[0][:slot], self._end(thinks), *after[0][slot + 1 :]), after[1]
-        if reached.next.kind == "think" and not self.overlapped:
-            self._see_who_thinks(after)
+        after, thinks = super().step(state, actor), self._thinks[state]
+        if actor not in thinks:
+            actor = actor.removesuffix("-crash")
+            thinks = thinks | {actor: 0}
+        self._note(after, thinks, [actor])
         return after
+
+    def identity(self, state: State) -> Hashable:
+        return super().identity(state), *self._thinks[state].values()
 
     def failure(self, state: State) -> Failure | None:
         if failure := super().failure(state):
             return failure
         for actor in self._running:
             bounds = self._bounds
-            if self._has_crashed(state, actor):  # It may rightly find that its work is done.
+            if (actor, "crash") in self.history(state):  # It may find that its work is done.
                 bounds = Bounds(at_most=bounds.at_most)
-            if (thinks := self._count(self.place(state, actor))) not in bounds:
+            if (thinks := self._thinks[state][actor]) not in bounds:
                 return Failure(_SLOW_WORK, _miscounted(self.label(actor), thinks, bounds))
         return None
 
-    def _has_crashed(self, state: State, actor: str) -> bool:
-        return any(
-            victim.name == actor and state[0][self._slots[crash][0]] < victim.crashes
-            for crash, victim in self._crashing.items()
-        )
+    def _note(self, state: State, thinks: dict[str, int], moved: Iterable[str]) -> None:
+        pending = self.pending(state)
+        for actor in moved:
+            self._allow(pending[actor])
+            thinks = thinks | {actor: thinks.get(actor, 0) + (pending[actor].operation == "think")}
+        self._thinks[state] = thinks
+        self.two_thought |= sum(thinks[actor] > 0 for actor in self._rivals) > 1
+        self.overlapped |= sum(pending[actor].operation == "think" for actor in self._rivals) > 1
 
-    def _new_end(self, thinks: int) -> Place:
-        """Finished actors share a place only if they did as much slow work."""
-        place = Place("finished", Operation("finished"))
-        self._thinks[place] = thinks
-        return place
-
-    def _count(self, place: Place) -> int:
-        if place not in self._thinks:
-            if place.line and place.line.number in self._lines:
-                self._allow(place)
-            earlier = self._count(place.parent) if place.parent else 0
-            self._thinks[place] = earlier + (place.next.kind == "think")
-        return self._thinks[place]
-
-    def _allow(self, place: Place) -> None:
-        kind, key, *_ = place.next
+    def _allow(self, pending: Pending) -> None:
+        kind, key, line, _ = pending
+        if not (line and line.number in self._lines):
+            return
         if kind == "think":
             problem = "Only the fixed code does slow work. Call the function above that does it."
         elif kind in self._challenge.forbid:
@@ -111,12 +97,7 @@ class Answered(Program[Params]):
             problem = f"Only the fixed code may touch {key}."
         else:
             return
-        raise ProgramError(Mistake.at(place.line, problem))
-
-    def _see_who_thinks(self, state: State) -> None:
-        places = [self.place(state, actor) for actor in self._rivals]
-        self.two_thought |= sum(self._count(place) > 0 for place in places) > 1
-        self.overlapped |= sum(place.next.kind == "think" for place in places) > 1
+        raise ProgramError(Mistake.at(line, problem))
 
 
 def _reaches(root: FunctionType, wanted: Iterable[FunctionType]) -> bool:
