@@ -76,6 +76,7 @@ class Window:
         self.lab.expect(engine="ready")
         self.lab.page.get_by_role("tab", name="Challenges").click()
         self.lab.page.locator(f"[data-opens={challenge}]").click()
+        self.lab.page.wait_for_function(f"location.hash.includes('{challenge}')")
 
     def expect_saved(self, standing):
         expect(self.bar).to_contain_text(standing)

@@ -150,3 +150,4 @@ def test_a_plain_frame_is_tall_enough_at_every_step(
         )
         inner.evaluate("document.querySelector('.settings > details').open = true")
         assert -most_unused < inner.evaluate(overflow) <= 0
+        assert inner.evaluate("document.documentElement.scrollHeight <= innerHeight")
