@@ -1,4 +1,4 @@
-/** The list of findings. It shows a page of them, and keeps up with the player. */
+/** The list of findings. It shows a page of them, and follows the player. */
 
 import type { FindingsPage, Overview } from "../generated";
 import type { Player } from "../player/player";
@@ -8,11 +8,12 @@ import type { Trace } from "./trace";
 
 export class Findings {
   private trace?: Trace;
+  /** The player's position for each finding, in order. */
   private marks: number[] = [];
   private page: FindingsPage = { first: 0, count: 0, markup: "" };
   private position = -1;
-  private turn = 0;
-  private asking?: Promise<void>;
+  private request = 0;
+  private loading?: Promise<void>;
   private readonly list: HTMLElement;
 
   constructor(
@@ -26,8 +27,8 @@ export class Findings {
     };
     this.button("earlier").onclick = () => this.goTo(this.earlier);
     this.button("later").onclick = () => this.goTo(this.later);
-    this.button("previous").onclick = () => this.turnTo(this.page.first - 1);
-    this.button("following").onclick = () => this.turnTo(this.page.first + this.page.count);
+    this.button("previous").onclick = () => this.loadPageOf(this.page.first - 1);
+    this.button("following").onclick = () => this.loadPageOf(this.page.first + this.page.count);
     player.moved.on(() => {
       if (player.step !== this.position) this.follow();
     });
@@ -36,7 +37,7 @@ export class Findings {
   load(trace: Trace, { marks, findings }: Overview): void {
     this.trace = trace;
     this.marks = marks;
-    this.turn++;
+    this.request++;
     find(this.root, ".jumps").hidden = marks[0] === marks.at(-1);
     this.show(findings);
   }
@@ -57,17 +58,17 @@ export class Findings {
 
   private follow(): void {
     const index = this.marks.indexOf(this.player.step);
-    if (!this.highlight() && index >= 0) this.turnTo(index);
+    if (!this.highlight() && index >= 0) this.loadPageOf(index);
   }
 
   /** Shows the page that holds a finding. Of the pages asked for at once, only the last counts. */
-  private async turnTo(index: number): Promise<void> {
+  private async loadPageOf(index: number): Promise<void> {
     if (!(index in this.marks)) return;
-    const turn = ++this.turn;
-    await this.asking;
-    if (turn !== this.turn) return;
-    this.asking = this.trace?.ask("trace.findings", { index }).then((page) => {
-      if (turn === this.turn) this.show(page);
+    const request = ++this.request;
+    await this.loading;
+    if (request !== this.request) return;
+    this.loading = this.trace?.ask("trace.findings", { index }).then((page) => {
+      if (request === this.request) this.show(page);
     }, warn);
   }
 

@@ -6,16 +6,16 @@ import { find, make, setProblem } from "../ui/dom";
 import { warn } from "../ui/notices";
 import { save } from "../ui/save";
 import { Findings } from "./findings";
-import type { Trace } from "./trace";
-import { WindowLoader } from "./window-loader";
+import { type Trace, WindowLoader } from "./trace";
 
 const TYPING_PAUSE_MS = 250;
 
 export class Viewer {
   readonly windows: WindowLoader;
   private trace?: Trace;
-  private turn = 0;
-  private typing?: number;
+  /** The number of the latest request. An answer to an earlier one is ignored. */
+  private request = 0;
+  private typingTimer?: number;
   private readonly player: Player;
   private readonly findings: Findings;
   private readonly search: HTMLInputElement;
@@ -28,8 +28,8 @@ export class Viewer {
     this.search = find(root, "[name=key]");
     this.kind = find(root, "[name=kind]");
     this.search.oninput = () => {
-      clearTimeout(this.typing);
-      this.typing = setTimeout(() => this.filter(), TYPING_PAUSE_MS);
+      clearTimeout(this.typingTimer);
+      this.typingTimer = setTimeout(() => this.filter(), TYPING_PAUSE_MS);
     };
     this.kind.onchange = () => this.filter();
     find(root, "[data-save=report]").onclick = () => this.save("trace.report", "findings");
@@ -40,8 +40,8 @@ export class Viewer {
   open(trace: Trace, overview: Overview): void {
     const { root } = this;
     this.trace = trace;
-    this.turn++;
-    clearTimeout(this.typing);
+    this.request++;
+    clearTimeout(this.typingTimer);
     root.hidden = false;
     find(root, ".name").textContent = trace.file.name;
     find(root, ".facts").textContent = overview.facts;
@@ -60,7 +60,7 @@ export class Viewer {
   }
 
   private show(trace: Trace, overview: Overview): void {
-    this.report("");
+    this.showProblem("");
     find(this.root, ".showing").textContent = overview.showing;
     this.player.pause();
     this.windows.load(trace, overview.scene, overview.position);
@@ -69,22 +69,22 @@ export class Viewer {
 
   /** A filter that matches nothing leaves the last good one in force. */
   private async filter(): Promise<void> {
-    const [trace, turn] = [this.trace, ++this.turn];
+    const [trace, request] = [this.trace, ++this.request];
     if (!trace) return;
     const filter = { search: this.search.value, kind: this.kind.value };
     try {
       const overview = await trace.ask("trace.filtered", { step: this.windows.step }, filter);
-      if (turn !== this.turn) return;
+      if (request !== this.request) return;
       trace.filter = filter;
       this.show(trace, overview);
     } catch (error) {
-      if (turn !== this.turn) return;
+      if (request !== this.request) return;
       this.kind.value = trace.filter.kind;
-      this.report((error as Error).message);
+      this.showProblem((error as Error).message);
     }
   }
 
-  private report(problem: string): void {
+  private showProblem(problem: string): void {
     setProblem(this.search, find(this.root, ".problem"), problem);
   }
 

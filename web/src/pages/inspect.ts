@@ -95,7 +95,7 @@ findAll(root, ".samples button").forEach((button, index) => {
 showEngineStatus(engine, root);
 find(root, ".engine-failure button").addEventListener("click", () => {
   if (awaited) open(awaited);
-  else viewer.windows.keepUp();
+  else viewer.windows.loadNearby();
 });
 engine.start();
 const [kept] = keptOpen();
