@@ -108,3 +108,8 @@ def test_only_an_amber_answer_points_to_checking_the_code(ending):
     assert amber == (ending != [FINISH]) == (CHECK_THE_CODE in inspection.notes)
     assert amber == ("statelab check agent.py" in overview(Selection(inspection))["doubts"])
     assert inspection.assurance.count(".") == 1
+
+
+def test_a_langgraph_step_that_was_never_saved():
+    task = {"id": "1", "name": "work", "result": {"k": 1}}
+    assert reported([{"values": {"k": 0}, "next": [], "tasks": [task]}]) == ["never finished"]

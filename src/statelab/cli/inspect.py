@@ -87,5 +87,6 @@ def _print_verdict(inspection: Inspection) -> None:
         say(f"No findings. {inspection.assurance}", "bold green")
     else:
         say("Inconclusive: no findings, but this trace could hide a fault.", "bold yellow")
-    if any(each.explained_by for each in (*inspection.findings, *inspection.doubts)):
+    linked = any(finding.explained_by for finding in inspection.findings)
+    if linked or any(doubt.explained_by for doubt in inspection.doubts):
         say("Why and Fix are pages of the site that `statelab serve` opens.", "dim")

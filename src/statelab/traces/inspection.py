@@ -107,7 +107,7 @@ class Inspection(Displayed):
         """What a conclusive trace with no findings establishes, in one sentence."""
         return (
             f"Checked {counted(self.writes_checked, 'write')}: {_ESTABLISHED[self.source]}, "
-            "no list was doubled, and no run or tool call is shown to be abandoned."
+            "no list was doubled, and the trace shows no broken run or unanswered tool call."
         )
 
     @cached_property

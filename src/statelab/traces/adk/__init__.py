@@ -92,9 +92,10 @@ def _report_endings(events: list[Event], log: Log) -> None:
     kept: list[tuple[int, Event]] = []
     starts: dict[str, int] = {}
     for step, event in enumerate(events, 1):
-        starts.setdefault(event.invocation, len(kept))
+        starts.setdefault(event.invocation, step)
+        while event.rewinds and kept and kept[-1][0] >= starts.get(event.rewinds, step):
+            kept.pop()
         kept.append((step, event))
-        del kept[starts.get(event.rewinds, len(kept)) if event.rewinds else len(kept) :]
     calls: dict[str, tuple[int, Event, str]] = {}
     for step, event in kept:
         calls.update({call: (step, event, tool) for call, tool in event.calls})

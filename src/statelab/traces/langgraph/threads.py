@@ -89,7 +89,8 @@ class Thread:
         tasks = self._tasks.values()
         if self._is_paused() or self._forks.overtaken or any(task.error for task in tasks):
             return ""
-        return some(task.name for task in tasks if task.writes is None)
+        # A lone task of a checkpoint may have ended without its step being saved.
+        return some(t.name for t in tasks if t.writes is None or (t.id and len(tasks) == 1))
 
     def _values(self, values: Json) -> None:
         waiting = any(task.writes for task in self._tasks.values())
