@@ -4,10 +4,11 @@ from collections.abc import Hashable, Mapping, Sequence
 from functools import lru_cache
 from typing import ClassVar, Literal, NamedTuple
 
-from statelab import Harm, Lab, Move, Outcome, Verdict
+from statelab import Harm, Lab, Move, Outcome, Thing, Verdict
 from statelab.core.jsontext import JsonObject
 from statelab.core.words import counted
 
+from . import things
 from .params import WORKERS, CounterParams
 
 _REMEMBERED = 50_000
@@ -227,6 +228,9 @@ class Counter(Lab[CounterParams, State]):
             "checkpoint": _cell(state.checkpoint),
             "log": [event._asdict() for event in state.log],
         }
+
+    def things(self) -> list[Thing]:
+        return things.counter_and_log(self.deltas, retries=self.params.retry)
 
     def describe(self, before: State, actor: str, after: State) -> Move:
         if actor == "system" or before.store is None or after.store is None:

@@ -10,11 +10,13 @@ from statelab import (
     Params,
     Program,
     ProgramStep,
+    Thing,
     Verdict,
     World,
     setting,
 )
 
+from . import things
 from .actors import ANSWERS, chat
 from .words import in_words, messages_in
 
@@ -94,6 +96,9 @@ class OneThread(Program[OneThreadParams]):
             "user_refused": Harm("refused", refused, "question"),
         }
         return {verdict: harm for verdict, harm in harms.items() if harm.amount}
+
+    def things(self) -> list[Thing]:
+        return [things.CHAT]
 
     def word(self, step: ProgramStep) -> Move:
         return in_words(step)

@@ -5,9 +5,10 @@ from functools import cache, partial
 from itertools import permutations
 from typing import ClassVar, Literal, NamedTuple
 
-from statelab import Harm, Lab, Move, Outcome, Params, Verdict, setting
+from statelab import Harm, Lab, Move, Outcome, Params, Thing, Verdict, setting
 from statelab.core.jsontext import JsonObject
 
+from . import things
 from .designs import DESIGNS, IDS, Change, Edit, PackingList
 from .words import NAMES, Event, sentence
 
@@ -155,6 +156,9 @@ class Replicas(Lab[ReplicasParams, State]):
         old, new = (state.histories[receiver] for state in (before, after))
         lists = self.list_after(old), self.list_after(new)
         return Event(self.params.design, receiver, new[-1], *lists, earlier=old)
+
+    def things(self) -> list[Thing]:
+        return things.lists(self.owners)
 
     def describe(self, before: State, actor: str, after: State) -> Move:
         event = self.event(before, actor, after)

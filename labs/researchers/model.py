@@ -3,9 +3,11 @@
 from collections.abc import Mapping, Sequence
 from typing import ClassVar, Literal, NamedTuple
 
-from statelab import Harm, Lab, Move, Outcome, Params, Verdict, setting
+from statelab import Harm, Lab, Move, Outcome, Params, Thing, Verdict, setting
 from statelab.core.jsontext import JsonObject
 from statelab.core.words import counted, listing
+
+from . import things
 
 Findings = tuple[str, ...]
 
@@ -198,6 +200,9 @@ class Researchers(Lab[ResearchersParams, State]):
             },
             "report": list(state.report) if state.status == "succeeded" else None,
         }
+
+    def things(self) -> list[Thing]:
+        return [things.report(self.keys)]
 
     def describe(self, before: State, actor: str, after: State) -> Move:
         if actor == "workflow":

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Any, ClassVar
 
-from statelab import Harm, Move, Outcome, Program, ProgramStep, Verdict, World
+from statelab import Harm, Move, Outcome, Program, ProgramStep, Thing, Verdict, World
 
-from . import agents
+from . import agents, things
 from .params import EMAILS, EmailParams
 from .words import in_words
 
@@ -87,6 +87,9 @@ class SentTwice(Program[EmailParams]):
             "never_sent": Harm("lost", outcome.metrics["missing"], "email"),
         }
         return {verdict: harm for verdict, harm in harms.items() if harm.amount}
+
+    def things(self) -> list[Thing]:
+        return things.progress_and_inbox(EMAILS[: self.params.emails])
 
     def word(self, step: ProgramStep) -> Move:
         return in_words(step)

@@ -3,8 +3,20 @@
 from collections.abc import Mapping
 from typing import Any, ClassVar, Literal
 
-from statelab import Harm, Move, Outcome, Params, Program, ProgramStep, Verdict, World, setting
+from statelab import (
+    Harm,
+    Move,
+    Outcome,
+    Params,
+    Program,
+    ProgramStep,
+    Thing,
+    Verdict,
+    World,
+    setting,
+)
 
+from . import things
 from .words import items, word
 
 EDITS = {"a": "+A", "b": "+B"}
@@ -134,6 +146,9 @@ class Subagents(Program[Settings]):
         if outcome.verdict == "edit_lost":
             return {"edit_lost": Harm("lost", outcome.metrics["edits_lost"], "edit")}
         return super().faults(outcome)
+
+    def things(self) -> list[Thing]:
+        return things.versions(self.params.work)
 
     def word(self, step: ProgramStep) -> Move:
         return word(step)

@@ -5,8 +5,20 @@
 
 from typing import Any, ClassVar, Literal
 
-from statelab import Move, Only, Outcome, Params, Program, ProgramStep, Verdict, World, setting
+from statelab import (
+    Move,
+    Only,
+    Outcome,
+    Params,
+    Program,
+    ProgramStep,
+    Thing,
+    Verdict,
+    World,
+    setting,
+)
 
+from . import things
 from .words import word
 
 PRICES = {"flight": 70, "hotel": 60}
@@ -120,6 +132,9 @@ class ToolCalls(Program[Settings]):
             "seconds": seconds,
         }
         return super().outcome(state)._replace(metrics=metrics)
+
+    def things(self) -> list[Thing]:
+        return things.wallet_and_bookings(PRICES)
 
     def word(self, step: ProgramStep) -> Move:
         return word(step)

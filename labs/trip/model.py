@@ -3,11 +3,12 @@
 from collections.abc import Hashable, Mapping, Sequence
 from typing import ClassVar
 
-from statelab import Harm, Lab, Move, Outcome, Verdict
+from statelab import Harm, Lab, Move, Outcome, Thing, Verdict
 from statelab.core.jsontext import Json, JsonObject
 from statelab.core.words import shorten
 
 from . import plan as script
+from . import things
 from .params import Edit, TripParams
 from .plan import FIELDS, Operations, guard, replacement
 from .state import Arrival, Defer, Draft, Pending, Result, Row, State
@@ -159,6 +160,9 @@ class Trip(Lab[TripParams, State]):
             ],
             "totals": state.totals,
         }
+
+    def things(self) -> list[Thing]:
+        return [things.PLAN]
 
     def describe(self, before: State, actor: str, after: State) -> Move:
         if actor == "agent" and after.draft:

@@ -21,7 +21,7 @@ from statelab.draw.view import Export
 from statelab.programs.following import follow_text
 from statelab.programs.listing import Listing
 
-from . import form, glance
+from . import form
 from .agui import agui_events
 from .listing import moves, program
 from .model import Trip
@@ -69,9 +69,6 @@ class TripView(FormView[State]):
 
     def export(self, name: str) -> str:
         return agui_events(self.run)
-
-    def things(self) -> Child:
-        return glance.draw(self.run, self.tone)
 
     def picture(self) -> Child:
         three = self._patch_log(), self._shared_state(), form.draw(self.run)

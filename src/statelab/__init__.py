@@ -13,6 +13,7 @@ _NAMES_IN = {
     "core.errors": ("StatelabError",),
     "core.lab": ("Harm", "Lab", "Move", "Outcome", "Verdict"),
     "core.params": ("Only", "Params", "setting"),
+    "core.things": ("Chat", "Document", "Item", "ItemList", "Moment", "Number", "Thing"),
     "programs.lab": ("Program",),
     "programs.steps": ("ProgramStep",),
     "programs.world": ("World",),
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from statelab.core.errors import StatelabError
     from statelab.core.lab import Harm, Lab, Move, Outcome, Verdict
     from statelab.core.params import Only, Params, setting
+    from statelab.core.things import Chat, Document, Item, ItemList, Moment, Number, Thing
     from statelab.programs.lab import Program
     from statelab.programs.steps import ProgramStep
     from statelab.programs.world import World
@@ -42,9 +44,15 @@ else:
 
 
 __all__ = [
+    "Chat",
+    "Document",
     "Harm",
+    "Item",
+    "ItemList",
     "Lab",
+    "Moment",
     "Move",
+    "Number",
     "Only",
     "Outcome",
     "Params",
@@ -52,6 +60,7 @@ __all__ = [
     "ProgramStep",
     "Replay",
     "StatelabError",
+    "Thing",
     "Verdict",
     "World",
     "compare",

@@ -14,6 +14,7 @@ from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
 from statelab.core.jsontext import Json, JsonObject
 from statelab.core.params import Params
+from statelab.core.things import Thing
 from statelab.core.words import counted, humanise
 
 P = TypeVar("P", bound=Params)
@@ -178,6 +179,10 @@ class Lab(ABC, Generic[P, S]):
     def faults(self, outcome: Outcome) -> Mapping[str, Harm | None]:
         """Every fault in an outcome, by verdict, with its size if it has one."""
         return {outcome.verdict: None} if self.verdicts[outcome.verdict].fault else {}
+
+    def things(self) -> Sequence[Thing]:
+        """What a person would see of the snapshot: lists, chats, documents and numbers."""
+        return ()
 
     @classmethod
     def metric_label(cls, name: str) -> str:

@@ -50,7 +50,7 @@ class Run(Generic[S]):
         steps = [Step(0, snapshot=lab.snapshot(self.states[0])), *self.steps]
         able = {actor for state in self.states for actor in lab.enabled(state)}
         actors = {actor: lab.actors.get(actor, actor) for actor in (*lab.actors, *self.schedule)}
-        return Timeline(lab.id, actors, steps, result, absent=actors.keys() - able)
+        return Timeline(lab.id, actors, steps, result, actors.keys() - able, lab.things())
 
     @cached_property
     def outcome(self) -> Outcome:

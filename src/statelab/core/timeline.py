@@ -6,6 +6,7 @@ from typing import NamedTuple
 from statelab.core.differences import Change, Path
 from statelab.core.jsontext import Json
 from statelab.core.lab import Harm, Touches
+from statelab.core.things import Thing
 
 
 class Write(NamedTuple):
@@ -48,3 +49,4 @@ class Timeline(NamedTuple):
     result: Result = Result()
     #: The actors that take no part.
     absent: Collection[str] = ()
+    things: Sequence[Thing] = ()

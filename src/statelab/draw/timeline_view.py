@@ -14,6 +14,7 @@ from statelab.draw.general import general_cards
 from statelab.draw.history import victim_of
 from statelab.draw.markup import Child, tag
 from statelab.draw.swimlane import Swimlane
+from statelab.draw.things import Things
 from statelab.draw.timing import Span, during
 
 
@@ -49,7 +50,9 @@ class TimelineView:
 
     def layout(self) -> str:
         """Views that give one name here have the same slots."""
-        return f"{type(self).__name__} of {self.timeline.subject}"
+        return f"{type(self).__name__} of {self.timeline.subject}" + " with things" * bool(
+            self.timeline.things
+        )
 
     def banner(self) -> Child:
         """What stands beside the sentence."""
@@ -63,7 +66,7 @@ class TimelineView:
 
     def things(self) -> Child:
         """What a person would see at each step, or None. Its height is the same at every step."""
-        return None
+        return Things(self.timeline, self.tone).draw() if self.timeline.things else None
 
     def code(self) -> Child:
         """The actors' code, if they have any."""
@@ -71,7 +74,9 @@ class TimelineView:
 
     def picture(self) -> Child:
         """What stands between the sentence and the transport."""
-        return Swimlane(self.diagram()).figure()
+        things = self.things()
+        beside = None if things is None else tag("div.beside", things, data_slot="things")
+        return beside, Swimlane(self.diagram()).figure()
 
     def details(self) -> Child:
         """What stands below the transport."""

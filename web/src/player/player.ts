@@ -8,6 +8,7 @@ import { driveWithKeys } from "./keys";
 import { Stage } from "./stage";
 import "./player.css";
 import "./diagram.css";
+import "./things.css";
 import "./panels.css";
 import "./code.css";
 import "./code-cards.css";

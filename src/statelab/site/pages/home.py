@@ -3,6 +3,7 @@
 from statelab.core.runner import play, set_up
 from statelab.draw.markup import html
 from statelab.draw.teaser import teaser
+from statelab.draw.things import Things
 from statelab.site.site import Site
 
 
@@ -20,4 +21,7 @@ def _picture(site: Site, name: str) -> str:
     content, lab = site.contents[name], site.catalog.lab(name)
     opening = next((e for e in content.experiments if e.id == content.opening), None)
     run = opening.run(lab) if opening else play(set_up(lab, {}))
-    return html(teaser(site.catalog.view(name)(run).diagram(), "The first steps of a run."))
+    view = site.catalog.view(name)(run)
+    if view.timeline.things:
+        return html(Things(view.timeline, view.tone).teaser())
+    return html(teaser(view.diagram(), "The first steps of a run."))

@@ -1,0 +1,44 @@
+"""What a person would see: each owner's packing list."""
+
+from collections.abc import Iterable
+from functools import partial
+
+from statelab import Item, ItemList, Moment, Thing
+
+#: Who adds each item. An item has that colour in every list, whoever passed it on.
+_AUTHORS = {"hat": "ana", "socks: 2": "ana", "socks: 4": "ben", "map": "agent"}
+
+
+def lists(owners: Iterable[str]) -> list[Thing]:
+    return [ItemList(o, f"{o.title()}'s list", adjust=partial(_with_losses, o)) for o in owners]
+
+
+def _with_losses(owner: str, items: list[Item], now: Moment) -> list[Item]:
+    rows = [item._replace(by=_AUTHORS.get(item.text, "")) for item in items]
+    knows_bens_edit = now.actions("ben" if owner == "ben" else f"ben_to_{owner}")
+    removes_stove = knows_bens_edit and "socks: 1" not in now.steps[0].snapshot[owner]
+    if removes_stove:
+        rows = [
+            r._replace(mark="wrong", note="still here") if r.text == "stove" else r for r in rows
+        ]
+    for step in reversed(now.steps):
+        for place, text in enumerate(step.snapshot[owner]):
+            if text in (row.text for row in rows):
+                continue
+            if text == "stove":
+                rows.append(Item(text, mark="removed"))
+            elif not _was_replaced_knowingly(text, now):
+                above = step.snapshot[owner][:place]
+                after = max((n for n, row in enumerate(rows, 1) if row.text in above), default=0)
+                rows.insert(after, Item(text, mark="lost"))
+    return rows
+
+
+def _was_replaced_knowingly(text: str, now: Moment) -> bool:
+    """Whether someone saw this number of socks, and then chose another."""
+    edits = (step for step in now.steps if step.action == "edit")
+    return any(
+        text in now.steps[step.number - 1].snapshot[step.actor]
+        and text not in step.snapshot[step.actor]
+        for step in edits
+    )
