@@ -2,7 +2,20 @@
 
 from typing import Any, ClassVar, Literal
 
-from statelab import Harm, Move, Outcome, Params, Program, ProgramStep, Verdict, World, setting
+from statelab import (
+    Document,
+    Harm,
+    Move,
+    Number,
+    Outcome,
+    Params,
+    Program,
+    ProgramStep,
+    Thing,
+    Verdict,
+    World,
+    setting,
+)
 
 from . import replicas
 from .words import in_words, parts
@@ -54,6 +67,9 @@ class Lease(Program[Settings]):
 
     def faults(self, outcome: Outcome) -> dict[str, Harm | None]:
         return {"write_lost": Harm("lost", 1, "write")} if outcome.verdict == "write_lost" else {}
+
+    def things(self) -> list[Thing]:
+        return [Document("report"), Number("confirmed", "Parts confirmed")]
 
     def word(self, step: ProgramStep) -> Move:
         return in_words(step)

@@ -22,9 +22,7 @@ def wallet_and_bookings(prices: Mapping[str, int]) -> list[Thing]:
             elif now.actions(tool):
                 yield Item(text, note="not yet", mark="pending", by=tool)
 
-    flight, hotel = (
-        Number("budget", f"{t.title()} saw", seen_by=t, currency="€") for t in prices
-    )
+    flight, hotel = (Number("budget", f"{t.title()} saw", seen_by=t, currency="€") for t in prices)
     return [
         flight,
         Number("budget", "Budget", currency="€"),

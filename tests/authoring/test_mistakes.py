@@ -53,6 +53,19 @@ MISTAKES = {
             ("wrote='movd'", "not in the snapshot. Did you mean moved?"),
         )
     },
+    **{
+        f"things {given}": (
+            [importing("from statelab import Chat"), adding(f"def things(self): return {given}")],
+            "def things",
+            cause,
+        )
+        for given, cause in (
+            ("Chat('moved')", "Return a list"),
+            ("[Chat('movd')]", "not in the snapshot. Did you mean moved?"),
+            ("[Chat('moved', seen_by='c')]", "not among the lab's actors"),
+            ("[Chat('moved', words=lambda value: 1 / 0)]", "ZeroDivisionError"),
+        )
+    },
     "syntax": ([("def initial(self):", "def initial(self)")], "def initial", "not valid Python"),
     "indent": ([(STEP, f"x = 1\n          {STEP}")], "return State((", "unexpected indent"),
     "return outside": ([importing("return")], "return", "not valid Python"),

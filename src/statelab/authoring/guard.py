@@ -12,6 +12,7 @@ from statelab.authoring.mistakes import mistake_at, reporting_mistakes
 from statelab.core.errors import quote, suggest
 from statelab.core.jsontext import JsonObject
 from statelab.core.lab import AnyLab, Harm, Move, Outcome, Touches
+from statelab.core.things import Thing
 from statelab.core.words import listing
 
 
@@ -138,6 +139,17 @@ def _faults(lab: AnyLab, faults: object) -> Mapping[str, Harm | None]:
     return {_declared(name, lab.verdicts, "verdicts"): harm for name, harm in faults.items()}
 
 
+def _things(lab: AnyLab, things: object) -> Sequence[Thing]:
+    if not (isinstance(things, list | tuple) and all(isinstance(t, Thing) for t in things)):
+        raise _WrongAnswerError(f'returned {quote(things)}. Return a list, as in [Chat("thread")].')
+    for thing in things:
+        if not (thing.key and isinstance(thing.key, str | Mapping)):
+            raise _WrongAnswerError(f"gave the key {quote(thing.key)}. Give a name, or a dict.")
+        if thing.seen_by:
+            _actor(lab, thing.seen_by)
+    return things
+
+
 _CHECKS: Mapping[str, Callable[[AnyLab, Any], object]] = {
     "__init__": _set_up,
     "initial": _state,
@@ -149,4 +161,5 @@ _CHECKS: Mapping[str, Callable[[AnyLab, Any], object]] = {
     "snapshot": lambda lab, snapshot: _json_object(snapshot, "snapshot"),
     "describe": _move,
     "faults": _faults,
+    "things": _things,
 }

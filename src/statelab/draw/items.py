@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import takewhile
+from typing import get_args
 
+from statelab.core.errors import ModelError, quote, suggest
 from statelab.core.jsontext import Json
-from statelab.core.things import Chat, Item, Moment, Number, Thing
+from statelab.core.things import Chat, Item, Mark, Moment, Number, Thing
 from statelab.core.timeline import Step, Timeline
 from statelab.core.values import ABSENT, in_words
 from statelab.core.words import counted, humanise
@@ -22,7 +24,7 @@ _ROLES = {
 }
 
 
-def items_over_time(things: Sequence[Thing], timeline: Timeline) -> list[list[list[Item]]]:
+def items_over_time(timeline: Timeline) -> list[list[list[Item]]]:
     """For each thing, its items at each step."""
     steps = with_writes(timeline.steps)
     moments = list(_moments(steps))
@@ -35,9 +37,20 @@ def items_over_time(things: Sequence[Thing], timeline: Timeline) -> list[list[li
                 items = list(_mark_suspects(thing, items))
             if isinstance(thing, Chat):
                 items = list(_mark_open_calls(items, is_last=moment.is_last))
-            yield list(thing.adjust(list(items), moment)) if thing.adjust else items
+            yield _checked(thing, thing.adjust(list(items), moment)) if thing.adjust else items
 
-    return [list(follow(thing)) for thing in things]
+    return [list(follow(thing)) for thing in timeline.things]
+
+
+def _checked(thing: Thing, adjusted: object) -> list[Item]:
+    items = list(adjusted) if isinstance(adjusted, Iterable) else [adjusted]
+    for item in items:
+        if not isinstance(item, Item):
+            raise ModelError(f"adjust, for {quote(thing.key)}, gave {quote(item)}. Give Items.")
+        if item.mark not in get_args(Mark):
+            hint = suggest(item.mark, get_args(Mark)[1:])
+            raise ModelError(f"An Item has no mark {quote(item.mark)}. {hint}")
+    return items
 
 
 def _moments(steps: Sequence[Step]) -> Iterator[Moment]:

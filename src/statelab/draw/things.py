@@ -26,7 +26,7 @@ _NOTES = {"lost": "lost", "wrong": "wrong", "stale": "stale", "removed": "remove
 class Things:
     def __init__(self, timeline: Timeline, tone: Callable[[str], Tone]) -> None:
         self._timeline, self._tone = timeline, tone
-        histories = items_over_time(timeline.things, timeline)
+        histories = items_over_time(timeline)
         self._histories = list(zip(timeline.things, histories, strict=True))
 
     def draw(self) -> Element:

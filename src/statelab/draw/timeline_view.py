@@ -1,6 +1,7 @@
 """How a timeline looks. Every other view starts from this one, and overrides what it likes."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from itertools import cycle
 from typing import ClassVar
 from xml.etree.ElementTree import Element
@@ -16,6 +17,8 @@ from statelab.draw.markup import Child, tag
 from statelab.draw.swimlane import Swimlane
 from statelab.draw.things import Things
 from statelab.draw.timing import Span, during
+
+_SPREAD_BESIDE_THINGS = 520
 
 
 class TimelineView:
@@ -75,8 +78,11 @@ class TimelineView:
     def picture(self) -> Child:
         """What stands between the sentence and the transport."""
         things = self.things()
-        beside = None if things is None else tag("div.beside", things, data_slot="things")
-        return beside, Swimlane(self.diagram()).figure()
+        if things is None:
+            return Swimlane(self.diagram()).figure()
+        box = {"role": "group", "aria_label": "What a person would see", "tabindex": "0"}
+        beside = tag("div.beside", things, data_slot="things", **box)
+        return beside, Swimlane(replace(self.diagram(), spread=_SPREAD_BESIDE_THINGS)).figure()
 
     def details(self) -> Child:
         """What stands below the transport."""

@@ -11,8 +11,9 @@ from statelab.core.errors import ModelError, StatelabError, quote, suggest
 from statelab.core.lab import AnyLab
 from statelab.core.params import settings_of
 from statelab.core.parsing import spell_changes
-from statelab.core.runner import MAX_STEPS, set_up
+from statelab.core.runner import MAX_STEPS, play, set_up
 from statelab.core.words import listing, shorten
+from statelab.draw.items import items_over_time
 from statelab.programs.lab import Program
 
 #: The states that are examined in all, shared among the settings.
@@ -91,6 +92,7 @@ class _Walk:
                 for pick in (min, max):
                     self._search(start, partial(_just_one, pick, actor))
             self._search(start, lambda actors: actors if len(self._moves) < budget else [])
+            self._check_things()
         except StatelabError as error:
             raise ModelError(f"{error} (Seen in: {self._where()})") from None
         return len(self._moves)
@@ -126,7 +128,7 @@ class _Walk:
             moves = {actor: self._ask("step", state, actor) for actor in enabled}
             for actor, after in moves.items():
                 move = self._note("describe", self._ask("describe", state, actor, after))
-                self._check_keys(move.touches.keys, state, after)
+                self._check_keys("describe", move.touches.keys, state, after)
             outcome = None
             if enabled:
                 self._check_choice(self._ask("choose", state, enabled), enabled)
@@ -137,14 +139,21 @@ class _Walk:
             self._moves[state] = moves
         return self._moves[state]
 
-    def _check_keys(self, keys: Sequence[str], *states: Hashable) -> None:
+    def _check_keys(self, method: str, keys: Sequence[str], *states: Hashable) -> None:
         entries = [entry for state in states if keys for entry in self.lab.snapshot(state)]
         for key in keys:
             if not any(f"{key}/".startswith(f"{entry}/") for entry in entries):
                 hint = suggest(key, dict.fromkeys(entries))
                 raise self._mistake(
-                    "describe", f"names {quote(key)}, which is not in the snapshot. {hint}"
+                    method, f"names {quote(key)}, which is not in the snapshot. {hint}"
                 )
+
+    def _check_things(self) -> None:
+        """Their keys must exist, and their functions must work on the default run."""
+        if things := self.lab.things():
+            self._schedule = ()
+            self._check_keys("things", [key for t in things for key in t.labels], *self._moves)
+            items_over_time(play(self.lab).timeline())
 
     def _check_choice(self, actor: str, enabled: Sequence[str]) -> None:
         if self._note("choose", actor) not in enabled:
