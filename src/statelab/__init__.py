@@ -15,7 +15,7 @@ _NAMES_IN = {
     "core.params": ("Only", "Params", "setting"),
     "core.things": ("Chat", "Document", "Item", "ItemList", "Moment", "Number", "Thing"),
     "programs.lab": ("Program",),
-    "programs.steps": ("ProgramStep",),
+    "programs.engine": ("ProgramStep",),
     "programs.world": ("World",),
     "replays.format": ("Replay",),
 }
@@ -26,8 +26,8 @@ if TYPE_CHECKING:
     from statelab.core.lab import Harm, Lab, Move, Outcome, Verdict
     from statelab.core.params import Only, Params, setting
     from statelab.core.things import Chat, Document, Item, ItemList, Moment, Number, Thing
+    from statelab.programs.engine import ProgramStep
     from statelab.programs.lab import Program
-    from statelab.programs.steps import ProgramStep
     from statelab.programs.world import World
     from statelab.replays.format import Replay
     from statelab.traces import Inspection

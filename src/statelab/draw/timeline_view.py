@@ -81,8 +81,8 @@ class TimelineView:
         if things is None:
             return Swimlane(self.diagram()).figure()
         box = {"role": "group", "aria_label": "What a person would see", "tabindex": "0"}
-        beside = tag("div.beside", things, data_slot="things", **box)
-        return beside, Swimlane(replace(self.diagram(), spread=_SPREAD_BESIDE_THINGS)).figure()
+        pane = tag("div.things-pane", things, data_slot="things", **box)
+        return pane, Swimlane(replace(self.diagram(), spread=_SPREAD_BESIDE_THINGS)).figure()
 
     def details(self) -> Child:
         """What stands below the transport."""
