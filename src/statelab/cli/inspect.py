@@ -23,7 +23,7 @@ _FINDINGS_SHOWN = 20
 
 def inspect(file: Trace, as_json: AsJson = False, output: JsonOutput = None) -> None:
     """Look for lost writes in a real framework's trace. Exit 1 if there is an error."""
-    inspection = traces.inspect(read_file(file, traces.MAX_DUMP))
+    inspection = traces.inspect(read_file(file, traces.MAX_TRACE))
     if as_json or output:
         write_file(inspection.to_json(), output)
     else:
@@ -87,5 +87,5 @@ def _print_verdict(inspection: Inspection) -> None:
         say(f"No findings. {inspection.assurance}", "bold green")
     else:
         say("Inconclusive: no findings, but this trace could hide a fault.", "bold yellow")
-    if inspection.findings or any(doubt.explained_by for doubt in inspection.doubts):
+    if any(each.explained_by for each in (*inspection.findings, *inspection.doubts)):
         say("Why and Fix are pages of the site that `statelab serve` opens.", "dim")
