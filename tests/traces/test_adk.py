@@ -168,7 +168,9 @@ def test_the_stored_state_has_the_last_word():
     assert inspection.state_at(0) == {"opening": 1}
     assert inspection.state_at(1) == {"opening": 1, "user:visits": 1}
     assert inspection.final_state == state
-    assert has_note(inspection, "differs from what the events wrote at /user:visits")
+    assert inspection.conclusive
+    changed = inspected({"appName": "app", "state": {"k": 2}, "events": [event("a", {"k": 1})]})
+    assert has_note(changed, "do not account for what is stored at /k")
 
 
 def test_unreadable_events_are_counted():

@@ -19,6 +19,9 @@ from statelab.traces.values import as_list, as_text, fingerprint, is_blank, is_n
 _BREAK = re.compile(r"[\n;|。、\uff0c\uff1b]|,(?!\d)|[.!?:·](?:\s|\Z)")
 _WORD = re.compile(r"\w+")
 
+#: A value before two overlapping writes, after the first, and after the second.
+Versions = tuple[Json, Json, Json]
+
 
 class Sight(Enum):
     """What the later of two writers could have seen of the earlier write."""
@@ -59,14 +62,6 @@ class Weight(IntEnum):
     """A possible loss is a doubt, a likely one is a warning, and a proved one is an error."""
 
     NONE, POSSIBLE, LIKELY, PROVED = range(4)
-
-
-class Versions(NamedTuple):
-    """A value before two overlapping writes, after the first, and after the second."""
-
-    base: Json = None
-    earlier: Json = None
-    later: Json = None
 
 
 def weigh(erased: list[Erasure], sight: Sight, versions: Versions) -> list[Weight]:

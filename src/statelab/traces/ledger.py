@@ -19,6 +19,7 @@ from statelab.traces.words import gist, loss, lost_part, name, perhaps_lost
 
 OWN_KEYS = "Give each writer a key of its own, or save what each one read."
 _ONE_LOST = "If each made that from the same earlier value, one change is lost."
+_IN_TURN: Versions = None, None, None
 
 #: A writer, and the value that it sent.
 Offer = tuple[Writer, Json]
@@ -67,12 +68,12 @@ class Ledger:
         lists: dict[tuple[Path, Relation], list[Erasure]] = defaultdict(list)
         for (_, relation), erased in harmed.items():
             if relation.overlaps and path:
-                self._judge(path, erased, writer, relation, base, before, after)
+                self._judge(path, erased, writer, relation, (base, before, after))
             else:
                 for erasure in erased:
                     lists[erasure.path, relation].append(erasure)
         for (place, relation), erased in lists.items():
-            self._judge(place, erased, writer, relation)
+            self._judge(place, erased, writer, relation, _IN_TURN)
 
     def change(self, change: Change, writer: Writer, *, moved: bool) -> None:
         """Enter one operation of a patch. If it removes a value, that may only have `moved`."""
@@ -89,7 +90,7 @@ class Ledger:
         parent.taken[identity(before)] = writer
         for by in () if moved else authors:
             taken = Erasure("taken", path[:-1], by, before, ABSENT, UNKNOWN)
-            self._judge(path[:-1], [taken], writer, self._relate(by, writer))
+            self._judge(path[:-1], [taken], writer, self._relate(by, writer), _IN_TURN)
 
     def collide(self, path: Path, base: Json, loser: Offer, winner: Offer, why: Relation) -> None:
         """Two writers each made a value from `base`, and only one value was kept."""
@@ -104,7 +105,7 @@ class Ledger:
             elif all(e.undoes and not e.is_item and e.path[1:] for e in erased):
                 why = ONE_STEP._replace(topic="stale_copy")  # An untouched copy undid an edit.
         found = len(self.log.findings)
-        self._judge(path, erased, second, why, base, lost, kept)
+        self._judge(path, erased, second, why, (base, lost, kept))
         if found == len(self.log.findings):
             self._agree(path, base, loser, winner, why)
 
@@ -156,10 +157,9 @@ class Ledger:
                 self.log.doubt(text + _ONE_LOST, OWN_KEYS, why.topic, about=path[:1])
 
     def _judge(
-        self, path: Path, erased: list[Erasure], writer: Writer, why: Relation, *values: Json
+        self, path: Path, erased: list[Erasure], writer: Writer, why: Relation, versions: Versions
     ) -> None:
-        """Report what a write erased. If the writers overlapped, `values` are its Versions."""
-        versions = Versions(*values)
+        """Report what a write erased."""
         weights = weigh(erased, why.sight, versions) if erased else []
         weight = max(weights, default=Weight.NONE)
         erased = [e for e, each in zip(erased, weights, strict=True) if each > Weight.NONE]
@@ -175,7 +175,7 @@ class Ledger:
         if why.overlaps and why.sight.could_read and weight <= self._reported.get(pair, 0):
             return
         self._reported[pair] = weight
-        lost, proved = lost_part(erased, versions.earlier, len(path)), weight is Weight.PROVED
+        lost, proved = lost_part(erased, versions[1], len(path)), weight is Weight.PROVED
         for key in reversed(() if why.sight.could_read else path[1:]):
             lost, path = [lost] if isinstance(key, int) else {key: lost}, path[:-1]
         kind, text = loss(erased, lost, writer.name, why)

@@ -115,14 +115,11 @@ def _report_endings(events: list[Event], log: Log) -> None:
             doubt_ending(log, f"the model did not reply to the result at step {step}")
 
 
-def _compare_with_stored(folded: JsonObject, stored: JsonObject, log: Log) -> None:
-    if differing := [(key,) for key, value in folded.items() if not same(value, stored.get(key))]:
-        log.note(
-            f"The stored state differs from what the events wrote at {names(differing)}. "
-            "Other sessions share user: and app: keys, and a trace may leave events out."
-        )
-    if own := [path for path in differing if not path[0].startswith(("user:", "app:"))]:
-        log.doubt(f"The events do not account for what is stored at {names(own)}.", SAVE)
+def _compare_with_stored(written: JsonObject, stored: JsonObject, log: Log) -> None:
+    # Other sessions share the user: and app: keys, so those may differ.
+    own = (key for key in written if not key.startswith(("user:", "app:")))
+    if differing := names((key,) for key in own if not same(written[key], stored.get(key))):
+        log.doubt(f"The events do not account for what is stored at {differing}.", SAVE)
 
 
 class _Session:

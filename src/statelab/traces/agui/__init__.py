@@ -114,14 +114,10 @@ class _Client:
             before = self._document.get() if self._state_known and not another_thread else UNKNOWN
             client = self.authors.client("input" if before is UNKNOWN else "edit")
             self._ledger.accept((), before, state, client)
-            self._log.step(
-                "client", "start", "starts a run with its state", self._replace_state(state)
-            )
+            self._log.step("client", "start", "starts a run with its state", self._load(state))
             return
         if another_thread:
-            self._log.step(
-                "agent", "start", "starts a run on another thread", self._replace_state({})
-            )
+            self._log.step("agent", "start", "starts a run on another thread", self._load({}))
         else:
             self._log.step("agent", "start", "starts a run")
             if self._state_known:
@@ -140,12 +136,12 @@ class _Client:
         writer, after = self.authors.of(event, "snapshot"), event["snapshot"]
         before = self._document.get()
         known = self._state_known or bool(before)
-        self._log.step(writer.name, "snapshot", "sends the whole state", self._replace_state(after))
+        self._log.step(writer.name, "snapshot", "sends the whole state", self._load(after))
         self._ledger.write((), before if known else UNKNOWN, after, writer)
         self._log.checked += known
         self._run.snapshot(before, after)
 
-    def _replace_state(self, state: Json) -> list[Change]:
+    def _load(self, state: Json) -> list[Change]:
         changes = list(diff(self._document.get(), state))
         self._document.make(Change("replace", (), after=state))
         self._state_known, self.state_lost = True, False

@@ -92,7 +92,7 @@ def _one_kept(ledger: Ledger, path: Path, before: Json, winner: Offer, offers: O
     rivals = offers[offers.index(winner) + 1 :] if in_order else offers
     early = any(writer.role < by.role or (in_order and writer.role == by.role) for by, _ in rivals)
     alike = all(as_object(value).keys() == as_object(kept).keys() for value in values)
-    if early and in_order and alike and (before or winner is not offers[0]):
+    if early and in_order and alike and kept != before and (before or winner != offers[0]):
         return  # A reducer that keeps neither the first value nor the last has compared them.
     numbers = [value for value in (before, *values) if isinstance(value, int | float)]
     extreme = kept in numbers and kept in (min(numbers), max(numbers))
