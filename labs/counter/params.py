@@ -13,8 +13,9 @@ def _delta(worker: str) -> Any:
     return setting(
         position,
         f"Worker {worker.upper()} adds",
-        "What each of this worker's increments adds. It never changes the order of steps.",
+        "What each of this worker's increments adds. It never changes the schedule.",
         between=(-99, 99),
+        group="Increments",
         advanced=True,
         only=only if position > 2 else None,
     )
@@ -54,24 +55,28 @@ class CounterParams(Params):
         "How often the store is copied to disk.",
         between=(1, 20),
         group="Recovery",
+        advanced=True,
     )
     crash: bool = setting(
         True,
         "Inject process crash",
         "When the workers are done, wipe all that is in memory.",
         group="Recovery",
+        advanced=True,
     )
     history: bool = setting(
         True,
         "Persist event history",
         "Keep the event log on disk, where it survives a crash.",
         group="Recovery",
+        advanced=True,
     )
     replay: bool = setting(
         True,
         "Replay events after checkpoint",
         "After restoring the checkpoint, apply the events logged since.",
         group="Recovery",
+        advanced=True,
         only=Only(lambda p: p.crash and p.history, "Needs a crash and a persisted history."),
     )
     compensate: bool = setting(
@@ -79,4 +84,5 @@ class CounterParams(Params):
         "Append compensation",
         "At the end, cancel the last commit by adding its opposite.",
         group="Recovery",
+        advanced=True,
     )

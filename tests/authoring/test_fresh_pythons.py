@@ -45,9 +45,7 @@ def test_a_file_that_would_not_reach_the_browser(tmp_path, monkeypatch):
 def test_an_unknown_parameter_in_lab_toml(tmp_path):
     toml = f'{TOML}[[designs]]\ntitle = "Big"\nparams = {{ sise = 3 }}\n'
     message = refusal(write_lab(tmp_path, lab_toml=toml))
-    assert message.startswith(
-        f"{tmp_path / 'lab.toml'}: design 'Big': There is no parameter 'sise'"
-    )
+    assert message.startswith(f"{tmp_path / 'lab.toml'}: design 'Big': There is no setting 'sise'")
 
 
 @pytest.mark.usefixtures("one_python")

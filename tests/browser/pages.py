@@ -52,6 +52,11 @@ class LabPage:
                 control.blur()
             self.settle()
 
+    def open_experiment(self, text=""):
+        """Opens the first guided experiment that has this text."""
+        self.press("Guided experiments")
+        self.page.locator(".experiments a").filter(has_text=text).first.click()
+
     def go_to(self, step):
         scrubber = self.page.get_by_role("slider", name="Position")
         scrubber.fill(scrubber.get_attribute("max") if step == "end" else str(step))

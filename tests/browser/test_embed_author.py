@@ -66,7 +66,8 @@ def test_an_experiment_after_a_baseline_is_no_error(embed):
     lab.page.get_by_role("tab", name="Compare").click()
     lab.press("Capture baseline")
     expect(lab.page.locator(".board")).to_be_visible()
-    lab.page.locator(".experiments a[href*='experiment=atomic']").click()
+    lab.page.get_by_role("tab", name="Run").click()
+    lab.open_experiment("Let the store add")
     expect(lab.page.locator(".prompt:visible")).to_have_count(1)
     expect(lab.page.locator(".notice")).to_have_count(0)
 

@@ -89,7 +89,7 @@ def test_links_open_new_tabs_and_leave_the_back_button_alone(host, page, site_wi
     assert full_page == f"{site}counter.html#policy=last_write_wins&step=1"
     assert follow(lab.page.locator(".prose a[href*=glossary]").first).startswith(f"{site}glossary")
 
-    lab.page.locator(".experiments a[href*='experiment=atomic']").click()
+    lab.open_experiment("Let the store add")
     expect(lab.page.locator("[name=policy][value=atomic_increment]")).to_be_checked()
     expect(lab.sentence).to_be_in_viewport()
 

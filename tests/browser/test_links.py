@@ -60,7 +60,7 @@ def test_share_copies_the_link_and_scrubbing_leaves_back_alone(open_lab, site_wi
     assert lab.page.evaluate("navigator.clipboard.readText()") == link
 
     lab.page.keyboard.press("Escape")
-    lab.page.locator(".experiments a").filter(has_text="Let the store add").click()
+    lab.open_experiment("Let the store add")
     lab.expect(verdict="all_kept")
     lab.page.go_back()
     lab.expect(verdict="updates_lost", step=9)

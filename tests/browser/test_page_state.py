@@ -161,7 +161,7 @@ def test_a_setting_that_a_schedule_overrules_shows_what_happens(open_lab):
     first = lab.page.locator("[data-setting=first]")
     expect(first.get_by_role("radio", name="Branch A")).to_be_checked()
     expect(first).to_contain_text("The chosen schedule decides this.")
-    lab.press("Use the default order")
+    lab.press("Use the default schedule")
     expect(first.get_by_role("radio", name="Branch B")).to_be_checked()
     expect(first.get_by_role("radio", name="Branch B")).to_be_enabled()
 

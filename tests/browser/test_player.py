@@ -119,6 +119,8 @@ def test_the_keyboard_alone_can_do_a_lab(open_lab):
     keys.press("Enter")
     lab.expect(step=2)
     expect(lab.button("Play")).to_be_visible()
+    tab_to(".experiments > button")
+    keys.press("Enter")
     tab_to(".experiments a")
     keys.press("Enter")
     expect(lab.button("Play")).to_be_focused()

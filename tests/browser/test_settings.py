@@ -71,7 +71,7 @@ def test_an_export_equals_the_commands_and_nothing_leaves_the_site(new_page, sit
 def test_a_chosen_schedule_is_announced_and_can_be_dropped_alone(open_lab):
     lab = open_lab("counter#workers=3&schedule=c,b&step=1")
     expect(lab.sentence).to_contain_text("Worker C reads")
-    lab.press("Use the default order")
+    lab.press("Use the default schedule")
     expect(lab.page.locator(".chosen-order")).to_be_hidden()
     lab.page.wait_for_url(lambda url: "workers=3" in url and "schedule" not in url)
 
@@ -113,12 +113,15 @@ def test_wrong_values_idle_settings_and_reset(open_lab):
 
 @pytest.mark.parametrize("name", CHANGES)
 @pytest.mark.thorough
-def test_every_experiment_loads_with_one_click_and_no_python(open_lab, name):
+def test_every_experiment_loads_with_no_python(open_lab, name):
     lab = open_lab(name, python=False, reduced_motion="reduce")
     model = BUILT_IN.lab(name)
     for number, experiment in enumerate(read_content(LABS_FOLDER / name, model).experiments):
         listed = lab.page.locator(".experiments a").filter(has_text=experiment.question)
-        (lab.page.get_by_role("link", name="Then try") if number % 2 else listed).click()
+        if number % 2:
+            lab.page.get_by_role("link", name="Then try").click()
+        else:
+            lab.open_experiment(experiment.question)
         expect(listed).to_have_attribute("aria-current", "true")
         lab.expect(step=0, verdict=experiment.run(model).outcome.verdict)
         prompt = lab.page.locator(".prompt:visible")

@@ -202,7 +202,7 @@ def test_typing_that_waits_for_python_is_never_lost(page, site, way_back):
         held.clear()
         page.reload()
     else:
-        page.locator(".experiments").get_by_role("link", name="Test before writing").click()
+        lab.open_experiment("Test before writing")
         lab.expect(step=0)
         lab.press("Undo") if way_back == "Undo" else page.go_back()
     expect(field(lab, "Dinner note")).to_have_value("Book early")
@@ -242,7 +242,7 @@ def test_suggestions_conflicts_the_scoreboard_and_clearing(open_lab):
     lab.press("Restart")
     lab.press("Reset settings")
     assert [edit["action"] for edit in edits(lab)] == ["accept", "dismiss", "set", "set"]
-    lab.page.locator(".experiments a").first.click()
+    lab.open_experiment()
     expect(lab.page.locator(".notices")).to_contain_text("Your edits were set aside")
     lab.page.locator(".notice").get_by_role("button", name="Undo").click()
     assert len(edits(lab)) == 4

@@ -55,7 +55,7 @@ CLICKABLE = [
     ".settings :is([type=radio], [type=checkbox])",
     ".settings :is(summary, button)",
     ".take-over button, [data-take-over]",
-    ".experiments a[href^='#'], .prose a[href*='{lab}.html#'], .prompt a",
+    ".experiments :is(button, a), .prose a[href*='{lab}.html#'], .prompt a",
     ".pinning :is([data-capture], [data-release]), .headline button",
     "[data-opens], .challenge button:not([data-hand-in]), .challenge [type=radio]",
     ".bar, .cell, .evidence button",

@@ -60,7 +60,7 @@ def test_a_program_opens_however_it_was_saved_and_its_text_stays_text(command, t
     [
         (["check", "counter"], "is not a .py file"),
         (["check", "missing.py"], "Cannot read missing.py"),
-        (["run", LOST, "rounds=3"], "A program has no parameters"),
+        (["run", LOST, "rounds=3"], "A program has no settings"),
     ],
 )
 def test_bad_input_is_refused(command, words, complaint):

@@ -61,7 +61,7 @@ def test_run_prints_a_picture_and_a_labs_own_format(command):
     ("words", "message"),
     [
         (["run", "trips"], "Did you mean trip?"),
-        (["run", "counter", "workers"], "Write parameters as name=value"),
+        (["run", "counter", "workers"], "Write settings as name=value"),
         (["run", "counter", "--schedule", "a,c"], "Only a or b can"),
         (["run", "counter", "--json", "--svg"], "Choose one"),
         (["run", "counter", "--export", "agui"], "counter has no export 'agui'"),

@@ -62,7 +62,7 @@ def edit(**changes):
     ("lab", "typed", "message"),
     [
         ("conter", {}, "no lab 'conter'. Did you mean counter?"),
-        ("counter", {"polcy": "x"}, "no parameter 'polcy'. Did you mean policy?"),
+        ("counter", {"polcy": "x"}, "no setting 'polcy'. Did you mean policy?"),
         ("counter", {"policy": "last_writer_wins"}, "Did you mean last_write_wins?"),
         ("counter", {"workers": 5}, "workers cannot be 5. Use a whole number from 2 to 4."),
         ("counter", {"workers": "2.5"}, "workers cannot be '2.5'"),

@@ -32,7 +32,7 @@ def check(path, value, text=COUNTER):
         ("params.policy", "last_write_wins", "step 4, state.store.value is 1"),
         ("params.crash", False, "step 13, steps goes on"),
         ("params.crash", 1, "params.crash is 1 in the file, but the lab gives true"),
-        ("params.workers", 99, "refuses its parameters: workers cannot be 99"),
+        ("params.workers", 99, "refuses its settings: workers cannot be 99"),
         ("outcome.verdict", "updates_lost", "outcome.verdict is"),
         ("outcome.metrics.increments_lost", False, "outcome.metrics.increments_lost is false"),
     ],

@@ -82,7 +82,7 @@ def test_a_lane_in_which_nothing_happens_is_left_out(site):
 @pytest.mark.parametrize(
     ("words", "body", "message"),
     [
-        ("polcy=x", "", "no parameter 'polcy'. Did you mean policy"),
+        ("polcy=x", "", "no setting 'polcy'. Did you mean policy"),
         ("policy", "", "'policy' has no value"),
         ("rounds=1 rounds=2", "", "given twice"),
         ("step=99", "", "step cannot be '99'. Use a number from 0 to 15"),
@@ -102,7 +102,7 @@ def test_a_lane_in_which_nothing_happens_is_left_out(site):
         ("", f"{ASK}by_hand = 2", "neither predict nor compare"),
         (LOSSY, "by_hand = true", "more than 64 runs"),
         ("rounds=1", 'by_hand = true\ngoal = "updates_lost"', "No run that the reader can choose"),
-        ("", 'compare = "polcy=x"', "compare: There is no parameter"),
+        ("", 'compare = "polcy=x"', "compare: There is no setting"),
         ("", 'hide = ["Log"]', "no lane 'Log'"),
     ],
 )

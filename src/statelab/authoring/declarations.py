@@ -108,12 +108,12 @@ def _check_parameter(params: type[Params], name: str) -> None:
     elif not re.fullmatch(r"[a-z][a-z0-9_]*", name):
         fault = "cannot go in a link or an embed. Use a to z, digits and _"
     elif field.alias or field.validation_alias:
-        fault = "has an alias. Remove it: links use the parameter's own name"
+        fault = "has an alias. Remove it: links use the setting's own name"
     elif field.is_required():
         fault = f'has no default. Write {name}: TYPE = setting(DEFAULT, "Label")'
     else:
         return
-    raise mistake_at(params, name, f"The parameter {quote(name)} {fault}.")
+    raise mistake_at(params, name, f"The setting {quote(name)} {fault}.")
 
 
 def _check_defaults(params: type[Params]) -> None:
@@ -128,7 +128,7 @@ def _check_defaults(params: type[Params]) -> None:
         raise mistake_at(params, name, f"A default is not allowed: {explain(error)}") from None
     except (TypeError, PydanticUserError) as error:  # Bounds on a text, or an unknown type.
         cause = str(error).partition("\n")[0].rstrip(".")
-        raise mistake_at(params, "", f"A parameter's type cannot be used: {cause}.") from None
+        raise mistake_at(params, "", f"A setting's type cannot be used: {cause}.") from None
     for name, setting in settings.items():
         if clash := _clash(setting.choices):
             raise mistake_at(params, name, clash)

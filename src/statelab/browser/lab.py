@@ -71,7 +71,7 @@ def scene(request: Request[SceneBody, None]) -> SceneResult:
         if len(schedule) < len(wanted):
             notice = (
                 f"Your schedule fits these settings for {counted(len(schedule), 'step')}. "
-                "The rest runs in the default order."
+                "The rest follows the default schedule."
             )
     shown = lab_scene(view(play(lab, schedule)), with_figure=request.body.get("figure", False))
     return {"scene": shown, "refused": refused, "notice": notice}

@@ -44,7 +44,7 @@ def _print_differences(comparison: Comparison) -> None:
     labels = comparison.labels
     if comparison.params:
         params = [(n, labels.value(n, a), labels.value(n, b)) for n, a, b in comparison.params]
-        print_table(("Parameter", "Baseline", "Other"), params)
+        print_table(("Setting", "Baseline", "Other"), params)
     if comparison.parting:
         rows = [
             (row.baseline or "", row.other or "", row.actor, row.action, _remark(comparison, row))

@@ -20,7 +20,7 @@ def labs(as_json: AsJson = False, output: JsonOutput = None, folders: LabFolders
         say(lab.id, "bold")
         settings = settings_of(lab.parameters).values()
         rows = [(s.name, spell(s.default), s.accepts, s.label) for s in settings]
-        print_table(("Parameter", "Default", "Values", "Meaning"), rows)
+        print_table(("Setting", "Default", "Values", "Meaning"), rows)
 
 
 def _described(lab: type[AnyLab]) -> JsonObject:

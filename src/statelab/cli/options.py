@@ -47,7 +47,7 @@ CourseFile = Annotated[
 def set_up_lab(catalog: Catalog, typed: str, assignments: list[str] | None) -> AnyLab:
     if is_program_file(typed):
         if assignments:
-            raise StatelabError(f"A program has no parameters. Remove {quote(assignments[0])}.")
+            raise StatelabError(f"A program has no settings. Remove {quote(assignments[0])}.")
         return set_up(open_program(typed), {})
     lab = catalog.lab(typed, advice="For a lab of your own, add --lab DIR.")
     return set_up(lab, _read_assignments(assignments))
@@ -65,7 +65,7 @@ def _read_assignments(words: list[str] | None) -> dict[str, str]:
             word += rest.pop(0)
         name, equals, value = word.partition("=")
         if not equals:
-            raise StatelabError(f"{quote(word)} has no value. Write parameters as name=value.")
+            raise StatelabError(f"{quote(word)} has no value. Write settings as name=value.")
         if name in values:
             raise StatelabError(f"{quote(name)} is given twice. Keep one.")
         values[name] = value

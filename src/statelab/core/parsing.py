@@ -35,14 +35,14 @@ def match_name(typed: str, known: Iterable[str]) -> str | None:
 
 def read_params(model: type[P], typed: Mapping[str, object]) -> P:
     if not isinstance(typed, Mapping):
-        raise StatelabError(f"Parameters are a mapping of names to values, not {quote(typed)}.")
+        raise StatelabError(f"Settings are a mapping of names to values, not {quote(typed)}.")
     settings = settings_of(model)
     values: dict[str, object] = {}
     for typed_name, value in typed.items():
         name = match_name(str(typed_name), settings)
         if name is None:
             hint = suggest(fold(str(typed_name)), settings)
-            raise StatelabError(f"There is no parameter {quote(typed_name)}. {hint}")
+            raise StatelabError(f"There is no setting {quote(typed_name)}. {hint}")
         if name in values:
             raise StatelabError(f"{name} is given twice. Keep one.", parameter=name)
         values[name] = _read_value(settings[name], value)

@@ -105,7 +105,7 @@ class ChooseSettings(_Challenge):
         settings = settings_of(lab.parameters).values()
         simple = [setting.name for setting in settings if _has_few_values(setting)]
         if not self.free:
-            raise StatelabError("free is empty. List the parameters that the learner may change.")
+            raise StatelabError("free is empty. List the settings that the learner may change.")
         for name in self.free:
             if name not in simple:
                 raise StatelabError(f"free cannot hold {quote(name)}. {suggest(name, simple)}")

@@ -18,7 +18,7 @@ class RecordedView(TimelineView):
 
     def details(self) -> Child:
         # The page's form cannot be relied on to show these: its lab may refuse them.
-        params = panels.snapshot([self.checked.replay.params], "Parameters in the file")
+        params = panels.snapshot([self.checked.replay.params], "Settings in the file")
         program = program_panels(self.checked)
         return super().details(), params if program is None else program
 

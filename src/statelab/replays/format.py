@@ -50,7 +50,7 @@ class Replay(_Record, Displayed):
         description="Only in a run of a program: its code, which is shown and never run.",
         repr=False,
     )
-    params: JsonObject = Field(description="Every parameter, defaults included.")
+    params: JsonObject = Field(description="Every setting, defaults included.")
     schedule: list[str] = Field(max_length=MAX_STEPS, description="The actor of each step.")
     initial: JsonObject = Field(description="The lab's snapshot before the first step.", repr=False)
     steps: list[RecordedStep] = Field(

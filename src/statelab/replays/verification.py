@@ -41,7 +41,7 @@ class Checked:
     reason: str
     #: The lab of the replay's name, if there is one.
     lab: type[AnyLab] | None = None
-    #: What that lab makes of the replay's parameters and schedule, if it can use them.
+    #: What that lab makes of the replay's settings and schedule, if it can use them.
     recomputed: Run[Any] | None = None
     #: The first step that differs, in an altered replay. 0 is the opening state.
     step: int | None = None
@@ -112,7 +112,7 @@ def _recompute(replay: Replay, lab: type[AnyLab]) -> Checked:
         instance = lab(lab.parameters.model_validate(replay.params, extra="ignore"))
     except (ValidationError, StatelabError) as error:
         why = explain(error) if isinstance(error, ValidationError) else error
-        return Checked(replay, "altered", f"The lab refuses its parameters: {why}", lab)
+        return Checked(replay, "altered", f"The lab refuses its settings: {why}", lab)
     run = play(instance, valid_prefix(instance, replay.schedule))
     computed = trusted(run)
     # As a file would hold it: tuples become lists, and keys become strings.
@@ -130,10 +130,10 @@ def _recompute(replay: Replay, lab: type[AnyLab]) -> Checked:
 
 def _mismatches(expected: JsonObject, found: JsonObject, run: Run[Any]) -> Iterator[_Mismatch]:
     """In the order of the run, so that the first is the earliest."""
-    # A parameter that is absent has its default, so that a lab can gain one and old files verify.
+    # A setting that is absent has its default, so that a lab can gain one and old files verify.
     given = {name: value for name, value in expected["params"].items() if name in found["params"]}
     for wrong in _wrong(given, found["params"], "params"):
-        yield _Mismatch(None, f"In the parameters, {wrong}")
+        yield _Mismatch(None, f"In the settings, {wrong}")
     for wrong in _wrong(expected["initial"], found["initial"], "initial"):
         yield _Mismatch(0, f"At step 0, {wrong}")
     columns = zip_longest(expected["steps"], found["steps"], found["schedule"])

@@ -1,12 +1,15 @@
 /** Guided experiments, and the lesson's links to runs of this lab. */
 
 import { closestTarget, find, findAll, prefersStillness } from "../ui/dom";
+import { mountMenu } from "../ui/menu";
 import { readLink, tabOf } from "./link";
 import type { LabPage } from "./page";
 import { sameRun } from "./run";
 
 export function mountExperiments({ root, config, session, player, state, address }: LabPage): void {
   const prompts = findAll(root, "[data-experiment]");
+  const menu = root.querySelector<HTMLElement>("#experiments");
+  if (menu) mountMenu(find(root, ".experiments > button"), menu);
 
   state.changed.on(() => {
     for (const prompt of prompts) {
@@ -14,7 +17,7 @@ export function mountExperiments({ root, config, session, player, state, address
       const asked = experiment === state.options.experiment;
       prompt.hidden = !asked || session.waiting || !sameRun(readLink(link).run, session.scene.run);
       find(prompt, ".answer").hidden = player.step < player.lastStep;
-      const listed = document.querySelector(`.experiments [href="#${link}"]`);
+      const listed = menu?.querySelector(`[href="#${link}"]`);
       if (listed) listed.ariaCurrent = prompt.hidden ? null : "true";
       // The reader has moved on to a run of their own.
       if (asked && prompt.hidden && !session.waiting) state.set({ experiment: undefined });

@@ -27,7 +27,7 @@ export class TakeOver {
   constructor(
     private readonly session: Session,
     private readonly player: Player,
-    /** Called when the reader takes over, since other orders need Python. */
+    /** Called when the reader takes over, since other schedules need Python. */
     private readonly prepare: () => void,
   ) {
     this.toggle = find(player.root, "[data-take-over]");
@@ -106,7 +106,7 @@ export class TakeOver {
       if (this.session.wanted.schedule !== schedule || !this.session.waiting) return await opening;
       // Python has failed. A choice cannot wait for it, since the next depends on this one.
       this.session.withdraw();
-      warn("That order of steps needs Python, which is not running.");
+      warn("That schedule needs Python, which is not running.");
       return false;
     } finally {
       this.following = false;

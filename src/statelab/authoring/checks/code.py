@@ -17,7 +17,7 @@ COMPILED_IN = """
 _UNSTEADY = {
     r"random\.(?!Random$)\w+|secrets\.(token|rand|choice)\w*|uuid\.uuid[1467]|os\.urandom": (
         "gives another answer in every run. Let an actor's move stand for the chance, "
-        "or use random.Random(seed) with a seed from the parameters or the state"
+        "or use random.Random(seed) with a seed from the settings or the state"
     ),
     r"time\.(time|monotonic|perf_counter|process_time)(_ns)?|datetime\.\w+\.(now|utcnow|today)": (
         "reads the clock, so no run could be repeated. Keep the time in the state, as a number"

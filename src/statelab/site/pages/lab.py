@@ -46,13 +46,20 @@ class LabConfig(TypedDict):
 
 
 class Form(NamedTuple):
+    """A lab's settings, by the heading of their group."""
+
     groups: dict[str, list[Setting]]
-    advanced: list[Setting]
+    #: The settings that are folded away.
+    advanced: dict[str, list[Setting]]
+
+    @property
+    def settings(self) -> list[Setting]:
+        return [setting for part in self for group in part.values() for setting in group]
 
     @property
     def is_short(self) -> bool:
         """Short enough for one line above the picture."""
-        return not self.advanced and sum(map(len, self.groups.values())) <= 1
+        return not self.advanced and len(self.settings) <= 1
 
 
 def add_to(site: Site) -> None:
@@ -120,12 +127,9 @@ def main_runs(lab: type[AnyLab]) -> Iterator[Run[Any]]:
 
 
 def _form(lab: type[AnyLab]) -> Form:
-    form = Form({}, [])
+    form = Form({}, {})
     for setting in settings_of(lab.parameters).values():
-        if setting.kind == "structured":
-            continue
-        if setting.advanced:
-            form.advanced.append(setting)
-        else:
-            form.groups.setdefault(setting.group, []).append(setting)
+        if setting.kind != "structured":
+            part = form.advanced if setting.advanced else form.groups
+            part.setdefault(setting.group, []).append(setting)
     return form
