@@ -1,7 +1,8 @@
-"""A run as a small figure: a sentence, a verdict and the diagram, with no panels."""
+"""A run as a small figure: a sentence, a verdict and the picture, with no panels."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from statelab.draw import panels
@@ -19,58 +20,74 @@ _SPREAD = 620
 #: A run of a few steps is not spread, so that a phone shows all of it.
 _STEP_WIDTH = 59
 _LETTERS_A_SECOND = 45
+#: Only a browser knows a part's height. The tallest is taken to be the largest by one of these.
+_SIZES: tuple[Callable[[Element], int], ...] = (
+    lambda part: len(part.findall(".//li")),
+    lambda part: len(part.findall(".//*")),
+    lambda part: len("".join(part.itertext())),
+)
 
 
-def figure_scene(
-    view: TimelineView, hidden: Collection[str] = (), code: Child = None
+class Parts(NamedTuple):
+    """What a figure's picture holds, from top to bottom."""
+
+    things: Element | None = None
+    has_lanes: bool = True
+    code: Element | None = None
+
+
+def figure_scene(view: TimelineView, code: Child = None) -> FigureScene:
+    """One run, with the thing itself above its lanes. `code` stands below them."""
+    shown = {"": view}
+    return scene_of(shown, Parts(things_of(shown), True, None if code is None else tag("div", code)))
+
+
+def scene_of(
+    views: Mapping[str, TimelineView],
+    parts: Parts,
+    hidden: Collection[str] = (),
+    captions: Mapping[int, str] = {},
 ) -> FigureScene:
-    """`hidden` holds the labels of lanes to leave out. `code` stands below the diagram."""
-    steps = range(view.last_step + 1)
-    frames = _frames([_sentence(view, step) for step in steps])
-    verdict = view.timeline.result.verdict, view.summary()
-    swimlane = Swimlane(_trimmed(view.diagram(), hidden))
-    return _scene(frames, [(view, *verdict)], swimlane, view.things(), code)
+    """One run, or two by their labels. Two runs take each step together.
 
-
-def paired_scene(
-    views: Mapping[str, TimelineView], hidden: Collection[str] = (), code: Child = None
-) -> FigureScene:
-    """Two runs, by their labels, one above the other. They take each step together."""
+    `hidden` holds the labels of lanes to leave out. `captions` replace some steps' sentences.
+    """
     steps = range(max(view.last_step for view in views.values()) + 1)
-    frames = _frames([_joint_sentence(views, step) for step in steps])
-    for step, frame in enumerate(frames):
-        frame["clocks"] = {name: min(step, view.last_step) for name, view in views.items()}
-    diagrams = {name: _trimmed(view.diagram(), hidden) for name, view in views.items()}
-    halves = [
-        Half(name, replace(one, spread=0), {n: n for n in one.steps})
-        for name, one in diagrams.items()
-    ]
-    spread = _SPREAD + 60 - max(map(text_width, views))  # The runs' labels take room too.
-    verdicts = [(view, name, view.timeline.result.verdict) for name, view in views.items()]
-    return _scene(frames, verdicts, PairedSwimlane(halves, None, spread), code=code)
+    sentences = [_joint_sentence(views, step) for step in steps]
+    frames = _frames([(captions.get(n, text), tone) for n, (text, tone) in enumerate(sentences)])
+    if len(views) == 1:
+        verdicts = [(view, view.timeline.result.verdict, view.summary()) for view in views.values()]
+    else:
+        verdicts = [(view, name, view.timeline.result.verdict) for name, view in views.items()]
+        for step, frame in enumerate(frames):
+            frame["clocks"] = {name: min(step, view.last_step) for name, view in views.items()}
+    return _scene(frames, verdicts, _swimlane(views, hidden) if parts.has_lanes else None, parts)
 
 
-def figure_code(runs: Sequence[Mapping[str, TimelineView]]) -> list[Element]:
-    """For each run of a figure, its code, as tall as the tallest. A pair has the code of both."""
+def things_of(views: Mapping[str, TimelineView]) -> Element | None:
+    return _labelled({name: view.things() for name, view in views.items()})
 
-    def code(views: Mapping[str, TimelineView]) -> Element:
-        if len(views) == 1:
-            return tag("div", (view.code() for view in views.values()))
-        named = (
-            tag("div", tag("p.code-name", name), view.code(), data_clock=name)
-            for name, view in views.items()
-        )
-        return tag("div", named)
 
-    def lines(element: Element) -> int:
-        return len(element.findall(".//li"))
+def code_of(views: Mapping[str, TimelineView]) -> Element | None:
+    return _labelled({name: view.code() for name, view in views.items()})
 
-    def letters(element: Element) -> int:
-        return sum(len("".join(part.itertext())) for part in element.findall(".//ol"))
 
-    each = [code(views) for views in runs]
-    tallest = dict.fromkeys([max(each, key=lines), max(each, key=letters)] if each[1:] else [])
-    return [tag("div.codes", one, (tag("div.room", t) for t in tallest)) for one in each]
+def empty_picture(every: Sequence[Parts]) -> str:
+    """A picture with empty slots, which is as tall as that of any of these runs.
+
+    The player replaces only what is in the slots, so the unseen copies beside them stay.
+    """
+
+    def place(name: str, drawn: list[Element | None]) -> Element | None:
+        each = [one for one in drawn if one is not None]
+        tallest = dict.fromkeys(max(each, key=size) for size in _SIZES if each)
+        return _place(name, None, (tag("div.room", one) for one in tallest)) if each else None
+
+    return html(
+        place("things", [parts.things for parts in every]),
+        tag("div.diagram", data_slot="lanes") if every[0].has_lanes else None,
+        place("codes", [parts.code for parts in every]),
+    )
 
 
 def room_for_all(rooms: Iterable[Room]) -> Room:
@@ -87,9 +104,8 @@ def room_for_all(rooms: Iterable[Room]) -> Room:
 def _scene(
     frames: list[Frame],
     verdicts: list[tuple[TimelineView, str, str]],
-    swimlane: Swimlane,
-    glance: Child = None,
-    code: Child = None,
+    swimlane: Swimlane | None,
+    parts: Parts,
 ) -> FigureScene:
     def banner(*, timed: bool) -> str:
         return html(
@@ -97,21 +113,65 @@ def _scene(
             for view, heading, words in verdicts
         )
 
+    lanes = None
+    if swimlane:
+        lanes = _without_slots(swimlane.bare())
+        lanes.set("data-slot", "lanes")
+    things, code = parts.things, parts.code
     texts, first_end = [f["text"] for f in frames], min(view.last_step for view, *_ in verdicts)
     return {
-        "layout": "figure",
+        "layout": f"figure{' with things' * (things is not None)}",
         "banner": banner(timed=True),
-        "picture": html(tag("div", glance, data_slot="glance"), swimlane.bare(), code),
+        "picture": html(
+            None if things is None else _place("things", things),
+            lanes,
+            None if code is None else _place("codes", code),
+        ),
         "details": "",
         "frames": frames,
         "room": {
             "sentences": _longest(texts[:first_end]),
             "closing": _longest(texts[first_end:]),
             "verdicts": [banner(timed=False)],
-            "width": swimlane.layout.label_width + swimlane.layout.width,
-            "height": swimlane.layout.height,
+            "width": swimlane.layout.label_width + swimlane.layout.width if swimlane else 0,
+            "height": swimlane.layout.height if swimlane else 0,
         },
     }
+
+
+def _swimlane(views: Mapping[str, TimelineView], hidden: Collection[str]) -> Swimlane:
+    diagrams = {name: _trimmed(view.diagram(), hidden) for name, view in views.items()}
+    if len(diagrams) == 1:
+        return Swimlane(*diagrams.values())
+    halves = [
+        Half(name, replace(one, spread=0), {n: n for n in one.steps})
+        for name, one in diagrams.items()
+    ]
+    spread = _SPREAD + 60 - max(map(text_width, views))  # The runs' labels take room too.
+    return PairedSwimlane(halves, None, spread)
+
+
+def _labelled(drawn: Mapping[str, Child]) -> Element | None:
+    """One run's part as it is. Of two runs, each part has its label and follows its own clock."""
+    if any(part is None for part in drawn.values()):
+        return None
+    if len(drawn) == 1:
+        return tag("div", drawn.values())
+    named = (tag("div", tag("p.run-name", n), part, data_clock=n) for n, part in drawn.items())
+    return tag("div.two-runs", named)
+
+
+def _place(name: str, content: Child, room: Child = None) -> Element:
+    slot = _without_slots(tag("div", content))
+    slot.set("data-slot", name)
+    return tag(f"div.figure-{name}", slot, list(_without_slots(tag("div", room))))
+
+
+def _without_slots(element: Element) -> Element:
+    """A figure's three parts are its only slots, because the player cannot fill one in another."""
+    for inner in element.iter():
+        inner.attrib.pop("data-slot", None)
+    return element
 
 
 def _longest(texts: Iterable[str]) -> list[str]:

@@ -2,25 +2,111 @@
 
 from typing import NotRequired, TypedDict
 
-from statelab.draw.scene_data import FigureScene, Room
+from statelab.draw.scene_data import FigureScene, RunName
 
 
-class FigureMove(TypedDict):
-    actor: str
-    action: str
+class FigureRun(FigureScene):
+    """One run of a figure."""
 
-
-class FigureRun(TypedDict):
-    scene: FigureScene
-    #: The fragment that opens it in the lab.
-    link: str
-    #: The value of each of the figure's controls, and why it has no effect if it has none.
+    #: The value of each of the figure's controls, and the whole schedule.
+    run: RunName
     values: dict[str, str]
+    #: Why each control that has no effect has none.
     idle: dict[str, str]
-    #: Where the reader chooses who moves: each step, and what to say at the end.
-    moves: list[FigureMove]
-    ending: str
-    reachesGoal: bool
+    #: The fragment that opens the run in the lab.
+    link: str
+    verdict: str
+    #: The step at which playing stops.
+    rest: int
+
+
+class ByHand(TypedDict):
+    """What a figure in which the reader chooses who moves knows of one run."""
+
+    #: The words on the button that makes each step.
+    actions: list[str]
+    #: The reply at the end, if the reader chose the steps and if the figure chose them.
+    chosenReply: str
+    shownReply: str
+    #: "Just show me" plays the run with the highest rank.
+    rank: int
+
+
+class ListedRun(TypedDict):
+    run: RunName
+    #: An asset that holds a list of runs, then "#", then this run's place in that list.
+    asset: str
+    verdict: str
+    #: "good", "warning" or "loss".
+    severity: str
+    byHand: NotRequired[ByHand]
+
+
+class TimeBar(TypedDict):
+    """The time that one step takes. Its ends are fractions of the whole time line."""
+
+    actor: str
+    label: str
+    start: float
+    end: float
+    #: The step at which the bar ends.
+    step: int
+    #: Another actor's step ended this wait, so it has no step of its own.
+    isCut: bool
+    #: The slider moves this bar, or changes its length.
+    isDragged: bool
+
+
+class Position(TypedDict):
+    """One place of the slider."""
+
+    #: The place of its run in `FigureIndex.runs`.
+    run: int
+    #: Its value, as the reader sees it, and with its outcome as a screen reader says it.
+    text: str
+    spoken: str
+    #: Where the slider's handle is, as a fraction of the time line.
+    handle: float
+    bars: list[TimeBar]
+
+
+class Tile(TypedDict):
+    run: int
+    #: The sign of its verdict, and its name for a screen reader.
+    sign: str
+    name: str
+    bars: list[TimeBar]
+
+
+class Tally(TypedDict):
+    """How many schedules end with one verdict."""
+
+    sign: str
+    severity: str
+    text: str
+
+
+class Variant(TypedDict):
+    """What a figure offers under one choice of its controls."""
+
+    values: dict[str, str]
+    #: The run that this choice opens.
+    run: int
+    positions: NotRequired[list[Position]]
+    tiles: NotRequired[list[Tile]]
+    tallies: NotRequired[list[Tally]]
+    #: What one tile stands for.
+    scale: NotRequired[str]
+
+
+class FigureIndex(TypedDict):
+    """What a figure fetches once its lesson is on screen."""
+
+    #: The picture of the run that it opens with.
+    picture: str
+    #: That run is the first.
+    runs: list[ListedRun]
+    variants: list[Variant]
 
 
 class Prediction(TypedDict):
@@ -29,18 +115,22 @@ class Prediction(TypedDict):
     truth: str
     #: The reply to a guess. "wrong" is for every guess that is not here.
     answers: dict[str, str]
-    #: Added to the reply once the run has ended, unless the guess was right.
+    #: Added to the reply once the run has come to rest, unless the guess was right.
     result: str
 
 
 class FigureData(TypedDict):
-    #: The run that it opens with, and the step.
+    """What the page itself holds of a figure: enough to give it its height and to step it."""
+
+    #: The run that it opens with. Its picture is empty, and its room suits all the figure's runs.
     first: FigureRun
+    #: The step at which a run starts, and whether the figure opens at rest instead.
     step: int
-    #: The asset that holds every other run that it can reach.
-    more: NotRequired[str]
-    #: Enough for all of its runs.
-    room: Room
+    opensAtRest: bool
+    #: The asset that holds the `FigureIndex`.
+    index: str
+    #: A lesson's first figure is drawn in the first paint, so its picture is here too.
+    picture: NotRequired[str]
     prediction: NotRequired[Prediction]
     #: The last step that the reader chooses.
     byHandUntil: NotRequired[int]

@@ -2,8 +2,8 @@
 
 import shlex
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import islice, product
-from typing import Any, Self
+from itertools import product
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
@@ -13,13 +13,21 @@ from statelab.core.lab import AnyLab
 from statelab.core.params import Setting, settings_of
 from statelab.core.parsing import read_schedule, read_whole_number, spell
 from statelab.core.runner import Run, play, set_up
-from statelab.course.tables import Table, Text
+from statelab.course.tables import Id, Table, Text
 
 MOST_RUNS = 64
 _MOST_VALUES = 8
 
+Seconds = Annotated[float, Field(ge=0, le=10**6)]
+
 
 class FigureOptions(Table):
+    id: Id | None = None
+    show: Literal["thing", "lanes", "both"] | None = None
+    #: A step's number, its action, "actor.action" or "end".
+    rest: int | str | None = None
+    #: The sentence at that step: for the opening run, or for the runs with each verdict.
+    caption: Text | dict[str, Text] | None = None
     question: Text | None = None
     predict: str | None = None
     #: Each guess on offer, with its label if the author gave one.
@@ -34,6 +42,36 @@ class FigureOptions(Table):
     goal: str | None = None
     hide: list[str] = Field(default_factory=list)
     code: bool = False
+    #: The actor whose start the slider moves, or the "actor.action" whose length it changes.
+    drag: str | None = None
+    label: Text | None = None
+    range: list[Seconds] | None = Field(None, min_length=2, max_length=2)
+    seconds: dict[str, Seconds] = Field(default_factory=dict)
+    starts: dict[str, Seconds] = Field(default_factory=dict)
+    schedules: bool = False
+
+    @property
+    def kind(self) -> str:
+        return "drag" if self.drag else "schedules" if self.schedules else "run"
+
+    def step_of_rest(self, run: Run[Any], last: int) -> int:
+        """The last step that `rest` names. A run that has none rests at its end."""
+        if isinstance(self.rest, int):
+            return min(self.rest, last)
+        named = (s.number for s in run.steps if self.rest in (s.action, f"{s.actor}.{s.action}"))
+        return max(named, default=last)
+
+    @field_validator("seconds", mode="before")
+    @classmethod
+    def _with_dotted_keys(cls, written: object) -> object:
+        """TOML reads `first.think = 3` as a table in a table."""
+        if not isinstance(written, dict):
+            return written
+        flat = {}
+        for key, value in written.items():
+            is_table = isinstance(value, dict)
+            flat |= {f"{key}.{k}": v for k, v in value.items()} if is_table else {key: value}
+        return flat
 
     @field_validator("choices", "settings", mode="before")
     @classmethod
@@ -57,12 +95,22 @@ class FigureOptions(Table):
             "labels": ["compare"],
             "goal": ["by_hand"],
             "answers": ["predict", "goal"],
+            **{key: ["drag"] for key in ("label", "range", "seconds", "starts")},
         }
         for key, others in needs.items():
             if getattr(self, key) and not any(getattr(self, other) for other in others):
                 raise ValueError(f"{key} needs {' or '.join(others)}. Add it")
         if self.by_hand and (self.predict or self.compare):
             raise ValueError("by_hand goes with neither predict nor compare. Use two figures")
+        kinds = [key for key in ("drag", "schedules", "by_hand", "compare") if getattr(self, key)]
+        if kinds[1:]:
+            raise ValueError(f"{kinds[0]} does not go with {kinds[1]}. Use two figures")
+        if self.by_hand and self.rest is not None:
+            raise ValueError("A figure with by_hand plays to its end. Remove rest")
+        if isinstance(self.rest, int) and self.rest < 1:
+            raise ValueError(f"rest cannot be {self.rest}. Steps are counted from 1")
+        if self.range and self.range[1] - self.range[0] < 0.01:
+            raise ValueError("range goes from a smaller number to a larger one, as in [0, 8]")
         return self
 
 
@@ -73,6 +121,7 @@ class Start:
         self.lab = lab
         self.params = read_pairs(words)
         self.schedule = read_schedule(self.params.pop("schedule", None))
+        self.has_step = "step" in self.params
         typed = self.params.pop("step", "0")
         self.run = self.changed({})
         step, last = read_whole_number(typed), len(self.run.schedule)
@@ -120,35 +169,23 @@ def controls(start: Start, options: FigureOptions) -> dict[str, list[str]]:
     return offered
 
 
-def reachable(
-    start: Start, options: FigureOptions, offered: Mapping[str, Sequence[str]]
-) -> list[Run[Any]]:
-    """The opening run comes first."""
-
-    def every() -> Iterator[Run[Any]]:
-        for values in product(*offered.values()):
-            changes = dict(zip(offered, values, strict=True))
-            with at(" ".join(f"{name}={value}" for name, value in changes.items())):
-                run = start.changed(changes)
-            yield from _branches(run, start.step, start.step + options.by_hand)
-
-    runs = list(islice(every(), MOST_RUNS + 1))
-    if len(runs) > MOST_RUNS:
-        raise StatelabError(
-            f"This figure can reach more than {MOST_RUNS} runs. Offer fewer values, open at a "
-            "later step, or let the reader choose fewer steps, as in by_hand = 4."
-        )
-    opening = start.run.lab.params, start.run.schedule
-    return sorted(runs, key=lambda run: (run.lab.params, run.schedule) != opening)
+def variants(start: Start, offered: Mapping[str, Sequence[str]]) -> list[Run[Any]]:
+    """A run for each choice of the controls' values. The opening run comes first."""
+    runs = []
+    for values in product(*offered.values()):
+        changes = dict(zip(offered, values, strict=True))
+        with at(" ".join(f"{name}={value}" for name, value in changes.items())):
+            runs.append(start.changed(changes))
+    return sorted(runs, key=lambda run: run.lab.params != start.run.lab.params)
 
 
-def _branches(run: Run[Any], first: int, until: int) -> Iterator[Run[Any]]:
-    """A run, and all that part from it between two steps."""
+def branches(run: Run[Any], first: int, until: int) -> Iterator[Run[Any]]:
+    """A run, and each run that differs from it first in a step between `first` and `until`."""
     yield run
     for step in range(first, min(until, len(run.schedule))):
         for actor in run.lab.enabled(run.states[step]):
             if actor != run.schedule[step]:
-                yield from _branches(play(run.lab, [*run.schedule[:step], actor]), step + 1, until)
+                yield from branches(play(run.lab, [*run.schedule[:step], actor]), step + 1, until)
 
 
 def _all_values(setting: Setting) -> Sequence[Json]:

@@ -1,120 +1,284 @@
-"""A lesson's figure: its markup, and every run that it can reach, drawn ahead of time."""
+"""A lesson's figure: every run that it can reach, drawn ahead of time, and what its page holds."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from itertools import islice
 from typing import Any, NamedTuple
 
 from statelab.core.errors import StatelabError, at, quote, suggest
 from statelab.core.params import Setting, settings_of
 from statelab.core.runner import Run
-from statelab.core.timeline import Step
 from statelab.course.tables import parse_toml
-from statelab.draw.figure import figure_code, figure_scene, paired_scene, room_for_all
-from statelab.draw.markup import Child
-from statelab.draw.scene_data import FigureScene
+from statelab.draw.figure import Parts, code_of, empty_picture, room_for_all, scene_of, things_of
 from statelab.draw.view import AnyView
-from statelab.site.lessons.data import FigureData, FigureMove, FigureRun
+from statelab.site.lessons.data import FigureData, FigureIndex, FigureRun, ListedRun, Variant
+from statelab.site.lessons.drag import Slider, time_bar
 from statelab.site.lessons.fence import (
+    MOST_RUNS,
     FigureOptions,
     Start,
+    branches,
     controls,
-    reachable,
     read_pairs,
     value_of,
+    variants,
 )
-from statelab.site.lessons.questions import check_goal, ending, prediction, reaches, replies_to
+from statelab.site.lessons.questions import by_hand, check_goal, prediction, replies_to
+from statelab.site.lessons.schedules import Schedules, signs_of
+from statelab.site.lessons.timed import Wait
 from statelab.site.links import fragment
 from statelab.site.site import Site
 
+_RUNS_IN_AN_ASSET = 16
+_MOST_DRAWN = 600
+
+#: The name and the tone of each actor, by its id.
+Actors = Mapping[str, tuple[str, str]]
+
+
+class SliderControl(NamedTuple):
+    actor: str
+    label: str
+    #: The last position, and the one that the figure opens with.
+    last: int
+    opening: int
+
 
 class LessonFigure(NamedTuple):
-    """What the `figure` macro shows."""
+    """What lesson-figure.html shows."""
 
+    id: str | None
+    kind: str
     opening: Run[Any]
     question: str | None
     #: Each control, with the label of each of its values.
     controls: list[tuple[Setting, dict[str, str]]]
-    #: The name and the tone of each actor that the reader may move.
-    actors: Mapping[str, tuple[str, str]]
+    #: The actors that the reader may move, and those that have a row on the time line.
+    movers: Actors
+    rows: Actors
+    slider: SliderControl | None
     #: All that it may reply, so that the page can keep room for the longest.
     replies: list[str]
     data: FigureData
+    index: FigureIndex
 
 
 @lru_cache(maxsize=128)  # A lab's page and its embed hold the same lesson.
 def lesson_figure(site: Site, lab_id: str, words: str, body: str) -> LessonFigure:
     """From the rest of a fence's first line, and the lines inside it."""
-    start = Start(site.catalog.lab(lab_id), words)
-    options, view_of = FigureOptions.read(parse_toml(body)), site.catalog.view(lab_id)
+    start, options = Start(site.catalog.lab(lab_id), words), FigureOptions.read(parse_toml(body))
     with at("settings"):
         offered = controls(start, options)
-    runs = reachable(start, options, offered)
-    views = [view_of(run) for run in runs]
-    _check_lanes(views, options)
-    if options.goal:
-        check_goal(runs, options, options.goal)
+    runs = _Runs(site.catalog.view(lab_id), options)
+    openings = variants(start, offered)
+    slider = None
+    if options.drag:
+        if start.schedule:
+            raise StatelabError("The slider chooses the schedule. Remove schedule=.")
+        slider = runs.add_slider(openings, options.drag)
+    elif options.schedules:
+        runs.add_tiles(openings)
+    else:
+        runs.add_branches(openings, start.step)
+    views = runs.views
+    _check_names(views, options)
 
-    shown = [_shown(view, start, options) for view in views]
-    if options.code and views[0].code() is None:
-        raise StatelabError(f"code: The lab {lab_id} has no code to show. Remove this line.")
-    codes = figure_code(shown) if options.code else [None] * len(shown)
-    drawn = [_drawn(*run, options) for run in zip(shown, codes, strict=True)]
+    shown = [_compared(view, start, options) for view in views]
+    parts = [_parts(one, options) for one in shown]
+    drawn = [_drawn(*one, options, is_first=not n) for n, one in enumerate(zip(shown, parts, strict=True))]
+    listed = _publish(site, views, drawn)
+    index: FigureIndex = {"picture": drawn[0]["picture"], "runs": listed, "variants": runs.variants}
+
+    movers, replies, until = {}, [], start.step + options.by_hand
+    if options.by_hand:
+        if options.goal:
+            check_goal([view.run for view in views], options, options.goal)
+        for view, entry in zip(views, listed, strict=True):
+            said = entry["byHand"] = by_hand(view, options, until)
+            replies += [said["chosenReply"], said["shownReply"]]
+        movers = _actors(views, slice(start.step, until))
+    first = drawn[0].copy()
+    first["picture"], first["room"] = empty_picture(parts), room_for_all(r["room"] for r in drawn)
+    is_outcome_first = options.kind != "run" or options.rest is not None
     data: FigureData = {
-        "first": drawn[0],
+        "first": first,
         "step": start.step,
-        "room": room_for_all(run["scene"]["room"] for run in drawn),
+        "opensAtRest": is_outcome_first and not (start.has_step or options.predict or movers),
+        "index": site.add_data("figure", index),
     }
-    if drawn[1:]:
-        data["more"] = site.add_data("figure", drawn[1:])
-    actors, replies = {}, []
     if options.predict:
-        data["prediction"] = prediction(start.run, options, options.predict)
+        data["prediction"] = prediction(views[0].run, options, options.predict)
         replies = replies_to(data["prediction"])
     if options.by_hand:
-        until = data["byHandUntil"] = start.step + options.by_hand
-        moving = {actor for run in runs for actor in run.schedule[start.step : until]}
-        names = views[0].timeline.actors
-        actors = {a: (names[a], views[0].tone(a)) for a in names if a in moving}
-        replies = list(dict.fromkeys(run["ending"] for run in drawn))
+        data["byHandUntil"] = until
+    rows = runs.rows() if slider or (options.schedules and not parts[0].has_lanes) else {}
     settings = settings_of(start.lab.parameters)
-    labelled = [(settings[n], {v: _label(settings[n], v) for v in vs}) for n, vs in offered.items()]
-    question = options.question or ("Choose who moves." if options.by_hand else None)
-    return LessonFigure(start.run, question, labelled, actors, replies, data)
+    return LessonFigure(
+        options.id,
+        options.kind,
+        views[0].run,
+        options.question or ("Choose who moves." if options.by_hand else None),
+        [(settings[n], {v: _label(settings[n], v) for v in vs}) for n, vs in offered.items()],
+        movers,
+        rows,
+        slider,
+        list(dict.fromkeys(replies)),
+        data,
+        index,
+    )
 
 
-def _shown(view: AnyView, start: Start, options: FigureOptions) -> Mapping[str, AnyView]:
+class _Runs:
+    """Collects the runs of a figure, each once. The first is the one that it opens with."""
+
+    def __init__(self, view: type[AnyView], options: FigureOptions) -> None:
+        self.views: list[AnyView] = []
+        self.variants: list[Variant] = []
+        self._view, self._options = view, options
+        self._numbers: dict[object, int] = {}
+
+    def number_of(self, run: Run[Any]) -> int:
+        name = (*_values(run, self._options).values(), *run.schedule)
+        if name not in self._numbers:
+            if len(self.views) == _MOST_DRAWN:
+                raise StatelabError(
+                    f"This figure would draw more than {_MOST_DRAWN} runs. Offer fewer values."
+                )
+            self._numbers[name] = len(self.views)
+            self.views.append(self._view(run))
+        return self._numbers[name]
+
+    def add_branches(self, openings: Sequence[Run[Any]], step: int) -> None:
+        """Each run, and those that the reader can make of it by hand."""
+        for opening in openings:
+            self._add_variant(opening)
+            for run in islice(branches(opening, step, step + self._options.by_hand), MOST_RUNS + 1):
+                self.number_of(run)
+            if len(self.views) > MOST_RUNS:
+                raise StatelabError(
+                    f"This figure can reach more than {MOST_RUNS} runs. Offer fewer values, open "
+                    "at a later step, or let the reader choose fewer steps, as in by_hand = 4."
+                )
+
+    def add_slider(self, openings: Sequence[Run[Any]], dragged: str) -> SliderControl:
+        slider = Slider([run.lab for run in openings], self._options, dragged)
+        for place, timed in enumerate(slider.timed):
+            variant = self._add_variant(timed[slider.opening].run)
+            variant["positions"] = slider.positions(place, self.number_of, self._words)
+        name = _actors(self.views).get(slider.actor, (slider.actor,))[0]
+        label = self._options.label or slider.label(name, self._words)
+        return SliderControl(slider.actor, label, len(slider.values) - 1, slider.opening)
+
+    def add_tiles(self, openings: Sequence[Run[Any]]) -> None:
+        every = [Schedules(run.lab) for run in openings]
+        signs = signs_of(openings[0].lab, [verdict for one in every for verdict in one.counts])
+        for opening, schedules in zip(openings, every, strict=True):
+            variant = self._add_variant(opening)
+            variant["scale"], variant["tiles"] = schedules.scale(), []
+            severities: dict[str, str] = {}
+            for run in schedules.tiles(opening):
+                number, verdict = self.number_of(run), run.outcome.verdict
+                view = self.views[number]
+                severities.setdefault(verdict, view.severity())
+                order = ", ".join(view.timeline.actors[actor] for actor in run.schedule)
+                waits = (Wait(s.actor, s.action, n, n + 1, n + 1) for n, s in enumerate(view.run.steps))
+                variant["tiles"].append(
+                    {
+                        "run": number,
+                        "sign": signs[verdict],
+                        "name": f"{run.lab.verdicts[verdict].label}: {order}",
+                        "bars": [time_bar(wait, view.last_step, self._words) for wait in waits],
+                    }
+                )
+            variant["tallies"] = [
+                {"sign": signs[verdict], "severity": severity, "text": schedules.tally(verdict)}
+                for verdict, severity in severities.items()
+            ]
+
+    def rows(self) -> Actors:
+        """The actors on the time line. One that is always cancelled has a bar, but no step."""
+        places = (p for v in self.variants for p in (*v.get("positions", ()), *v.get("tiles", ())))
+        drawn = {bar["actor"] for place in places for bar in place["bars"]}  # type: ignore[index]
+        known = {a: (name, v.tone(a)) for v in self.views for a, name in v.timeline.actors.items()}
+        known |= {actor: (actor, "plain") for actor in sorted(drawn - known.keys())}
+        return {a: row for a, row in known.items() if a in drawn and row[0] not in self._options.hide}
+
+    def _add_variant(self, opening: Run[Any]) -> Variant:
+        values = _values(opening, self._options)
+        self.variants.append({"values": values, "run": self.number_of(opening)})
+        return self.variants[-1]
+
+    def _words(self, action: str) -> str:
+        return self._view.move_words.get(action, action.replace("_", " "))
+
+
+def _values(run: Run[Any], options: FigureOptions) -> dict[str, str]:
+    return {name: value_of(run.lab, name) for name in options.settings}
+
+
+def _actors(views: Sequence[AnyView], steps: slice = slice(None)) -> Actors:
+    """The actors that move in these steps of any run."""
+    moving = {actor for view in views for actor in view.run.schedule[steps]}
+    named = ((view, *actor) for view in views for actor in view.timeline.actors.items())
+    return {actor: (name, view.tone(actor)) for view, actor, name in named if actor in moving}
+
+
+def _compared(view: AnyView, start: Start, options: FigureOptions) -> Mapping[str, AnyView]:
     """The run alone, or by their labels the run and the one that it is compared with."""
     if options.compare is None:
         return {"": view}
-    values = {name: value_of(view.lab, name) for name in options.settings}
     with at("compare"):
-        other = type(view)(start.changed(values | read_pairs(options.compare)))
+        other = type(view)(start.changed(_values(view.run, options) | read_pairs(options.compare)))
         return _by_label(view, other, options)
 
 
-def _drawn(shown: Mapping[str, AnyView], code: Child, options: FigureOptions) -> FigureRun:
-    view = next(iter(shown.values()))
-    run, settings = view.run, settings_of(view.lab.parameters)
-    values = {name: value_of(run.lab, name) for name in options.settings}
-    scene: FigureScene
-    if options.compare is None:
-        scene = figure_scene(view, options.hide, code)
-    else:
-        scene = paired_scene(shown, options.hide, code)
+def _parts(shown: Mapping[str, AnyView], options: FigureOptions) -> Parts:
+    # A time line takes the place of the lanes. Two runs with both parts would be too tall.
+    usual = "lanes" if options.compare else "both" if options.kind == "run" else "thing"
+    show = options.show or usual
+    things = None if show == "lanes" else things_of(shown)
+    if options.show == "thing" and things is None:
+        raise StatelabError("show: This lab's view has no things(). Add them, or remove this line.")
+    code = code_of(shown) if options.code else None
+    if options.code and code is None:
+        raise StatelabError("code: This lab has no code to show. Remove this line.")
+    return Parts(things, show != "thing" or things is None, code)
+
+
+def _drawn(
+    shown: Mapping[str, AnyView], parts: Parts, options: FigureOptions, *, is_first: bool
+) -> FigureRun:
+    run = next(iter(shown.values())).run
+    values, settings = _values(run, options), settings_of(run.lab.parameters)
+    last = max(view.last_step for view in shown.values())
+    rest = options.step_of_rest(run, last)
+    caption = options.caption
+    if isinstance(caption, dict):
+        caption = caption.get(run.outcome.verdict)
+    elif not is_first:
+        caption = None  # The author wrote it about one run.
     return {
-        "scene": scene,
-        "link": fragment(run),
+        **scene_of(shown, parts, options.hide, {rest: caption} if caption else {}),  # type: ignore[typeddict-item]  # mypy wants even the optional keys here.
+        "run": {"params": values, "schedule": list(run.schedule)},
         "values": values,
         "idle": {name: settings[name].why_idle(run.lab.params) or "" for name in values},
-        "moves": [_move(view, step) for step in run.steps if options.by_hand],
-        "ending": ending(run, options) if options.by_hand else "",
-        "reachesGoal": options.goal is not None and reaches(run, options.goal),
+        "link": fragment(run),
+        "verdict": run.outcome.verdict,
+        "rest": rest,
     }
 
 
-def _move(view: AnyView, step: Step) -> FigureMove:
-    words = view.move_words.get(step.action, step.action.replace("_", " "))
-    return {"actor": step.actor, "action": words}
+def _publish(site: Site, views: Sequence[AnyView], drawn: Sequence[FigureRun]) -> list[ListedRun]:
+    """Put the runs in assets, a few to each. The first is in the page and the index already."""
+    assets = [""]
+    for first in range(1, len(drawn), _RUNS_IN_AN_ASSET):
+        some = drawn[first : first + _RUNS_IN_AN_ASSET]
+        asset = site.add_data("figure", some)
+        assets += [f"{asset}#{place}" for place in range(len(some))]
+    return [
+        {"run": run["run"], "asset": asset, "verdict": run["verdict"], "severity": view.severity()}
+        for view, run, asset in zip(views, drawn, assets, strict=True)
+    ]
 
 
 def _by_label(one: AnyView, other: AnyView, options: FigureOptions) -> Mapping[str, AnyView]:
@@ -137,11 +301,26 @@ def _label(setting: Setting, value: str) -> str:
     return labels.get(value, value)
 
 
-def _check_lanes(views: list[AnyView], options: FigureOptions) -> None:
-    if options.hide:
-        labels = dict.fromkeys(lane.label for view in views for lane in view.diagram().lanes)
-        for name in options.hide:
-            if name not in labels:
-                raise StatelabError(
-                    f"hide: There is no lane {quote(name)}. {suggest(name, labels)}"
-                )
+def _check_names(views: Sequence[AnyView], options: FigureOptions) -> None:
+    """Refuse a lane, a verdict or a step that the fence names and no run has."""
+    unseen, labels = list(options.hide), dict[str, None]()
+    for view in views:
+        if unseen:
+            labels |= dict.fromkeys(lane.label for lane in view.diagram().lanes)
+            labels |= dict.fromkeys(view.timeline.actors.values() if options.kind != "run" else ())
+            unseen = [name for name in unseen if name not in labels]
+    for name in unseen:
+        raise StatelabError(f"hide: There is no lane {quote(name)}. {suggest(name, labels)}")
+    verdicts = views[0].lab.verdicts
+    for name in options.caption if isinstance(options.caption, dict) else ():
+        if name not in verdicts:
+            hint = suggest(name, verdicts)
+            raise StatelabError(f"caption: There is no verdict {quote(name)}. {hint}")
+    rest, last = options.rest, max(view.last_step for view in views)
+    if isinstance(rest, int) and rest > last and not options.compare:
+        raise StatelabError(f"rest cannot be {rest}. Use a number from 1 to {last}.")
+    if isinstance(rest, str) and rest != "end":
+        steps = [step for view in views for step in view.run.steps]
+        known = dict.fromkeys(n for s in steps for n in (s.action, f"{s.actor}.{s.action}"))
+        if rest not in known:
+            raise StatelabError(f"rest: No run has the step {quote(rest)}. {suggest(rest, known)}")

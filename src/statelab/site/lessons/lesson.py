@@ -28,13 +28,34 @@ def lab_lesson(site: Site, lab_id: str, root: str = "") -> Lesson:
     figures: list[LessonFigure] = []
     template = templates().get_template("lesson-figure.html")
 
+    ids: list[str] = []
+
     def draw(words: str, body: str) -> str:
-        figures.append(lesson_figure(site, lab_id, words, body))
-        page = f"{root}{lab_id}.html"
-        return template.render(figure=figures[-1], number=len(figures), page=page)
+        figure = lesson_figure(site, lab_id, words, body)
+        figures.append(figure)
+        ids.append(_id_of(figure, ids))
+        data = figure.data.copy()
+        if len(figures) == 1:
+            data["picture"] = figure.index["picture"]
+        return template.render(
+            figure=figure,
+            id=ids[-1],
+            number=len(figures),
+            figure_data=data,
+            page=f"{root}{lab_id}.html",
+            can_be_shared=not (root or site.is_package),
+        )
 
     addresses = _rewriters(site, lab_id, lesson, layers, root)
     return Lesson(render_lesson(lesson, *layers, addresses=addresses, figure=draw), figures)
+
+
+def _id_of(figure: LessonFigure, earlier: Sequence[str]) -> str:
+    is_first_of_kind = figure.kind == "schedules" and "every-schedule" not in earlier
+    name = figure.id or ("every-schedule" if is_first_of_kind else f"figure-{len(earlier) + 1}")
+    if name in earlier:
+        raise StatelabError(f"id: An earlier figure has the id {quote(name)}. Choose another.")
+    return name
 
 
 def glossary_terms(site: Site, file: Path) -> dict[str, str]:

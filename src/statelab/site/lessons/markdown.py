@@ -80,7 +80,17 @@ def _tokens(
             token.attrSet("tabindex", "0")  # A narrow screen scrolls it, and so must a keyboard.
         elif alignment := token.attrs.pop("style", None):
             token.attrSet("class", str(alignment).replace("text-align:", "align-"))
+    _leave_ids_to_figures(tokens)
     return tokens
+
+
+def _leave_ids_to_figures(tokens: Sequence[Token]) -> None:
+    """A section and its figure may have one name. A link to that name goes to the figure."""
+    blocks = (token.content for token in tokens if token.type == "html_block")
+    taken = {name for block in blocks for name in re.findall(r'<figure id="([^"]+)"', block)}
+    for token in tokens:
+        if token.type == "heading_open" and token.attrs.get("id") in taken:
+            token.attrs["id"] = f"{token.attrs['id']}-section"
 
 
 def _render(tokens: Sequence[Token]) -> str:

@@ -4,11 +4,12 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from statelab.core.errors import StatelabError, at, quote, suggest
-from statelab.core.lab import AnyLab
+from statelab.core.lab import AnyLab, Outcome
 from statelab.core.parsing import spell
 from statelab.core.runner import Run
 from statelab.course.conditions import results, worded
-from statelab.site.lessons.data import Prediction
+from statelab.draw.view import AnyView
+from statelab.site.lessons.data import ByHand, Prediction
 from statelab.site.lessons.fence import FigureOptions
 
 
@@ -65,27 +66,51 @@ def replies_to(asked: Prediction) -> list[str]:
     ]
 
 
-def ending(run: Run[Any], options: FigureOptions) -> str:
-    """What a reader is told who has made this run by hand."""
-    if options.goal is None:
-        return "That is one order. Another may end differently."
-    if reaches(run, options.goal):
-        return options.answers.get("right", "You did it.")
-    return options.answers.get("wrong", "Not this time. Try another order.")
+def by_hand(view: AnyView, options: FigureOptions, until: int) -> ByHand:
+    """What to say of a run whose steps the reader may choose, up to the step `until`."""
+    run, goal, answers = view.run, options.goal, options.answers
+    actions = [view.move_words.get(s.action, s.action.replace("_", " ")) for s in run.steps]
+    chosen = shown = "That is one order. Another may end differently."
+    rank = 0
+    if goal and reaches(run.lab, run.outcome, goal):
+        shown = answers.get("shown", "This order does it. Now try it yourself.")
+        if _is_certain(run.lab, run.states[min(until, len(run.schedule))], goal):
+            chosen, rank = answers.get("right", "You did it."), 2
+        else:
+            chosen, rank = "It happened, but only in later steps that you did not choose.", 1
+    elif goal:
+        chosen = answers.get("wrong", "Not this time. Try another order.")
+        shown = "With these settings, no order that you can choose does it."
+    return {"actions": actions, "chosenReply": chosen, "shownReply": shown, "rank": rank}
+
+
+def _is_certain(lab: AnyLab, state: Any, goal: str) -> bool:
+    """Whether every way to go on from a state reaches the goal."""
+    waiting, seen = [state], set()
+    while waiting:
+        state = waiting.pop()
+        actors = lab.enabled(state)
+        if not actors and not reaches(lab, lab.outcome(state), goal):
+            return False
+        for after in (lab.step(state, actor) for actor in actors):
+            if (identity := lab.identity(after)) not in seen:
+                seen.add(identity)
+                waiting.append(after)
+    return True
 
 
 def check_goal(runs: Sequence[Run[Any]], options: FigureOptions, goal: str) -> None:
     verdicts = runs[0].lab.verdicts
-    _check_answers(options, [])
+    _check_answers(options, ["shown"])
     with at("goal"):
         if goal not in verdicts:
             raise StatelabError(f"There is no verdict {quote(goal)}. {suggest(goal, verdicts)}")
-        if not any(reaches(run, goal) for run in runs):
+        if not any(reaches(run.lab, run.outcome, goal) for run in runs):
             raise StatelabError(f"No run that the reader can choose ends with {goal}.")
 
 
-def reaches(run: Run[Any], goal: str) -> bool:
-    return goal == run.outcome.verdict or goal in run.lab.faults(run.outcome)
+def reaches(lab: AnyLab, outcome: Outcome, goal: str) -> bool:
+    return goal == outcome.verdict or goal in lab.faults(outcome)
 
 
 def _check_answers(options: FigureOptions, guesses: Sequence[str]) -> None:

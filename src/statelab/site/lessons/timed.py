@@ -1,0 +1,81 @@
+"""Turn durations into a schedule, for a figure in which the reader drags one of them.
+
+A lab has no clock. Here each step takes some seconds, and takes effect when they are over. An
+actor begins a step as soon as the lab enables it, and the step that ends first is the next one.
+"""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from statelab.core.lab import AnyLab
+from statelab.core.runner import MAX_STEPS, Run, never_ends
+
+_USUAL_SECONDS = 1.0
+
+
+class Durations(NamedTuple):
+    #: How long a step takes, by "actor.action" or by action.
+    seconds: Mapping[str, float]
+    #: The time before which an actor does nothing.
+    starts: Mapping[str, float]
+
+    def of(self, actor: str, action: str) -> float:
+        return self.seconds.get(f"{actor}.{action}", self.seconds.get(action, _USUAL_SECONDS))
+
+
+class Wait(NamedTuple):
+    """The time that an actor spends on one step."""
+
+    actor: str
+    action: str
+    start: float
+    end: float
+    #: The step that ends the wait.
+    step: int = 0
+    #: That step is another actor's, as when it cancels this one.
+    is_cut: bool = False
+
+
+class TimedRun(NamedTuple):
+    run: Run[Any]
+    waits: list[Wait]
+
+
+def play_timed(lab: AnyLab, durations: Durations) -> TimedRun:
+    """Of steps that end at the same time, the actor that the lab lists first goes first."""
+    states, schedule, now = [lab.initial()], list[str](), 0.0
+    under_way: dict[str, Wait] = {}
+    waits: list[Wait] = []
+    while True:
+        state, before = states[-1], under_way
+        after = {actor: lab.step(state, actor) for actor in lab.enabled(state)}
+        under_way = {}
+        for actor, next_state in after.items():
+            action, _ = lab.describe(state, actor, next_state)
+            seconds, start = durations.of(actor, action), max(now, durations.starts.get(actor, 0))
+            # A commit that will now be refused is still the same call. A step of another length
+            # is a new one, such as the clean-up after a cancel.
+            if actor in before and durations.of(actor, before[actor].action) == seconds:
+                start = before.pop(actor).start
+            under_way[actor] = Wait(actor, action, start, round(start + seconds, 6))
+        cut = (wait for wait in before.values() if wait.start < now)
+        waits += [wait._replace(end=now, step=len(schedule), is_cut=True) for wait in cut]
+        if not under_way:
+            return TimedRun(Run(lab, tuple(schedule), tuple(states)), _without_retried(waits))
+        if len(schedule) == MAX_STEPS:
+            raise never_ends(lab)
+        done = under_way.pop(min(under_way, key=lambda actor: under_way[actor].end))
+        now = done.end
+        schedule.append(done.actor)
+        states.append(after[done.actor])
+        waits.append(done._replace(step=len(schedule)))
+
+
+def _without_retried(waits: list[Wait]) -> list[Wait]:
+    """An actor that loses the race for a lock takes that same step later. It only had to wait."""
+
+    def is_retried(place: int, wait: Wait) -> bool:
+        later = (other.action for other in waits[place + 1 :] if other.actor == wait.actor)
+        return wait.is_cut and next(later, None) == wait.action
+
+    return [wait for place, wait in enumerate(waits) if not is_retried(place, wait)]
