@@ -6,7 +6,6 @@ import pytest
 
 from statelab import Params
 from statelab.core.runner import play, set_up
-from statelab.draw.figure import figure_code
 from statelab.draw.markup import html
 from statelab.draw.timing import exists
 from statelab.draw.view import View
@@ -99,9 +98,3 @@ def test_a_lab_links_to_its_whole_program_and_a_program_does_not():
     page, _, fragment = view.code(with_link=True).find(".//a").get("href").partition("#")
     assert (page, parse_qs(fragment)["program"]) == ("workbench.html", [view.listing().program])
     assert view_of("lost_update_fixed.py").code(with_link=True).find(".//a") is None
-
-
-def test_each_run_of_a_figure_keeps_room_for_the_longest_code():
-    short, _ = figure_code([{"": counter(policy="last_write_wins")}, {"": counter()}])
-    shown, room = map(text_of, short)
-    assert ("while True" in shown, "while True" in room) == (False, True)

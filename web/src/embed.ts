@@ -1,7 +1,7 @@
 /** `<state-lab>`: a lab in a frame that loads when it comes near, and fits its content. */
 
 import { fragmentOf } from "./embedding/attributes";
-import { type FromFrame, heightIn, type Id, post, type ToFrame } from "./embedding/protocol";
+import { type FromFrame, heightIn, type Id, post, SLIDE_START, SLIDE_STOP, type ToFrame } from "./embedding/protocol";
 import { make } from "./ui/dom";
 
 const STYLE = `
@@ -10,7 +10,7 @@ const STYLE = `
 div { overflow: hidden; border: 1px solid #8885; border-radius: 10px }
 div:empty { height: 640px }
 iframe { display: block; width: 100%; height: 640px; border: 0 }
-:host([ui\\.view="figure" i]) :is(div:empty, iframe) { height: 390px }
+:host(:is([ui\\.view="figure" i], [ui\\.figure])) :is(div:empty, iframe) { height: 390px }
 p { margin: 1em }`;
 
 /** A frame's first message may trail its load event. */
@@ -31,6 +31,7 @@ class StateLab extends HTMLElement {
     (entries) => entries.some((entry) => entry.isIntersecting) && this.#load(),
     { rootMargin: "300px" },
   );
+  readonly #slideChanges = new MutationObserver(() => this.#tellOfSlide());
   readonly #waiters = new Map<Id | undefined, Waiter>();
   #frame?: HTMLIFrameElement;
   /** The lab that was loaded, and the fragment that its frame was given last. */
@@ -54,11 +55,16 @@ class StateLab extends HTMLElement {
   connectedCallback(): void {
     addEventListener("message", this.#hear);
     this.#nearness.observe(this);
+    const slide = this.closest(".reveal .slides section");
+    if (slide) this.#slideChanges.observe(slide, { attributeFilter: ["class"] });
+    const stack = slide?.parentElement?.closest("section");
+    if (stack) this.#slideChanges.observe(stack, { attributeFilter: ["class"] });
   }
 
   disconnectedCallback(): void {
     removeEventListener("message", this.#hear);
     this.#nearness.disconnect();
+    this.#slideChanges.disconnect();
     this.#unload("The element was removed from the page.");
   }
 
@@ -146,7 +152,15 @@ class StateLab extends HTMLElement {
     this.#failure = undefined;
     this.#box.querySelector("p")?.remove();
     this.#update();
+    this.#tellOfSlide();
     for (const id of this.#waiters.keys()) this.#send({ type: "replay", id });
+  }
+
+  /** reveal.js tells its frames when their slide comes and goes, but cannot see this one. */
+  #tellOfSlide(): void {
+    if (!this.#ready || !this.closest(".reveal .slides section")) return;
+    const isPresent = !this.closest(".reveal .slides section:not(.present)");
+    this.#frame?.contentWindow?.postMessage(isPresent ? SLIDE_START : SLIDE_STOP, "*");
   }
 
   #fail(message: string): void {

@@ -39,7 +39,9 @@ class Parts(NamedTuple):
 def figure_scene(view: TimelineView, code: Child = None) -> FigureScene:
     """One run, with the thing itself above its lanes. `code` stands below them."""
     shown = {"": view}
-    return scene_of(shown, Parts(things_of(shown), True, None if code is None else tag("div", code)))
+    return scene_of(
+        shown, Parts(things_of(shown), True, None if code is None else tag("div", code))
+    )
 
 
 def scene_of(
@@ -84,7 +86,7 @@ def empty_picture(every: Sequence[Parts]) -> str:
         return _place(name, None, (tag("div.room", one) for one in tallest)) if each else None
 
     return html(
-        place("things", [parts.things for parts in every]),
+        place("figure-things", [parts.things for parts in every]),
         tag("div.diagram", data_slot="lanes") if every[0].has_lanes else None,
         place("codes", [parts.code for parts in every]),
     )
@@ -120,10 +122,10 @@ def _scene(
     things, code = parts.things, parts.code
     texts, first_end = [f["text"] for f in frames], min(view.last_step for view, *_ in verdicts)
     return {
-        "layout": f"figure{' with things' * (things is not None)}",
+        "layout": f"figure{', things' * (things is not None)}{', code' * (code is not None)}",
         "banner": banner(timed=True),
         "picture": html(
-            None if things is None else _place("things", things),
+            None if things is None else _place("figure-things", things),
             lanes,
             None if code is None else _place("codes", code),
         ),
@@ -164,7 +166,7 @@ def _labelled(drawn: Mapping[str, Child]) -> Element | None:
 def _place(name: str, content: Child, room: Child = None) -> Element:
     slot = _without_slots(tag("div", content))
     slot.set("data-slot", name)
-    return tag(f"div.figure-{name}", slot, list(_without_slots(tag("div", room))))
+    return tag(f"div.{name}", slot, list(_without_slots(tag("div", room))))
 
 
 def _without_slots(element: Element) -> Element:

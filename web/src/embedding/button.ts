@@ -3,7 +3,7 @@
 import { FILE, writeLink } from "../lab/link";
 import type { LabPage } from "../lab/page";
 import { DEFAULT_RUN } from "../lab/run";
-import { find, findAll, fromTemplate, make } from "../ui/dom";
+import { closestTarget, find, findAll, fromTemplate, make } from "../ui/dom";
 import { copyWith } from "../ui/save";
 import { tallestHeight } from "./measure";
 import { post } from "./protocol";
@@ -15,13 +15,22 @@ const USUAL_HEIGHT = 1000;
 const USUAL_FIGURE_HEIGHT = 600;
 const THIS_COMPUTER = /^(|localhost|127\.[\d.]+|\[::1\])$/;
 
+/** Opens the dialog for the lab's run, or for a lesson's figure. `opener` gets the focus back. */
+type Opener = (opener: HTMLElement, figure?: string) => void;
+
 export function mountEmbedButton(page: LabPage): void {
   const button = find<HTMLButtonElement>(page.root, "[data-embed]");
-  let open: (() => void) | undefined;
+  let open: Opener | undefined;
   button.onclick = () => {
     open ??= mountDialog(page);
-    open();
+    open(find(page.root, "[data-share]"));
   };
+  document.addEventListener("click", (click) => {
+    const opener = closestTarget(click, "[data-embed-figure]");
+    if (!opener) return;
+    open ??= mountDialog(page);
+    open(opener, opener.closest(".figure")?.id);
+  });
   // A link cannot name a run that is shown as its file recorded it.
   page.state.changed.on(() => {
     const { run, options, inputs = [] } = page.state.current;
@@ -30,8 +39,7 @@ export function mountEmbedButton(page: LabPage): void {
   });
 }
 
-/** Returns the function that opens it. */
-function mountDialog({ root, config, state, player }: LabPage): () => void {
+function mountDialog({ root, config, state, player }: LabPage): Opener {
   const dialog = fromTemplate<HTMLDialogElement>("embed-dialog");
   const status = find(dialog, "[role=status]");
   const fromHere = find<HTMLInputElement>(dialog, "[data-from-here] input");
@@ -40,6 +48,7 @@ function mountDialog({ root, config, state, player }: LabPage): () => void {
   let measuring = new AbortController();
   /** The id of the latest request to the preview. */
   let asked = 0;
+  let opened: { opener?: HTMLElement; figure?: string } = {};
 
   document.body.append(dialog);
   dialog.onchange = change;
@@ -47,7 +56,7 @@ function mountDialog({ root, config, state, player }: LabPage): () => void {
     // The preview may hold a Python of its own.
     measuring.abort();
     preview?.remove();
-    find(root, "[data-share]").focus({ preventScroll: true });
+    opened.opener?.focus({ preventScroll: true });
   };
   find(dialog, "[data-close]").onclick = () => dialog.close();
   find(dialog, "[data-local]").hidden = !THIS_COMPUTER.test(location.hostname);
@@ -64,7 +73,10 @@ function mountDialog({ root, config, state, player }: LabPage): () => void {
   });
   return open;
 
-  function open(): void {
+  function open(opener: HTMLElement, figure?: string): void {
+    opened = { opener, figure };
+    dialog.classList.toggle("of-figure", figure !== undefined);
+    find(dialog, "h2").textContent = figure ? "Embed this figure" : "Embed this run";
     player.pause();
     const { step } = state.current;
     fromHere.checked = false;
@@ -87,7 +99,7 @@ function mountDialog({ root, config, state, player }: LabPage): () => void {
     const view = state.tab === "run" ? chosen("view") : "";
     const settings = view ? "" : chosen("settings");
     const free = (view || settings) && chosen("free");
-    const all = {
+    const ofRun = {
       view,
       code: view && chosen("code"),
       prediction: view && chosen("prediction"),
@@ -98,15 +110,16 @@ function mountDialog({ root, config, state, player }: LabPage): () => void {
       settings,
       free,
       lesson: view ? "" : chosen("lesson"),
-      theme: chosen("theme"),
     };
+    const { figure } = opened;
+    const all = { ...(figure ? { figure } : ofRun), theme: chosen("theme") };
     const options = Object.entries(all).filter(([, value]) => value);
     return {
       lab: config.lab,
       title: find(root, "h1").textContent ?? config.lab,
       link: {
         // A challenge opens at its own start, not at the instructor's solution.
-        run: challenge ? DEFAULT_RUN : run,
+        run: challenge || figure ? DEFAULT_RUN : run,
         step: fromHere.checked && !challenge ? step : 0,
         options: Object.fromEntries(options),
       },
@@ -127,7 +140,7 @@ function mountDialog({ root, config, state, player }: LabPage): () => void {
   async function measure(frame: HTMLIFrameElement): Promise<void> {
     measuring = new AbortController();
     const { signal } = measuring;
-    const usual = chosenEmbed().link.options.view ? USUAL_FIGURE_HEIGHT : USUAL_HEIGHT;
+    const usual = chosenEmbed().link.options.view || opened.figure ? USUAL_FIGURE_HEIGHT : USUAL_HEIGHT;
     height = await tallestHeight(frame, signal).catch(() => usual);
     if (!signal.aborted) write(false);
   }

@@ -1,6 +1,6 @@
 /** The frame's side of the message API. */
 
-import type { Link } from "../lab/link";
+import { type Link, readLink } from "../lab/link";
 import type { LabPage } from "../lab/page";
 import { applyOptions, differOnlyInLooks, takeLooks } from "./options";
 import { type FromFrame, type Id, post } from "./protocol";
@@ -9,7 +9,7 @@ import { isForUs, isId, readRequest } from "./requests";
 
 /** `release` lets Python start. */
 export function serveHost(page: LabPage, release: () => void): void {
-  const { root, config, address, session, state, player } = page;
+  const { root, config, address, session, state, player, lesson } = page;
   const { lab } = config;
   /** The link that the host gave last, which the reader may have left since. */
   let given: Link | undefined;
@@ -31,6 +31,15 @@ export function serveHost(page: LabPage, release: () => void): void {
   });
   state.failed.on(complain);
   player.moved.on(noticeTheEnd);
+  lesson.mounted.on((figure) => {
+    let ended: unknown;
+    figure.player.moved.on(() => {
+      const scene = figure.hasEnded ? figure.scene : undefined;
+      const isNews = scene && scene.run !== ended && figure === lesson.alone;
+      if (isNews) send({ type: "finished", lab, verdict: scene.verdict });
+      ended = scene?.run;
+    });
+  });
   send({ type: "ready", lab });
 
   async function answer(data: Record<string, unknown>): Promise<void> {
@@ -58,6 +67,8 @@ export function serveHost(page: LabPage, release: () => void): void {
   }
 
   async function replay(): Promise<string> {
+    // A lesson's figure holds no replay, so the unseen lab opens the same run.
+    if (lesson.alone) session.open(readLink(lesson.alone.scene.link).run).catch(complain);
     if (session.needsPython || state.tab === "compare") release();
     return (await session.arrived()).replay;
   }

@@ -7,7 +7,7 @@ import { closestTarget, elementAt, find, findAll } from "../ui/dom";
 import { tell } from "../ui/notices";
 import { showText } from "../ui/save";
 
-const FRAME_ONLY = ["view", "settings", "free", "lesson", "code", "prediction"];
+const FRAME_ONLY = ["view", "settings", "free", "lesson", "code", "prediction", "figure"];
 const unframed = Object.fromEntries(FRAME_ONLY.map((name) => [name, undefined]));
 
 export function mountLinks(page: LabPage): void {
@@ -25,6 +25,10 @@ export function mountLinks(page: LabPage): void {
     const link = closestTarget<HTMLAnchorElement>(click, "a[href]");
     if (!link?.hash.includes("=")) return;
     link.target = document.documentElement.dataset.settings === "show" ? "" : "_blank";
+  });
+  // A figure that is shown alone has no lab beside it in which to open its run.
+  page.lesson.mounted.on(({ root }) => {
+    if (!root.closest(".lesson")) find<HTMLAnchorElement>(root, "[data-open]").target = "_blank";
   });
   // Last, for the links that nothing else has dealt with.
   addEventListener("click", (click) => {

@@ -34,7 +34,7 @@ export async function tallestHeight(
     frame.style.width = frame.style.opacity = "";
   }
   // A figure keeps room for its longest sentence, so only other fonts can add to it.
-  if (page.querySelector(".lab[data-figure]")) return Math.ceil((tallest + SPARE_PX / 4) / 10) * 10;
+  if (page.querySelector(".lab[data-figure], .one-figure")) return Math.ceil((tallest + SPARE_PX / 4) / 10) * 10;
   const spare = SPARE_PX + (page.querySelector(".challenging") ? RESULT_PX : 0);
   return Math.ceil((tallest + spare) / 20) * 20;
 }

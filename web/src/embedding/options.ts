@@ -18,7 +18,7 @@ const CHOICES = {
 } as const;
 const LOOKS = [...Object.keys(CHOICES), "free"];
 /** These say what is shown, not how, and other parts of the page read them. */
-const CONTENTS = ["challenge", "experiment", "baseline", "tab"];
+const CONTENTS = ["challenge", "experiment", "baseline", "tab", "figure"];
 
 const either = new Intl.ListFormat("en-GB", { type: "disjunction" });
 
@@ -42,6 +42,13 @@ export function takeLooks(state: PageState, given: Options): void {
 export function applyOptions(page: LabPage, complain: (text: string) => void): void {
   const { root, display, state, settings } = page;
   const { chosen, free, problems } = read(state.options, settings.names);
+  const figure = state.options.figure?.trim().toLowerCase();
+  page.lesson.showAlone(figure);
+  if (figure !== undefined && !page.lesson.alone) {
+    const { ids } = page.lesson;
+    const advice = ids.length > 0 ? `Use ${either.format(ids)}.` : "This lesson has no figures.";
+    problems.push(`ui.figure cannot be ${describe(figure)}. ${advice}`);
+  }
   const { dataset } = document.documentElement;
   const hasNewLayout = dataset.view !== chosen.view || dataset.settings !== chosen.settings;
   Object.assign(dataset, chosen);

@@ -16,6 +16,10 @@ export type FromFrame =
 /** Canvas's own message, which `<state-lab>` obeys too. */
 export const RESIZE = "lti.frameResize";
 
+/** What reveal.js tells a frame when its slide comes and goes. `<state-lab>` says the same. */
+export const SLIDE_START = "slide:start";
+export const SLIDE_STOP = "slide:stop";
+
 /** To any origin, because a sandboxed window has none to name. */
 export function post(to: Window, message: ToFrame | FromFrame): void {
   to.postMessage({ statelab: VERSION, ...message }, "*");

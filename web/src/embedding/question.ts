@@ -3,6 +3,7 @@
 import { Question } from "../figure/question";
 import type { Prediction } from "../generated";
 import type { LabPage } from "../lab/page";
+import { sameRun } from "../lab/run";
 import { find, findAll, readData } from "../ui/dom";
 
 /** Returns the function to call when the options have changed, with the step of a new link. */
@@ -13,6 +14,11 @@ export function mountQuestion({ root, player, session }: LabPage): (step?: numbe
     return byVerdict[faults.includes(guess) ? guess : verdict] as Prediction;
   };
   const question = new Question(root, player, findAll(root, ".settings, .open"), prediction);
+  let askedOf = session.scene.run;
+  question.answered.on(() => {
+    askedOf = session.scene.run;
+  });
+  question.isAboutThisRun = () => sameRun(askedOf, session.scene.run);
   // A guess would be held against the run that stands in.
   session.waited.on(() => {
     find(root, ".guesses").inert = session.waiting;

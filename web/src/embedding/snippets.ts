@@ -30,7 +30,7 @@ export function frameSnippet(embed: Embed, height: number): string {
     ["allowfullscreen", ""],
     ["loading", "lazy"],
     ["frameborder", "0"],
-    ...(embed.link.options.view ? [EDGE] : []),
+    ...((embed.link.options.view ?? embed.link.options.figure) ? [EDGE] : []),
   ]);
 }
 

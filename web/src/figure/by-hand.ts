@@ -1,92 +1,97 @@
-/** The reader chooses who moves. Each choice picks among runs that were drawn ahead of time. */
+/** The reader chooses who moves. Each choice picks among the runs that the build drew. */
 
-import type { FigureRun } from "../generated";
+import type { ListedRun } from "../generated";
+import { sameRun } from "../lab/run";
 import { find, findAll, setAvailable, setText } from "../ui/dom";
-import { warn } from "../ui/notices";
-import type { Figure } from "./figure";
-import { keepBack } from "./question";
+import { Queue } from "../ui/queue";
+import { type Figure, sameValues } from "./figure";
+import { bringIntoView } from "./question";
 
-/** The reader chooses every step up to `until`. The text below waits for their first ending. */
-export function mountByHand(figure: Figure, until: number): void {
-  const { root, player, data } = figure;
+/** The reader chooses every step up to `until`. `onTried` is called when they have made a run. */
+export function mountByHand(figure: Figure, until: number, onTried: () => void): void {
+  const { root, player, session, data } = figure;
   const buttons = findAll<HTMLButtonElement>(root, "[data-move]");
   const again = find(root, "[data-again]");
-  let runs: FigureRun[] | undefined;
-  /** The run of the last choice, and how many of its steps are settled. */
-  let chosen = { run: figure.run, steps: data.step };
+  const choices = new Queue();
+  /** How many steps are settled under which settings, and whether the reader chose them all. */
+  let chosen = { values: figure.scene.values, steps: data.step, isOwn: true };
 
-  const settled = () => (chosen.run === figure.run ? chosen.steps : data.step);
-  player.limit = () => (settled() < until ? settled() : undefined);
+  player.limit = () => {
+    if (!sameValues(chosen.values, figure.scene.values)) startAgain();
+    return chosen.steps < until ? chosen.steps : undefined;
+  };
   root.classList.add("unseen");
-  keepBack(figure.explanation, !figure.remembered.tried);
-  for (const button of buttons) button.onclick = () => choose(button.value).catch(warn);
-  find(root, "[data-skip]").onclick = () => demonstrate().catch(warn);
+  for (const button of buttons) button.onclick = () => inTurn(() => choose(button.value));
+  find(root, "[data-skip]").onclick = () => inTurn(demonstrate);
   again.onclick = () => {
-    chosen = { run: figure.run, steps: data.step };
+    startAgain();
     player.seek(data.step);
   };
   player.moved.on(show);
-  figure.fetched.on((all) => {
-    runs = all;
-    show();
-  });
+  figure.indexed.on(show);
   player.seek(data.step);
 
+  function startAgain(): void {
+    chosen = { values: figure.scene.values, steps: data.step, isOwn: true };
+  }
+
+  /** A quick reader can choose before the runs have arrived. */
+  function inTurn(action: () => Promise<void>): void {
+    choices.add(() => figure.loadAll().then(action)).catch(figure.warn);
+  }
+
   /** The runs with the settings on screen. */
-  function candidates(): FigureRun[] {
-    const values = JSON.stringify(figure.run.values);
-    return [figure.run, ...(runs ?? [])].filter((run) => JSON.stringify(run.values) === values);
+  function candidates(): ListedRun[] {
+    return figure.index?.runs.filter(({ run }) => sameValues(run.params, figure.scene.values)) ?? [];
   }
 
   /** A run that has gone as the one on screen has, and in which `actor` moves next. */
-  function branch(actor: string): FigureRun | undefined {
-    const { step } = player;
-    const wanted = [...figure.run.moves.slice(0, step).map((move) => move.actor), actor];
-    if (step >= until) return undefined;
-    return candidates().find((run) => wanted.every((who, n) => run.moves[n]?.actor === who));
+  function branch(actor: string): ListedRun | undefined {
+    if (player.step >= until) return undefined;
+    const wanted = [...figure.scene.run.schedule.slice(0, player.step), actor];
+    return candidates().find(({ run }) => wanted.every((who, n) => run.schedule[n] === who));
   }
 
   /** Plays an order that reaches the goal, if these settings allow one. */
   async function demonstrate(): Promise<void> {
-    await figure.runs();
-    const run = candidates().find(({ reachesGoal }) => reachesGoal) ?? figure.run;
-    chosen = { run, steps: until };
-    figure.show(run, data.step);
-    readOn();
-    player.focus();
-    player.playOn();
-  }
-
-  function readOn(): void {
-    figure.remember({ tried: true });
-    keepBack(figure.explanation, false);
+    const rank = ({ byHand }: ListedRun) => byHand?.rank ?? 0;
+    const [best] = candidates().sort((one, other) => rank(other) - rank(one));
+    chosen = { ...chosen, steps: until, isOwn: false };
+    if (best) await session.open(best.run, data.step);
+    playTheRest();
   }
 
   async function choose(actor: string): Promise<void> {
-    await figure.runs();
     const { step } = player;
-    const run = branch(actor);
-    if (!run) return;
-    chosen = { run, steps: step + 1 };
-    figure.show(run, step);
+    const next = branch(actor);
+    if (!next) return;
+    chosen = { ...chosen, steps: step + 1, isOwn: chosen.isOwn || step <= data.step };
+    await session.open(next.run, step);
     player.seek(step + 1);
-    if (step + 1 < until && !figure.hasEnded) return;
-    readOn();
-    if (!figure.hasEnded) player.focus();
+    if (step + 1 >= until || figure.hasEnded) playTheRest();
+  }
+
+  function playTheRest(): void {
+    onTried();
+    if (figure.hasEnded) return;
+    player.focus();
     player.playOn();
+    bringIntoView(player);
   }
 
   function show(): void {
-    const { hasEnded, run } = figure;
+    const { hasEnded, index, scene } = figure;
     for (const button of buttons) {
-      const move = branch(button.value)?.moves[player.step];
-      setAvailable(button, move !== undefined || !runs);
-      setText(find(button, "span"), move?.action ?? "");
+      const action = branch(button.value)?.byHand?.actions[player.step];
+      setAvailable(button, action !== undefined || !index);
+      setText(find(button, "span"), action ?? "");
     }
     const hadFocus = find(root, ".ask").contains(document.activeElement);
     const hasTurned = root.classList.contains("replied") !== hasEnded;
     root.classList.toggle("replied", hasEnded);
-    setText(find(root, ".reply [role=status]"), hasEnded ? run.ending : "");
+    const replies = candidates().find(({ run }) => sameRun(run, scene.run))?.byHand;
+    const reply = chosen.isOwn ? replies?.chosenReply : replies?.shownReply;
+    setText(find(root, ".reply [role=status]"), (hasEnded && reply) || "");
     if (hadFocus && hasTurned) (hasEnded ? again : buttons[0])?.focus({ preventScroll: true });
   }
 }

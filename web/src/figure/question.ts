@@ -2,7 +2,7 @@
 
 import type { Prediction } from "../generated";
 import type { Player } from "../player/player";
-import { find, findAll, setText } from "../ui/dom";
+import { find, findAll, prefersStillness, setText } from "../ui/dom";
 import { Signal } from "../ui/signal";
 
 const NUMBER = /^[+-]?(\d+\.?\d*|\.\d+)$/;
@@ -15,10 +15,15 @@ export interface Guess {
 
 export class Question {
   readonly answered = new Signal<Guess>();
-  private readonly status: HTMLElement;
+  /** The step at which the true answer is told. */
+  answerStep = (): number => this.player.lastStep;
+  /** False while the reader looks at another run than the one that they were asked about. */
+  isAboutThisRun = (): boolean => true;
   /** Set while the question is open. */
   private heldAt?: number;
-  private replyAtEnd = "";
+  /** The reply, before the answer's step has been seen and afterwards. */
+  private replies?: { before: string; after: string };
+  private isTold = false;
 
   /** `root` holds the markup of the `ask` macro. `kept` cannot be used until the guess is made. */
   constructor(
@@ -27,7 +32,6 @@ export class Question {
     private readonly kept: HTMLElement[],
     private readonly prediction: (guess: string) => Prediction,
   ) {
-    this.status = find(root, ".reply [role=status]");
     const { limit } = player;
     player.limit = () => this.heldAt ?? limit();
     for (const button of findAll<HTMLButtonElement>(root, "[data-guess]")) {
@@ -44,19 +48,14 @@ export class Question {
         this.check(field);
       };
     }
-    player.moved.on(() => {
-      if (!this.replyAtEnd || player.step < player.lastStep) return;
-      root.classList.remove("unseen");
-      setText(this.status, this.replyAtEnd);
-    });
+    player.moved.on(() => this.showReply());
   }
 
   /** Holds the player at a step until the reader has guessed. Undefined withdraws the question. */
   ask(step: number | undefined): void {
-    this.replyAtEnd = "";
-    this.root.classList.toggle("unseen", step !== undefined);
+    this.replies = undefined;
+    this.isTold = false;
     this.root.classList.remove("right");
-    setText(this.status, "");
     this.hold(step);
   }
 
@@ -67,10 +66,20 @@ export class Question {
     const text = said
       ? `You said ${words}. ${answers[guess] ?? answers.wrong}`
       : "Watch what happens.";
-    this.replyAtEnd = isRight ? text : said ? `${text} ${result}` : result;
+    this.replies = { before: text, after: isRight ? text : said ? `${text} ${result}` : result };
     this.root.classList.toggle("right", isRight);
-    setText(this.status, text);
     this.hold(undefined);
+  }
+
+  private showReply(): void {
+    const { root, player, replies } = this;
+    const isElsewhere = replies !== undefined && !this.isAboutThisRun();
+    if (replies && !isElsewhere && player.step >= this.answerStep()) this.isTold = true;
+    const isOpen = this.heldAt !== undefined || (replies !== undefined && !this.isTold);
+    root.classList.toggle("unseen", isOpen && !isElsewhere);
+    root.classList.toggle("other-run", isElsewhere);
+    const reply = this.isTold ? replies?.after : replies?.before;
+    setText(find(root, ".reply [role=status]"), (!isElsewhere && reply) || "");
   }
 
   private check(field: HTMLInputElement): void {
@@ -84,10 +93,11 @@ export class Question {
   }
 
   private answer(guess: Guess): void {
-    this.reply(guess);
     this.answered.emit(guess);
+    this.reply(guess);
     this.player.focus();
     this.player.playOn();
+    bringIntoView(this.player);
   }
 
   private hold(step: number | undefined): void {
@@ -96,6 +106,12 @@ export class Question {
     this.player.seek(this.player.step);
     keepBack(this.kept, step !== undefined);
   }
+}
+
+/** A run that is about to play must be seen. In a frame, this scrolls the host page too. */
+export function bringIntoView({ root }: Player): void {
+  const behavior = prefersStillness() ? "instant" : "smooth";
+  find(root, ".screen").scrollIntoView({ block: "nearest", behavior });
 }
 
 export function keepBack(elements: HTMLElement[], isKept: boolean): void {

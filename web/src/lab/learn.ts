@@ -1,18 +1,18 @@
-/** The Learn tab: the lesson, and its figures. */
+/** The Learn tab: when the lesson shows, where it opens, and the links to its figures. */
 
-import { mountByHand } from "../figure/by-hand";
-import { Figure } from "../figure/figure";
-import { mountKnobs } from "../figure/knobs";
-import { mountPrediction } from "../figure/prediction";
-import { find, findAll } from "../ui/dom";
+import { keepBack } from "../figure/question";
+import { closestTarget, elementAt, find } from "../ui/dom";
+import { tell } from "../ui/notices";
+import { showText } from "../ui/save";
 import type { LabPage } from "./page";
 import "./learn.css";
 
-export function mountLearn({ state, tabs, player, isEmbed }: LabPage): void {
+/** A reader who stays this long at one place is reading there, and not scrolling past. */
+const READING_MS = 1000;
+
+export function mountLearn(page: LabPage): void {
+  const { state, tabs, player, lesson, isEmbed } = page;
   const panel = find(document, "#learn-panel");
-  // Until the lesson is shown, the page has only one player.
-  const waiting = findAll(panel, "[data-figure]").map((root) => ({ root, place: new Text() }));
-  for (const { root, place } of waiting) root.replaceWith(place);
   const show = () => {
     const isLearning = tabs.current === "learn";
     const isBelowEmbed = isEmbed && state.options.lesson?.trim().toLowerCase() === "show";
@@ -20,24 +20,53 @@ export function mountLearn({ state, tabs, player, isEmbed }: LabPage): void {
     if (panel.hidden === (isLearning || isBelowEmbed)) panel.hidden = !panel.hidden;
     if (isLearning) tabs.offer("learn", true);
     if (isLearning) player.pause();
-    const due = panel.hidden ? [] : waiting.splice(0);
-    for (const { root, place } of due) place.replaceWith(root);
-    for (const { root } of due) mountFigure(root);
+    if (panel.hidden) return;
+    lesson.show();
+    // A figure that a link leads to does not wait for the question above it.
+    const linked = elementAt(location.hash);
+    if (linked?.matches(".figure")) keepBack([linked], false);
   };
   // An embed has the tab only if its author asks for it.
   tabs.offer("learn", !isEmbed);
   tabs.changed.on(show);
   state.changed.on(show);
+  if (!isEmbed) keepPlace(page, panel);
+  panel.addEventListener("click", (click) => {
+    const figure = closestTarget(click, "[data-copy-link]")?.closest(".figure");
+    if (figure) copyLink(new URL(`#${figure.id}`, location.href).href);
+  });
 }
 
-function mountFigure(root: HTMLElement): void {
-  const figure = new Figure(root);
-  const { prediction, byHandUntil } = figure.data;
-  mountKnobs(figure);
-  if (prediction) mountPrediction(figure, prediction);
-  if (byHandUntil !== undefined) mountByHand(figure, byHandUntil);
-  // A failure is told only to a reader who goes on to ask for another run.
-  const fetch = (seen: IntersectionObserverEntry[]) =>
-    seen.some((entry) => entry.isIntersecting) && figure.runs().catch(() => {});
-  new IntersectionObserver(fetch, { rootMargin: "400px" }).observe(root);
+/** The tabs are at the top of the page, so the place is the last one at which the reader stayed. */
+function keepPlace({ root, tabs }: LabPage, panel: HTMLElement): void {
+  let place = 0;
+  let timer: number | undefined;
+  const note = () => {
+    const areTabsInView = find(root, ".tab-bar").getBoundingClientRect().bottom > 0;
+    if (tabs.current === "learn" && !areTabsInView) place = scrollY;
+  };
+  addEventListener("scroll", () => {
+    clearTimeout(timer);
+    timer = setTimeout(note, READING_MS);
+  });
+  panel.addEventListener("click", note, { capture: true });
+  // The tab that is already open leads to the lesson's start.
+  let isReturning = false;
+  tabs.changed.on(() => {
+    if (tabs.current !== "learn") isReturning = true;
+  });
+  tabs.picked.on((tab) => {
+    if (tab !== "learn") return;
+    if (isReturning && place > 0) scrollTo({ top: place, behavior: "instant" });
+    isReturning = false;
+  });
+}
+
+async function copyLink(link: string): Promise<void> {
+  try {
+    await navigator.clipboard.writeText(link);
+    tell("The link to this figure is copied.");
+  } catch {
+    showText("Link to this figure", link);
+  }
 }

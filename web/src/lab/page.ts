@@ -1,6 +1,7 @@
 /** The parts of a lab page, as each of its tools is handed them. */
 
 import { Progress } from "../challenges/progress";
+import { Lesson } from "../figure/lesson";
 import type { LabConfig } from "../generated";
 import { Player } from "../player/player";
 import { find, readData } from "../ui/dom";
@@ -36,6 +37,7 @@ export function newLabPage(isEmbed: boolean) {
     settings: new Settings(find(root, "form.settings"), config, session, state),
     takeOver: new TakeOver(session, player, () => engine.status === "idle" && engine.start()),
     tabs: new Tabs(find(root, "[role=tablist]"), "run"),
+    lesson: new Lesson(find(document, "#learn-panel")),
     progress: new Progress(),
   };
 }

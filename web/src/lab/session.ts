@@ -9,20 +9,24 @@ import { type Run, sameRun } from "./run";
 /** Where a new run opens: at a step, at the same place as the last run, or at 0 and playing. */
 export type Landing = number | "stay" | "play";
 
+/** The least that a session must know of a scene. A lesson's figure has smaller scenes than a lab. */
+type Named = Pick<LabScene, "run" | "values">;
+type Result<Scene> = Omit<SceneResult, "scene"> & { scene: Scene };
+
 /** Where a session's runs are shown. */
-export interface Display {
+export interface Display<Scene extends Named = LabScene> {
   /** At first, that of the default run. */
-  readonly scene: LabScene;
+  readonly scene: Scene;
   readonly step: number;
   /** The scene of one of the runs that the build has drawn. */
-  fetch(asset: string): Promise<LabScene>;
-  show(result: SceneResult, landing: Landing, inputs: FormInput[]): void;
+  fetch(asset: string): Promise<Scene>;
+  show(result: Result<Scene>, landing: Landing, inputs: FormInput[]): void;
   warn(error: unknown): void;
 }
 
 /** What computes a session's runs: an engine, or something that asks one. */
-export interface SceneSource extends Pick<Engine, "changed" | "failure"> {
-  ask(kind: "lab.scene", body: Body<"lab.scene">): Promise<SceneResult>;
+export interface SceneSource<Scene = LabScene> extends Pick<Engine, "changed" | "failure"> {
+  ask(kind: "lab.scene", body: Body<"lab.scene">): Promise<Result<Scene>>;
 }
 
 interface Request {
@@ -35,9 +39,9 @@ interface Request {
   fetching?: Promise<unknown>;
 }
 
-export class Session {
+export class Session<Scene extends Named = LabScene> {
   /** A new scene is on screen. */
-  readonly loaded = new Signal<SceneResult>();
+  readonly loaded = new Signal<Result<Scene>>();
   /** A run has been asked for, has arrived, or has been refused. */
   readonly waited = new Signal();
   /** A setting's value was refused. */
@@ -47,20 +51,20 @@ export class Session {
   /** One question at a time, so that a burst of requests costs two answers at most. */
   private readonly questions = new Queue();
   /** The built-in scenes that have arrived. */
-  private readonly builtIn: LabScene[];
+  private readonly builtIn: Scene[];
 
   constructor(
     private readonly config: Pick<
       LabConfig,
       "lab" | "defaults" | "prebuilt" | "onChange" | "wantsFigures"
     >,
-    private readonly engine: SceneSource,
-    private readonly display: Display,
+    private readonly engine: SceneSource<Scene>,
+    private readonly display: Display<Scene>,
   ) {
     this.builtIn = [display.scene];
   }
 
-  get scene(): LabScene {
+  get scene(): Scene {
     return this.display.scene;
   }
 
@@ -101,7 +105,7 @@ export class Session {
   }
 
   /** Shows a scene that came with some other answer. */
-  present(scene: LabScene, landing: Landing): void {
+  present(scene: Scene, landing: Landing): void {
     const request = { run: scene.run, landing, inputs: [], adapt: false };
     this.land(request, { scene, refused: {}, notice: null });
   }
@@ -138,7 +142,7 @@ export class Session {
   }
 
   /** The scene of the wanted run. Whatever judges, saves or sends a run must use this one. */
-  async arrived(): Promise<LabScene> {
+  async arrived(): Promise<Scene> {
     await this.settled();
     if (this.waiting) throw new Error(`This run needs Python. ${this.engine.failure ?? ""}`);
     return this.scene;
@@ -166,7 +170,7 @@ export class Session {
     return false;
   }
 
-  private known(run: Run): LabScene | undefined {
+  private known(run: Run): Scene | undefined {
     return [this.scene, ...this.builtIn].find((scene) => sameRun(scene.run, run));
   }
 
@@ -217,7 +221,7 @@ export class Session {
     return false;
   }
 
-  private land({ landing, inputs }: Request, result: SceneResult): void {
+  private land({ landing, inputs }: Request, result: Result<Scene>): void {
     this.request = undefined;
     this.display.show(result, landing, inputs);
     this.loaded.emit(result);

@@ -4,6 +4,7 @@ import "../styles/tokens.css";
 import "../styles/patterns.css";
 import "../styles/controls.css";
 import { reportHeight } from "../embedding/height";
+import { followSlides } from "../embedding/slides";
 import { keepRoom } from "../figure/room";
 import type { FigureScene } from "../generated";
 import { Player } from "../player/player";
@@ -19,4 +20,5 @@ player.moved.on(() => {
 });
 keepRoom(player.root, scene.room);
 player.show(scene);
+followSlides(() => player);
 reportHeight();

@@ -36,7 +36,6 @@ class ListedRun(TypedDict):
     run: RunName
     #: An asset that holds a list of runs, then "#", then this run's place in that list.
     asset: str
-    verdict: str
     #: "good", "warning" or "loss".
     severity: str
     byHand: NotRequired[ByHand]

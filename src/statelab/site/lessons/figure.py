@@ -31,6 +31,8 @@ from statelab.site.site import Site
 
 _RUNS_IN_AN_ASSET = 16
 _MOST_DRAWN = 600
+#: A reader watches many tiles, and compares their orders more than their sentences.
+_TILE_STEP_SECONDS = 0.8
 
 #: The name and the tone of each actor, by its id.
 Actors = Mapping[str, tuple[str, str]]
@@ -85,7 +87,10 @@ def lesson_figure(site: Site, lab_id: str, words: str, body: str) -> LessonFigur
 
     shown = [_compared(view, start, options) for view in views]
     parts = [_parts(one, options) for one in shown]
-    drawn = [_drawn(*one, options, is_first=not n) for n, one in enumerate(zip(shown, parts, strict=True))]
+    drawn = [
+        _drawn(*one, options, is_first=not n)
+        for n, one in enumerate(zip(shown, parts, strict=True))
+    ]
     listed = _publish(site, views, drawn)
     index: FigureIndex = {"picture": drawn[0]["picture"], "runs": listed, "variants": runs.variants}
 
@@ -111,7 +116,11 @@ def lesson_figure(site: Site, lab_id: str, words: str, body: str) -> LessonFigur
         replies = replies_to(data["prediction"])
     if options.by_hand:
         data["byHandUntil"] = until
-    rows = runs.rows() if slider or (options.schedules and not parts[0].has_lanes) else {}
+    rows = (
+        runs.rows(slider.actor if slider else None)
+        if slider or (options.schedules and not parts[0].has_lanes)
+        else {}
+    )
     settings = settings_of(start.lab.parameters)
     return LessonFigure(
         options.id,
@@ -181,7 +190,9 @@ class _Runs:
                 view = self.views[number]
                 severities.setdefault(verdict, view.severity())
                 order = ", ".join(view.timeline.actors[actor] for actor in run.schedule)
-                waits = (Wait(s.actor, s.action, n, n + 1, n + 1) for n, s in enumerate(view.run.steps))
+                waits = (
+                    Wait(s.actor, s.action, n, n + 1, n + 1) for n, s in enumerate(view.run.steps)
+                )
                 variant["tiles"].append(
                     {
                         "run": number,
@@ -195,13 +206,17 @@ class _Runs:
                 for verdict, severity in severities.items()
             ]
 
-    def rows(self) -> Actors:
+    def rows(self, kept: str | None) -> Actors:
         """The actors on the time line. One that is always cancelled has a bar, but no step."""
         places = (p for v in self.variants for p in (*v.get("positions", ()), *v.get("tiles", ())))
         drawn = {bar["actor"] for place in places for bar in place["bars"]}  # type: ignore[index]
         known = {a: (name, v.tone(a)) for v in self.views for a, name in v.timeline.actors.items()}
         known |= {actor: (actor, "plain") for actor in sorted(drawn - known.keys())}
-        return {a: row for a, row in known.items() if a in drawn and row[0] not in self._options.hide}
+        return {
+            a: row
+            for a, row in known.items()
+            if a in drawn and (a == kept or row[0] not in self._options.hide)
+        }
 
     def _add_variant(self, opening: Run[Any]) -> Variant:
         values = _values(opening, self._options)
@@ -257,8 +272,11 @@ def _drawn(
         caption = caption.get(run.outcome.verdict)
     elif not is_first:
         caption = None  # The author wrote it about one run.
+    scene = scene_of(shown, parts, options.hide, {rest: caption} if caption else {})
+    for frame in scene["frames"] if options.schedules else ():
+        frame["seconds"] = min(frame["seconds"], _TILE_STEP_SECONDS)
     return {
-        **scene_of(shown, parts, options.hide, {rest: caption} if caption else {}),  # type: ignore[typeddict-item]  # mypy wants even the optional keys here.
+        **scene,  # type: ignore[typeddict-item]  # mypy wants even the optional keys here.
         "run": {"params": values, "schedule": list(run.schedule)},
         "values": values,
         "idle": {name: settings[name].why_idle(run.lab.params) or "" for name in values},
@@ -276,7 +294,7 @@ def _publish(site: Site, views: Sequence[AnyView], drawn: Sequence[FigureRun]) -
         asset = site.add_data("figure", some)
         assets += [f"{asset}#{place}" for place in range(len(some))]
     return [
-        {"run": run["run"], "asset": asset, "verdict": run["verdict"], "severity": view.severity()}
+        {"run": run["run"], "asset": asset, "severity": view.severity()}
         for view, run, asset in zip(views, drawn, assets, strict=True)
     ]
 

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 from statelab.core.errors import StatelabError
 from statelab.core.lab import AnyLab
 from statelab.core.runner import Run, play
+from statelab.core.summary import singular
 from statelab.core.words import counted, rounded
-from statelab.draw.headlines import singular
 
 #: Up to this many schedules have a tile each. More than that share a smaller number of tiles.
 MOST_TILES = 100

@@ -11,7 +11,7 @@ from statelab.core.errors import StatelabError
 from statelab.core.runner import Run
 from statelab.core.values import in_words
 from statelab.draw.comparison import ComparisonView
-from statelab.draw.figure import paired_scene
+from statelab.draw.figure import Parts, scene_of
 from statelab.draw.markup import Child, html, tag
 from statelab.draw.recorded import warning
 from statelab.draw.scene import standalone_svg, titled_figure
@@ -60,7 +60,7 @@ def _one(checked: Checked) -> str:
 def _two(*sides: Checked) -> str:
     compared, views = Comparison(*sides), list(map(_view, sides))
     svg = ComparisonView(compared, views, _NAMES[1]).svg(len(compared.rows))
-    scene = paired_scene(dict(zip(_NAMES, views, strict=True)))
+    scene = scene_of(dict(zip(_NAMES, views, strict=True)), Parts())
     scene["title"] = f"statelab {sides[0].replay.lab}: {compared.summary}"
     named = zip(_NAMES, sides, strict=True)
     warnings = (note(f"{name}: {warning(side)}") for name, side in named if not side.run)
