@@ -18,6 +18,10 @@ Schedule = Annotated[
     str | None,
     typer.Option(metavar="A,B,A", help="Who moves at each step. The lab completes a short one."),
 ]
+SvgStep = Annotated[
+    int | None,
+    typer.Option(metavar="N", help="With --svg, draw the run at this step, and not at its end."),
+]
 AsHtml = Annotated[bool, typer.Option("--html", help="Print one page that plays the run offline.")]
 ExportName = Annotated[
     str | None,
@@ -35,6 +39,7 @@ def run(
     schedule: Schedule = None,
     as_json: AsJson = False,
     as_svg: Annotated[bool, typer.Option("--svg", help="Print the diagram, as SVG.")] = False,
+    step: SvgStep = None,
     as_html: AsHtml = False,
     export: ExportName = None,
     output: Output = None,
@@ -48,6 +53,11 @@ def run(
     view = catalog.view(played.lab.id)
     if output and not (as_json or as_svg or as_html) and export is None:
         as_svg, as_html = (output.lower().endswith(suffix) for suffix in (".svg", ".html"))
+    last = len(played.schedule)
+    if step is not None and not as_svg:
+        raise StatelabError("--step chooses the step that --svg draws. Add --svg.")
+    if step is not None and not 0 <= step <= last:
+        raise StatelabError(f"--step cannot be {step}. Use a number from 0 to {last}.")
     if as_html:
         from statelab.site.lessons.saved_figure import (
             figure_html,  # Slow to import, and seldom needed.
@@ -55,7 +65,7 @@ def run(
 
         write_file(figure_html(view(played)), output)
     elif as_svg:
-        write_file(standalone_svg(view(played), len(played.schedule)), output)
+        write_file(standalone_svg(view(played), last if step is None else step), output)
     elif export is not None:
         name = match_name(export, view.exports)
         if name is None:

@@ -70,6 +70,8 @@ class Symptom(Table):
     #: The experiments that show the fault, and the fix.
     shown_by: Id | None = None
     fixed_by: Id | None = None
+    #: The id of the lesson's heading or figure that explains it.
+    section: Text | None = None
 
     def check(self, lab: type[AnyLab]) -> None:
         """Nothing in it depends on the model."""
