@@ -59,9 +59,8 @@ def run(
     if step is not None and not 0 <= step <= last:
         raise StatelabError(f"--step cannot be {step}. Use a number from 0 to {last}.")
     if as_html:
-        from statelab.site.lessons.saved_figure import (
-            figure_html,  # Slow to import, and seldom needed.
-        )
+        # This is slow to import, and seldom needed.
+        from statelab.site.lessons.saved_figure import figure_html
 
         write_file(figure_html(view(played)), output)
     elif as_svg:
