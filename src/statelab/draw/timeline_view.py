@@ -1,6 +1,7 @@
 """How a timeline looks. Every other view starts from this one, and overrides what it likes."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from itertools import cycle
 from typing import ClassVar
 from xml.etree.ElementTree import Element
@@ -14,7 +15,10 @@ from statelab.draw.general import general_cards
 from statelab.draw.history import victim_of
 from statelab.draw.markup import Child, tag
 from statelab.draw.swimlane import Swimlane
+from statelab.draw.things import Things
 from statelab.draw.timing import Span, during
+
+_SPREAD_BESIDE_THINGS = 520
 
 
 class TimelineView:
@@ -49,7 +53,9 @@ class TimelineView:
 
     def layout(self) -> str:
         """Views that give one name here have the same slots."""
-        return f"{type(self).__name__} of {self.timeline.subject}"
+        return f"{type(self).__name__} of {self.timeline.subject}" + " with things" * bool(
+            self.timeline.things
+        )
 
     def banner(self) -> Child:
         """What stands beside the sentence."""
@@ -63,7 +69,7 @@ class TimelineView:
 
     def things(self) -> Child:
         """What a person would see at each step, or None. Its height is the same at every step."""
-        return None
+        return Things(self.timeline, self.tone).draw() if self.timeline.things else None
 
     def code(self) -> Child:
         """The actors' code, if they have any."""
@@ -71,7 +77,12 @@ class TimelineView:
 
     def picture(self) -> Child:
         """What stands between the sentence and the transport."""
-        return Swimlane(self.diagram()).figure()
+        things = self.things()
+        if things is None:
+            return Swimlane(self.diagram()).figure()
+        box = {"role": "group", "aria_label": "What a person would see", "tabindex": "0"}
+        pane = tag("div.things-pane", things, data_slot="things", **box)
+        return pane, Swimlane(replace(self.diagram(), spread=_SPREAD_BESIDE_THINGS)).figure()
 
     def details(self) -> Child:
         """What stands below the transport."""
