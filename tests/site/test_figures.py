@@ -10,6 +10,7 @@ from statelab.authoring.folders import open_catalog
 from statelab.cli.run import run as run_command
 from statelab.core.errors import StatelabError
 from statelab.core.runner import play
+from statelab.course.outline import open_course
 from statelab.draw.figure import figure_scene
 from statelab.site.lessons.figure import lesson_figure
 from statelab.site.lessons.lesson import lab_lesson
@@ -20,6 +21,7 @@ from statelab.site.site import Site
 from statelab.site.templating import script_json
 from tests.course.built_in import LABS, every, run
 from tests.programs.written import EXAMPLES
+from tests.small_site import course_of
 
 LOSSY = "policy=last_write_wins crash=false"
 ASK = 'question = "Where?"\npredict = "final_value"\n'
@@ -253,10 +255,8 @@ def test_each_figure_has_an_id_of_its_own(tmp_path):
 def test_a_symptom_opens_its_section_or_else_a_replaced_lesson(tmp_path):
     (tmp_path / "counter").mkdir()
     (tmp_path / "counter" / "lesson.md").write_text("# Mine\n")
-    site = Site(open_catalog([tmp_path / "counter"]))
-    site.parts = [
-        part._replace(labs={*part.labs} & {"counter", "subagents"}) for part in site.parts
-    ]
+    course = course_of(tmp_path, "counter", "subagents")
+    site = Site(*open_course(course, [tmp_path / "counter"]))
     symptoms.add_to(site)
     page = site.files["symptoms/index.html"].decode()
     links = set(re.findall(r'href="../(.*?)">Read the lesson', page))
