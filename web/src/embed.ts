@@ -1,7 +1,15 @@
 /** `<state-lab>`: a lab in a frame that loads when it comes near, and fits its content. */
 
 import { fragmentOf } from "./embedding/attributes";
-import { type FromFrame, heightIn, type Id, post, SLIDE_START, SLIDE_STOP, type ToFrame } from "./embedding/protocol";
+import {
+  type FromFrame,
+  heightIn,
+  type Id,
+  post,
+  SLIDE_START,
+  SLIDE_STOP,
+  type ToFrame,
+} from "./embedding/protocol";
 import { make } from "./ui/dom";
 
 const STYLE = `

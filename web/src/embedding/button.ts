@@ -140,7 +140,8 @@ function mountDialog({ root, config, state, player }: LabPage): Opener {
   async function measure(frame: HTMLIFrameElement): Promise<void> {
     measuring = new AbortController();
     const { signal } = measuring;
-    const usual = chosenEmbed().link.options.view || opened.figure ? USUAL_FIGURE_HEIGHT : USUAL_HEIGHT;
+    const usual =
+      chosenEmbed().link.options.view || opened.figure ? USUAL_FIGURE_HEIGHT : USUAL_HEIGHT;
     height = await tallestHeight(frame, signal).catch(() => usual);
     if (!signal.aborted) write(false);
   }

@@ -28,13 +28,16 @@ export async function tallestHeight(
       frame.style.width = `${width}px`;
       // The player fits its diagram in the frame after it has noticed the new width.
       for (let frames = 0; frames < 3; frames++) await pause();
+      // The reader may open the settings, which a narrow column folds away.
+      page.querySelector(".settings > details")?.setAttribute("open", "");
       tallest = Math.max(tallest, ...heightsThroughTheRun(page));
     }
   } finally {
     frame.style.width = frame.style.opacity = "";
   }
   // A figure keeps room for its longest sentence, so only other fonts can add to it.
-  if (page.querySelector(".lab[data-figure], .one-figure")) return Math.ceil((tallest + SPARE_PX / 4) / 10) * 10;
+  if (page.querySelector(".lab[data-figure], .one-figure"))
+    return Math.ceil((tallest + SPARE_PX / 4) / 10) * 10;
   const spare = SPARE_PX + (page.querySelector(".challenging") ? RESULT_PX : 0);
   return Math.ceil((tallest + spare) / 20) * 20;
 }

@@ -10,7 +10,12 @@ import type { Player } from "../player/player";
 import { closestTarget } from "../ui/dom";
 import { SLIDE_START, SLIDE_STOP } from "./protocol";
 
-const DIRECTIONS: Record<string, number> = { PageDown: 1, PageUp: -1, ArrowRight: 1, ArrowLeft: -1 };
+const DIRECTIONS: Record<string, number> = {
+  PageDown: 1,
+  PageUp: -1,
+  ArrowRight: 1,
+  ArrowLeft: -1,
+};
 /** The deck's own keys: up and down, the overview, a black screen and the speaker's notes. */
 const DECK_KEYS = /^(ArrowUp|ArrowDown|Escape|[obs.])$/;
 /** For this long after a slide starts, reveal.js takes the focus back from a frame, once. */

@@ -42,7 +42,9 @@ export function mountByHand(figure: Figure, until: number, onTried: () => void):
 
   /** The runs with the settings on screen. */
   function candidates(): ListedRun[] {
-    return figure.index?.runs.filter(({ run }) => sameValues(run.params, figure.scene.values)) ?? [];
+    return (
+      figure.index?.runs.filter(({ run }) => sameValues(run.params, figure.scene.values)) ?? []
+    );
   }
 
   /** A run that has gone as the one on screen has, and in which `actor` moves next. */

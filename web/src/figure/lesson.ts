@@ -93,7 +93,12 @@ export class Lesson {
 function mountPrediction(figure: Figure, prediction: Prediction): void {
   const { root, player, session, data } = figure;
   const controls = findAll(root, ".figure-settings, .every-schedule, .time-line, [data-open]");
-  const question = new Question(root, player, [...controls, ...explanationOf(root)], () => prediction);
+  const question = new Question(
+    root,
+    player,
+    [...controls, ...explanationOf(root)],
+    () => prediction,
+  );
   question.answerStep = () => data.first.rest;
   question.ask(data.step);
   question.answered.on((guess) => remember(root, guess));

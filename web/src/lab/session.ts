@@ -42,6 +42,8 @@ interface Request {
 export class Session<Scene extends Named = LabScene> {
   /** A new scene is on screen. */
   readonly loaded = new Signal<Result<Scene>>();
+  /** A run has been asked for. */
+  readonly asked = new Signal();
   /** A run has been asked for, has arrived, or has been refused. */
   readonly waited = new Signal();
   /** A setting's value was refused. */
@@ -149,6 +151,7 @@ export class Session<Scene extends Named = LabScene> {
   }
 
   private async submit(request: Request): Promise<boolean> {
+    this.asked.emit();
     const scene = request.inputs.length === 0 && this.known(request.run);
     if (scene) {
       this.land(request, { scene, refused: {}, notice: null });

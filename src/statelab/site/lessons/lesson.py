@@ -18,6 +18,7 @@ from statelab.site.templating import templates
 class Lesson(NamedTuple):
     markup: str
     figures: list[LessonFigure]
+    language: str
 
 
 def lab_lesson(site: Site, lab_id: str, root: str = "") -> Lesson:
@@ -26,9 +27,9 @@ def lab_lesson(site: Site, lab_id: str, root: str = "") -> Lesson:
     written = next((folder for folder in layers if (folder / "lesson.md").exists()), layers[-1])
     lesson = written / "lesson.md"
     figures: list[LessonFigure] = []
-    template = templates().get_template("lesson-figure.html")
-
     ids: list[str] = []
+    language = site.language_of(layers[-1])
+    template = templates().get_template("lesson-figure.html")
 
     def draw(words: str, body: str) -> str:
         figure = lesson_figure(site, lab_id, words, body)
@@ -43,11 +44,13 @@ def lab_lesson(site: Site, lab_id: str, root: str = "") -> Lesson:
             number=len(figures),
             figure_data=data,
             page=f"{root}{lab_id}.html",
+            language=language,
             can_be_shared=not (root or site.is_package),
         )
 
     addresses = _rewriters(site, lab_id, lesson, layers, root)
-    return Lesson(render_lesson(lesson, *layers, addresses=addresses, figure=draw), figures)
+    markup = render_lesson(lesson, *layers, addresses=addresses, figure=draw)
+    return Lesson(markup, figures, site.language_of(lesson))
 
 
 def _id_of(figure: LessonFigure, earlier: Sequence[str]) -> str:
