@@ -2,7 +2,7 @@
 
 import { Progress } from "../challenges/progress";
 import { Lesson } from "../figure/lesson";
-import type { LabConfig } from "../generated";
+import type { LabConfig, LabScene } from "../generated";
 import { Player } from "../player/player";
 import { find, readData } from "../ui/dom";
 import { newEngine } from "../ui/python";
@@ -22,7 +22,7 @@ export function newLabPage(isEmbed: boolean) {
   const engine = newEngine("lab.warm", config.lab);
   const player = new Player(find(root, "#stage .player"));
   const display = new PlayerDisplay(player);
-  const session = new Session(config, engine, display);
+  const session = new Session<LabScene>(config, engine, display);
   const state = new PageState(config, session, player, isEmbed);
   return {
     root,

@@ -67,7 +67,7 @@ class FigureOptions(Table):
         """TOML reads `first.think = 3` as a table in a table."""
         if not isinstance(written, dict):
             return written
-        flat = {}
+        flat: dict[str, object] = {}
         for key, value in written.items():
             is_table = isinstance(value, dict)
             flat |= {f"{key}.{k}": v for k, v in value.items()} if is_table else {key: value}

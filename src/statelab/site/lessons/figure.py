@@ -1,6 +1,7 @@
 """A lesson's figure: every run that it can reach, drawn ahead of time, and what its page holds."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice
 from typing import Any, NamedTuple
@@ -46,7 +47,8 @@ class SliderControl(NamedTuple):
     opening: int
 
 
-class LessonFigure(NamedTuple):
+@dataclass(frozen=True)
+class LessonFigure:
     """What lesson-figure.html shows."""
 
     id: str | None
@@ -94,7 +96,8 @@ def lesson_figure(site: Site, lab_id: str, words: str, body: str) -> LessonFigur
     listed = _publish(site, views, drawn)
     index: FigureIndex = {"picture": drawn[0]["picture"], "runs": listed, "variants": runs.variants}
 
-    movers, replies, until = {}, [], start.step + options.by_hand
+    movers: Actors = {}
+    replies, until = [], start.step + options.by_hand
     if options.by_hand:
         if options.goal:
             check_goal([view.run for view in views], options, options.goal)
@@ -209,7 +212,7 @@ class _Runs:
     def rows(self, kept: str | None) -> Actors:
         """The actors on the time line. One that is always cancelled has a bar, but no step."""
         places = (p for v in self.variants for p in (*v.get("positions", ()), *v.get("tiles", ())))
-        drawn = {bar["actor"] for place in places for bar in place["bars"]}  # type: ignore[index]
+        drawn = {bar["actor"] for place in places for bar in place["bars"]}
         known = {a: (name, v.tone(a)) for v in self.views for a, name in v.timeline.actors.items()}
         known |= {actor: (actor, "plain") for actor in sorted(drawn - known.keys())}
         return {
@@ -276,7 +279,7 @@ def _drawn(
     for frame in scene["frames"] if options.schedules else ():
         frame["seconds"] = min(frame["seconds"], _TILE_STEP_SECONDS)
     return {
-        **scene,  # type: ignore[typeddict-item]  # mypy wants even the optional keys here.
+        **scene,
         "run": {"params": values, "schedule": list(run.schedule)},
         "values": values,
         "idle": {name: settings[name].why_idle(run.lab.params) or "" for name in values},

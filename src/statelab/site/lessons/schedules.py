@@ -106,7 +106,7 @@ class Schedules:
 
 def signs_of(lab: AnyLab, seen: Sequence[str]) -> dict[str, str]:
     """A sign for each verdict that a figure shows."""
-    signs = {}
+    signs: dict[str, str] = {}
     for is_fault, offered in ((False, _GOOD_SIGNS), (True, _FAULT_SIGNS)):
         verdicts = [v for v in dict.fromkeys(seen) if lab.verdicts[v].fault == is_fault]
         signs |= {v: offered[n] if n < len(offered) else str(n) for n, v in enumerate(verdicts)}
