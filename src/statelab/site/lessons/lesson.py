@@ -27,19 +27,38 @@ def lab_lesson(site: Site, lab_id: str, root: str = "") -> Lesson:
     written = next((folder for folder in layers if (folder / "lesson.md").exists()), layers[-1])
     lesson = written / "lesson.md"
     figures: list[LessonFigure] = []
+    ids: list[str] = []
     language = site.language_of(layers[-1])
     template = templates().get_template("lesson-figure.html")
 
     def draw(words: str, body: str) -> str:
-        figures.append(lesson_figure(site, lab_id, words, body))
-        page = f"{root}{lab_id}.html"
+        figure = lesson_figure(site, lab_id, words, body)
+        figures.append(figure)
+        ids.append(_id_of(figure, ids))
+        data = figure.data.copy()
+        if len(figures) == 1:
+            data["picture"] = figure.index["picture"]
         return template.render(
-            figure=figures[-1], number=len(figures), page=page, language=language
+            figure=figure,
+            id=ids[-1],
+            number=len(figures),
+            figure_data=data,
+            page=f"{root}{lab_id}.html",
+            language=language,
+            can_be_shared=not (root or site.is_package),
         )
 
     addresses = _rewriters(site, lab_id, lesson, layers, root)
     markup = render_lesson(lesson, *layers, addresses=addresses, figure=draw)
     return Lesson(markup, figures, site.language_of(lesson))
+
+
+def _id_of(figure: LessonFigure, earlier: Sequence[str]) -> str:
+    is_first_of_kind = figure.kind == "schedules" and "every-schedule" not in earlier
+    name = figure.id or ("every-schedule" if is_first_of_kind else f"figure-{len(earlier) + 1}")
+    if name in earlier:
+        raise StatelabError(f"id: An earlier figure has the id {quote(name)}. Choose another.")
+    return name
 
 
 def glossary_terms(site: Site, file: Path) -> dict[str, str]:
