@@ -1,5 +1,6 @@
 """The browser's Python, in two flavours: `lean` for the built-in labs, and `full`."""
 
+import json
 import re
 from itertools import filterfalse
 
@@ -24,6 +25,14 @@ def produce(bundle: Bundle) -> None:
     statelab, labs = _for_lab_pages(compile_statelab()), compile_labs()
     loaded = prune.trace(stdlib, packages, statelab, _for_lab_pages(labs), extensions)
     kept = prune.reachable(loaded, stdlib.imports | packages.imports)
+
+    # Only `statelab grade` reads these two, to start the same Python under Node.
+    lock = {
+        "info": json.loads((PYODIDE / "pyodide-lock.json").read_bytes())["info"],
+        "packages": {},
+    }
+    bundle.add("pyodide-lock.json", json.dumps(lock).encode())
+    bundle.add("pyodide-loader.js", (PYODIDE / "pyodide.mjs").read_bytes())
 
     common = {
         "worker": add_script(bundle, "engine/worker.ts", "esm"),

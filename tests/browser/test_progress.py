@@ -85,7 +85,7 @@ def test_hand_ins_are_merged_and_a_miss_replaces_no_solution(open_lab):
     laptop = hand_in("Zoë", counter={"three-writers": "2"}, other={"theirs": ["a"]})
     tries = [{"challenge": "counter/three-writers", "began": 1, "first": "6", "count": 2}]
     more = {"student_id": "z@example.org", "tries": tries}
-    phone = hand_in("Z", more, counter={"three-writers": "9", "end-at-two": ["nobody"]})
+    phone = hand_in("zoë li", more, counter={"three-writers": "9", "end-at-two": ["nobody"]})
     pick(page, "Load hand-ins", laptop, phone[:40])
     expect(notice).to_contain_text("Cannot load 2.json")
     expect(page.get_by_role("heading", name="0 of 7 challenges solved")).to_be_visible()

@@ -38,7 +38,10 @@ def rows(out):
 def test_a_version_1_hand_in_is_recomputed(grade):
     status, out, err = grade("- --csv")
     (row,) = rows(out)
-    assert (status, err, row["name"], row["notes"]) == (0, "", "Zoë Example", "")
+    assert (status, err, row["name"]) == (0, "", "Zoë Example")
+    assert [key for key in CHALLENGES if f"{key}: Answered" in row["notes"]] == [
+        key for key in CHALLENGES if row[key] == "0"
+    ]
     assert (row["solved"], row["out_of"]) == ("5", str(len(CHALLENGES)))
     assert {key: row[key] for key in CHALLENGES if row[key]} == {
         "researchers/count-the-survivors": "1",
@@ -162,5 +165,5 @@ def test_a_course_says_which_challenges_count(grade):
     course = 'marked = ["counter/end-at-two", "counter/three-writers", "counter/right-by-luck"]'
     _, out, _ = grade("file0 --csv --course file1", GOOD, course)
     (row,) = rows(out)
-    assert (row["solved"], row["out_of"], row["notes"]) == ("1", "3", "")
+    assert (row["solved"], row["out_of"], "stay-parallel" in row["notes"]) == ("1", "3", False)
     assert "counter/no-log" not in row

@@ -14,7 +14,7 @@ from typer.testing import CliRunner
 from statelab.cli.commands import app
 from statelab.course.handin import read_hand_in
 from statelab.course.marking import Marker
-from statelab.course.submissions import MAX_UNPACKED_BYTES, MAX_UNPACKED_FILES
+from statelab.course.submissions import MAX_UNPACKED_BYTES, MAX_UNPACKED_FILES, submissions_in
 from tests.cli.test_grade import GOOD, grade, rows  # noqa: F401
 from tests.course.built_in import CHALLENGES
 
@@ -237,5 +237,92 @@ def test_a_course_given_without_its_option_is_not_taken_for_a_hand_in(grade):
 
 def test_a_challenge_that_does_not_count_earns_no_mark_and_no_note():
     marker = Marker(CHALLENGES, counted=["counter/end-at-two"])
-    assert marker.mark([read_hand_in(GOOD)]) == ({"counter/end-at-two": True}, [], [])
+    assert marker.mark([read_hand_in(GOOD)]) == ({"counter/end-at-two": True}, [], [], [])
     assert list(marker.summarise([[read_hand_in(GOOD)]])) == ["counter/end-at-two"]
+
+
+@pytest.mark.parametrize("typed", ["n/a", "N/A", "-", "none", "000", "don't know", "12345", "me"])
+def test_two_people_who_type_the_same_id_stay_apart(grade, typed):
+    files = hand_in("Ada Li", ONE, typed), hand_in("Ada Wu", ANOTHER, typed)
+    found = rows(grade(". --csv", *files)[1])
+    assert [(row["name"], "student ID" in row["notes"]) for row in found] == [
+        ("Ada Li", True),
+        ("Ada Wu", True),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("slug", "name"), [("liada", "Ada Li"), ("शर्माप्रिया", "प्रिया शर्मा"), ("ใจดีสมศักดิ์", "สมศักดิ์ ใจดี")]
+)
+def test_a_canvas_account_is_one_row_whatever_its_files_are_called(grade, slug, name):
+    files = {
+        f"{slug}_LATE_4711_501_laptop.json": hand_in(name, ONE, "7"),
+        f"{slug}_LATE_4711_502_more.zip": zipped({"a.json": hand_in("Me", ANOTHER, "8")}),
+    }
+    Path("all.zip").write_bytes(zipped(files))
+    assert marks(grade("all.zip --csv")[1]) == [(name, "2")]
+    assert grade("all.zip --gradebook canvas")[1].splitlines()[2] == f"{name},4711,,,,2"
+
+
+def test_canvas_accounts_of_one_name_stay_apart_across_exports(grade):
+    for user in (1, 2):
+        files = {f"liada_{user}_50{user}_hand-in.json": hand_in("Ada Li")}
+        Path(f"{user}.zip").write_bytes(zipped(files))
+    assert marks(grade("1.zip 2.zip --csv")[1]) == [("Ada Li", "1")] * 2
+
+
+def test_exact_copies_are_noted_and_keep_their_marks(grade):
+    three = ONE | {"after-the-crash": "6", "end-at-two": ["a"]}
+    files = [hand_in(f"N{n}", three, tries=[(1798200000123, "2", 1)]) for n in range(120)]
+    own = hand_in("Own", ONE, tries=[(1798200000124, "2", 1)]), hand_in("Too", ONE)
+    found = {row["name"]: row for row in rows(grade(". --csv", *files, *own)[1])}
+    assert {found[f"N{n}"]["solved"] for n in range(120)} == {"2"}
+    for fact in ("same answers as", "same millisecond as"):
+        assert f"{fact} N1, N10, N100 and 116 more." in found["N0"]["notes"]
+    assert found["Own"]["notes"] == found["Too"]["notes"] == ""
+
+
+def test_the_marks_may_be_kept_beside_the_hand_ins(grade):
+    assert [grade(". -o marks.csv", GOOD)[0] for _ in range(2)] == [0, 0]
+    assert marks(Path("marks.csv").read_text("utf-8")) == [("Zoë Example", "5")]
+
+
+def test_code_pasted_from_a_file_is_restored_after_moodles_emoticon_filter():
+    code = "write(n); f(y); g(h); h = lambda:(1)"
+    page = pasted(hand_in("Bo", {"count-once": code}))
+    for text, name in {"(n)": "no", "(y)": "yes", "(h)": "heart", ":(": "sad"}.items():
+        source = f"https://example.org/theme/image.php/boost/core/1/s/{name}"
+        page = page.replace(text, f'<img class="icon emoticon" alt="…" src="{source}" />')
+    (found,) = submissions_in("a.html", page.encode)
+    assert found.hand_in.answers == {"counter/count-once": code}
+    (found,) = submissions_in("a.html", page.replace("s/no", "s/own").encode)
+    assert "A picture has replaced" in found.problem
+
+
+COURSE = 'title = "Week 4"\nmarked = ["counter/three-writers", "counter/no-log", "trip/never-lose"]'
+
+
+def test_moodles_file_has_only_rows_that_moodle_can_match(grade):
+    ids = {"Ada": "a@x.org", "Bo": "", "Cy": "n/a", "Di": "d@x.org", "Ed": "D@x.org", "Flo": "77"}
+    files = {f"{n}_1_assignsubmission_file/a.json": hand_in(n, ONE, ids[n]) for n in ids}
+    Path("all.zip").write_bytes(zipped(files))
+    status, out, err = grade("all.zip --gradebook Moodle --course file0", COURSE)
+    assert (status, out) == (1, "Student ID,Name,Week 4\r\na@x.org,Ada,33.33\r\n")
+    assert [line.split()[1] for line in err.splitlines()] == list(ids)[1:]
+    assert err.count("Their mark is 33.33.") == 5
+
+
+def test_canvass_file_has_its_columns_and_its_row_of_points(grade):
+    files = {
+        "export/liada_4711_501_hand-in.json": hand_in("Points Possible", ONE, "someone else's 1"),
+        "by-email.json": hand_in("=Bo", {}, "007"),
+    }
+    Path("all.zip").write_bytes(zipped(files))
+    status, out, err = grade("all.zip --gradebook canvas --course file0", COURSE)
+    assert (status, err) == (0, "")
+    assert out.splitlines() == [
+        "Student,ID,SIS User ID,SIS Login ID,Section,Week 4",
+        "Points Possible,,,,,3",
+        "'=Bo,,007,007,,0",
+        "points possible,4711,,,,1",
+    ]

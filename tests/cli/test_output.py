@@ -11,6 +11,7 @@ import pytest
 
 import statelab
 from statelab.cli import main
+from tests.released.frozen import FIXTURES
 from tests.traces.dumps import recorded
 
 COMMAND = [sys.executable, "-m", "statelab"]
@@ -46,7 +47,7 @@ def test_version_is_the_packages(call):
         ("labs", "--json", "out"),
         ("run trip", "--json", "out"),
         ("run trip", "--svg", "out.SVG"),
-        ("run trip --export agui", "--export=agui", "out.svg"),
+        ("run trip --export agui", "--export=agui", "out.sse"),
         ("compare a.json b.json", "--json", "out"),
         ("explore trip", "--json", "out"),
         ("inspect dump.json", "--json", "out"),
@@ -70,10 +71,29 @@ def test_a_file_gets_the_bytes_and_the_exit_code_of_standard_output(call, words,
         ("run trip -o .", b"Cannot write .: "),
         ("run trip -o ", b"-o needs the name of a file"),
         ("run trips -o a.json", b"Did you mean trip?"),
-        ("grade --key -o a.json", b"no -o"),
+        ("grade --key -o a.json", b"--key takes no"),
+        ("run trip -o fig.png", b"Write -o fig.json"),
+        ("run trip --svg -o a.json", b"Write -o a.svg"),
+        ("run trip --export agui -o a.json", b"Write -o a.sse"),
+        ("explore counter -o counts.csv", b"The output is JSON"),
+        ("labs -o labs.toml", b"The output is JSON"),
+        ("grade zoe.json -o marks.xlsx", b"Write -o marks.csv"),
+        ("run race.py -o race.py", b"reads race.py"),
+        ("explore race.py -o ./race.py", b"reads ./race.py"),
+        ("compare a.json b.json -o b.json", b"reads b.json"),
+        ("inspect dump.json -o dump.json", b"reads dump.json"),
+        ("grade zoe.json -o zoe.json", b"reads zoe.json"),
+        ("grade . -o zoe.json", b"reads zoe.json"),
+        ("grade missing.zip -o marks.csv", b"marks.csv is left as it was"),
+        ("grade zoe.json missing.zip -o marks.csv", b"marks.csv is left as it was"),
+        ("grade a.json -o marks.csv", b"marks.csv was not written"),
+        ("grade missing.zip -o new.csv", b"new.csv was not written"),
+        ("grade zoe.json --gradebook moodle -o marks.csv", b"nothing was written"),
     ],
 )
 def test_a_refusal_changes_no_file(call, words, message):
+    Path("marks.csv").write_text("Ada,7")
+    Path("race.py").write_bytes((FIXTURES / "c8b6168/programs/lost_update.py").read_bytes())
     before = {file: file.read_bytes() for file in Path().iterdir()}
     code, out, err = call(words)
     assert (code, out, message in err) == (2, b"", True)

@@ -109,7 +109,11 @@ def statelab(monkeypatch, capfdbinary):
 
 
 def corrected(row):
-    """The release gave errors for tests that kept a person's edits safe, which was wrong."""
+    """Two results were mended since. One is that a mark of 0 now has its reason in `notes`."""
+    if row["prints"] == "marks":
+        noted = [each | {"notes": each["notes"] or "0" in each.values()} for each in row["data"]]
+        return row | {"data": noted}
+    # The release gave errors for tests that kept a person's edits safe, which was wrong.
     if "inspect traces/agui-failed-tests.sse" not in row["command"]:
         return row
     findings = [finding | {"severity": "warning"} for finding in row["data"]["findings"]]

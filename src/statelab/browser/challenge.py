@@ -9,7 +9,7 @@ from statelab.core.errors import StatelabError
 from statelab.core.jsontext import JsonObject
 from statelab.course import grading
 from statelab.course.challenges import read_challenge
-from statelab.course.handin import read_hand_in
+from statelab.course.handin import Person, read_hand_in
 
 #: A prediction, a schedule, or the free settings.
 ChallengeAnswer = str | list[str] | dict[str, str]
@@ -43,7 +43,15 @@ class Tries(TypedDict):
     count: int
 
 
+class HandInBody(FileBody):
+    #: The name and the student ID that the page has now.
+    learner: str
+    student_id: str
+
+
 class HandInData(TypedDict):
+    #: Whether the hand-in may be that learner's own.
+    is_own: bool
     name: str
     student_id: str
     #: By "lab/challenge". They are not judged yet.
@@ -51,15 +59,16 @@ class HandInData(TypedDict):
     tries: list[Tries]
 
 
-def hand_in(request: Request[FileBody, None]) -> HandInData:
+def hand_in(request: Request[HandInBody, None]) -> HandInData:
     """Read a hand-in, so that its learner can go on from it."""
     try:
         read = read_hand_in(request.files[0])
     except StatelabError as error:
         raise StatelabError(f"Cannot load {request.body['name']}. {error}") from None
     return {
-        "name": read.name,
-        "student_id": read.student_id,
+        "is_own": read.person.may_be(Person(request.body["learner"], request.body["student_id"])),
+        "name": read.person.name,
+        "student_id": read.person.student_id,
         "answers": read.answers,
         "tries": [cast(Tries, tries.model_dump()) for tries in read.tries],
     }

@@ -5,8 +5,9 @@ from typing import Annotated
 import typer
 
 from statelab.authoring.folders import open_catalog
-from statelab.cli.options import AsJson, JsonOutput, LabFolders
-from statelab.cli.terminal import plain, print_table, say, write_file
+from statelab.cli.options import AsJson, LabFolders
+from statelab.cli.output import JsonOutput, check_output, write_file
+from statelab.cli.terminal import plain, print_table, say
 from statelab.cli.verify import open_file, require_one_stdin, say_status
 from statelab.core.values import in_words
 from statelab.core.words import listing, shorten
@@ -25,6 +26,7 @@ def compare(
     folders: LabFolders = None,
 ) -> None:
     """Compare two replay files of one lab. Exit 1 if they differ."""
+    check_output(output, ".json", [baseline, other], folders)
     require_one_stdin([baseline, other])
     catalog = open_catalog(folders)
     comparison = Comparison(open_file(baseline, catalog), open_file(other, catalog))

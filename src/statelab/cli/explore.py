@@ -9,8 +9,9 @@ from rich.console import Console
 
 from statelab.authoring.folders import open_catalog
 from statelab.cli import INTERRUPTED
-from statelab.cli.options import AsJson, Assignments, JsonOutput, LabFolders, LabName, set_up_lab
-from statelab.cli.terminal import complain, plain, print_table, say, write_file
+from statelab.cli.options import AsJson, Assignments, LabFolders, LabName, set_up_lab
+from statelab.cli.output import JsonOutput, check_output, write_file
+from statelab.cli.terminal import complain, plain, print_table, say
 from statelab.core import explorer
 from statelab.core.exploration import Exploration
 from statelab.core.lab import AnyLab
@@ -45,6 +46,7 @@ def explore(
     folders: LabFolders = None,
 ) -> None:
     """Check every schedule of a lab or a program. Count the outcomes."""
+    check_output(output, ".json", [lab], folders)
     chosen = set_up_lab(open_catalog(folders), lab, assignments)
     command = [lab if chosen.program_text else chosen.id]
     command += [f"{name}={value}" for name, value in spell_changes(chosen.params).items()]

@@ -1,12 +1,14 @@
-"""`statelab grade`"""
+"""`statelab grade`: mark hand-ins, or print the answer key."""
 
 import sys
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from statelab.cli.gradebook import System, gradebook
 from statelab.cli.marks import (
     HOW_TO_CHECK,
     marks_as_csv,
@@ -14,9 +16,10 @@ from statelab.cli.marks import (
     print_summary,
     summary_as_csv,
 )
-from statelab.cli.options import CourseFile, LabFolders, output_option
+from statelab.cli.options import CourseFile, LabFolders
+from statelab.cli.output import check_output, ending_of, is_same_file, output_option, write_file
 from statelab.cli.run_code import fault_in_own_process
-from statelab.cli.terminal import complain, read_file, say, shown, write_file
+from statelab.cli.terminal import complain, read_file, say, shown
 from statelab.core.errors import StatelabError
 from statelab.course.challenges import ChooseSettings, MendCode
 from statelab.course.code.trials import flaws
@@ -25,7 +28,7 @@ from statelab.course.grading import judge, solutions
 from statelab.course.learners import Learner, learners_of
 from statelab.course.marking import Challenges, Marker, spelled
 from statelab.course.outline import open_course
-from statelab.course.submissions import MAX_UNPACKED_BYTES, files_in, submissions_in
+from statelab.course.submissions import MAX_UNPACKED_BYTES, Submission, files_in, submissions_in
 
 Files = Annotated[
     list[str] | None,
@@ -37,6 +40,12 @@ AsCsv = Annotated[bool, typer.Option("--csv", help="Print CSV, with a column for
 Output = Annotated[str | None, output_option("Write the CSV to this file.")]
 Summary = Annotated[
     bool, typer.Option("--summary", help="Show how the class did on each challenge instead.")
+]
+Gradebook = Annotated[
+    System | None,
+    typer.Option(
+        "--gradebook", case_sensitive=False, help="Print a CSV that this system imports as it is."
+    ),
 ]
 Key = Annotated[bool, typer.Option("--key", help="Print a solution to each challenge instead.")]
 RunCode = Annotated[
@@ -54,16 +63,17 @@ def grade(
     as_csv: AsCsv = False,
     output: Output = None,
     summary: Summary = False,
+    system: Gradebook = None,
     key: Key = False,
     folders: LabFolders = None,
     course: CourseFile = None,
     run_code: RunCode = False,
 ) -> None:
     """Recompute the answers in learners' hand-ins. That proves a solution, not who found it."""
-    if key and (files or as_csv or output or summary):
-        raise StatelabError(
-            "--key takes no files, no --summary, no --csv and no -o. Leave out one or the other."
-        )
+    if key and (files or as_csv or output or summary or system):
+        raise StatelabError("--key takes no files, and no other kind of output. Leave those out.")
+    if summary and system:
+        raise StatelabError("--summary and --gradebook each choose the output. Keep one.")
     if not key and not files:
         raise StatelabError("Name the hand-ins to grade, as in `statelab grade ada.json`.")
     if run_code and sys.platform == "win32":
@@ -81,29 +91,76 @@ def grade(
     marker = Marker(
         challenges, outline.marked_in(contents), fault_in_own_process if run_code else None
     )
-    submissions = [
-        submission
-        for name in files or ()
-        for file in files_in(name)
-        for submission in submissions_in(shown(file), partial(read_file, file, MAX_UNPACKED_BYTES))
-    ]
+    submissions = _read(files or [], output, [str(course)] if course else [])
     problems = [submission.problem for submission in submissions if submission.problem]
-    report = _report_class if summary else _report_learners
-    if as_csv or output or len(problems) < len(submissions):
-        report(learners_of(submissions), marker, output or ("-" if as_csv else None))
+    learners, csv_file = learners_of(submissions), output or ("-" if as_csv else None)
+    left_out = []
+    if len(problems) == len(submissions) and (csv_file != "-" or system):
+        if output:
+            problems.append(f"No hand-in could be read, so {output} was not written.")
+    elif system:
+        left_out = _report_to_gradebook(learners, marker, output, system, outline.title)
+    elif summary:
+        _report_class(learners, marker, csv_file)
+    else:
+        _report_learners(learners, marker, csv_file)
     for problem in problems:
         complain(problem)
-    raise typer.Exit(2 if problems else 0)
+    raise typer.Exit(2 if problems else 1 if left_out else 0)
+
+
+def _read(names: list[str], output: str | None, other_inputs: list[str]) -> list[Submission]:
+    """Read files, folders and zips. If one is missing, earlier marks are not replaced."""
+    files = {name: files_in(name) for name in names}
+    if output and ending_of(output) == ".csv":  # The marks may be kept beside the hand-ins.
+        for name, inside in files.items():
+            files[name] = [f for f in inside if f == name or not is_same_file(output, f)] or [name]
+    check_output(output, ".csv", chain(other_inputs, *files.values()))
+    has_marks = output not in (None, "-") and Path(str(output)).expanduser().is_file()
+    submissions: list[Submission] = []
+    for name, inside in files.items():
+        found = [
+            submission
+            for file in inside
+            for submission in submissions_in(
+                shown(file), partial(read_file, file, MAX_UNPACKED_BYTES)
+            )
+        ]
+        is_one_learners = Path(name).is_file() and ending_of(name) != ".zip"
+        if has_marks and not is_one_learners and not any(each.hand_in for each in found):
+            raise StatelabError(f"{found[0].problem} {output} is left as it was.")
+        submissions += found
+    return submissions
+
+
+def _report_to_gradebook(
+    learners: list[Learner], marker: Marker, output: str | None, system: System, title: str | None
+) -> list[str]:
+    """Returns a sentence about each learner who is left out."""
+    if not marker.counted:
+        raise StatelabError("This course marks no challenge, so there is nothing to import.")
+    rows = {learner: marker.mark(learner.hand_ins) for learner in learners}
+    text, left_out = gradebook(system, rows, title or "statelab", len(marker.counted))
+    if text:
+        write_file(text, output)
+    for sentence in left_out:
+        complain(sentence)
+    if not marker.runs_code and any(marks.unchecked for marks in rows.values()):
+        complain(HOW_TO_CHECK)
+    if not text:
+        raise StatelabError("Every learner is left out, so nothing was written.")
+    return left_out
 
 
 def _report_learners(learners: list[Learner], marker: Marker, csv_file: str | None) -> None:
     rows = {learner: marker.mark(learner.hand_ins) for learner in learners}
     if csv_file:
-        write_file(marks_as_csv(rows, marker.counted), csv_file)
+        write_file(marks_as_csv(rows, marker), csv_file)
         if any(marks.unchecked for marks in rows.values()):
-            complain(HOW_TO_CHECK)  # These marks are about to go into a gradebook.
+            some = 'Some code is "not checked". The column of notes says why.'
+            complain(some if marker.runs_code else HOW_TO_CHECK)
     else:
-        print_marks(rows, marker.counted)
+        print_marks(rows, marker)
 
 
 def _report_class(learners: list[Learner], marker: Marker, csv_file: str | None) -> None:

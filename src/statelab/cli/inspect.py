@@ -5,8 +5,9 @@ from typing import Annotated
 import typer
 
 from statelab import traces
-from statelab.cli.options import AsJson, JsonOutput
-from statelab.cli.terminal import print_table, read_file, say, write_file
+from statelab.cli.options import AsJson
+from statelab.cli.output import JsonOutput, check_output, write_file
+from statelab.cli.terminal import print_table, read_file, say
 from statelab.core.words import counted
 from statelab.traces import Finding, Inspection
 
@@ -23,6 +24,7 @@ _FINDINGS_SHOWN = 20
 
 def inspect(file: Trace, as_json: AsJson = False, output: JsonOutput = None) -> None:
     """Look for lost writes in a real framework's trace. Exit 1 if there is an error."""
+    check_output(output, ".json", [file])
     inspection = traces.inspect(read_file(file, traces.MAX_TRACE))
     if as_json or output:
         write_file(inspection.to_json(), output)

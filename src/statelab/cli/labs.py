@@ -1,8 +1,9 @@
 """`statelab labs`"""
 
 from statelab.authoring.folders import open_catalog
-from statelab.cli.options import AsJson, JsonOutput, LabFolders
-from statelab.cli.terminal import print_table, say, write_file
+from statelab.cli.options import AsJson, LabFolders
+from statelab.cli.output import JsonOutput, check_output, write_file
+from statelab.cli.terminal import print_table, say
 from statelab.core.jsontext import JsonObject, write_json
 from statelab.core.lab import AnyLab
 from statelab.core.params import settings_of
@@ -12,6 +13,7 @@ from statelab.core.summary import fault_names
 
 def labs(as_json: AsJson = False, output: JsonOutput = None, folders: LabFolders = None) -> None:
     """List the labs and their settings."""
+    check_output(output, ".json", labs=folders)
     found = list(open_catalog(folders).values())
     if as_json or output:
         write_file(write_json([_described(lab) for lab in found]), output)

@@ -13,20 +13,27 @@ from rich.console import Console
 from statelab.cli.terminal import plain, print_table, say
 from statelab.core.words import counted, shorten
 from statelab.course.learners import Learner
-from statelab.course.marking import Marks, Summary
+from statelab.course.marking import ClassResult, Marker, Marks
 
 Rows = Mapping[Learner, Marks]
 
 _COMMONEST = 3
 _NOT_CHECKED = "not checked"
 HOW_TO_CHECK = "Code is not checked, and earns no mark, unless you add --run-code."
-_GAP = 3  # Between two columns of a table.
+#: The space between two columns of a table.
+_GAP = 3
+#: Without this byte order mark, Excel misreads every name with an accent.
+_FOR_EXCEL = "\ufeff"
+#: A spreadsheet's cell holds 32,767 characters.
+_MAX_NOTES = 30_000
 # Some countries' spreadsheets start a new cell at a semicolon.
 _FORMULA = re.compile(r"(^|;)(?=[\s\"]*[=+\-@\uff1d\uff0b\uff0d\uff20])")
 _NUMBER_OR_DATE = re.compile(r"[\W\d]*\d[\W\de]*|true|false", re.IGNORECASE)
 
 
-def print_marks(rows: Rows, keys: Sequence[str]) -> None:
+def print_marks(rows: Rows, marker: Marker) -> None:
+    keys = marker.counted
+
     def scores(group: Sequence[str]) -> list[str]:
         return [
             f"{sum(marks.solved.get(key, 0) for key in group)} of {len(group)}"
@@ -35,7 +42,7 @@ def print_marks(rows: Rows, keys: Sequence[str]) -> None:
             for learner, marks in rows.items()
         ]
 
-    labels = _labels(rows)
+    labels = labels_of(rows)
     labs = dict.fromkeys(key.partition("/")[0] for key in keys)
     columns = {"Name": labels, "Solved": scores(keys)}
     if has_unchecked := any(marks.unchecked for marks in rows.values()):
@@ -43,50 +50,54 @@ def print_marks(rows: Rows, keys: Sequence[str]) -> None:
     ids = [learner.student_id for learner in rows]
     by_lab = {lab: scores([key for key in keys if key.startswith(f"{lab}/")]) for lab in labs}
     # A column that does not fit is left out, so that each learner has one line.
-    if any(ids) and _room(wider := {"Name": labels, "Student ID": ids} | columns) >= 0:
+    if any(ids) and _spare_width(wider := {"Name": labels, "Student ID": ids} | columns) >= 0:
         columns = wider
-    if has_labs := _room(columns | by_lab) >= 0:
+    if has_labs := _spare_width(columns | by_lab) >= 0:
         columns |= by_lab
-    if (room := _room(columns) - _GAP) >= 20:
-        columns["From"] = [_end_of(_origin(learner), room) for learner in rows]
+    if (spare := _spare_width(columns) - _GAP) >= 20:
+        columns["From"] = [_end_of(_origin(learner), spare) for learner in rows]
     print_table(columns, zip(*columns.values(), strict=True))
     for label, (learner, marks) in zip(labels, rows.items(), strict=True):
         for note in filter(None, [" ".join(learner.notes), *marks.notes]):
             say(f"{label}: {note}")
-    if has_unchecked:
+    if has_unchecked and not marker.runs_code:
         say(HOW_TO_CHECK)
+    if any(marks.misses for marks in rows.values()):
+        say("--csv gives the reason for each mark that was not earned.")
     if not has_labs:
         say("A wider terminal shows each lab's marks. --csv gives each challenge's.")
     say("A hand-in proves a solution, not who found it.")
 
 
-def marks_as_csv(rows: Rows, keys: Sequence[str]) -> str:
+def marks_as_csv(rows: Rows, marker: Marker) -> str:
+    keys = marker.counted
     lines: list[list[object]] = [["file", "name", "solved", "out_of", *keys, "notes", "student_id"]]
-    for learner, (solved, notes, unchecked) in rows.items():
+    for learner, (solved, misses, notes, unchecked) in rows.items():
         files = " | ".join(file.file for file in learner.files)
         total = (sum(solved.values()), len(keys)) if learner.hand_ins else ("", "")
         cells = {key: int(mark) for key, mark in solved.items()}
         each = [_NOT_CHECKED if key in unchecked else cells.get(key, "") for key in keys]
-        notes = [*notes, HOW_TO_CHECK] if unchecked else notes
+        advice = [HOW_TO_CHECK] if unchecked and not marker.runs_code else []
         problems = [file.problem for file in learner.files if file.problem]
-        noted = _as_text(shorten(" ".join([*learner.notes, *problems, *notes]), 2000))
+        all_notes = " ".join([*learner.notes, *problems, *advice, *misses, *notes])
+        noted = _as_text(shorten(all_notes, _MAX_NOTES))
         # A course system would take an apostrophe before a number for part of the ID.
-        student_id = _no_formula(learner.student_id)
+        student_id = no_formula(learner.student_id)
         lines.append([_as_text(files), _as_text(learner.name), *total, *each, noted, student_id])
-    return _csv(lines)
+    return _FOR_EXCEL + as_csv(lines)
 
 
-def print_summary(summaries: Mapping[str, Summary], learners: int) -> None:
-    def figures(of: Summary) -> list[object]:
-        first = f"{of.right_at_first} of {len(of.tries)}" if of.tries else "-"
-        outcome = (of.solved, first) if of.is_checked else (_NOT_CHECKED, "-")
-        return [of.tried, *outcome, _median(of) or "-"]
+def print_summary(summaries: Mapping[str, ClassResult], learners: int) -> None:
+    def figures(result: ClassResult) -> list[object]:
+        first = f"{result.right_at_first} of {len(result.tries)}" if result.tries else "-"
+        outcome = (result.solved, first) if result.is_checked else (_NOT_CHECKED, "-")
+        return [result.tried, *outcome, _median(result) or "-"]
 
     say(counted(learners, "learner"), "bold")
     headings = ("Challenge", "Tried", "Solved", "First try", "Median tries")
-    rows = [[key, *figures(of)] for key, of in summaries.items() if of.tried]
+    rows = [[key, *figures(result)] for key, result in summaries.items() if result.tried]
     print_table(headings, rows, figures=4)
-    if missed := {key: of.wrong for key, of in summaries.items() if of.wrong}:
+    if missed := {key: result.wrong for key, result in summaries.items() if result.wrong}:
         say("The commonest wrong first answers", "bold")
     for key, wrong in missed.items():
         say(f"{key}: {summaries[key].title}")
@@ -97,32 +108,32 @@ def print_summary(summaries: Mapping[str, Summary], learners: int) -> None:
         say()
     if untried := len(summaries) - len(rows):
         say(f"Left out, because nobody tried them: {untried} of {len(summaries)} challenges.")
-    if any(of.tried and not of.is_checked for of in summaries.values()):
+    if any(result.tried and not result.is_checked for result in summaries.values()):
         say(HOW_TO_CHECK)
-    if any(len(of.tries) < of.tried for of in summaries.values()):
+    if any(len(result.tries) < result.tried for result in summaries.values()):
         say("Some answers have no record of their tries. They count under Tried and Solved.")
 
 
-def summary_as_csv(summaries: Mapping[str, Summary]) -> str:
+def summary_as_csv(summaries: Mapping[str, ClassResult]) -> str:
     figures = ["tried", "solved", "tries_known", "solved_at_first_try", "median_tries"]
     ranks = range(1, _COMMONEST + 1)
     wrongs = [f"wrong_{rank}{part}" for rank in ranks for part in ("", "_count")]
     lines: list[list[object]] = [["challenge", *figures, *wrongs]]
-    for key, of in summaries.items():
-        commonest = [*of.wrong, *[("", "")] * _COMMONEST][:_COMMONEST]
+    for key, result in summaries.items():
+        commonest = [*result.wrong, *[("", "")] * _COMMONEST][:_COMMONEST]
         cells = [cell for text, n in commonest for cell in (_as_answer(text), n)]
-        is_known = of.is_checked or not of.tried
-        solved, first = (of.solved, of.right_at_first) if is_known else (_NOT_CHECKED,) * 2
-        counts = of.tried, solved, len(of.tries), first
-        lines.append([key, *counts, _median(of), *cells])
-    return _csv(lines)
+        is_known = result.is_checked or not result.tried
+        solved, first = (result.solved, result.right_at_first) if is_known else (_NOT_CHECKED,) * 2
+        counts = result.tried, solved, len(result.tries), first
+        lines.append([key, *counts, _median(result), *cells])
+    return _FOR_EXCEL + as_csv(lines)
 
 
-def _median(of: Summary) -> str:
-    return f"{median(of.tries):g}" if of.tries else ""
+def _median(result: ClassResult) -> str:
+    return f"{median(result.tries):g}" if result.tries else ""
 
 
-def _labels(learners: Iterable[Learner]) -> list[str]:
+def labels_of(learners: Iterable[Learner]) -> list[str]:
     """Each learner's name. Where that does not tell who it is, their account or file helps."""
     names = Counter(learner.name for learner in learners)
 
@@ -142,7 +153,7 @@ def _origin(learner: Learner) -> str:
     return first.account.who if first.account else first.file
 
 
-def _room(columns: Mapping[str, Sequence[str]]) -> int:
+def _spare_width(columns: Mapping[str, Sequence[str]]) -> int:
     """How much of the terminal's width a table leaves."""
     widths = (max(plain(c).cell_len for c in (name, *cells)) for name, cells in columns.items())
     return Console().width - sum(width + _GAP for width in widths) + _GAP
@@ -156,9 +167,8 @@ def _end_of(path: str, width: int) -> str:
     return f"…{next(end for end in ends if cell_len(end) < width)}"
 
 
-def _csv(lines: Iterable[Iterable[object]]) -> str:
+def as_csv(lines: Iterable[Iterable[object]]) -> str:
     text = io.StringIO()
-    text.write("\ufeff")  # Without it, Excel misreads every name with an accent.
     csv.writer(text).writerows(lines)
     return text.getvalue()
 
@@ -166,7 +176,7 @@ def _csv(lines: Iterable[Iterable[object]]) -> str:
 def _as_text(cell: str) -> str:
     """Put an apostrophe before what a spreadsheet would run, or turn into a number or a date."""
     cell = plain(cell).plain
-    return f"'{cell}" if _NUMBER_OR_DATE.fullmatch(cell) else _no_formula(cell)
+    return f"'{cell}" if _NUMBER_OR_DATE.fullmatch(cell) else no_formula(cell)
 
 
 def _as_answer(cell: str) -> str:
@@ -174,5 +184,5 @@ def _as_answer(cell: str) -> str:
     return cell if re.fullmatch(r"-?[0-9]{1,9}", cell) else _as_text(shorten(cell, 2000))
 
 
-def _no_formula(cell: str) -> str:
+def no_formula(cell: str) -> str:
     return _FORMULA.sub(r"\1'", plain(cell).plain)

@@ -1,7 +1,7 @@
 """Arguments that several commands share."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -23,17 +23,6 @@ Assignments = Annotated[
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
-def output_option(help: str) -> Any:
-    return typer.Option("--output", "-o", metavar="FILE", help=help, callback=_require_name)
-
-
-def _require_name(name: str | None) -> str | None:
-    if name == "":
-        raise StatelabError("-o needs the name of a file, or - for standard output.")
-    return name
-
-
-JsonOutput = Annotated[str | None, output_option("Write the JSON to this file.")]
 LabFolders = Annotated[
     list[Path] | None,
     typer.Option("--lab", metavar="DIR", help="Add your own lab or lesson. May be repeated."),

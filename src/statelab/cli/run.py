@@ -5,8 +5,9 @@ from typing import Annotated, Any
 import typer
 
 from statelab.authoring.folders import open_catalog
-from statelab.cli.options import AsJson, Assignments, LabFolders, LabName, output_option, set_up_lab
-from statelab.cli.terminal import print_table, say, write_file
+from statelab.cli.options import AsJson, Assignments, LabFolders, LabName, set_up_lab
+from statelab.cli.output import check_output, ending_of, output_option, write_file
+from statelab.cli.terminal import print_table, say
 from statelab.core.errors import StatelabError, quote, suggest
 from statelab.core.parsing import match_name, read_schedule, spell
 from statelab.core.runner import Run, play
@@ -47,7 +48,9 @@ def run(
         raise StatelabError("--json, --svg, --html and --export each print the result. Choose one.")
     view = catalog.view(played.lab.id)
     if output and not (as_json or as_svg or as_html) and export is None:
-        as_svg, as_html = (output.lower().endswith(suffix) for suffix in (".svg", ".html"))
+        as_svg, as_html = (ending_of(output) == ending for ending in (".svg", ".html"))
+    ending = ".html" if as_html else ".svg" if as_svg else ".json" if export is None else ".sse"
+    check_output(output, ending, [lab], folders)
     if as_html:
         from statelab.site.lessons.saved_figure import (
             figure_html,  # Slow to import, and seldom needed.

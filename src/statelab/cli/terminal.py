@@ -12,9 +12,7 @@ from rich.table import Table
 from rich.text import Text
 
 from statelab.authoring.files import reading
-from statelab.core.errors import StatelabError
 from statelab.core.jsontext import MAX_BYTES
-from statelab.site.atomic import write_atomically
 
 # Control characters, the marks that reorder a line, and halves of characters.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -53,18 +51,6 @@ def print_table(
         column.justify = "right"
     Console().print(drawn)
     say()
-
-
-def write_file(text: str, name: str | None) -> None:
-    """The same bytes to a file, or to standard output for "-" or no name."""
-    if name is None or name == "-":
-        # Flushed now, so that a full disk is reported like any other failure.
-        print(text, end="", flush=True)
-        return
-    try:
-        write_atomically(Path(name).expanduser(), text.encode(errors="backslashreplace"))
-    except OSError as error:
-        raise StatelabError(f"Cannot write {name}: {error.strerror}. Name another file.") from None
 
 
 def read_file(name: str, limit: int = MAX_BYTES) -> bytes:

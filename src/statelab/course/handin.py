@@ -1,5 +1,7 @@
 """The hand-in: a learner's name and answers, for all labs."""
 
+import re
+import unicodedata
 from typing import Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -7,11 +9,14 @@ from pydantic import BaseModel, ConfigDict, Field
 from statelab.core.jsontext import Json, JsonObject
 from statelab.replays.loading import read_saved
 
+#: What people type when they have no ID: words with no digit, only signs or zeros, or "n/a".
+_NO_ID = re.compile(r"[^\d@ ]* [^\d@]*|[\W_0x]*|n\W?a\W?|no|none|null|nil|unknown|tbd|idk")
+
 
 class Tries(BaseModel):
     """The answers that a learner checked on one device, up to the first right one."""
 
-    #: "lab/challenge".
+    #: The challenge, as "lab/challenge".
     challenge: str
     #: When the first was checked, in milliseconds since 1970.
     began: int
@@ -27,19 +32,43 @@ class _File(BaseModel):
     format: Literal["statelab.handin"]
     version: Literal[1]
     name: str
-    #: Or an email address.
+    #: An ID number, a username or an email address.
     student_id: str | int | None = None
-    #: By lab, then by challenge.
+    #: The answers by lab, and then by challenge.
     answers: dict[str, JsonObject]
     tries: list[Tries] = []
+    #: The edition of the challenge that each answer was checked against, by "lab/challenge".
+    editions: dict[str, str] = {}
+
+
+class Person(NamedTuple):
+    """Who a learner says that they are."""
+
+    name: str
+    student_id: str
+
+    @property
+    def has_id(self) -> bool:
+        return not _NO_ID.fullmatch(folded(self.student_id))
+
+    @property
+    def words(self) -> frozenset[str]:
+        """The words of the name, in any order."""
+        return frozenset(re.sub(r"[,.\-]", " ", folded(self.name)).split())
+
+    def may_be(self, other: "Person") -> bool:
+        """Whether nothing tells them apart. "Ada" may be "Li, Ada", but "Ada Wu" may not."""
+        if self.has_id and other.has_id and folded(self.student_id) != folded(other.student_id):
+            return False
+        return self.words <= other.words or other.words <= self.words
 
 
 class HandIn(NamedTuple):
-    name: str
-    student_id: str
-    #: By "lab/challenge".
+    person: Person
+    #: The answers, by "lab/challenge".
     answers: JsonObject
     tries: list[Tries]
+    editions: dict[str, str]
 
 
 def read_hand_in(data: str | bytes) -> HandIn:
@@ -47,4 +76,10 @@ def read_hand_in(data: str | bytes) -> HandIn:
     file = read_saved(data, _File, "hand-in", fix)
     labs = file.answers
     answers = {f"{lab}/{key}": answer for lab in labs for key, answer in labs[lab].items()}
-    return HandIn(file.name.strip(), str(file.student_id or "").strip(), answers, file.tries)
+    person = Person(file.name.strip(), str(file.student_id or "").strip())
+    return HandIn(person, answers, file.tries, file.editions)
+
+
+def folded(text: str) -> str:
+    """Typed text, without the differences of case and spacing that mean nothing."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())

@@ -8,44 +8,53 @@ from statelab.core.errors import StatelabError, quote
 from statelab.core.jsontext import Json
 from statelab.core.lab import AnyLab
 from statelab.core.parsing import spell
+from statelab.core.words import shorten
 from statelab.course.challenges import Challenge, FindSchedule, MendCode
 from statelab.course.grading import judge
 from statelab.course.handin import HandIn, Tries
 
-#: By "lab/challenge".
+#: Each challenge and its lab, by "lab/challenge".
 Challenges = Mapping[str, tuple[Challenge, type[AnyLab]]]
-#: Runs an answer, and says why it fails. It says nothing of one that passes.
+#: Runs an answer. It returns the reason why the answer fails, or "" if it passes.
 RunCode = Callable[[MendCode, Json], str]
 
 
+class NotCheckedError(StatelabError):
+    """An answer could not be run, so nobody knows whether it is right."""
+
+
 class Marks(NamedTuple):
-    #: For each challenge that counts and was answered, whether it was solved.
+    #: Whether each challenge is solved, for those that count, were answered and were checked.
     solved: Mapping[str, bool]
-    #: Why some answers could not be judged.
+    #: The reason for each 0 of an ordinary wrong prediction, schedule or settings.
+    misses: list[str]
+    #: The other things to tell the teacher, such as why code failed or could not be run.
     notes: list[str]
-    #: The challenges that were answered with code, which was not run.
+    #: The challenges whose answer is code that was not run.
     unchecked: list[str]
 
 
-class _Judged(NamedTuple):
-    solved: bool
-    #: The answer, or for code what is wrong with it.
-    said: str
-    refusal: str = ""
+class _Result(NamedTuple):
+    #: None if the answer was not checked.
+    solved: bool | None
+    #: Why the answer earns no mark.
+    reason: str
+    #: Whether the answer is of the right form, and only misses the goal.
+    is_miss: bool = False
 
 
-class Summary(NamedTuple):
-    """One challenge, counted in learners."""
+class ClassResult(NamedTuple):
+    """How a class did on one challenge. Every count is of learners."""
 
     title: str
     tried: int
     solved: int
-    #: How many tries each took, of those whose hand-ins say.
+    #: The number of tries of each learner whose hand-in records it.
     tries: list[int]
-    #: The first answers that were wrong, and how many gave each. The commonest first.
+    #: The wrong first answers, with how many learners gave each. The commonest comes first.
     wrong: list[tuple[str, int]]
     is_code: bool
-    #: False for code that was not run. Then `solved` and `wrong` say nothing.
+    #: False for code that was not run. Then `solved` and `wrong` mean nothing.
     is_checked: bool
 
     @property
@@ -54,63 +63,99 @@ class Summary(NamedTuple):
 
 
 class Marker:
-    """Marks hand-ins against a course's own challenges. A class gives many equal answers."""
+    """Marks hand-ins against a course's challenges. Equal answers are judged only once."""
 
     def __init__(
         self, challenges: Challenges, counted: Collection[str], run_code: RunCode | None = None
     ) -> None:
         self.challenges, self._run_code = challenges, run_code
-        #: The challenges that earn a mark. Answers to the others are passed over.
+        #: The challenges that earn a mark. Answers to the others are ignored.
         self.counted = [key for key in challenges if key in counted]
-        self._judged: dict[tuple[str, str], _Judged] = {}
-        self._code = [key for key in self.counted if isinstance(challenges[key][0], MendCode)]
-        self._unchecked = [] if run_code else self._code
+        self._results: dict[tuple[str, str], _Result] = {}
+        self._editions = {key: challenges[key][0].edition for key in self.counted}
+
+    @property
+    def runs_code(self) -> bool:
+        return self._run_code is not None
 
     def mark(self, hand_ins: Sequence[HandIn]) -> Marks:
         """A challenge is solved if any of one learner's hand-ins solves it."""
         solved: dict[str, bool] = {}
-        notes = {}
-        for key, answer in (pair for hand_in in hand_ins for pair in hand_in.answers.items()):
+        misses, notes, unchecked = [], [], []
+        for key in self.counted:
+            answered = [(self._judge(key, h.answers[key]), h) for h in hand_ins if key in h.answers]
+            if not answered:
+                continue
+            # An answer that was not checked may be right, so it outranks a wrong one.
+            result, hand_in = max(answered, key=lambda p: (False, None, True).index(p[0].solved))
+            if result.solved is None:
+                unchecked.append(key)
+            else:
+                solved[key] = result.solved
+            if result.reason:
+                (misses if result.is_miss else notes).append(f"{key}: {result.reason}")
+            if change := self._change_since(key, hand_in, result):
+                notes.append(f"{key}: {change}")
+        for key in dict.fromkeys(key for hand_in in hand_ins for key in hand_in.answers):
             if key not in self.challenges:
-                notes[key] = f"There is no challenge {quote(key)}. If it is yours, add --lab."
-            elif key in self.counted and key not in self._unchecked and not solved.get(key):
-                solved[key], _, refusal = self._judge(key, answer)
-                notes[key] = refusal and f"{key}: {refusal}"
-        unchecked = [key for key in self._unchecked if any(key in h.answers for h in hand_ins)]
-        return Marks(solved, [note for note in notes.values() if note], unchecked)
+                notes.append(f"There is no challenge {quote(key)}. If it is yours, add --lab.")
+        return Marks(solved, misses, notes, unchecked)
 
-    def summarise(self, learners: Sequence[Sequence[HandIn]]) -> dict[str, Summary]:
-        """For each challenge that counts. A learner is given as their hand-ins."""
+    def summarise(self, learners: Sequence[Sequence[HandIn]]) -> dict[str, ClassResult]:
+        """A result for each challenge that counts. Each learner is given as their hand-ins."""
         marks = [self.mark(hand_ins) for hand_ins in learners]
         histories = [_tries_in(hand_ins) for hand_ins in learners]
-        summaries = {}
+        results = {}
         for key in self.counted:
-            tried = sum(key in each.solved or key in each.unchecked for each in marks)
-            solved = sum(each.solved.get(key, False) for each in marks)
+            challenge = self.challenges[key][0]
+            is_code = isinstance(challenge, MendCode)
+            is_checked = self.runs_code or not is_code
             tries = [each[key] for each in histories if key in each]
-            is_checked = key not in self._unchecked
-            firsts = [self._judge(key, each[0].first) for each in tries if is_checked]
-            wrong = Counter(first.said for first in firsts if not first.solved).most_common()
-            counts = [sum(part.count for part in each) for each in tries]
-            title, is_code = self.challenges[key][0].title, key in self._code
-            summaries[key] = Summary(title, tried, solved, counts, wrong, is_code, is_checked)
-        return summaries
+            wrong = Counter(
+                result.reason if is_code else spelled(challenge, each[0].first)
+                for each in tries
+                if is_checked and not (result := self._judge(key, each[0].first)).solved
+            )
+            results[key] = ClassResult(
+                challenge.title,
+                tried=sum(key in each.solved or key in each.unchecked for each in marks),
+                solved=sum(each.solved.get(key, False) for each in marks),
+                tries=[sum(part.count for part in each) for each in tries],
+                wrong=wrong.most_common(),
+                is_code=is_code,
+                is_checked=is_checked,
+            )
+        return results
 
-    def _judge(self, key: str, answer: Json) -> _Judged:
-        asked, (challenge, lab) = (key, repr(answer)), self.challenges[key]
-        if asked not in self._judged:
+    def _change_since(self, key: str, hand_in: HandIn, result: _Result) -> str:
+        if edition := hand_in.editions.get(key):
+            has_changed = edition != self._editions[key]
+            return "This challenge has changed since the answer was made." if has_changed else ""
+        if self.challenges[key][0].revises and result.solved is False:
+            return "This challenge has changed, and the answer may have been made before that."
+        return ""
+
+    def _judge(self, key: str, answer: Json) -> _Result:
+        asked = key, repr(answer)
+        if asked not in self._results:
             try:
-                if isinstance(challenge, MendCode) and self._run_code:
-                    fault = self._run_code(challenge, answer)
-                    judged = _Judged(not fault, fault)
-                else:
-                    solved = judge(challenge, lab, answer).solved
-                    judged = _Judged(solved, spelled(challenge, answer))
+                result = self._judge_anew(*self.challenges[key], answer)
+            except NotCheckedError as error:
+                result = _Result(None, f"Not checked. {error}")
             except StatelabError as error:
-                said = str(error) if key in self._code else spelled(challenge, answer)
-                judged = _Judged(False, said, str(error))
-            self._judged[asked] = judged
-        return self._judged[asked]
+                result = _Result(False, str(error))
+            self._results[asked] = result._replace(reason=shorten(result.reason, 500))
+        return self._results[asked]
+
+    def _judge_anew(self, challenge: Challenge, lab: type[AnyLab], answer: Json) -> _Result:
+        if not isinstance(challenge, MendCode):
+            solved, text, _ = judge(challenge, lab, answer)
+            given = shorten(spelled(challenge, answer), 100)
+            return _Result(solved, "" if solved else f"Answered “{given}”. {text}", is_miss=True)
+        if self._run_code is None:
+            return _Result(None, "")
+        fault = self._run_code(challenge, answer)
+        return _Result(not fault, fault)
 
 
 def spelled(challenge: Challenge, answer: Json) -> str:
@@ -123,7 +168,7 @@ def spelled(challenge: Challenge, answer: Json) -> str:
 
 
 def _tries_in(hand_ins: Sequence[HandIn]) -> dict[str, list[Tries]]:
-    """By challenge, the earliest first. A later hand-in repeats the tries of an earlier one."""
+    """Each challenge's tries, the earliest first, without those that a later hand-in repeats."""
     found: dict[str, dict[int, Tries]] = {}
     given = [each for h in hand_ins for each in h.tries if each.challenge in h.answers]
     for tries in sorted(given, key=lambda each: (each.began, each.count)):

@@ -24,11 +24,15 @@ _TOO_LARGE = (
 
 # "Ada Lovelace_4711_assignsubmission_file", as a folder or as the start of a file's name.
 _MOODLE = re.compile(r"(?P<export>(?:.*/)?)(?P<who>[^/]+?)_assignsubmission_")
-# "lovelaceada_LATE_4711_90210_hand-in.json", or "lovelaceada_4711_text.html".
+# "lovelaceada_LATE_4711_90210_hand-in.json", or "lovelaceada_4711_text.html". Canvas keeps the
+# combining marks of a Hindi or Thai name, which \w does not match.
 _CANVAS = re.compile(
-    r"(?P<export>(?:.*/)?)(?P<who>\w+?_\d+|(?:LATE_)?anon_[^\W_]+)_"
-    r"(?:(?P<sure>text\.html|\d+_(?i:hand.?in))|\d+_)[^/]*$"
+    r"(?P<export>(?:.*/)?)"
+    r"(?:(?:LATE_)?(?P<anonymous>anon_[^\W_]+)|(?P<name>[\w\x80-\U0010ffff]*?)(?:_LATE)?_(?P<id>\d+))"
+    r"_(?:(?P<sure>(?:text|link)\.html|\d+_(?i:hand.?in))|\d+_)[^/]*$"
 )
+#: The text that Moodle's emoticon filter replaces with each picture, for those that occur in code.
+_EMOTICONS = {"no": "(n)", "yes": "(y)", "heart": "(h)", "egg": "( )", "sad": ":(", "smiley": ":)"}
 _LITTER = re.compile(r"(^|/)(__MACOSX/|\.[^/]*$|Thumbs\.db$|desktop\.ini$)")
 _DOCUMENTS = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".png", ".jpg", ".jpeg", ".heic")
 _DAMAGE = (BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, OSError)
@@ -37,11 +41,18 @@ _DAMAGE = (BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, OS
 class Account(NamedTuple):
     """Who uploaded a file, by the name that the course system gave it."""
 
-    #: The folder or zip. Moodle numbers the learners afresh for each assignment.
+    #: The folder or zip that holds the file.
     export: str
     who: str
     #: False if the name could also be someone's own, such as "week_20261225_0900_ada.json".
     is_sure: bool
+    #: The user's ID, which Canvas's file names give and Moodle's do not.
+    canvas_id: str = ""
+
+    @property
+    def scope(self) -> str:
+        """Where `who` names one person. Only Canvas's IDs are the same in every export."""
+        return "Canvas" if self.canvas_id and self.is_sure else self.export
 
 
 class Submission(NamedTuple):
@@ -53,8 +64,8 @@ class Submission(NamedTuple):
 
 
 @dataclass
-class _Room:
-    """What is left to unpack, for a zip and the zips in it together."""
+class _Allowance:
+    """How much may still be unpacked from a zip and the zips inside it."""
 
     size: int = MAX_UNPACKED_BYTES
     files: int = MAX_UNPACKED_FILES
@@ -76,23 +87,23 @@ def files_in(name: str) -> list[str]:
 
 def submissions_in(file: str, read: Callable[[], bytes]) -> Iterator[Submission]:
     """The hand-in in a file, or all those in a zip. `read` may stop past MAX_UNPACKED_BYTES."""
-    return _found(file, read, None, _Room(), depth=0)
+    return _found(file, read, None, _Allowance(), depth=0)
 
 
 def _found(
-    file: str, read: Callable[[], bytes], owner: Account | None, room: _Room, depth: int
+    file: str, read: Callable[[], bytes], owner: Account | None, allowance: _Allowance, depth: int
 ) -> Iterator[Submission]:
     account = _account(file, owner)
     suffix = PurePosixPath(file).suffix.lower()
     try:
         data = read()
-        # A Word file starts like a zip too. Two levels are an export, and a learner's own zip.
+        # A Word file also starts with PK. An export may hold a learner's own zip, but no deeper.
         if data.startswith(b"PK") and suffix in (".zip", "") and depth < 2:
             with at(file), _opened(data) as archive:
-                for member in _members(archive, room):
+                for member in _members(archive, allowance):
                     name = f"{file}/{_path(member)}"
                     unpack = partial(_unpack, archive, member, name)
-                    yield from _found(name, unpack, account, room, depth + 1)
+                    yield from _found(name, unpack, account, allowance, depth + 1)
             return
         with at(file):
             if suffix in _DOCUMENTS:
@@ -109,10 +120,10 @@ def _account(file: str, owner: Account | None) -> Account | None:
     path = Path(file).as_posix()
     if found := _MOODLE.match(path):
         return Account(found["export"], found["who"], is_sure=True)
-    if found := _CANVAS.match(path):
-        return Account(found["export"], found["who"], is_sure=bool(found["sure"]))
-    # A zip whose name only looks like a learner's may hold a whole class.
-    return owner if owner and owner.is_sure else None
+    if (owner and owner.is_sure) or not (found := _CANVAS.match(path)):
+        return owner
+    who = found["anonymous"] or f"{found['name']}_{found['id']}"
+    return Account(found["export"], who, bool(found["sure"]), canvas_id=found["id"] or "")
 
 
 def _opened(data: bytes) -> ZipFile:
@@ -124,8 +135,8 @@ def _opened(data: bytes) -> ZipFile:
         raise StatelabError("This zip is damaged or cut off. Download it again.") from None
 
 
-def _members(archive: ZipFile, room: _Room) -> list[ZipInfo]:
-    room.take(archive.infolist())
+def _members(archive: ZipFile, allowance: _Allowance) -> list[ZipInfo]:
+    allowance.take(archive.infolist())
     files = [m for m in archive.infolist() if not (m.is_dir() or _LITTER.search(_path(m)))]
     if not files:
         raise StatelabError("This zip holds no files. Download it again.")
@@ -151,8 +162,18 @@ def _unpack(archive: ZipFile, member: ZipInfo, name: str) -> bytes:
 
 def _pasted(page: bytes) -> str:
     """A hand-in that was pasted into a course system's text box is exported as a web page."""
-    text = unescape(re.sub(r"<[^<>]*>", "", read_text(page))).replace("\xa0", " ")
+    html = re.sub(r"<img\b[^<>]*>", _emoticon, read_text(page))
+    text = unescape(re.sub(r"<[^<>]*>", "", html)).replace("\xa0", " ")
     start = re.search(r'\{\s*"format"', text)
     if not start:
         raise StatelabError("This page holds no hand-in. Ask for the text from Copy hand-in.")
-    return text[start.start() : text.rfind("}") + 1 or None]
+    hand_in = text[start.start() : text.rfind("}") + 1 or None]
+    if "\0" in hand_in:
+        raise StatelabError("A picture has replaced part of this hand-in. Ask for the file.")
+    return hand_in
+
+
+def _emoticon(picture: re.Match[str]) -> str:
+    """The text that a picture replaced, or a null character if that is unknown."""
+    name = re.search(r"\bs(?:/|%2F)(\w+)", picture[0])
+    return _EMOTICONS.get(name[1] if name else "", "\0")

@@ -1,7 +1,7 @@
 /**
  * Answers from elsewhere: a hand-in, or an embed's link. They count once they are judged here.
  *
- * Code is never run here. It stays unjudged until the learner checks it in its own card.
+ * Such code is never run here. It stays unjudged until the learner checks it in its own card.
  */
 
 import { Refusal } from "../engine";
@@ -9,9 +9,10 @@ import { Checker } from "../explore/checker";
 import type { ChallengeData, HandInData } from "../generated";
 import type { LabPage } from "../lab/page";
 import type { GivenFile } from "../ui/files";
-import { tell, warn } from "../ui/notices";
+import { offer, tell, warn } from "../ui/notices";
 import { Queue } from "../ui/queue";
 import { type Entry, keyOf, type Progress } from "./progress";
+import { checkRevised, isSolvedCode } from "./revisions";
 
 /** The value of `ui.answers`, with which an embed takes its answers to the full page. */
 export function answersOption({ answers, tries }: Progress): string | undefined {
@@ -24,26 +25,40 @@ export type LoadHandIns = (files: GivenFile[]) => Promise<void>;
 export function mountAnswerImport({ engine, state, progress, isEmbed }: LabPage): LoadHandIns {
   const checker = new Checker(engine);
   const imports = new Queue();
+  let hasCheckedRevisions = false;
   state.opened.on(takeFromLink);
   engine.changed.on(judgeOnceReady);
   return load;
 
-  /** Nothing is added unless every file can be read. */
+  /** Nothing is added unless every file can be read, and all are one learner's. */
   async function load(files: GivenFile[]): Promise<void> {
     if (engine.status !== "ready") tell("Python is starting, and will then load your answers.");
-    const read = ({ name, bytes }: GivenFile) =>
-      engine.ask("challenge.hand_in", { name }, { files: [bytes] });
-    const handIns = await Promise.all(files.map(read));
-    await imports.add(async () => {
-      const results: Result[] = [];
-      for (const { name, student_id, answers, tries } of handIns) {
-        if (!progress.name.trim()) progress.rename(name);
-        if (!progress.studentId.trim()) progress.identify(student_id);
-        add(answers, tries);
-        results.push(...(await judgeAll()));
-      }
-      tell(summarise(results));
-    });
+    const me = { learner: progress.name.trim(), student_id: progress.studentId.trim() };
+    const handIns: HandInData[] = [];
+    for (const { name, bytes } of files) {
+      const handIn = await engine.ask("challenge.hand_in", { name, ...me }, { files: [bytes] });
+      handIns.push(handIn);
+      if (!handIn.is_own) continue;
+      me.learner ||= handIn.name;
+      me.student_id ||= handIn.student_id;
+    }
+    const addAll = () =>
+      imports.add(async () => {
+        const takesId = !progress.studentId.trim() && me.student_id !== "";
+        if (!progress.name.trim()) progress.rename(me.learner);
+        if (takesId) progress.identify(me.student_id);
+        const results: Result[] = [];
+        for (const { answers, tries } of handIns) {
+          add(answers, tries);
+          results.push(...(await judgeAll()));
+        }
+        tell(summarise(results) + (takesId ? ` Your student ID is now ${me.student_id}.` : ""));
+      });
+    const other = handIns.find((handIn) => !handIn.is_own);
+    if (!other) return addAll();
+    const [theirs, mine] = [who(other.name, other.student_id), who(me.learner, me.student_id)];
+    const doubt = `This hand-in is from ${theirs}, and you are ${mine}. Nothing was added.`;
+    offer(doubt, "It is mine: add its answers", () => addAll().catch(warn));
   }
 
   function takeFromLink(): void {
@@ -76,6 +91,13 @@ export function mountAnswerImport({ engine, state, progress, isEmbed }: LabPage)
         if (newlyAdded().length > 0) tell(summarise(await judgeAll()));
       })
       .catch(warn);
+    if (hasCheckedRevisions || !progress.answers.some(isSolvedCode)) return;
+    hasCheckedRevisions = true;
+    // If the list cannot be fetched, the next page tries again.
+    challenges().then(
+      (known) => checkRevised(progress, known),
+      () => {},
+    );
   }
 
   /** Code that waits for the learner has been given its challenge's edition. */
@@ -134,6 +156,10 @@ export function mountAnswerImport({ engine, state, progress, isEmbed }: LabPage)
     );
     return new Map(pairs);
   }
+}
+
+function who(name: string, studentId: string): string {
+  return [name.slice(0, 60), studentId && `(${studentId.slice(0, 60)})`].filter(Boolean).join(" ");
 }
 
 interface Result {

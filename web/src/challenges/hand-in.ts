@@ -5,7 +5,7 @@ import { pickWith } from "../ui/files";
 import { offer, tell } from "../ui/notices";
 import { save, showText } from "../ui/save";
 import type { LoadHandIns } from "./answer-importer";
-import type { Progress } from "./progress";
+import { keyOf, type Progress } from "./progress";
 
 export function mountHandIn(panel: HTMLElement, progress: Progress, load: LoadHandIns): void {
   const section = find(panel, ".hand-in");
@@ -20,7 +20,7 @@ export function mountHandIn(panel: HTMLElement, progress: Progress, load: LoadHa
     name.focus();
   };
   find(section, "[data-download]").onclick = deliver(save);
-  find(section, "[data-copy]").onclick = deliver(copyOrShow);
+  find(section, "[data-copy]").onclick = deliver((file, text) => copyOrShow(file, forTextBox(text)));
   pickWith(find(section, "[data-load]"), load, Infinity);
   name.oninput = () => {
     complain("");
@@ -81,8 +81,24 @@ function handIn({ name, studentId, answers: entries, tries }: Progress): string 
     );
   const answers = Object.fromEntries(labs.map((lab) => [lab, answersIn(lab)]));
   const learner = { name: name.trim(), student_id: studentId.trim() };
-  const file = { format: "statelab.handin", version: 1, ...learner, answers, tries };
+  const checked = entries.filter((entry) => entry.standing !== "unjudged" && entry.edition);
+  const editions = Object.fromEntries(checked.map((entry) => [keyOf(entry), entry.edition]));
+  const file = { format: "statelab.handin", version: 1, ...learner, answers, tries, editions };
   return `${JSON.stringify(file, null, 2)}\n`;
+}
+
+/**
+ * The same JSON, with escapes for all that a course system's text box might change: the signs of
+ * emoticons, markup, links and formulas, runs of spaces, and characters outside ASCII.
+ */
+function forTextBox(json: string): string {
+  const risky = /[()<>&$/[\]{}]|-(?![a-z])|[^a-z]-| (?= )|[^ -~]/g;
+  const escaped = (text: string) =>
+    text.replace(/[^"]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
+  // The outer pattern finds each string. The inner one passes over the escapes that it has.
+  return json.replace(/"(?:\\.|[^"\\])*"/g, (string) =>
+    string.replace(/(\\u....|\\.)|[^\\]+/g, (part, kept) => kept ?? part.replace(risky, escaped)),
+  );
 }
 
 /** A whole class saves into one folder, so each file carries its learner's name. */
