@@ -92,9 +92,10 @@ def _report_endings(events: list[Event], log: Log) -> None:
     kept: list[tuple[int, Event]] = []
     starts: dict[str, int] = {}
     for step, event in enumerate(events, 1):
-        starts.setdefault(event.invocation, len(kept))
+        starts.setdefault(event.invocation, step)
+        while event.rewinds and kept and kept[-1][0] >= starts.get(event.rewinds, step):
+            kept.pop()
         kept.append((step, event))
-        del kept[starts.get(event.rewinds, len(kept)) if event.rewinds else len(kept) :]
     calls: dict[str, tuple[int, Event, str]] = {}
     for step, event in kept:
         calls.update({call: (step, event, tool) for call, tool in event.calls})
@@ -114,14 +115,11 @@ def _report_endings(events: list[Event], log: Log) -> None:
             doubt_ending(log, f"the model did not reply to the result at step {step}")
 
 
-def _compare_with_stored(folded: JsonObject, stored: JsonObject, log: Log) -> None:
-    if differing := [(key,) for key, value in folded.items() if not same(value, stored.get(key))]:
-        log.note(
-            f"The stored state differs from what the events wrote at {names(differing)}. "
-            "Other sessions share user: and app: keys, and a trace may leave events out."
-        )
-    if own := [path for path in differing if not path[0].startswith(("user:", "app:"))]:
-        log.doubt(f"The events do not account for what is stored at {names(own)}.", SAVE)
+def _compare_with_stored(written: JsonObject, stored: JsonObject, log: Log) -> None:
+    # Other sessions share the user: and app: keys, so those may differ.
+    own = (key for key in written if not key.startswith(("user:", "app:")))
+    if differing := names((key,) for key in own if not same(written[key], stored.get(key))):
+        log.doubt(f"The events do not account for what is stored at {differing}.", SAVE)
 
 
 class _Session:
