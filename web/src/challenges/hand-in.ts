@@ -92,7 +92,7 @@ function handIn({ name, studentId, answers: entries, tries }: Progress): string 
  * emoticons, markup, links and formulas, runs of spaces, and characters outside ASCII.
  */
 function forTextBox(json: string): string {
-  const risky = /[()<>&$/[\]{}]|-(?![a-z])|[^a-z]-| (?= )|[^ -~]/g;
+  const risky = /[^a-z]-|-(?![a-z])|[()<>&$/[\]{}]| (?= )|[^ -~]/g;
   const escaped = (text: string) =>
     text.replace(/[^"]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
   // The outer pattern finds each string. The inner one passes over the escapes that it has.
