@@ -19,6 +19,10 @@ Schedule = Annotated[
     str | None,
     typer.Option(metavar="A,B,A", help="Who moves at each step. The lab completes a short one."),
 ]
+SvgStep = Annotated[
+    int | None,
+    typer.Option(metavar="N", help="With --svg, draw the run at this step, and not at its end."),
+]
 AsHtml = Annotated[bool, typer.Option("--html", help="Print one page that plays the run offline.")]
 ExportName = Annotated[
     str | None,
@@ -36,6 +40,7 @@ def run(
     schedule: Schedule = None,
     as_json: AsJson = False,
     as_svg: Annotated[bool, typer.Option("--svg", help="Print the diagram, as SVG.")] = False,
+    step: SvgStep = None,
     as_html: AsHtml = False,
     export: ExportName = None,
     output: Output = None,
@@ -51,14 +56,18 @@ def run(
         as_svg, as_html = (ending_of(output) == ending for ending in (".svg", ".html"))
     ending = ".html" if as_html else ".svg" if as_svg else ".json" if export is None else ".sse"
     check_output(output, ending, [lab], folders)
+    last = len(played.schedule)
+    if step is not None and not as_svg:
+        raise StatelabError("--step chooses the step that --svg draws. Add --svg.")
+    if step is not None and not 0 <= step <= last:
+        raise StatelabError(f"--step cannot be {step}. Use a number from 0 to {last}.")
     if as_html:
-        from statelab.site.lessons.saved_figure import (
-            figure_html,  # Slow to import, and seldom needed.
-        )
+        # This is slow to import, and seldom needed.
+        from statelab.site.lessons.saved_figure import figure_html
 
         write_file(figure_html(view(played)), output)
     elif as_svg:
-        write_file(standalone_svg(view(played), len(played.schedule)), output)
+        write_file(standalone_svg(view(played), last if step is None else step), output)
     elif export is not None:
         name = match_name(export, view.exports)
         if name is None:
