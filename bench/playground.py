@@ -6,7 +6,7 @@ from bench.programs import THREE_BY_THREE
 from statelab.authoring.folders import open_catalog
 from statelab.programs.link import playground_link
 from statelab.site.build import build_site
-from statelab.site.pages.workbench import examples
+from statelab.site.pages.playground import examples
 
 # Seconds from the click to the end of the frame that shows the answer.
 RUN = """() => new Promise(resolve => {

@@ -1,11 +1,11 @@
 """The whole build: each part adds to one bundle, which is then written."""
 
-from bundler import runtime, scripts, workbench
+from bundler import runtime, scripts, playground
 from bundler.bundle import Bundle
 from bundler.tools import ASSETS, install_node_packages
 
 install_node_packages()
 bundle = Bundle()
-for part in (scripts, runtime, workbench):
+for part in (scripts, runtime, playground):
     part.produce(bundle)
 bundle.write(ASSETS)

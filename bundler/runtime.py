@@ -13,8 +13,8 @@ from bundler.tools import PACKAGE
 
 #: Parts of statelab that never run in the worker.
 HOST_ONLY = ("cli/", "site/", "authoring/checks/", "programs/examples/", "__main__.py")
-#: Modules that only the workbench gets, by their path or their dotted name.
-WORKBENCH_ONLY = re.compile(r"statelab.(labs|browser.(script|program))\b")
+#: Modules that only the playground and cells get, by their path or their dotted name.
+PLAYGROUND_ONLY = re.compile(r"statelab.(labs|browser.(script|program))\b")
 
 
 def produce(bundle: Bundle) -> None:
@@ -69,8 +69,8 @@ def compile_statelab() -> Compiled:
 def _for_lab_pages(compiled: Compiled) -> Compiled:
     files, imports = unpack(compiled.archive), compiled.imports
     return Compiled(
-        pack({path: files[path] for path in filterfalse(WORKBENCH_ONLY.match, files)}),
-        {module: imports[module] for module in filterfalse(WORKBENCH_ONLY.match, imports)},
+        pack({path: files[path] for path in filterfalse(PLAYGROUND_ONLY.match, files)}),
+        {module: imports[module] for module in filterfalse(PLAYGROUND_ONLY.match, imports)},
     )
 
 

@@ -17,7 +17,7 @@ from tests.authoring.folders import SENT_TWICE, WITH_RATE, write_folder, write_l
 from tests.browser.course_page import CoursePage, course_files, element
 from tests.browser.pages import LabPage, accessibility_problems, scrolls_sideways
 from tests.browser.test_course_cell import open_course_page
-from tests.browser.workbench_page import Bench
+from tests.browser.playground_page import Bench
 from tests.small_site import course_of
 
 # It imports modules that the smaller runtime leaves out, and those that no archive holds.

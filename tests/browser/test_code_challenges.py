@@ -16,14 +16,21 @@ SOURCE = CHALLENGES[KEY][0].program
 class Card:
     def __init__(self, lab):
         self.page, self.root = lab.page, lab.page.locator(".challenge:visible")
-        self.editor = self.root.get_by_role("textbox", name="Your code")
+        self.editor = self.root.locator(".cm-content")
         self.result = self.root.locator(".result")
 
     def press(self, name):
         self.page.get_by_role("button", name=name, exact=True).click()
 
+    def holds(self, code):
+        expect(self.editor.locator(".cm-line")).to_have_text(code.split("\n"))
+
+    def write(self, code):
+        self.editor.press("ControlOrMeta+A")
+        self.page.keyboard.insert_text(code)
+
     def check(self, code, says):
-        self.editor.fill(code)
+        self.write(code)
         self.editor.press("Control+Enter")
         expect(self.result).to_contain_text(says)
 
@@ -51,14 +58,18 @@ def test_a_learner_fails_watches_mends_and_hands_in(open_lab):
     card.press("Check my code")
     expect(card.result).to_contain_text("Not yet. 3 of 3 trials fail. A page was lost.")
     expect(card.root.locator(".marked")).to_contain_text("A page was lost.")
-    expect(card.root.locator(".watch .code")).to_contain_text("async def add(page):")
+    expect(card.root.locator(".run-viewer .code")).to_contain_text("async def add(page):")
     card.press("Watch a run: Each may crash once")
     expect(card.root.get_by_role("heading", name="Each may crash once")).to_be_focused()
+    card.root.get_by_role("button", name="Take over").click()
+    card.page.keyboard.type("22")
+    expect(card.root.get_by_role("heading", name="Your order of steps")).to_be_visible()
+    expect(card.root.locator(".cm-lit").first).to_be_attached()
     assert not scrolls_sideways(card.page)
     assert accessibility_problems(card.page, within=".mend") == []
 
     card.check(SOURCE.starter.replace("await world.put", "world.put"), "Line 18: world.put(…)")
-    expect(card.root.locator(".editor .marked")).to_contain_text("world.put")
+    expect(card.root.locator(".cm-mistake")).to_contain_text("world.put")
     card.check(SOURCE.solution, "Solved.")
 
     card.press("Hand in")
@@ -76,24 +87,24 @@ def test_the_editor_works_by_keyboard_and_keeps_its_draft(open_lab):
     card.editor.focus()
     keyboard.press("Tab")
     expect(card.editor).not_to_be_focused()
-    card.editor.fill("")
-    keyboard.type("if a:\nb\n")
+    card.write("if a:")
+    keyboard.type("\nb\n")
     for key in ("Backspace", "c", "Enter", "d", "Tab", "Tab", "Shift+Tab", "Escape", "Tab"):
         keyboard.press(key)
     expect(card.editor).not_to_be_focused()
     card.page.reload()
-    expect(card.editor).to_have_value(typed)
+    card.holds(typed)
     card.press("Start again")
-    expect(card.editor).to_have_value(SOURCE.starter.rstrip())
+    card.holds(SOURCE.starter.rstrip())
     card.press("Undo")
-    expect(card.editor).to_have_value(typed)
+    card.holds(typed)
 
 
 def test_code_from_a_link_waits_until_the_learner_checks_it(open_lab):
     answers = urlencode({"ui.answers": json.dumps({KEY: SOURCE.solution})})
     card = Card(open_lab(f"{LINK}&{answers}"))
     expect(card.page.locator(".notices")).to_contain_text("0 solved. Code is not run until")
-    expect(card.editor).to_have_value(SOURCE.starter.rstrip())
+    card.holds(SOURCE.starter.rstrip())
     assert len(card.page.workers) == 1
     card.press("Put it in the editor")
     expect(card.root.locator(".badge")).to_be_hidden()
@@ -104,11 +115,11 @@ def test_code_from_a_link_waits_until_the_learner_checks_it(open_lab):
 
 def test_code_that_never_ends_is_stopped(open_lab):
     card = Card(open_lab(LINK))
-    card.check("sum(range(10**11))", "Checking…")
+    card.check("sum(range(10**11))", "Running…")
     card.press("Stop")
-    expect(card.result).to_contain_text("You stopped the check.")
+    expect(card.result).to_contain_text("Stopped. Your code is kept.")
     card.page.clock.install()
-    card.check("sum(range(10**11))", "Checking…")
-    card.page.clock.fast_forward(21_000)
-    expect(card.result).to_contain_text("stopped after 20 seconds")
+    card.check("sum(range(10**11))", "Running…")
+    card.page.clock.fast_forward(11_000)
+    expect(card.result).to_contain_text("Stopped after 10 seconds")
     card.check(SOURCE.solution, "Solved.")

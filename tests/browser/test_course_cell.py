@@ -5,7 +5,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from tests.browser.workbench_page import type_while_scrolling
+from tests.browser.playground_page import type_while_scrolling
 
 DOCS = (Path(__file__).parents[2] / "docs" / "cells.md").read_text(encoding="utf-8")
 EXAMPLE = re.search(r"```html\n(.*?)```", DOCS, re.DOTALL)[1]

@@ -2,14 +2,19 @@
 
 import json
 
+import pytest
 from playwright.sync_api import expect
 
 from statelab.programs.link import playground_link
 from tests.browser.pages import accessibility_problems, scrolls_sideways
-from tests.browser.workbench_page import Bench
+from tests.browser.playground_page import Bench
 from tests.programs.test_mistakes import MISTAKES, marked_line
 from tests.programs.test_playground import EXAMPLES, LOST_UPDATE, NEVER_RUN, ask
 
+BLOCK_STORAGE = """
+    for (const name of ["localStorage", "sessionStorage"])
+        Object.defineProperty(window, name, {get() { throw new DOMException("", "SecurityError") }})
+"""
 FIGURES = {
     "lost_update": "64 of 70 schedules fail",
     "lost_update_fixed": "All 226 schedules pass",
@@ -27,13 +32,12 @@ def give(page, button, name, text):
 
 def test_a_learner_watches_a_race_and_fixes_it(page, site):
     page.clock.install()
-    bench = Bench(page, f"{site}workbench.html")
-    bench.result = bench.panel.locator(".result")
+    bench = Bench(page, f"{site}workbench.html#example=lost_update")
     lit, verdict = bench.panel.locator(".cm-lit"), bench.panel.locator(".verdict:visible")
     bench.run(None, "64 of 70 schedules fail")
     expect(lit).to_contain_text(["assert"])
     expect(bench.button("Play")).to_be_in_viewport()
-    assert accessibility_problems(page, within="#playground-panel") == []
+    assert accessibility_problems(page, within="main") == []
 
     bench.button("Take over").click()
     page.keyboard.press("2")
@@ -119,7 +123,7 @@ def test_links_and_examples_run_nothing_and_lose_no_draft(page, site_without_pyt
     expect(bench.panel.get_by_text("comes from a link")).to_be_visible()
     expect(bench.panel.locator(".result")).to_be_empty()
     bench.button("Share").click()
-    expect(bench.panel.get_by_text("does not run it")).to_be_visible()
+    expect(bench.panel.get_by_text("and does not run it")).to_be_visible()
     shared = page.get_by_label("Link to this program").input_value()
     assert shared == url + playground_link(linked, "_from_a_friend")
 
@@ -144,3 +148,61 @@ def test_a_programs_replay_is_only_text_on_the_other_pages(page, site):
         give(page, button, "run.json", json.dumps(replay | {"program": code}))
         expect(page.locator(".callout:visible")).to_contain_text("never runs code")
         expect(page.locator("pre:visible", has_text="<img src=x>")).to_have_text(code)
+
+
+def test_two_tabs_keep_their_own_programs_and_lose_nothing(page, site_without_python):
+    url = f"{site_without_python}workbench.html"
+    first = Bench(page, url)
+    first.write("# first")
+    second = Bench(page.context.new_page(), f"{url}#example=resend")
+    second.write("# second")
+    expect(first.menu).to_contain_text("Set aside 1: resend.py")
+    expect(first.editor).to_have_text("# first")
+    first.write("# first, longer")
+    second.page.keyboard.insert_text(", longer")
+    page.reload()
+    expect(first.editor).to_have_text("# first, longer")
+
+    third = Bench(page.context.new_page(), url)
+    expect(third.editor).to_have_text("# second, longer")
+    expect(third.menu.locator("option", has_text="Set aside")).to_have_count(1)
+    third.button("Bring back my code").click()
+    expect(third.editor).to_have_text("# first, longer")
+
+
+def test_a_labs_address_has_its_own_code_and_the_keyboard_indents(page, site_without_python):
+    page.add_init_script("localStorage['statelab.workbench.v1.lab.counter'] ??= '{\"code\": 1}'")
+    bench = Bench(page, f"{site_without_python}workbench.html#lab=counter")
+    expect(bench.editor).to_contain_text("async def")
+    bench.write("if a:")
+    page.keyboard.type("\nb\nelse:\nc")
+    for key in ("Tab", "Tab", "Shift+Tab", "Escape", "Tab"):
+        page.keyboard.press(key)
+    expect(bench.button("Run")).to_be_focused()
+    page.reload()
+    assert bench.download("Download") == "if a:\n    b\nelse:\n        c"
+
+    bench.menu.select_option(label="Deadlock")
+    page.wait_for_url("**#example=lock_order")
+    bench.menu.select_option(label="Saved: counter.py")
+    page.wait_for_url("**#lab=counter")
+    expect(bench.editor).to_contain_text("if a:")
+
+
+@pytest.mark.thorough
+def test_it_works_without_storage_and_without_codemirror(page, serve, site_files):
+    site = serve({path: data for path, data in site_files.items() if "/editor." not in path})
+    page.add_init_script(BLOCK_STORAGE)
+    bench = Bench(page, f"{site}workbench.html", editor=".editor textarea")
+    bench.run(f"{LOST_UPDATE}# Mine", "64 of 70")
+    expect(bench.panel.get_by_text("will not keep your code")).to_be_visible()
+
+
+def test_a_lab_page_downloads_nothing_of_the_playground(page, site):
+    requests = []
+    page.context.on("request", lambda request: requests.append(request.url))
+    page.goto(f"{site}counter.html")
+    expect(page.locator("[data-lab]")).to_have_attribute("data-engine", "ready")
+    marks = ("pyscript", "/editor.", "micropip", ".whl", "playground", "-full.")
+    assert any(url.endswith(".wasm") for url in requests)
+    assert [url for url in requests if any(mark in url for mark in marks)] == []

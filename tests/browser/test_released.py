@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from tests.browser.course_page import CoursePage, course_files, frame
 from tests.browser.pages import PATIENCE_MS, LabPage
-from tests.browser.workbench_page import Bench
+from tests.browser.playground_page import Bench
 from tests.released.frozen import build_with_every_folder, changes, essentials, read, rows
 
 #: What a reader sees. Whatever this knows of the markup may follow the markup; its answer may not.

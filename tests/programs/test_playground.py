@@ -10,7 +10,7 @@ import statelab
 from statelab.browser import answer, check
 from statelab.core.explorer import explore
 from statelab.programs.link import playground_link
-from statelab.site.pages.workbench import examples
+from statelab.site.pages.playground import examples
 from tests.programs.written import EXAMPLES as FOLDER
 
 EXAMPLES = {example["name"]: example["code"] for example in examples()}
@@ -72,7 +72,7 @@ def test_a_run_is_of_the_code_that_names_it_whatever_was_checked_last():
 
 def test_a_mistake_that_only_some_step_reaches_has_its_line():
     result = ask("check", code=LOST_UPDATE.replace('put("total"', 'put("totl"'))
-    assert (result["status"], result["mistake"]["line"]) == ("mistake", 11)
+    assert (result["status"], result["line"]) == ("mistake", 11)
     assert "chart" not in result
 
 
@@ -83,11 +83,10 @@ def test_a_mistake_that_only_some_step_reaches_has_its_line():
         ("seen +", "sen +", 11, "NameError"),
     ],
 )
-def test_an_exception_in_every_schedule_is_a_mistake_and_not_a_race(right, wrong, line, cause):
+def test_an_exception_in_every_schedule_is_named_with_its_line(right, wrong, line, cause):
     result = ask("check", code=LOST_UPDATE.replace(right, wrong))
-    assert (result["status"], result["mistake"]["line"]) == ("mistake", line)
-    assert cause in result["mistake"]["message"]
-    assert "chart" not in result
+    assert (result["status"], result["line"]) == ("failed", line)
+    assert cause in result["notes"][0]
 
 
 def test_an_exception_in_some_schedules_has_its_failing_run():
@@ -110,13 +109,13 @@ def test_a_headline_never_repeats_a_count_or_spells_out_a_huge_one(right, wrong,
 
 
 def test_passing_is_claimed_only_for_what_was_checked(monkeypatch):
-    assert "caveat" not in ask("check", code=EXAMPLES["lost_update_fixed"])
-    assert "has no check" in ask("check", code=EXAMPLES["lock_order_fixed"])["caveat"]
+    assert ask("check", code=EXAMPLES["lost_update_fixed"])["notes"] == []
+    assert "has no check" in ask("check", code=EXAMPLES["lock_order_fixed"])["notes"][0]
     monkeypatch.setattr(check, "explore", partial(explore, max_states=20))
     result = ask("check", code=EXAMPLES["lost_update_fixed"])
     assert result["status"] == "unproven"
     assert "may still fail" in result["headline"]
-    assert "bound of 20 states" in result["caveat"]
+    assert "bound of 20 states" in result["notes"][0]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

@@ -9,7 +9,7 @@ from statelab.browser import answer
 def run(code):
     printed = []
     request = (
-        "program.cell",
+        "program.check",
         json.dumps({"code": code}),
         [],
         lambda t: printed.append(json.loads(t)),
@@ -31,18 +31,18 @@ def run(code):
         ("print('bye')\nraise SystemExit\nprint('never')", "bye\n"),
     ],
 )
-def test_a_cell_runs_as_a_script(code, output):
+def test_a_script_simply_runs_and_prints(code, output):
     result, printed = run(code)
-    assert (result["status"], printed) == ("done", output)
+    assert (result["status"], printed) == ("ran", output)
 
 
 def test_an_exception_points_at_its_line_and_keeps_the_output():
     result, printed = run("import statelab\nprint('first')\nstatelab.run('countr')")
-    assert result["mistake"]["line"] == 3
-    assert "Did you mean counter?" in result["mistake"]["message"]
+    assert result["line"] == 3
+    assert "Did you mean counter?" in result["notes"][0]
     assert printed == "first\n"
 
 
 def test_each_run_starts_with_no_variables():
     run("left = 1")
-    assert "NameError" in run("left")[0]["mistake"]["message"]
+    assert "NameError" in run("left")[0]["notes"][0]

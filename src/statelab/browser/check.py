@@ -7,9 +7,10 @@ from typing import NotRequired, TypedDict
 
 from statelab.browser.request import LabBody, OutOfPatienceError, Request
 from statelab.core.exploration import Exploration
-from statelab.core.explorer import Progress, explore
+from statelab.core.explorer import MAX_STATES, Progress, explore
 from statelab.core.lab import AnyLab, Outcome
 from statelab.core.runner import play
+from statelab.core.summary import cancelled
 from statelab.core.words import counted
 from statelab.draw.designs import Row, set_up_designs
 from statelab.draw.markup import html
@@ -32,6 +33,8 @@ class CheckBody(LabBody):
 class CheckProgress(TypedDict):
     text: str
     fraction: float
+    #: What to say of the check if it is stopped now.
+    reached: str
 
 
 class FoundSoFar(TypedDict):
@@ -39,66 +42,87 @@ class FoundSoFar(TypedDict):
 
 
 CheckReport = CheckProgress | FoundSoFar
+#: Takes a failing schedule for each fault that has been found so far.
+OnFault = Callable[[Mapping[str, Sequence[str]]], None]
+
+
+class ProgressReporter:
+    """Tells the page how far a check has come. The check may have several parts of one `kind`."""
+
+    def __init__(
+        self,
+        report: Callable[[CheckProgress], None],
+        kind: str = "",
+        parts: int = 1,
+        max_states: int = MAX_STATES,
+    ) -> None:
+        self._report, self._kind, self._parts, self._max_states = report, kind, parts, max_states
+        self._reported = -inf
+        #: How many parts are finished.
+        self.part = 0
+        #: The number of steps in a typical schedule, if it is known.
+        self.steps = inf
+
+    def __call__(self, progress: Progress) -> None:
+        if monotonic() - self._reported < _SECONDS_BETWEEN_REPORTS:
+            return
+        self._reported = monotonic()
+        # The check ends at the last step or at its bound, whichever comes first. Later steps hold
+        # far more states than early ones, hence the cube.
+        done = max(min(progress.depth / self.steps, 0.98) ** 3, progress.states / self._max_states)
+        subject = f"{self._kind} {self.part + 1} of {self._parts}" if self._kind else "Checking"
+        states = counted(progress.states, "state")
+        self._report(
+            {
+                "text": f"{subject}: {states} so far, of at most {self._max_states:,}",
+                "fraction": (self.part + done) / self._parts,
+                "reached": cancelled(progress.states, bool(progress.failing)),
+            }
+        )
 
 
 class Checker:
-    def __init__(self, request: Request[CheckBody, CheckProgress]) -> None:
-        self._report = request.report
-        self._reported = -inf
+    """Explores labs for one request, and stops at that request's time limit."""
+
+    def __init__(
+        self, request: Request[CheckBody, CheckProgress], kind: str = "", parts: int = 1
+    ) -> None:
+        self.progress = ProgressReporter(request.report, kind, parts)
         self._deadline = monotonic() + request.body.get("patience", inf)
 
-    def check(
-        self,
-        lab: AnyLab,
-        subject: str,
-        part: int = 0,
-        parts: int = 1,
-        *,
-        on_fault: Callable[[Mapping[str, Sequence[str]]], None] | None = None,
-    ) -> Exploration:
-        """Each time a long check finds a new fault, `on_fault` gets all the failing runs."""
+    def check(self, lab: AnyLab, *, on_fault: OnFault | None = None) -> Exploration:
+        """Check every schedule, unless the same check was made recently."""
         key = type(lab), lab.params.model_dump_json()
         if key in _recent:
             return _recent[key]
-        report_progress, faults = self._reporter(lab, subject, part, parts), 0
-
-        def report(progress: Progress) -> None:
-            nonlocal faults
-            if on_fault and len(progress.failing) > faults:
-                faults = len(progress.failing)
-                on_fault(progress.failing)
-            report_progress(progress)
-
-        found = explore(lab, report=report)
+        found = self.search(lab, on_fault=on_fault)
         if len(found.outcomes) <= _REMEMBERED_OUTCOMES:
             _recent[key] = found
             if len(_recent) > _REMEMBERED_CHECKS:
                 del _recent[next(iter(_recent))]
         return found
 
-    def search(self, lab: AnyLab, *, until: Callable[[Outcome], bool]) -> Exploration:
-        """A check that may stop at a counterexample, and so is not remembered."""
-        return explore(lab, report=self._reporter(lab, "Checking", 0, 1), until=until)
-
-    def _reporter(
-        self, lab: AnyLab, subject: str, part: int, parts: int
-    ) -> Callable[[Progress], None]:
-        # Nobody knows how many states there will be, but the default run hints at the depth.
-        # Later steps hold far more states than early ones, hence the cube.
-        steps = len(play(lab).schedule) + 1
+    def search(
+        self,
+        lab: AnyLab,
+        *,
+        until: Callable[[Outcome], bool] | None = None,
+        on_fault: OnFault | None = None,
+    ) -> Exploration:
+        """Explore afresh. A long check calls `on_fault` each time that it finds a new fault."""
+        self.progress.steps, faults = len(play(lab).schedule) + 1, 0
 
         def report(progress: Progress) -> None:
-            now = monotonic()
-            if now >= self._deadline:
+            nonlocal faults
+            if monotonic() >= self._deadline:
                 raise OutOfPatienceError
-            if now - self._reported >= _SECONDS_BETWEEN_REPORTS:
-                self._reported = now
-                done = (part + min(progress.depth / steps, 0.98) ** 3) / parts
-                text = f"{subject}: {counted(progress.states, 'state')} so far"
-                self._report({"text": text, "fraction": done})
+            if on_fault and len(progress.failing) > faults:
+                faults = len(progress.failing)
+                on_fault(progress.failing)
+            self.progress(progress)
 
         report(Progress(0, 0))
-        return report
+        return explore(lab, report=report, until=until)
 
 
 def chart(request: Request[CheckBody, CheckReport]) -> str:
@@ -108,7 +132,7 @@ def chart(request: Request[CheckBody, CheckReport]) -> str:
     def show(failing: Mapping[str, Sequence[str]]) -> None:
         request.report({"markup": html(failing_runs(lab, failing))})
 
-    return html(outcomes(lab, Checker(request).check(lab, "Checking", on_fault=show)))
+    return html(outcomes(lab, Checker(request).check(lab, on_fault=show)))
 
 
 class DesignData(TypedDict):
@@ -122,12 +146,12 @@ class DesignsBody(CheckBody):
 
 def table(request: Request[DesignsBody, CheckReport]) -> str:
     """Check each design, and draw their table."""
-    lab, checker = request.lab(), Checker(request)
     designs = {design["title"]: design["params"] for design in request.body["designs"]}
+    lab, checker = request.lab(), Checker(request, "Design", len(designs))
     rows: list[Row] = []
     for number, (title, design) in enumerate(set_up_designs(lab, designs)):
         if "patience" not in request.body:
             request.report({"markup": html(policy_table(lab, designs, rows))})
-        subject = f"Design {number + 1} of {len(designs)}"
-        rows.append(Row(title, design, checker.check(design, subject, number, len(designs))))
+        checker.progress.part = number
+        rows.append(Row(title, design, checker.check(design)))
     return html(policy_table(lab, designs, rows))

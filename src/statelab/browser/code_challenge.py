@@ -1,15 +1,18 @@
-"""Run a learner's answer to a code challenge. A page asks only when the learner does."""
+"""Requests that run a learner's answer to a code challenge. A page asks when the learner does."""
 
+from collections.abc import Iterator
 from typing import TypedDict
 
+from statelab.browser.check import CheckProgress, ProgressReporter
+from statelab.browser.code import CodeResult, CodeScene, ShownRun, code_scene
 from statelab.browser.request import NoBody, Request
 from statelab.core.jsontext import JsonObject
+from statelab.core.lab import AnyLab
+from statelab.core.runner import play
+from statelab.core.summary import trials_headline
 from statelab.course.challenges import MendCode
-from statelab.course.code.trials import Trial, run_trials
-from statelab.draw.scene import scene
-from statelab.draw.scene_data import Scene
-from statelab.draw.view import View
-from statelab.programs.mistakes import MistakeData, ProgramError
+from statelab.course.code.trials import MAX_STATES, Trial, run_trials
+from statelab.programs.mistakes import ProgramError
 
 
 class AnswerBody(TypedDict):
@@ -17,38 +20,76 @@ class AnswerBody(TypedDict):
     answer: str
 
 
+class TrialRunBody(AnswerBody):
+    trial: str
+    schedule: list[str]
+
+
 class TrialResult(TypedDict):
-    title: str
     headline: str
-    #: Why it failed. Empty if it passed.
+    #: Why the trial failed. Empty if it passed.
     reason: str
     line: int | None
-    scene: Scene
+    shown: ShownRun
 
 
-class TrialResults(TypedDict):
+class AnswerResult(CodeResult):
     #: Empty after a mistake.
     trials: list[TrialResult]
-    mistake: MistakeData | None
 
 
-def check(request: Request[AnswerBody, None]) -> TrialResults:
-    trials = run_trials(MendCode.read(request.body["challenge"]), request.body["answer"])
+#: The program of each trial in the last check, by the answer and the trial's title.
+_programs: dict[tuple[str, str], AnyLab] = {}
+
+
+def check(request: Request[AnswerBody, CheckProgress]) -> AnswerResult:
+    """Check every schedule of every trial."""
     try:
-        return {"trials": [_shown(trial) for trial in trials], "mistake": None}
+        trials = [_described(trial, request.body["answer"]) for trial in _run_trials(request)]
     except ProgramError as error:
-        return {"trials": [], "mistake": error.mistake.to_data()}
-
-
-def _shown(trial: Trial) -> TrialResult:
+        line, message = error.mistake.line, error.mistake.message
+        headline = f"Line {line}: {message}" if line else message
+        return {"status": "mistake", "headline": headline, "notes": [], "line": line, "trials": []}
+    failed = [trial for trial in trials if trial["reason"]]
     return {
-        "title": trial.title,
-        "headline": trial.headline,
-        "reason": trial.reason,
-        "line": trial.line,
-        "scene": scene(View(trial.run)),
+        "status": "failed" if failed else "passed",
+        "headline": trials_headline([trial["reason"] for trial in trials]),
+        "notes": [],
+        "line": failed[0]["line"] if failed else None,
+        "trials": trials,
     }
+
+
+def scene(request: Request[TrialRunBody, CheckProgress]) -> CodeScene:
+    """One run of one trial, of an answer that the learner has already checked."""
+    answer, title = request.body["answer"], request.body["trial"]
+    if (answer, title) not in _programs:  # Python has been restarted since the check.
+        list(_run_trials(request))
+    run = play(_programs[answer, title], request.body["schedule"])
+    return code_scene(run, code=answer, trial=title)
 
 
 def warm(request: Request[NoBody, None]) -> None:
     """Asking for this imports the module, which is all that a first check would wait for."""
+
+
+def _run_trials(request: Request[AnswerBody, CheckProgress]) -> Iterator[Trial]:
+    challenge, answer = MendCode.read(request.body["challenge"]), request.body["answer"]
+    progress = ProgressReporter(request.report, "Trial", len(challenge.trials), MAX_STATES)
+    _programs.clear()
+    for trial in run_trials(challenge, answer, progress):
+        _programs[answer, trial.title] = trial.run.lab
+        progress.part += 1
+        yield trial
+
+
+def _described(trial: Trial, answer: str) -> TrialResult:
+    return {
+        "headline": trial.headline,
+        "reason": trial.reason,
+        "line": trial.line,
+        "shown": {
+            "title": f"{trial.title}: {'what goes wrong' if trial.reason else 'one run'}",
+            "scene": code_scene(trial.run, code=answer, trial=trial.title),
+        },
+    }

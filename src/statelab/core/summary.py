@@ -128,6 +128,12 @@ def stopped_early(found: Exploration) -> str:
     )
 
 
+def cancelled(states: int, has_failure: bool) -> str:
+    """How far a check had come when someone stopped it. Empty if it had not begun."""
+    proven = "At least one schedule fails." if has_failure else "Nothing is proven."
+    return f"The check had come through {counted(states, 'state')}. {proven}" if states else ""
+
+
 def one_fails(phrase: str) -> str:
     return f"At least one schedule {singular(phrase)}"
 

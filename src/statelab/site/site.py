@@ -16,8 +16,8 @@ SYMPTOMS = "symptoms/index.html"  # In a folder, so that a lab may still have th
 #: The pages that are not labs: the address, the label and the purpose of each.
 TOOLS = (
     (SYMPTOMS, "Symptoms", "Start from what went wrong, and find its lab and its fix."),
-    ("workbench.html", "Workbench", "Write a program in Python, and check every schedule of it."),
-    ("compare.html", "Compare", "Open two replay files, and see where their runs part."),
+    ("workbench.html", "Playground", "Paste your asyncio code, and check every schedule of it."),
+    ("compare.html", "Compare files", "Open two replay files, and see where their runs part."),
     ("inspect.html", "Inspector", "Find lost updates in your own ADK, LangGraph or AG-UI run."),
     ("glossary.html", "Glossary", "Every term that the labs use, in a sentence or two."),
 )

@@ -1,12 +1,12 @@
 /** cell.js: turns each `<script type="statelab-cell">` of a course page into a PyScript editor. */
 
 import type { Download } from "../generated";
-import { keepCaretOnScroll } from "../workbench/caret";
+import { keepCaretOnScroll } from "./caret";
 
-/** Filled in by bundler/workbench.py. */
+/** Filled in by bundler/playground.py. */
 declare const PYSCRIPT: string;
 declare const INTERPRETER: string;
-/** Filled in by statelab/site/pages/workbench.py: the site's labs. */
+/** Filled in by statelab/site/pages/playground.py: the site's labs. */
 declare const LABS: Record<string, Download>;
 
 type EditorScript = HTMLScriptElement & { xworker?: { ready: Promise<unknown> } };

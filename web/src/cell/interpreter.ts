@@ -7,7 +7,7 @@ import { Printer } from "./printer";
 
 export { version } from "pyodide";
 
-/** Filled in by bundler/workbench.py. */
+/** Filled in by bundler/playground.py. */
 declare const RUNTIME: Omit<Runtime, "base">;
 
 /** Sends on a last line that has no newline. */

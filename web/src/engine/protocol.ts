@@ -11,10 +11,12 @@ export type Result<K extends Kind> = Requests[K]["result"];
 export interface Runtime extends RuntimeFiles {
   /** The URL of the assets folder, or of any file in it, such as `document.currentScript.src`. */
   base: string;
-  /** The workbench's runtime has no statelab among its archives, and installs it from this. */
+  /** The playground's runtime has no statelab among its archives, and installs it from this. */
   wheel?: Download;
   /** The page's own lab, which is downloaded with Python. */
   lab?: string;
+  /** Python is ended if its memory would grow past this many bytes. */
+  memoryLimit?: number;
   /** Asked before the engine says that it is ready, so that the first real answer is quick. */
   warm?: { kind: string; request: unknown };
 }

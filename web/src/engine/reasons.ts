@@ -30,6 +30,9 @@ export const reasons = {
     `The site serves ${file} as “${type}”, which browsers refuse to run. ` +
     "Its host must serve .js files as text/javascript.",
   didNotStart: (detail: string) => `Python could not start in this browser (${detail}).`,
+  outOfMemory: (megabytes: number) =>
+    `Python ran out of its ${megabytes} MB of memory. ` +
+    "Look for a list that only grows, or for tasks that are started without end.",
   crashed: (detail: string) => `Python stopped working (${detail}). Try again.`,
 };
 

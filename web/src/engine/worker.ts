@@ -22,14 +22,26 @@ function lastLine(error: unknown): string {
   return text.trim().split("\n").at(-1) ?? "";
 }
 
+/** Python grows its memory through this method, so no code of a learner's can get past it. */
+function limitMemory(bytes: number): void {
+  const { grow } = WebAssembly.Memory.prototype;
+  const PAGE_BYTES = 65_536;
+  WebAssembly.Memory.prototype.grow = function (pages) {
+    if (this.buffer.byteLength + pages * PAGE_BYTES <= bytes) return grow.call(this, pages);
+    post({ type: "failed", reason: reasons.outOfMemory(bytes / 2 ** 20) });
+    throw new RangeError("Out of memory");
+  };
+}
+
 async function start(runtime: Runtime): Promise<void> {
+  if (runtime.memoryLimit) limitMemory(runtime.memoryLimit);
   try {
     post({ type: "downloaded", fraction: 0 });
     const pyodide = await startPython(runtime, (fraction) =>
       post({ type: "downloaded", fraction }),
     );
     const python = pyodide.pyimport("statelab_worker").ask;
-    // Where the browser can suspend WebAssembly, a workbench cell can use `await` and `asyncio.run`.
+    // Where the browser can suspend WebAssembly, a script in the playground can use `await`.
     const canSuspend = runtime.wheel && "Suspending" in WebAssembly;
     ask = canSuspend ? (...question) => python.callPromising(...question) : python;
     if (runtime.warm) {

@@ -38,7 +38,7 @@ export class Checker {
       if (signal.aborted) throw new Stopped();
       if (quick !== null) return quick;
       if (draft) onProgress(draft);
-      onProgress({ text: "Starting Python for a long check", fraction: 0 });
+      onProgress({ text: "Starting Python for a long check", fraction: 0, reached: "" });
     }
     const stop = () => this.spare.stop();
     clearTimeout(this.retirement);

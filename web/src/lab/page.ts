@@ -18,7 +18,7 @@ export type LabPage = ReturnType<typeof newLabPage>;
 export function newLabPage(isEmbed: boolean) {
   const root = find(document, "[data-lab]");
   const config = readData<LabConfig>("lab-config");
-  const engine = newEngine("lab.warm", config.lab);
+  const engine = newEngine("lab.warm", { lab: config.lab });
   const player = new Player(find(root, "#stage .player"));
   const display = new PlayerDisplay(player);
   const session = new Session(config, engine, display);

@@ -1,164 +1,193 @@
-/** The workbench's first tab: write a program, check every schedule, and watch its runs. */
+/** Write a program, check every schedule of it, and watch its runs. Only `run` ever runs code. */
 
+import { Editor } from "../code/editor";
+import type { Runner, Unfinished } from "../code/runner";
+import { RunViewer } from "../code/viewer";
 import { goToLab } from "../compare/handover";
+import type { Report } from "../engine";
 import { mountChart } from "../explore/chart";
-import { closestTarget, find } from "../ui/dom";
+import type { ProgramResult } from "../generated";
+import { closestTarget, find, make, setAvailable } from "../ui/dom";
 import { type GivenFile, keepOpen, keptOpen, pickWith } from "../ui/files";
 import { dismiss, tell, warn } from "../ui/notices";
 import { Signal } from "../ui/signal";
-import { CodePanel } from "../workbench/code-panel";
-import type { Result } from "../workbench/result";
-import type { Hooks, Runner } from "../workbench/runner";
-import { EXAMPLES, fragmentOf, mountPicker, mountShare, programName } from "./programs";
-import { mountReplays, mountSaveFigure } from "./replays";
-import { WatchedRun } from "./watched-run";
+import { Draft } from "./draft";
+import { Programs } from "./programs";
+import { mountSharing } from "./sharing";
 import "../explore/explore.css";
 import "../explore/chart.css";
 
+/** Until a check has taken this long the last answer stays, so that a quick one moves nothing. */
 const LONG_CHECK_MS = 300;
 
+interface Check {
+  code: string;
+  began: number;
+  /** Whether the run in the viewer is a failure that this check found before its end. */
+  hasFailure: boolean;
+}
+
 export class Playground {
-  readonly panel: CodePanel;
-  readonly watched: WatchedRun;
-  private readonly chart: HTMLElement;
+  private readonly editor: Editor;
+  private readonly viewer: RunViewer;
+  private readonly programs: Programs;
   private readonly charted = new Signal();
-  /** Whether the run on show was found by the check that is under way. */
-  private foundEarly = false;
+  private running?: Check;
+  /** The code that the result on show is about. */
+  private checkedCode = "";
 
   constructor(
-    readonly root: HTMLElement,
+    private readonly root: HTMLElement,
     private readonly runner: Runner,
   ) {
-    this.panel = new CodePanel(root, runner, {
-      key: "playground",
-      name: EXAMPLES[0]?.name ?? "",
-      ask: (code, hooks) => this.check(code, hooks),
-    });
-    const { draft, editor, finished } = this.panel;
-    this.watched = new WatchedRun(find(root, ".watched"), editor, runner);
-    this.chart = find(root, ".outcomes");
-    mountChart({ root: this.chart, drawn: this.charted });
-    mountPicker(find(root, ".programs select"), draft);
-    mountShare(root, draft);
-    mountReplays(this.watched, draft);
-    mountSaveFigure(find(root, "[data-save-figure]"), this.watched, draft, runner);
-    pickWith(find(root, "[data-open]"), (files) => this.openFiles(files), 1);
-    finished.on(() => {
-      find(root, "[data-foreign]").hidden = true;
-      this.show(this.panel.result);
-      // On a phone the answer is below the editor.
-      const answer = find(root, ".answer");
-      if (answer.getBoundingClientRect().top > innerHeight * 0.6) answer.scrollIntoView();
-    });
+    this.editor = new Editor(this.part(".editor"), () => this.run());
+    this.editor.load();
+    this.editor.changed.on(() => this.showWhetherOutdated());
+    this.viewer = new RunViewer(this.part(".run-viewer"), this.editor, runner, ({ params, schedule }) =>
+      runner.ask("program.scene", { code: params.code ?? "", schedule }),
+    );
+    const draft = new Draft(this.editor);
+    this.programs = new Programs(root, draft);
     draft.exchanged.on(() => this.clear());
-    this.chart.onclick = (click) => {
+    mountSharing(root, draft, this.viewer, runner);
+    mountChart({ root: this.part(".outcomes"), drawn: this.charted });
+    pickWith(this.part("[data-open]"), (files) => this.openFiles(files), 1);
+    this.part("[data-run]").onclick = () => this.run();
+    this.part("[data-stop]").onclick = () => this.running && runner.stop();
+    this.part(".outcomes").onclick = (click) => {
       const bar = closestTarget(click, "[data-schedule]");
       if (bar) this.watch(bar);
     };
-    // Otherwise the editor would also insert the text of a file that is dropped on it.
-    const leaveFiles = (drop: DragEvent) => drop.dataTransfer?.files[0] && drop.preventDefault();
-    root.addEventListener("drop", leaveFiles, true);
-  }
-
-  /** Its part of the address. That names a program only while the editor holds just that. */
-  get place(): string {
-    const { work } = this.panel.draft;
-    const fragment = fragmentOf(work);
-    const isLinked = new URLSearchParams(location.hash.slice(1)).get("program") === work.code;
-    return isLinked || fragment.startsWith("example=") ? fragment : "playground";
-  }
-
-  /** Shows the program that an address names, if it names one. */
-  follow(options: URLSearchParams): void {
-    const [code, wanted] = [options.get("program"), options.get("example")];
-    const example = EXAMPLES.find(({ name }) => name === programName(wanted?.toLowerCase() ?? ""));
-    if (code?.trim()) this.receive(options.get("name") ?? "", code, "a link");
-    else if (code !== null) warn("This link holds no program. It may have been cut short.");
-    else if (example) this.receive(example.name, example.code);
-    else if (wanted !== null) tell(`There is no example “${wanted.slice(0, 60)}”. Use the menu.`);
-  }
-
-  /** Shows again the replay that was open before a reload. */
-  reopen(): void {
-    const [file] = keptOpen();
-    if (file) this.openFiles([file], { withCode: false }).catch(warn);
+    // A replay that was open before a reload is shown again, beside the code as it now is.
+    const [kept] = keptOpen();
+    if (kept) this.openFiles([kept], { withCode: false }).catch(warn);
   }
 
   async openFiles(files: GivenFile[], { withCode } = { withCode: true }): Promise<void> {
     const [file] = files;
     if (!file || files.length > 1) throw new Error("Give the playground one file at a time.");
     const { name, bytes } = file;
-    const onStatus = (ready: boolean) =>
-      ready || tell(`Python is starting, and will then open ${name}.`);
-    const opened = await this.runner.ask("program.read", { name }, { files: [bytes], onStatus });
+    if (this.runner.engine.status !== "ready") {
+      tell(`Python is starting, and will then open ${name}.`);
+    }
+    const opened = await this.runner.ask("program.read", { name }, { files: [bytes] });
     dismiss();
     if (opened.elsewhere) return goToLab(opened.elsewhere, files);
     this.clear();
-    if (opened.code && withCode) this.receive(name, opened.code, name);
+    if (opened.code && withCode) this.programs.receive(name, opened.code, name);
     if (!opened.scene) return;
-    this.watched.show(`The run in ${name}`, opened.scene);
+    this.viewer.show(`The run in ${name}`, opened.scene);
     keepOpen(files);
   }
 
-  private receive(name: string, code: string, source?: string): void {
-    const { draft } = this.panel;
-    if (draft.open(programName(name), code)) {
-      tell("Your own code is set aside. “Bring back my code” returns it.");
-    }
-    const foreign = find(this.root, "[data-foreign]");
-    foreign.hidden = !source || draft.work.code !== draft.work.original;
-    foreign.textContent = `This program comes from ${source}, and has not been run. Read it first.`;
+  private async run(): Promise<void> {
+    if (this.running) return;
+    const check = { code: this.editor.code, began: performance.now(), hasFailure: false };
+    this.checkedCode = check.code;
+    this.setRunning(check);
+    this.programs.trust();
+    this.viewer.pause();
+    this.editor.mark(null);
+    this.clearPrinted();
+    const result = await this.runner.check(
+      "program.check",
+      { code: check.code },
+      {
+        onReport: (report) => this.showReport(check, report),
+        onProgress: (text, fraction) => this.showProgress(check, text, fraction),
+      },
+    );
+    if (this.running !== check) return;
+    this.setRunning(undefined);
+    this.showResult(result);
+    this.showChart("chart" in result ? result.chart : "");
+    if ("shown" in result && result.shown) this.viewer.show(result.shown.title, result.shown.scene);
+    else if (!check.hasFailure || result.status === "mistake") this.viewer.hide();
+    if (this.editor.code === check.code) this.editor.mark(result.line);
+    // On a phone the answer is below the editor.
+    const answer = this.part(".answer");
+    if (answer.getBoundingClientRect().top > innerHeight * 0.6) answer.scrollIntoView();
   }
 
-  private async check(code: string, hooks: Hooks<"program.cell">): Promise<Result> {
-    const meter = find(this.root, ".checking");
-    const began = performance.now();
-    this.foundEarly = false;
-    this.watched.pause();
-    try {
-      return await this.runner.ask(
-        "program.check",
-        { code },
-        {
-          ...hooks,
-          onProgress: (report) => {
-            if (typeof report === "string") hooks.onProgress?.(report);
-            else if ("scene" in report) {
-              this.foundEarly = true;
-              this.watched.show(report.title, report.scene);
-            } else if (performance.now() - began > LONG_CHECK_MS) {
-              // Until now the last answer has stayed, so that a quick one makes nothing jump.
-              if (meter.hidden) this.show(undefined);
-              meter.hidden = false;
-              find(meter, "p").textContent = `${report.text}…`;
-              find<HTMLProgressElement>(meter, "progress").value = report.fraction;
-            }
-          },
-        },
-      );
-    } finally {
-      meter.hidden = true;
+  private showReport(check: Check, report: Report<"program.check">): void {
+    if (typeof report === "string") {
+      this.part(".printed").hidden = false;
+      this.part(".printed pre").append(report);
+    } else if ("scene" in report) {
+      check.hasFailure = true;
+      this.viewer.show(report.title, report.scene);
     }
   }
 
-  private show(result: Result | undefined): void {
+  private showProgress(check: Check, text: string, fraction?: number): void {
+    const meter = this.part(".checking");
+    if (fraction === undefined) {
+      if (this.part(".result").textContent !== text) this.say("running", text);
+    } else if (performance.now() - check.began > LONG_CHECK_MS) {
+      if (meter.hidden) this.showChart("");
+      if (!check.hasFailure) this.viewer.hide();
+      meter.hidden = false;
+      find(meter, "p").textContent = text;
+      find<HTMLProgressElement>(meter, "progress").value = fraction;
+    }
+  }
+
+  private showResult({ status, headline, notes, line }: ProgramResult | Unfinished): void {
+    const parts: Node[] = notes.map((note) => make("p", {}, note));
+    if (this.editor.has(line)) {
+      parts.push(make("button", { onclick: () => this.editor.goTo(line) }, `Go to line ${line}`));
+    }
+    this.say(status, headline, parts);
+  }
+
+  private say(status: string, headline: string, parts: Node[] = []): void {
+    const result = this.part(".result");
+    result.dataset.status = status;
+    result.replaceChildren(make("p", { className: "headline" }, headline), ...parts);
+    this.showWhetherOutdated();
+  }
+
+  private showWhetherOutdated(): void {
+    const isOutdated = !this.running && this.editor.code !== this.checkedCode;
+    this.part(".result").classList.toggle("outdated", isOutdated);
+  }
+
+  private showChart(markup = ""): void {
     keepOpen([]);
-    this.chart.innerHTML = result?.chart ?? "";
+    this.part(".outcomes").innerHTML = markup;
     this.charted.emit();
-    if (result?.shown) this.watched.show(result.shown.title, result.shown.scene);
-    else if (!this.foundEarly || result?.status === "mistake") this.watched.hide();
-  }
-
-  private clear(): void {
-    this.foundEarly = false;
-    this.panel.clear();
-    this.show(undefined);
-    find(this.root, "[data-foreign]").hidden = true;
   }
 
   private watch(bar: HTMLElement): void {
     const values = find(bar, ".values").textContent?.trim();
-    const title = `A run ${bar.querySelector(".labelled") ? "that ends with" : "with the verdict"} ${values}`;
-    this.watched.play(title, JSON.parse(bar.dataset.schedule ?? ""));
+    const relation = bar.querySelector(".labelled") ? "that ends with" : "with the verdict";
+    this.viewer.play(`A run ${relation} ${values}`, JSON.parse(bar.dataset.schedule ?? ""));
+  }
+
+  /** Forgets all that is shown about the last program, and stops its check. */
+  private clear(): void {
+    if (this.running) this.runner.stop();
+    this.setRunning(undefined);
+    this.part(".result").replaceChildren();
+    delete this.part(".result").dataset.status;
+    this.showChart("");
+    this.viewer.hide();
+    this.clearPrinted();
+  }
+
+  private clearPrinted(): void {
+    this.part(".printed").hidden = true;
+    this.part(".printed pre").replaceChildren();
+  }
+
+  private setRunning(check: Check | undefined): void {
+    this.running = check;
+    this.part(".checking").hidden = true;
+    setAvailable(this.part("[data-run]"), !check);
+    setAvailable(this.part("[data-stop]"), check !== undefined);
+  }
+
+  private part(selector: string): HTMLElement {
+    return find(this.root, selector);
   }
 }

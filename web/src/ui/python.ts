@@ -5,9 +5,12 @@ import { assetsBase as base } from "./assets";
 import { find, readData } from "./dom";
 
 /** A new engine. It starts when it is told to, or when it is first asked something. */
-export function newEngine(warmUp?: Extract<Kind, `${string}.warm`>, lab?: string): Engine {
-  const warm = warmUp && { kind: warmUp, request: { lab } };
-  return new Engine({ ...readData<Runtime>("runtime"), base, warm, lab });
+export function newEngine(
+  warmUp?: Extract<Kind, `${string}.warm`>,
+  options: Pick<Runtime, "lab" | "memoryLimit"> = {},
+): Engine {
+  const warm = warmUp && { kind: warmUp, request: { lab: options.lab } };
+  return new Engine({ ...readData<Runtime>("runtime"), ...options, base, warm });
 }
 
 /** Keeps the `engine_status` and `engine_failure` macros' markup in step with an engine. */

@@ -1,10 +1,10 @@
 """Run an answer under each of its challenge's trials, and every schedule of each."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from statelab.core.errors import StatelabError, quote
-from statelab.core.explorer import explore
+from statelab.core.explorer import Progress, explore
 from statelab.core.jsontext import Json
 from statelab.core.runner import Run
 from statelab.core.summary import Summary
@@ -29,7 +29,7 @@ class Trial(NamedTuple):
     line: int | None = None
 
 
-def run_trials(challenge: MendCode, answer: Json) -> Iterator[Trial]:
+def run_trials(challenge: MendCode, answer: Json, report: Callable[[Progress], None] | None = None) -> Iterator[Trial]:
     """This runs the answer, in this process. A mistake in it is a `ProgramError`."""
     if not isinstance(answer, str):
         raise StatelabError(f"The answer must be Python code, not {quote(answer)}.")
@@ -37,7 +37,7 @@ def run_trials(challenge: MendCode, answer: Json) -> Iterator[Trial]:
         raise ProgramError(Mistake(f"An answer may have {MAX_CHARACTERS:,} characters at most."))
     code = answer.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\n") + "\n"
     for title in challenge.trials:
-        yield _try(Answered(challenge, title, code), title, challenge.overlap)
+        yield _try(Answered(challenge, title, code), title, challenge.overlap, report)
 
 
 def fault_in(challenge: MendCode, answer: Json) -> str:
@@ -63,8 +63,8 @@ def flaws(challenge: MendCode) -> Iterator[str]:
             yield f"{name} passes"
 
 
-def _try(lab: Answered, title: str, must_overlap: bool) -> Trial:
-    found = explore(lab, max_states=MAX_STATES, until=lambda outcome: outcome.verdict != "ok")
+def _try(lab: Answered, title: str, must_overlap: bool, report: Callable[[Progress], None] | None) -> Trial:
+    found = explore(lab, report=report, max_states=MAX_STATES, until=lambda outcome: outcome.verdict != "ok")
     summary = Summary(lab, found)
     run = summary.run
     if failure := lab.failure(run.states[-1]):

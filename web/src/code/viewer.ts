@@ -1,6 +1,6 @@
-/** One run of a program, in the ordinary player, with the editor's lines lit. */
+/** One run of a learner's code, in the ordinary player, with the editor's lines lit. */
 
-import type { LabScene, ProgramScene } from "../generated";
+import type { CodeScene, LabScene, RunName } from "../generated";
 import { PlayerDisplay } from "../lab/display";
 import { type SceneSource, Session } from "../lab/session";
 import { TakeOver } from "../lab/take-over";
@@ -8,8 +8,8 @@ import { Player } from "../player/player";
 import { scrollClearOfTransport } from "../player/viewport";
 import { find } from "../ui/dom";
 import { warn } from "../ui/notices";
-import type { Editor } from "../workbench/editor";
-import type { Runner } from "../workbench/runner";
+import type { Editor } from "./editor";
+import type { Runner } from "./runner";
 
 const NO_SETTINGS = {
   lab: "",
@@ -19,7 +19,7 @@ const NO_SETTINGS = {
   wantsFigures: false,
 };
 
-export class WatchedRun {
+export class RunViewer {
   private readonly player: Player;
   private readonly title: HTMLElement;
   private session?: Session;
@@ -29,16 +29,18 @@ export class WatchedRun {
     readonly root: HTMLElement,
     private readonly editor: Editor,
     private readonly runner: Runner,
+    /** Computes another run of the code that `run.params` names. */
+    private readonly compute: (run: RunName) => Promise<CodeScene>,
   ) {
     this.player = new Player(find(root, ".player"));
-    this.title = find(root, "h2");
+    this.title = find(root, ".viewer-title");
     this.player.moved.on(() => this.light());
-    // The editor may not be changed again while it tells of a change.
+    // CodeMirror takes no new marks while it is reporting a change.
     editor.changed.on(() => queueMicrotask(() => this.light()));
   }
 
   /** Only a run that was computed here has `lit`. */
-  get scene(): (LabScene & Partial<ProgramScene>) | undefined {
+  get scene(): (LabScene & Partial<CodeScene>) | undefined {
     return this.root.hidden ? undefined : this.session?.scene;
   }
 
@@ -63,6 +65,14 @@ export class WatchedRun {
     scrollClearOfTransport(this.player.root);
   }
 
+  /** Plays the run on show from its start, and takes the reader to it. */
+  replay(): void {
+    this.player.seek(0);
+    this.player.play();
+    this.title.focus({ preventScroll: true });
+    this.root.scrollIntoView();
+  }
+
   pause(): void {
     this.player.pause();
   }
@@ -83,14 +93,14 @@ export class WatchedRun {
   }
 
   private newSession(first: LabScene): Session {
-    const { player, runner } = this;
+    const { player, runner, compute } = this;
     const source: SceneSource = {
       changed: runner.engine.changed,
       get failure() {
         return runner.engine.failure;
       },
-      async ask(_kind, { params, schedule = [] }) {
-        const scene = await runner.ask("program.scene", { code: params?.code ?? "", schedule });
+      async ask(_kind, { params = {}, schedule = [] }) {
+        const scene = await compute({ params, schedule });
         return { scene, refused: {}, notice: null };
       },
     };

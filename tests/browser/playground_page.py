@@ -1,4 +1,4 @@
-"""Driving the workbench as a learner does."""
+"""Driving the playground as a learner does."""
 
 from pathlib import Path
 
@@ -6,20 +6,15 @@ from playwright.sync_api import expect
 
 
 class Bench:
-    """The tab that is showing."""
-
     def __init__(self, page, url, editor=".cm-content"):
         self.page = page
         page.goto(url)
-        self.panel = page.get_by_role("tabpanel")
+        self.panel = page.get_by_role("main")
         self.editor = self.panel.locator(editor)
-        self.result = self.panel.get_by_role("status")
+        self.result = self.panel.locator(".result")
         self.printed = self.panel.get_by_label("Printed output")
-        self.failing = page.get_by_role("region", name="A failing run")
+        self.menu = page.get_by_label("Program", exact=True)
         expect(self.editor).to_be_visible()
-
-    def choose(self, tab):
-        self.page.get_by_role("tab", name=tab).click()
 
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)

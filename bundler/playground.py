@@ -1,4 +1,4 @@
-"""PyScript, and a Python in which micropip installs statelab. Lab pages use none of this."""
+"""PyScript for cell.js, and the Python of cells and the playground. Lab pages use neither."""
 
 import base64
 import hashlib
@@ -41,7 +41,7 @@ WHEEL = f"Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: {TAG}\n"
 
 
 def produce(bundle: Bundle) -> None:
-    """statelab.site.pages.workbench reads workbench.json."""
+    """statelab.site.pages.playground reads playground.json."""
     pyscript = _pyscript(bundle)
     runtime = _runtime(bundle)
     interpreter = add_script(bundle, "cell/interpreter.ts", "esm", RUNTIME=runtime)
@@ -54,7 +54,7 @@ def produce(bundle: Bundle) -> None:
         "pyscript": [file["name"] for file in pyscript],
         "python": [file["name"] for file in python],
     }
-    bundle.add("workbench.json", json.dumps(description).encode())
+    bundle.add("playground.json", json.dumps(description).encode())
 
 
 def _pyscript(bundle: Bundle) -> list[Download]:

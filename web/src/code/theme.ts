@@ -1,17 +1,17 @@
 /** The editor lives in a shadow root, which the site's colours reach but its style sheet does not. */
 
-// biome-ignore lint/suspicious/noExplicitAny: PyScript bundles CodeMirror without its types
-export type Untyped = any;
+import { HighlightStyle, syntaxHighlighting } from "@codemirror/language";
+import { EditorView } from "@codemirror/view";
+import { tags } from "@lezer/highlight";
 
-/** By the names of CodeMirror's highlighting tags. These match the listings in prose.css. */
-const COLOURS: Record<string, string> = {
-  keyword: "violet",
-  atom: "violet",
-  string: "teal",
-  literal: "amber",
-  "definition(variableName)": "blue",
-  comment: "quiet",
-};
+/** These colours match the listings in prose.css. */
+const SYNTAX = HighlightStyle.define([
+  { tag: [tags.keyword, tags.bool], color: "var(--violet)" },
+  { tag: tags.string, color: "var(--teal)" },
+  { tag: tags.number, color: "var(--amber)" },
+  { tag: tags.function(tags.definition(tags.variableName)), color: "var(--blue)" },
+  { tag: tags.comment, color: "var(--quiet)" },
+]);
 
 const TONES = ["blue", "amber", "teal", "violet"];
 
@@ -22,13 +22,11 @@ const THEME = {
   "&": { minHeight: "11.5rem", maxHeight: "var(--editor-height, 26rem)", color: "var(--ink)" },
   "&.cm-focused": { outline: "none" },
   ".cm-scroller": { flex: "1", borderRadius: "var(--radius)", font: "inherit" },
-  ".cm-content": { padding: "0.625rem 0" },
+  ".cm-content": { padding: "0.625rem 0", caretColor: "var(--ink)" },
   ".cm-line": { paddingLeft: "calc(6px + var(--hang))", textIndent: "calc(-1 * var(--hang))" },
-  ".cm-cursor, .cm-dropCursor": { borderLeftColor: "var(--ink)" },
   ".cm-gutters": { border: "none", background: "var(--paper)", color: "var(--quiet)" },
-  ".cm-gutter.cm-foldGutter": { display: "var(--fold-gutter, flex) !important" },
   ".cm-lineNumbers .cm-gutterElement": { paddingInline: "0.5rem 0.25rem" },
-  ".cm-activeLine, .cm-activeLineGutter": { background: "none" },
+  ".cm-activeLine": { background: "none" },
   "&.cm-focused .cm-activeLine": { background: tint("ink", 4) },
   ".cm-line.cm-mistake, &.cm-focused .cm-line.cm-mistake": {
     background: tint("amber", 12),
@@ -59,25 +57,6 @@ const THEME = {
   ...Object.fromEntries(
     TONES.map((tone) => [`[data-tone=${tone}]`, { "--tone": `var(--${tone})` }]),
   ),
-  ".cm-selectionBackground, &.cm-focused > .cm-scroller > .cm-selectionLayer .cm-selectionBackground":
-    { background: tint("blue", 22) },
-  ".cm-selectionMatch, .cm-searchMatch": { background: tint("blue", 12) },
-  ".cm-tooltip, .cm-panels, .cm-foldPlaceholder, .cm-button, .cm-textfield": {
-    border: "1px solid var(--rule)",
-    background: "var(--wash)",
-    color: "var(--ink)",
-  },
 };
 
-export function lookOfTheSite(EditorView: Untyped, language: Untyped): unknown {
-  // PyScript does not export the tags themselves, but the default style holds them all.
-  const styles = language.defaultHighlightStyle.specs.flatMap(({ tag }: { tag: unknown }) => {
-    const colour = [tag]
-      .flat()
-      .map((one) => COLOURS[String(one)])
-      .find(Boolean);
-    return colour ? [{ tag, color: `var(--${colour})` }] : [];
-  });
-  const highlighting = language.syntaxHighlighting(language.HighlightStyle.define(styles));
-  return [EditorView.theme(THEME), EditorView.lineWrapping, highlighting];
-}
+export const siteTheme = [EditorView.theme(THEME), syntaxHighlighting(SYNTAX)];
