@@ -1,6 +1,6 @@
 """The whole build: each part adds to one bundle, which is then written."""
 
-from bundler import runtime, scripts, playground
+from bundler import playground, runtime, scripts
 from bundler.bundle import Bundle
 from bundler.tools import ASSETS, install_node_packages
 

@@ -42,8 +42,8 @@ def test_a_lesson(reader, site):
 
 
 def test_the_playground(reader, site):
-    panel = "#playground-panel"
-    reader.driver.get(f"{site}workbench.html")
+    panel = ".playground"
+    reader.driver.get(f"{site}workbench.html#example=lost_update")
     editor = reader.until(EDITOR)
     reader.click(f"{panel} .actions [data-run]")
     reader.read(f"{panel} .result", "64 of 70 schedules fail")

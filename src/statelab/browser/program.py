@@ -1,8 +1,8 @@
 """The playground's requests. All of them run the learner's program, except `read`."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, Literal, NotRequired, TypedDict
+from collections.abc import Mapping, Sequence
+from typing import Any, NotRequired, TypedDict
 
 from statelab.authoring.files import source_text
 from statelab.browser.check import Checker, CheckProgress
@@ -13,19 +13,17 @@ from statelab.browser.script import run_cell
 from statelab.core.errors import StatelabError
 from statelab.core.params import Params
 from statelab.core.runner import Run, play
-from statelab.core.summary import Summary, stopped_early
+from statelab.core.summary import Summary
 from statelab.draw.markup import html
 from statelab.draw.outcomes import charts
-from statelab.draw.scene import lab_scene, replay_scene, titled_figure
+from statelab.draw.scene import replay_scene, titled_figure
 from statelab.draw.scene_data import FigureScene, LabScene
 from statelab.draw.view import View
-from statelab.programs.lab import Program, State
-from statelab.programs.listing import Cursor
+from statelab.programs.lab import Program
 from statelab.programs.loading import load_program
-from statelab.programs.mistakes import LEARNERS_FILE, Mistake, MistakeData, ProgramError
+from statelab.programs.mistakes import Mistake, ProgramError
 from statelab.programs.printing import SILENCE, Output
 from statelab.programs.world import ENDINGS
-
 
 _MAX_BYTES = 500_000
 #: No program starts with a bracket, and a replay may come in the code fence of a chat message.
@@ -80,7 +78,12 @@ def check(request: Request[CodeBody, Report]) -> ProgramResult:
     try:
         if "World" not in code:
             run_cell(code, output)
-            return {"status": "ran", "headline": "Your code ran to its end.", "notes": [], "line": None}
+            return {
+                "status": "ran",
+                "headline": "Your code ran to its end.",
+                "notes": [],
+                "line": None,
+            }
         return _check(_load(code, output), request)
     except ProgramError as error:
         return _mistake(error.mistake)
@@ -162,4 +165,9 @@ def _check(lab: Program[Params], request: Request[CodeBody, Report]) -> ProgramR
 
 def _mistake(mistake: Mistake) -> ProgramResult:
     headline = "Your code could not be run to its end."
-    return {"status": "mistake", "headline": headline, "notes": [mistake.message], "line": mistake.line}
+    return {
+        "status": "mistake",
+        "headline": headline,
+        "notes": [mistake.message],
+        "line": mistake.line,
+    }

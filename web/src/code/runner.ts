@@ -9,7 +9,7 @@ import {
   type Result,
   Stopped,
 } from "../engine";
-import type { CheckProgress, CodeResult } from "../generated";
+import type { CheckProgress } from "../generated";
 import { newEngine } from "../ui/python";
 
 /** How long code may run without reporting progress. Printing is not progress. */
@@ -19,8 +19,11 @@ const MEMORY_BYTES = 512 * 2 ** 20;
 type Check = "program.check" | "code_challenge.check";
 
 /** A check that gave no result: the page's own account of why. */
-export interface Unfinished extends Omit<CodeResult, "status"> {
+export interface Unfinished {
   status: "stopped";
+  headline: string;
+  notes: string[];
+  line: null;
 }
 
 interface Hooks<K extends Kind> {

@@ -43,8 +43,11 @@ export class Playground {
     this.editor = new Editor(this.part(".editor"), () => this.run());
     this.editor.load();
     this.editor.changed.on(() => this.showWhetherOutdated());
-    this.viewer = new RunViewer(this.part(".run-viewer"), this.editor, runner, ({ params, schedule }) =>
-      runner.ask("program.scene", { code: params.code ?? "", schedule }),
+    this.viewer = new RunViewer(
+      this.part(".run-viewer"),
+      this.editor,
+      runner,
+      ({ params, schedule }) => runner.ask("program.scene", { code: params.code ?? "", schedule }),
     );
     const draft = new Draft(this.editor);
     this.programs = new Programs(root, draft);
@@ -53,7 +56,7 @@ export class Playground {
     mountChart({ root: this.part(".outcomes"), drawn: this.charted });
     pickWith(this.part("[data-open]"), (files) => this.openFiles(files), 1);
     this.part("[data-run]").onclick = () => this.run();
-    this.part("[data-stop]").onclick = () => this.running && runner.stop();
+    this.part("[data-stop]").onclick = () => this.isRunning && runner.stop();
     this.part(".outcomes").onclick = (click) => {
       const bar = closestTarget(click, "[data-schedule]");
       if (bar) this.watch(bar);
@@ -80,9 +83,13 @@ export class Playground {
     keepOpen(files);
   }
 
+  private get isRunning(): boolean {
+    return this.running !== undefined;
+  }
+
   private async run(): Promise<void> {
-    if (this.running) return;
-    const check = { code: this.editor.code, began: performance.now(), hasFailure: false };
+    if (this.isRunning) return;
+    const check: Check = { code: this.editor.code, began: performance.now(), hasFailure: false };
     this.checkedCode = check.code;
     this.setRunning(check);
     this.programs.trust();
@@ -148,7 +155,7 @@ export class Playground {
   }
 
   private showWhetherOutdated(): void {
-    const isOutdated = !this.running && this.editor.code !== this.checkedCode;
+    const isOutdated = !this.isRunning && this.editor.code !== this.checkedCode;
     this.part(".result").classList.toggle("outdated", isOutdated);
   }
 
@@ -166,7 +173,7 @@ export class Playground {
 
   /** Forgets all that is shown about the last program, and stops its check. */
   private clear(): void {
-    if (this.running) this.runner.stop();
+    if (this.isRunning) this.runner.stop();
     this.setRunning(undefined);
     this.part(".result").replaceChildren();
     delete this.part(".result").dataset.status;

@@ -5,14 +5,21 @@ from collections.abc import Iterator
 from importlib.resources import files
 from typing import TypedDict
 
-from statelab.site.lessons.saved_figure import page_around_scene
 from statelab.core.runner import play, set_up
+from statelab.site.lessons.saved_figure import page_around_scene
 from statelab.site.manifest import ASSETS
 from statelab.site.site import Site
 
 #: The menu, in order. Each example has a twin whose name ends in "_fixed".
 BROKEN_EXAMPLES = {
-    "Examples with a World": ("lost_update", "overspend", "summary", "handoff", "lock_order", "resend"),
+    "Examples with a World": (
+        "lost_update",
+        "overspend",
+        "summary",
+        "handoff",
+        "lock_order",
+        "resend",
+    ),
 }
 BLANK_PROGRAMS = {"my_program": "New program with a World"}
 
