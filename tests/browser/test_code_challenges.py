@@ -84,7 +84,9 @@ def test_a_learner_fails_watches_mends_and_hands_in(open_lab):
 def test_the_editor_works_by_keyboard_and_keeps_its_draft(open_lab):
     card = Card(open_lab(LINK, python=False))
     keyboard, typed = card.page.keyboard, "if a:\n    b\nc\n    d"
-    card.editor.focus()
+    expect(card.editor).to_be_visible()
+    card.root.get_by_text("What your code can use").press("Tab")
+    expect(card.editor).to_be_focused()
     keyboard.press("Tab")
     expect(card.editor).not_to_be_focused()
     card.write("if a:")

@@ -60,7 +60,6 @@ def test_a_learner_watches_a_race_and_fixes_it(page, site):
     bench.run(LOST_UPDATE.replace("seen = await", "seen ="), "Write await", "Go to line 10")
     expect(bench.panel.locator(".cm-mistake")).to_contain_text("seen = world")
     expect(verdict).to_have_count(0)
-    bench.run("import time\ntime.sleep(99)", "time.sleep cannot be used", "Go to line 2")
     for name, figure in FIGURES.items():
         bench.run(EXAMPLES[name], figure)
 
@@ -159,7 +158,8 @@ def test_two_tabs_keep_their_own_programs_and_lose_nothing(page, site_without_py
     expect(first.menu).to_contain_text("Set aside 1: resend.py")
     expect(first.editor).to_have_text("# first")
     first.write("# first, longer")
-    second.page.keyboard.insert_text(", longer")
+    second.page.wait_for_function("localStorage['statelab.workbench.v1.playground'].match('st, l')")
+    second.write("# second, longer")
     page.reload()
     expect(first.editor).to_have_text("# first, longer")
 

@@ -6,8 +6,7 @@ from selenium.webdriver.common.keys import Keys
 from tests.browser.test_figures import USE_EVERY_FIGURE
 
 #: PyScript keeps its editor in a shadow root.
-EDITOR = """[...document.querySelectorAll("#playground-panel .pyscript *")]
-  .map((element) => element.shadowRoot?.querySelector(".cm-content")).find(Boolean)"""
+EDITOR = """document.querySelector(".editor .field").shadowRoot?.querySelector(".cm-content")"""
 
 
 def figure(number):
