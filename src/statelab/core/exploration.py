@@ -36,6 +36,10 @@ class Exploration(Displayed):
     complete: bool
     states: int
     outcomes: Sequence[Ending]
+    #: Why the check stopped early and what it covered, where its search can say.
+    stopped: str = ""
+    #: What the check does not show.
+    caveats: Sequence[str] = ()
 
     def __repr__(self) -> str:
         count = "stopped early, at least " * (not self.complete) + counted(

@@ -29,7 +29,7 @@ _STATES_PER_PROBE = 2000
 _QUICK_STATES = 5000
 
 #: A schedule, last move first, so that schedules share the memory of their common start.
-_Trail = tuple[str, "_Trail"] | None
+Trail = tuple[str, "Trail"] | None
 #: For each identity: a state, how many schedules reach it, and the first that did.
 _Layer = dict[Hashable, list[Any]]
 
@@ -40,6 +40,8 @@ class Progress(NamedTuple):
     depth: int
     #: For each fault that a probe has found, the first schedule with it. Empty in a quick check.
     failing: Mapping[str, Sequence[str]] = {}
+    #: How many schedules have been run, in a search that runs each. Its `depth` counts departures.
+    runs: int | None = None
 
 
 @rare_collections()
@@ -56,8 +58,11 @@ def explore(
     """
     if max_states < 1:
         raise StatelabError(f"The bound on states must be 1 or more, not {max_states}.")
+    if lab.own_search:
+        found: Exploration = lab.own_search(report, max_states, until)
+        return found
     enabled, step, identity = lab.enabled, lab.step, lab.identity
-    endings = _Endings(lab)
+    endings = Endings(lab)
     bound = max_states
 
     def probe(prefix: Sequence[str], turn: int) -> None:
@@ -89,7 +94,7 @@ def explore(
                         return endings.exploration(states, complete=False)
                     states += 1
                     if states % _STATES_PER_PROBE == 0:
-                        probe(_schedule((actor, trail)), turn=states // _STATES_PER_PROBE)
+                        probe(schedule_of((actor, trail)), turn=states // _STATES_PER_PROBE)
                     if report and states % _STATES_PER_REPORT == 0:
                         failing = dict(endings.failing) if states >= _QUICK_STATES else {}
                         report(Progress(states, depth, failing))
@@ -107,7 +112,7 @@ def _drain(entries: list[list[Any]]) -> Iterator[list[Any]]:
         yield entries.pop()
 
 
-def _schedule(trail: _Trail) -> tuple[str, ...]:
+def schedule_of(trail: Trail) -> tuple[str, ...]:
     actors = []
     while trail:
         actor, trail = trail
@@ -154,7 +159,7 @@ def _hashable(lab: AnyLab, state: Hashable) -> Hashable:
     return identity
 
 
-class _Endings:
+class Endings:
     """The outcomes so far."""
 
     def __init__(self, lab: AnyLab) -> None:
@@ -165,8 +170,11 @@ class _Endings:
         #: For each fault, the first probe that has it.
         self.failing: dict[str, Sequence[str]] = {}
 
-    def add(self, state: Hashable, schedules: int, trail: _Trail) -> None:
-        _count(self._counted, self._outcome(state), schedules, lambda: _schedule(trail))
+    def add(self, state: Hashable, schedules: int, trail: Trail) -> Outcome | None:
+        """Gives the outcome, if it is a new one."""
+        outcome, known = self._outcome(state), len(self._counted)
+        _count(self._counted, outcome, schedules, lambda: schedule_of(trail))
+        return outcome if len(self._counted) > known else None
 
     def add_probe(self, state: Hashable, schedule: tuple[str, ...]) -> Outcome:
         outcome = self._outcome(state)

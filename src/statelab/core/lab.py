@@ -9,7 +9,7 @@ schedule and grading a challenge all use these methods, and so rely on three rul
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
 from statelab.core.jsontext import Json, JsonObject
@@ -137,6 +137,8 @@ class Lab(ABC, Generic[P, S]):
     metric_labels: ClassVar[Mapping[str, str]] = {}
     #: The code of a program that is no lab's model. Its replays keep it, as text.
     program_text: ClassVar[str | None] = None
+    #: The search that `explore` uses in place of its own, for a lab whose states never merge.
+    own_search: Callable[..., Any] | None = None
 
     def __init__(self, params: P) -> None:
         self.params = params

@@ -121,7 +121,7 @@ def claim(count: int, found: Exploration, phrase: str) -> str:
 
 
 def stopped_early(found: Exploration) -> str:
-    return (
+    return found.stopped or (
         f"There are too many schedules to check them all. The check stopped at its bound of "
         f"{counted(found.states, 'state')}, and saw the end of only "
         f"{counted(found.schedules, 'schedule')}."

@@ -1,0 +1,658 @@
+"""asyncio's own event loop, with an `Execution` in place of its clock.
+
+Tasks, locks, queues and cancellation are asyncio's. Only the moment at which each wait ends is
+chosen, and every choice is one that real timing could make:
+
+- asyncio works in turns. A turn runs what is ready, in order, and what that wakes runs in the next
+  turn. A wait that ends joins the end of a turn.
+- When nothing is ready, the loop is idle, and any wait may end.
+- Before a turn in which the program's own code goes on, a wait may end as the last part of the turn
+  before. It must have begun before the loop was last idle, since no wait is that short.
+- `sleep(0)` ends where asyncio would end it, or else it is a wait like any other.
+- Of two timeouts, one that began no later and is no longer ends first.
+
+A step is the end of a wait, or a stretch of the program's own code that something has woken.
+"""
+
+import asyncio
+import gc
+import re
+import sys
+from bisect import insort
+from collections import Counter, deque
+from collections.abc import Callable, Coroutine, Generator, Iterator, Sequence
+from contextvars import Context, copy_context
+from itertools import islice
+from math import inf
+from operator import attrgetter
+from types import CoroutineType, FrameType, coroutine
+from typing import Any, Literal, NoReturn, Protocol
+
+from statelab.programs.engine import Failure
+from statelab.programs.environment import UPTIME, Environment, Halt, hooks, is_standard
+from statelab.programs.heap import fingerprint
+from statelab.programs.mistakes import Line, Mistake
+from statelab.programs.sets import OrderedSet
+from statelab.programs.tree import Execution
+
+MAX_TASKS = 10_000
+#: A run that takes more steps than this does not finish.
+MAX_RUN_STEPS = 10_000
+_MAX_TURNS = 50 * MAX_RUN_STEPS
+#: A state of more objects than this is taken to change at every step.
+_MAX_FINGERPRINT = 5_000
+#: How many more steps a run gets once it only repeats itself, and how many of an endless one are kept.
+_STEPS_IN_A_CYCLE, _ENDLESS_STEPS_KEPT = 200, 20
+
+_END_A_SLEEP = vars(asyncio.futures)["_set_result_unless_cancelled"]
+_STOP_THE_LOOP = vars(asyncio.base_events)["_run_until_complete_cb"]
+_DEADLINE = attrgetter("deadline")
+
+
+class Task(asyncio.Task[Any]):
+    #: Its place in the order of creation. asyncio keeps tasks in sets, and this fixes their order.
+    number = 0
+
+    def __hash__(self) -> int:
+        return self.number
+
+    def cancel(self, msg: Any = None) -> bool:
+        """asyncio would also forget the exception of a task that has died, and hide that failure."""
+        return not self.done() and super().cancel(msg)
+
+
+class Call(asyncio.Handle):
+    """A callback that is ready. It is asyncio's handle, without the costly support for debugging."""
+
+    __slots__ = ()
+    _callback: Any
+    _args: Any
+    _context: Context
+    is_wait = False
+
+    def __init__(self, callback: Callable[..., object], args: Any, context: Context) -> None:
+        self._callback, self._args, self._context, self._cancelled = callback, args, context, False
+
+    def __repr__(self) -> str:
+        return f"<Handle {self._callback!r}>"
+
+    def cancel(self) -> None:
+        self._cancelled = True
+
+    @property
+    def task(self) -> "asyncio.Task[Any] | None":
+        """The task that it resumes, if it resumes one."""
+        owner = getattr(self._callback, "__self__", None)
+        return owner if isinstance(owner, asyncio.Task) and self._callback.__class__ is not _CANCEL else None
+
+
+_CANCEL = type(Call(print, (), Context()).cancel)
+
+Kind = Literal["sleep", "timeout", "thread"]
+
+
+class Wait(Call):
+    """A callback that runs when a sleep, a timeout or the work of a thread ends."""
+
+    __slots__ = ("began", "deadline", "kind", "length", "name", "owner")
+    is_wait = True
+    kind: Kind
+    #: Its name in a schedule.
+    name: str
+    #: The task that began it.
+    owner: "asyncio.Task[Any] | None"
+    #: The seconds that the program gave, and the virtual time at which they are over.
+    length: float
+    deadline: float
+    #: How many times the loop had been idle when it began.
+    began: int
+
+    def when(self) -> float:
+        return UPTIME + self.deadline
+
+
+class Observer(Protocol):
+    """Follows a run that someone looks at. It must not change the run."""
+
+    def see_wait(self, wait: Wait) -> None:
+        """A wait begins. The code that began it is on the stack."""
+
+    def see_choice(self, loop: "Loop", chosen: Call, default: Call) -> None:
+        """A step is about to be taken that a schedule could have chosen otherwise."""
+
+    def before_call(self, loop: "Loop", call: Call) -> None: ...
+
+    def after_call(self, loop: "Loop", call: Call) -> None:
+        """If the call made a step, the step is in the execution's schedule by now."""
+
+    def see_end(self, scheduler: "Scheduler", scope: dict[str, Any]) -> None:
+        """The program has ended, and nothing has been cleared away yet."""
+
+
+class Scheduler:
+    """What the loops of one run share. A program may call `asyncio.run` more than once."""
+
+    def __init__(
+        self, environment: Environment, execution: Execution, observer: Observer | None = None
+    ) -> None:
+        self.environment, self.execution, self.observer = environment, execution, observer
+        self.loops: list[Loop] = []
+        self.tasks: list[asyncio.Task[Any]] = []
+        #: Exceptions that asyncio would only have logged.
+        self.logged: list[BaseException] = []
+        self._names = Counter[str]()
+        self._current: asyncio.AbstractEventLoop | None = None
+
+    def name_of(self, task: Any) -> str:
+        """A task is named for its function, unless the program gave it a name."""
+        if task is None:
+            return "loop"
+        try:
+            return task.name_in_schedule  # type: ignore[no-any-return]
+        except AttributeError:
+            name, call = task.get_name(), task.get_coro()
+        if name.startswith("Task-"):
+            code = getattr(call, "cr_code", None)
+            is_own = code and code.co_filename in self.environment.sources
+            name = (None if is_own else hooks.ran) or getattr(call, "__name__", "task")
+        if not name.isidentifier():
+            name = re.sub(r"[^\w-]+", "-", name.replace("<module>", "main"))[:40].strip("-") or "task"
+        task.name_in_schedule = name = self.unique(name)
+        return name  # type: ignore[no-any-return]
+
+    def unique(self, name: str) -> str:
+        self._names[name] += 1
+        return name if self._names[name] == 1 else self.unique(f"{name}-{self._names[name]}")
+
+    def __enter__(self) -> None:
+        """Make this asyncio's source of loops. In a browser or a notebook, one is running already."""
+        events, tasks = vars(asyncio.events), vars(asyncio.tasks)
+        self._outer = (
+            asyncio._get_running_loop(),
+            events["_event_loop_policy"],
+            events["new_event_loop"],
+            tasks["__sleep0"],
+            tasks.get("set", set),
+        )
+        asyncio._set_running_loop(None)
+        events["_event_loop_policy"], events["new_event_loop"] = self, self.new_event_loop
+        tasks["__sleep0"], tasks["set"] = _sleep_0, OrderedSet
+
+    def __exit__(self, *_: object) -> None:
+        for task in self.tasks:
+            task._log_destroy_pending = task._log_traceback = False  # type: ignore[attr-defined]
+            if not task.done():
+                _close(task.get_coro())
+        for loop in self.loops:
+            loop.close()
+        events, tasks = vars(asyncio.events), vars(asyncio.tasks)
+        running, events["_event_loop_policy"], events["new_event_loop"] = self._outer[:3]
+        tasks["__sleep0"], tasks["set"] = self._outer[3:]
+        asyncio._set_running_loop(running)
+
+    # asyncio calls these three on its policy.
+
+    def new_event_loop(self) -> "Loop":
+        self.loops.append(Loop(self))
+        return self.loops[-1]
+
+    def get_event_loop(self) -> asyncio.AbstractEventLoop:
+        self._current = self._current or self.new_event_loop()
+        return self._current
+
+    def set_event_loop(self, loop: asyncio.AbstractEventLoop | None) -> None:
+        self._current = loop
+
+
+class Loop(asyncio.BaseEventLoop):
+    _ready: deque[Call]
+    _stopping: bool
+    _task_factory: Any
+
+    def __init__(self, scheduler: Scheduler) -> None:
+        super().__init__()
+        self.scheduler, self._observer = scheduler, scheduler.observer
+        self._environment, self._execution = scheduler.environment, scheduler.execution
+        #: The waits that have not ended, in the order of their deadlines.
+        self.waits: list[Wait] = []
+        #: The `sleep(0)` that are still in `_ready`.
+        self._yields = 0
+        self._times_idle = self._turns = 0
+        #: The turns since the last step, in which asyncio only passed a result on.
+        self._quiet_turns = 0
+        #: Whom the schedule has just named. Their next stretch of code is that step.
+        self._chosen: str | None = None
+        #: For each state that the loop has been idle in, the waits that have ended from there.
+        self._tried: dict[int, set[object]] = {}
+        self._last_step = MAX_RUN_STEPS
+
+    # What asyncio and the program call.
+
+    def time(self) -> float:
+        return UPTIME + self._environment.read_clock(sys._getframe(1))
+
+    def call_soon(self, callback: Any, *args: Any, context: Any = None) -> Call:  # type: ignore[override]
+        call = Call(callback, args, copy_context() if context is None else context)
+        self._ready.append(call)
+        return call
+
+    call_soon_threadsafe = call_soon  # type: ignore[assignment]
+
+    def call_later(self, delay: float, callback: Any, *args: Any, context: Any = None) -> Any:  # type: ignore[override]
+        kind: Kind = "sleep" if callback is _END_A_SLEEP else "timeout"
+        wait = self._new_wait(kind, max(delay, 0), callback, args, context)
+        if delay < inf:
+            insort(self.waits, wait, key=_DEADLINE)
+        return wait
+
+    def call_at(self, when: float, callback: Any, *args: Any, context: Any = None) -> Any:  # type: ignore[override]
+        return self.call_later(round(when - self.time(), 6), callback, *args, context=context)
+
+    def run_in_executor(self, executor: Any, func: Any, *args: Any) -> "asyncio.Future[Any]":  # type: ignore[override]
+        """A cancel cannot stop a thread, so the function runs even if nobody waits for it."""
+        future = self.create_future()
+        wait = self._new_wait("thread", 0, _work, (future, func, args), Context())
+        insort(self.waits, wait, key=_DEADLINE)
+        return future
+
+    async def shutdown_default_executor(self, timeout: float | None = None) -> None:
+        while threads := [wait for wait in self.waits if wait.kind == "thread"]:
+            self._end(threads[0])
+
+    def create_task(self, coro: Any, **options: Any) -> "asyncio.Task[Any]":  # type: ignore[override]
+        tasks = self.scheduler.tasks
+        if len(tasks) == MAX_TASKS:
+            _close(coro)
+            self._environment.stop(f"This starts more than {MAX_TASKS:,} tasks. Check a few of them.")
+        if self._task_factory:
+            task = super().create_task(coro, **options)
+        else:
+            task = Task.__new__(Task)
+            task.number = len(tasks)
+            Task.__init__(task, coro, loop=self, **options)
+        tasks.append(task)
+        return task
+
+    def call_exception_handler(self, context: dict[str, Any]) -> None:
+        if error := context.get("exception"):
+            self.scheduler.logged.append(error)
+
+    def get_debug(self) -> bool:
+        return False
+
+    def set_debug(self, enabled: bool) -> None:
+        self._debug = False
+
+    def add_signal_handler(self, *_: Any) -> None:  # type: ignore[override]
+        """No signal arrives during a run."""
+
+    def remove_signal_handler(self, sig: int) -> bool:
+        return True
+
+    def _refuse(self, deed: str) -> NoReturn:
+        """A library may connect from a task of its own. Then the line is where the program waits."""
+        lines = map(self.line_of, reversed(self.scheduler.tasks))
+        self._environment.refuse(deed, self._environment.line() or next(filter(None, lines), None))
+
+    def _refuse_a_socket(self, *_: Any, **__: Any) -> Any:
+        self._refuse("opens a socket")
+
+    def _refuse_a_process(self, *_: Any, **__: Any) -> Any:
+        self._refuse("starts a process")
+
+    getaddrinfo = getnameinfo = create_connection = create_server = _refuse_a_socket
+    create_unix_connection = create_unix_server = create_datagram_endpoint = _refuse_a_socket
+    subprocess_exec = subprocess_shell = _refuse_a_process
+
+    def line_of(self, task: "asyncio.Task[Any]") -> Line | None:
+        """The innermost line of the program's own at which a task waits."""
+        own = [f for f in frames_of(task) if f.f_code.co_filename in self._environment.sources]
+        return Line(own[-1].f_code.co_filename, own[-1].f_lineno) if own else None
+
+    def begin_yield(self) -> "asyncio.Future[None]":
+        """Begin a `sleep(0)`, at the place in the queue where asyncio would resume its task."""
+        future = self.create_future()
+        self._ready.append(self._new_wait("sleep", 0, _END_A_SLEEP, (future, None), None))
+        self._yields += 1
+        return future
+
+    def _new_wait(self, kind: Kind, length: float, callback: Any, args: Any, context: Any) -> Wait:
+        wait = Wait(callback, args, copy_context() if context is None else context)
+        wait.owner = asyncio.current_task(self)
+        name = self.scheduler.name_of(wait.owner)
+        if kind != "sleep":
+            taken = {other.name for other in self.waits if not other._cancelled}
+            names = (f"{name}-{kind}{f'-{n}' * (n > 1)}" for n in range(1, len(taken) + 2))
+            name = next(name for name in names if name not in taken)
+        wait.kind, wait.name, wait.began = kind, name, self._times_idle
+        # Sums of floats would make 0.1 + 0.2 end after 0.3.
+        wait.length, wait.deadline = length, round(self._environment.now + length, 9)
+        if self._observer:
+            self._observer.see_wait(wait)
+        return wait
+
+    # The turns.
+
+    def _run_once(self) -> None:
+        ready = self._ready
+        self._turns += 1
+        if self._turns > _MAX_TURNS:
+            self._give_up()
+        if self._environment.is_halted:
+            raise Halt
+        if len(ready) == self._yields:
+            if not self._stopping:
+                self._end_any_wait()
+            return
+        if self.waits:
+            if all(map(_is_quiet, ready)):
+                self._quiet_turns += 1
+            else:
+                self._end_waits_early()
+                self._quiet_turns = 0
+        for _ in range(len(ready)):
+            call = ready.popleft()
+            if call.is_wait:
+                self._reach_yield(call)  # type: ignore[arg-type]
+            else:
+                self._run(call)
+        self._chosen = None
+
+    def _run(self, call: Call) -> None:
+        if call._cancelled:
+            return
+        if self._observer:
+            self._observer.before_call(self, call)
+        hooks.ran = None
+        try:
+            call._context.run(call._callback, *call._args)
+        except Exception as error:
+            self.scheduler.logged.append(error)
+        finally:
+            if hooks.ran and not call.is_wait:
+                task = call.task
+                name = self.scheduler.name_of(task) if task else "loop"
+                if name != self._chosen:
+                    self._take((name,))
+                self._chosen = None
+            if self._observer:
+                self._observer.after_call(self, call)
+        if self._environment.is_halted:
+            raise Halt
+
+    def _take(self, offer: tuple[str, ...]) -> int:
+        environment = self._environment
+        environment.steps += 1
+        if environment.steps > self._last_step:
+            self._give_up()
+        try:
+            return self._execution.choose(offer)
+        except Mistake as mistake:
+            environment.mistake, environment.is_halted = mistake, True
+            raise Halt from None
+
+    def _choose(self, calls: Sequence[Call], names: tuple[str, ...]) -> Call:
+        choice = self._take(names)
+        self._chosen = names[choice]
+        if self._observer:
+            self._observer.see_choice(self, calls[choice], calls[0])
+        return calls[choice]
+
+    def _end(self, wait: Wait) -> None:
+        """End a wait. A task that has slept goes on at once."""
+        ready, environment = self._ready, self._environment
+        if wait in self.waits:
+            self.waits.remove(wait)
+        if wait.deadline > environment.now:
+            environment.now = wait.deadline
+        if wait.kind != "sleep":
+            self._run(wait)
+        elif not wait._args[0].done():
+            waiting = len(ready)
+            _END_A_SLEEP(*wait._args)
+            if len(ready) > waiting:
+                self._run(ready.pop())
+        elif wake := self._wake_of(wait):
+            # The sleep had just ended when the cancel came, so its task is next to hear of it.
+            ready.remove(wake)
+            self._run(wake)
+        self._chosen = None
+
+    def _wake_of(self, sleep: Wait) -> Call | None:
+        wakes = (call for call in self._ready if not call.is_wait and call._args)
+        return next((call for call in wakes if call._args[0] is sleep._args[0]), None)
+
+    def _may_end(self) -> list[Wait]:
+        """The waits that could be the next to end, by deadline."""
+        waits = self.waits = [wait for wait in self.waits if not wait._cancelled]
+        timeouts = [wait for wait in waits if wait.kind == "timeout"]
+        if len(timeouts) < 2:
+            return waits
+        later: set[Wait] = set()
+        shortest = inf
+        for timeout in sorted(timeouts, key=attrgetter("began", "length")):
+            if timeout.length >= shortest:
+                later.add(timeout)
+            shortest = min(shortest, timeout.length)
+        return [wait for wait in waits if wait not in later]
+
+    def _end_any_wait(self) -> None:
+        """The loop is idle."""
+        while self._ready:
+            self._put_off(self._ready.popleft())  # type: ignore[arg-type]
+            self._yields -= 1
+        self._times_idle += 1
+        self._quiet_turns = 0
+        waits = self._may_end()
+        if not waits:
+            self._environment.end(Failure("deadlock", "Nobody can move."))
+            raise Halt
+        tried = None
+        if self._environment.waiting_loop and self._execution.is_recording:
+            waits, tried = self._not_yet_tried(waits)
+        if not self._execution.is_recording:
+            # Every wait gets its turn, so only a run that cannot finish does not.
+            waits = [min(waits, key=attrgetter("began"))]
+        wait: Any = self._choose(waits, tuple([wait.name for wait in waits]))
+        if tried is not None:
+            tried.add(self._role(wait))
+        self._end(wait)
+
+    def _end_waits_early(self) -> None:
+        """A turn is ready. Let waits end just before it.
+
+        What they wake joins the end of that turn. If the turn has come by way of quiet turns, they
+        could have ended that much sooner, and so what they wake may also go ahead of it.
+        """
+        ready, lead = self._ready, self._quiet_turns
+        turn = [*ready]
+        first: Call | None = None
+        after_timeout = False
+        while True:
+            woken = [call for call in ready if call not in turn] if len(ready) > len(turn) else []
+            if not (lead and woken and all(map(_is_quiet, woken))):
+                waits = [wait for wait in self._may_end() if wait.began < self._times_idle]
+                if not (waits or (lead and woken)):
+                    return
+                first = first or next(filter(self._is_programs, turn), None)
+                goes_on = [first or turn[0], *woken[: bool(lead)]]
+                names = [*map(self._name_for, goes_on)]
+                if len(set(names)) < len(names):
+                    del goes_on[1], names[1]
+                waits = [w for w in waits if self._may_end_early(w, names, first, after_timeout)]
+                if not waits and len(goes_on) == 1:
+                    return
+                due = [wait for wait in waits if wait.deadline <= self._environment.now]
+                calls = [*due, *goes_on, *waits[len(due) :]]
+                names = [*(w.name for w in due), *names, *(w.name for w in waits[len(due) :])]
+                chosen = self._choose(calls, tuple(names))
+                if chosen is goes_on[0]:
+                    return
+                if isinstance(chosen, Wait) and chosen not in goes_on:
+                    self._end(chosen)
+                    turn = [call for call in turn if call in ready]
+                    first = first if first in turn else None
+                    after_timeout |= chosen.kind == "timeout"
+                    if not turn:
+                        return
+                    continue
+            lead, after_timeout = lead - 1, False
+            for call in woken:
+                if call in ready:
+                    ready.remove(call)
+                    self._reach_yield(call) if isinstance(call, Wait) else self._run(call)
+
+    def _may_end_early(
+        self, wait: Wait, taken: list[str], first: Call | None, after_timeout: bool
+    ) -> bool:
+        if not first:
+            # A library's own work counts as one piece, except where the written times tie.
+            return self._execution.is_default and wait.deadline <= self._environment.now and (
+                wait.name not in taken
+            )
+        if wait.kind != "sleep":
+            return True
+        # In one turn, asyncio resumes the tasks that have slept before it runs the timers.
+        if after_timeout or wait.name in taken:
+            return False
+        return not wait._args[0].done() or self._wake_of(wait) is not None
+
+    def _reach_yield(self, wait: Wait) -> None:
+        """asyncio would end a `sleep(0)` now. The other choice is that it stands for slow work."""
+        self._yields -= 1
+        wake = self._wake_of(wait) if wait._args[0].done() else None
+        other = next((c for c in self._ready if not c.is_wait and c is not wake), None)
+        if wait._args[0].done() and not (wake and other):
+            return
+        if other is None:
+            self._put_off(wait)  # The loop is as good as idle, and chooses among all its waits.
+            return
+        name = self._name_for(other)
+        if name == wait.name or self._choose((wait, other), (wait.name, name)) is wait:
+            self._end(wait)
+        elif not wake:
+            self._put_off(wait)
+
+    def _put_off(self, wait: Wait) -> None:
+        if not wait._args[0].done():
+            insort(self.waits, wait, key=_DEADLINE)
+
+    def _is_programs(self, call: Call) -> bool:
+        """Whether a call is the program's, or asyncio's on its behalf, and not a library's."""
+        if call._cancelled or _is_quiet(call):
+            return False
+        if task := call.owner if isinstance(call, Wait) else call.task:
+            frames = [frame for frame in frames_of(task) if not is_standard(frame)]
+            return not frames or frames[-1].f_code.co_filename in self._environment.sources
+        file = getattr(getattr(call._callback, "__code__", None), "co_filename", None)
+        return file in self._environment.sources or _is_asyncios(call)
+
+    def _name_for(self, call: Call) -> str:
+        """A callback that is no task's is named for the task whose end it reports."""
+        if isinstance(call, Wait):
+            return call.name
+        about = [value for value in (call.task, *call._args[:1]) if isinstance(value, asyncio.Task)]
+        hooks.ran = None
+        return self.scheduler.name_of(about[0] if about else None)
+
+    # Loops that poll, and runs that do not finish.
+
+    def _not_yet_tried(self, waits: list[Wait]) -> tuple[list[Wait], set[object] | None]:
+        """If the program has been in this very state, the same wait would only repeat itself."""
+        execution, environment = self._execution, self._environment
+        step, known = len(execution.schedule), execution.fingerprints
+        if step not in known:
+            roots = [environment.inputs, [*map(self._role, waits)], self._live_tasks()]
+            known[step] = fingerprint(roots, environment.sources.__contains__, _MAX_FINGERPRINT)
+        if (state := known[step]) is None:
+            return waits, None
+        tried = self._tried.setdefault(state, set())
+        if new := [wait for wait in waits if not tried or self._role(wait) not in tried]:
+            return new, tried
+        execution.is_recording = False
+        self._last_step = environment.steps + _STEPS_IN_A_CYCLE
+        return waits, None
+
+    def _live_tasks(self) -> "list[asyncio.Task[Any]]":
+        return [task for task in self.scheduler.tasks if not task.done()]
+
+    def _role(self, wait: Wait) -> object:
+        """What makes a wait the same as one of an earlier round, when its task may be a new one."""
+        live = self._live_tasks()
+        return live.index(wait.owner) if wait.owner in live else wait.name, wait.kind, wait.length
+
+    def _give_up(self) -> NoReturn:
+        environment, execution = self._environment, self._execution
+        line = Line(*environment.waiting_loop) if environment.waiting_loop else None
+        if self._last_step < MAX_RUN_STEPS:
+            message = "The program never finishes: this loop goes round for ever, and changes nothing."
+        elif line:
+            message = f"The program has not finished after {MAX_RUN_STEPS:,} steps. This loop goes on."
+        else:
+            lines = filter(None, map(self.line_of, reversed(self.scheduler.tasks)))
+            limit = f"A run takes more than {MAX_RUN_STEPS:,} steps. Check a few rounds of it."
+            environment.stop(limit, next(lines, None))
+        if execution.is_cut or execution.is_recording:
+            execution.is_cut = True
+            execution.keep_only(_ENDLESS_STEPS_KEPT)
+        environment.end(Failure("endless", message, line))
+        raise Halt
+
+
+def frames_of(task: "asyncio.Task[Any]") -> Iterator[FrameType]:
+    """From a task's function to the innermost one that it waits in."""
+    call: Any = task.get_coro()
+    while call is not None:
+        if type(call).__name__.startswith("async_generator_a"):
+            call = gc.get_referents(call)[0]  # Nothing else leads to the generator that is awaited.
+        if frame := getattr(call, "cr_frame", None) or getattr(call, "ag_frame", None):
+            yield frame
+        call = getattr(call, "cr_await", None) or getattr(call, "ag_await", None)
+
+
+def _is_asyncios(call: Call) -> bool:
+    return str(getattr(call._callback, "__module__", "")).startswith("asyncio.")
+
+
+def _is_quiet(call: Call) -> bool:
+    """Whether a call only passes a result on, as `gather` does. No task can tell when that is."""
+    if call.is_wait or len(call._args) != 1 or call._callback is _STOP_THE_LOOP:
+        return False
+    done = call._args[0]
+    has_result = getattr(done, "_state", None) == "FINISHED" and done._exception is None
+    return has_result and _is_asyncios(call)
+
+
+@coroutine
+def _sleep_0() -> Generator[Any, None, None]:
+    """What `asyncio.sleep(0)` awaits. In a library it only lets the other tasks run."""
+    loop: Any = asyncio._get_running_loop()
+    caller: FrameType | None = sys._getframe(1)
+    while caller and is_standard(caller) and caller.f_code is not Loop._run.__code__:
+        caller = caller.f_back
+    is_own = caller and (is_standard(caller) or caller.f_code.co_filename in hooks.run.sources)
+    if is_own and isinstance(loop, Loop):
+        yield from loop.begin_yield()
+    else:
+        yield
+
+
+def _work(future: "asyncio.Future[Any]", function: Callable[..., object], args: Any) -> None:
+    try:
+        result = function(*args)
+    except Exception as error:
+        if not future.done():
+            future.set_exception(error)
+    else:
+        if not future.done():
+            future.set_result(result)
+
+
+def _close(call: Coroutine[Any, Any, object] | Any) -> None:
+    """Unwind a task now, so that its `finally` cannot run in the middle of a later run."""
+    for _ in range(10):  # A `finally` that awaits holds the coroutine open, once for each await.
+        try:
+            call.close()
+        except BaseException:  # noqa: S112
+            continue
+        return
