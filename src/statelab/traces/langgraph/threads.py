@@ -4,10 +4,26 @@ from statelab.core.jsontext import Json
 from statelab.traces.langgraph.forks import Forks
 from statelab.traces.langgraph.graph import Graph
 from statelab.traces.langgraph.shapes import Checkpoint, Record, Task, Values
-from statelab.traces.log import Log
+from statelab.traces.log import Log, doubt_ending, report_call, report_run
+from statelab.traces.values import as_list, as_object, calls_in, pointer, result_of
+from statelab.traces.words import some
 
 EVERY_STEP = 'Save list(graph.get_state_history(config)), from a run without durability="exit".'
 _JUMPS = {"input": "starts a run", "update": "edits the state", "fork": "forks the thread"}
+
+
+def _open_calls(state: Json, *, paused: bool = False) -> dict[str, tuple[str, str]]:
+    """The key and the tool of each call in a state's messages that has no result, by id."""
+    calls: dict[str, tuple[str, str]] = {}
+    for key, value in as_object(state).items():
+        messages = as_list(value)
+        # The calls in the last message of a paused run, before any results, are still waiting.
+        last = max((n for n, each in enumerate(messages) if not result_of(each)), default=0)
+        for number, message in enumerate(messages):
+            calls.pop(result_of(message), None)
+            if not (paused and number == last):
+                calls.update({call: (key, tool) for call, tool in calls_in(message)})
+    return calls
 
 
 def oldest_first(history: list[Checkpoint]) -> list[Checkpoint]:
@@ -33,7 +49,7 @@ class Thread:
         self._seen: dict[str, Checkpoint] = {}
         self._at = ""
         self._tasks: dict[str | int, Task] = {}
-        #: After time travel, the tasks at hand are those of the first time round.
+        #: After time travel, the current tasks were already shown when they first ran.
         self._already_shown = False
 
     def receive(self, record: Record) -> None:
@@ -54,6 +70,27 @@ class Thread:
         already_shown, tasks = self._already_shown, self._take_tasks()
         if not (already_shown or self._at in self._forks.overtaken):
             self.graph.leave(tasks, paused=self._paused)
+
+    def report_ending(self) -> None:
+        """Report what the thread's last state leaves undone. Call this before `close`."""
+        calls, log = _open_calls(self.graph.values, paused=self._is_paused()), self._log
+        if nodes := self._unfinished():
+            doubt_ending(log, f"the trace ends with {nodes} still to run")
+        if calls and not log.steps:
+            log.step("graph", "load", "holds the saved messages")
+        for call, (key, tool) in calls.items():
+            report_call(log, tool, self.graph.call_steps.get(call, 1), pointer((key,)))
+
+    def _is_paused(self) -> bool:
+        return self._paused or any(task.interrupted for task in self._tasks.values())
+
+    def _unfinished(self) -> str:
+        """The names of the current tasks that have not ended, unless they are known to wait."""
+        tasks = self._tasks.values()
+        if self._is_paused() or self._forks.overtaken or any(task.error for task in tasks):
+            return ""
+        # A lone task of a checkpoint may have ended without its step being saved.
+        return some(t.name for t in tasks if t.writes is None or (t.id and len(tasks) == 1))
 
     def _values(self, values: Json) -> None:
         waiting = any(task.writes for task in self._tasks.values())
@@ -90,7 +127,7 @@ class Thread:
                 self._return_to(checkpoint.parent)
             self._advance(checkpoint)
             self._forks.judge(self.graph.ledger, left, checkpoint)
-        self._stand_at(checkpoint)
+        self._move_to(checkpoint)
 
     def _advance(self, checkpoint: Checkpoint) -> None:
         self._paused = self._paused and checkpoint.source != "loop"
@@ -101,7 +138,12 @@ class Thread:
                 self._log.doubt("The state changed in steps that were not saved.", EVERY_STEP)
             self.graph.land(tasks, checkpoint.values)
             return
+        # A run that stopped in a tool call is judged by whether that call ever gets a result.
+        nodes = self._unfinished() if follows and checkpoint.source == "input" else ""
         self.close()
+        if nodes and not _open_calls(self.graph.values):
+            self._log.step("graph", "stop", f"stops with {nodes} still to run")
+            report_run(self._log, "never finished, and another started", self._log.now)
         if checkpoint.source not in _JUMPS:
             self._log.doubt("Some checkpoints of this thread are missing.", EVERY_STEP)
         action = checkpoint.source if checkpoint.source in _JUMPS else "fork"
@@ -109,7 +151,7 @@ class Thread:
 
     def _go_to(self, start: Checkpoint, action: str, deed: str, *, shown: bool = True) -> None:
         self.graph.jump(action, deed, start.values)
-        self._stand_at(start)
+        self._move_to(start)
         self._already_shown = shown
 
     def _return_to(self, checkpoint_id: str) -> None:
@@ -117,7 +159,7 @@ class Thread:
             self.close()
             self._go_to(self._seen[checkpoint_id], "rewind", "loads an earlier checkpoint")
 
-    def _stand_at(self, checkpoint: Checkpoint) -> None:
+    def _move_to(self, checkpoint: Checkpoint) -> None:
         self._at = checkpoint.id
         self._seen.setdefault(checkpoint.id, checkpoint)
         for task in checkpoint.tasks:
