@@ -17,8 +17,7 @@ def is_program_file(name: str) -> bool:
 def open_program(name: str) -> type[Program[Params]]:
     """What it prints goes to standard error, so that it cannot spoil what a command writes."""
     path = Path(name).expanduser()
-    text, beside = read_source(path), str(path.resolve().parent)
-    if beside not in sys.path:  # Like a script, it can import the modules beside it.
-        sys.path.append(beside)
+    text = read_source(path)
     errors = sys.stderr
-    return load_program(text, name, Output(lambda printed: print(printed, end="", file=errors)))
+    output = Output(lambda printed: print(printed, end="", file=errors))
+    return load_program(text, name, output, path.resolve().parent)

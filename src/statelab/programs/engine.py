@@ -91,6 +91,10 @@ class Engine(ABC, Generic[S]):
     def values(self, state: S) -> JsonObject:
         """The values that the actors share."""
 
+    def final_values(self, state: S) -> JsonObject:
+        """What a run that ended in `state` is measured by. The explorer asks this of every run."""
+        return self.values(state)
+
     @abstractmethod
     def schedule(self, state: S) -> Sequence[str]:
         """Who moved in each step that led to a state."""

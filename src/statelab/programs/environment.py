@@ -33,7 +33,7 @@ from statelab.programs import sets, watchdog
 from statelab.programs.engine import Failure
 from statelab.programs.mistakes import Line, Mistake, ProgramError
 from statelab.programs.printing import SILENCE, Output
-from statelab.programs.source import HOOKS, WRITE_AN_ASSERT, Sources, is_own_file
+from statelab.programs.source import HOOKS, WRITE_AN_ASSERT, Site, Sources, is_own_file
 from statelab.programs.values import as_python, not_awaited
 
 T = TypeVar("T")
@@ -73,11 +73,11 @@ class Environment:
         #: Set with either of those, and by Ctrl-C.
         self.is_halted = False
         #: The asserts that have run.
-        self.asserted: set[tuple[str, int]] = set()
+        self.asserted: set[Site] = set()
         #: The left side of the last comparison that an assert made: its code and its value.
         self.measured: tuple[str, object] | None = None
         #: The last `while` loop with an await in it that has begun a round.
-        self.waiting_loop: tuple[str, int] | None = None
+        self.waiting_loop: Site | None = None
         #: Virtual seconds since the run began.
         self.now = 0.0
         #: Readings of the clock, draws of chance and opened files. Each may change what comes next.
@@ -189,7 +189,7 @@ class Environment:
         self.measured = code, value
         return value
 
-    def holds(self, line: tuple[str, int], condition: object, problem: str) -> object:
+    def holds(self, line: Site, condition: object, problem: str) -> object:
         self.asserted.add(line)
         if isinstance(condition, CoroutineType):
             condition.close()
@@ -200,7 +200,7 @@ class Environment:
             self.stop(f"{problem} {WRITE_AN_ASSERT}")
         return condition
 
-    def fail(self, line: tuple[str, int], code: str, *message: object) -> AssertionError:
+    def fail(self, line: Site, code: str, *message: object) -> AssertionError:
         words = str(message[0]) if message else ""
         if not (words and isinstance(message[0], str)):
             name, value = self.measured or ("", None)
@@ -216,7 +216,7 @@ class Environment:
             self._look_at_the_time()
         return True
 
-    def count_waiting_round(self, line: tuple[str, int]) -> None:
+    def count_waiting_round(self, line: Site) -> None:
         self.waiting_loop = line
         self.count_round()
 
@@ -233,7 +233,9 @@ class Environment:
 
     def clock_of(self, owner: Any, name: str) -> Any:
         method = getattr(owner, name)
-        if not (isinstance(owner, type) and issubclass(owner, date) and hasattr(method, "__self__")):
+        if not (
+            isinstance(owner, type) and issubclass(owner, date) and hasattr(method, "__self__")
+        ):
             return method
 
         def read(tz: tzinfo | None = None) -> date:
@@ -368,7 +370,9 @@ def _draw(real: Callable[..., Any], name: str) -> Callable[..., Any]:
     return draw
 
 
-def _seed(self: random.Random, a: Any = None, version: int = 2, real: Any = random.Random.seed) -> None:
+def _seed(
+    self: random.Random, a: Any = None, version: int = 2, real: Any = random.Random.seed
+) -> None:
     """A generator with no seed would take one from the operating system."""
     run = _running()
     real(self, run.chance().getrandbits(64) if run and a is None else a, version)
@@ -412,11 +416,17 @@ def _own_spec(name: str) -> ModuleSpec | None:
     parent = name.rpartition(".")[0]
     if name in sys.builtin_module_names or (parent and parent not in sys.modules):
         return None
-    spec = PathFinder.find_spec(name, getattr(sys.modules[parent], "__path__", []) if parent else None)
+    spec = PathFinder.find_spec(
+        name, getattr(sys.modules[parent], "__path__", []) if parent else None
+    )
     if spec is None:
         return None
     # A folder with no __init__.py is a package with no file.
-    files = [spec.origin] if spec.origin else [f"{p}/_.py" for p in spec.submodule_search_locations or ()]
+    files = (
+        [spec.origin]
+        if spec.origin
+        else [f"{p}/_.py" for p in spec.submodule_search_locations or ()]
+    )
     if not all(map(is_own_file, files)):
         return None
     if spec.submodule_search_locations is not None:
@@ -448,11 +458,17 @@ def _imported(sources: Sources) -> list[str]:
     """The modules beside the program that the caller had imported, which a run must not share."""
     if sources.imported is None:
         folder = f"{sources.folder}{os.sep}"
-        files = {n: getattr(m, "__dict__", {}).get("__file__") for n, m in list(sys.modules.items())}
+        files = {
+            n: getattr(m, "__dict__", {}).get("__file__") for n, m in list(sys.modules.items())
+        }
         sources.imported = [
             name
             for name, file in files.items()
-            if sources.folder and name != "__main__" and isinstance(file, str) and file.startswith(folder) and is_own_file(file)
+            if sources.folder
+            and name != "__main__"
+            and isinstance(file, str)
+            and file.startswith(folder)
+            and is_own_file(file)
         ]
     return sources.imported
 
@@ -463,7 +479,10 @@ _STAND_INS: list[tuple[dict[str, Any], dict[str, Any]]] = [
         vars(time),
         {
             **{n: _clock(getattr(time, n), start, None) for n, start in _CLOCKS.items()},
-            **{f"{n}_ns": _clock(getattr(time, f"{n}_ns"), start, 10**9) for n, start in _CLOCKS.items()},
+            **{
+                f"{n}_ns": _clock(getattr(time, f"{n}_ns"), start, 10**9)
+                for n, start in _CLOCKS.items()
+            },
             **{name: _calendar(getattr(time, name)) for name in ("localtime", "gmtime", "ctime")},
             "strftime": _strftime,
             "sleep": _sleep,

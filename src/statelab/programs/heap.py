@@ -95,7 +95,9 @@ class Checkpoint:
         for undo in self._undo:
             undo()
         kind = None
-        for before, (part, value) in zip(self._parts, _walk(self._roots, self._is_own), strict=False):
+        for before, (part, value) in zip(
+            self._parts, _walk(self._roots, self._is_own), strict=False
+        ):
             if part != before and marshal.dumps(part) != marshal.dumps(before):
                 return kind or "value"
             if type(value) not in (*_ATOMS, tuple, list, dict, type, types.FunctionType):
@@ -199,7 +201,9 @@ def _undoing(value: Any, is_own: IsOwn) -> Iterator[Callable[[], object]]:
     """Calls that give one object the contents that it has now."""
     kind = type(value)
     if issubclass(kind, dict | set):
-        yield partial(_refill, value, value.update, dict(value) if isinstance(value, dict) else [*value])
+        yield partial(
+            _refill, value, value.update, dict(value) if isinstance(value, dict) else [*value]
+        )
     elif issubclass(kind, list | deque | bytearray):
         yield partial(_refill, value, value.extend, [*value])
     elif kind is types.CellType:
@@ -212,7 +216,9 @@ def _undoing(value: Any, is_own: IsOwn) -> Iterator[Callable[[], object]]:
             yield partial(_rebind, value, dict(vars(value)))
     elif hasattr(kind, "__slots__"):
         for slot in (slot for base in kind.__mro__ for slot in vars(base).values()):
-            if isinstance(slot, types.MemberDescriptorType) and hasattr(slot.__objclass__, "__slots__"):
+            if isinstance(slot, types.MemberDescriptorType) and hasattr(
+                slot.__objclass__, "__slots__"
+            ):
                 with suppress(AttributeError):
                     yield partial(slot.__set__, value, slot.__get__(value))
 

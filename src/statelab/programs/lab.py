@@ -1,6 +1,7 @@
 """A program behind the lab interface, so that it can be played, explored and exported."""
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from statelab.core.jsontext import Json, JsonObject
@@ -8,7 +9,9 @@ from statelab.core.lab import Lab, Move, Outcome, P
 from statelab.programs.engine import Engine, Failure, Pending, ProgramStep
 from statelab.programs.listing import Listing
 from statelab.programs.mistakes import Mistake, ProgramError
+from statelab.programs.search import search
 from statelab.programs.shortcut import Shortcut
+from statelab.programs.tree import Tree
 from statelab.programs.world import World
 
 #: Only a program's engine knows what a state holds. Other code asks the methods of `Program`.
@@ -41,6 +44,8 @@ class Program(Lab[P, State]):
         for name in ("enabled", "step", "identity"):
             if getattr(type(self), name) is getattr(Program, name):
                 setattr(self, name, getattr(self._engine, name))
+        if isinstance(self._engine, Tree):
+            self.own_search = partial(search, self, self._engine)
 
     def _make_engine(self) -> Engine[Any]:
         return Shortcut(self.world(), self.actors)
@@ -72,7 +77,9 @@ class Program(Lab[P, State]):
         if failure and failure.verdict not in self.verdicts:
             advice = f"Add {failure.verdict!r} to the lab's verdicts, if that may happen."
             raise ProgramError(Mistake.at(failure.line, f"{failure.message} {advice}"))
-        return Outcome(failure.verdict if failure else "ok", self.measure(self.snapshot(state)))
+        return Outcome(
+            failure.verdict if failure else "ok", self.measure(self._engine.final_values(state))
+        )
 
     def snapshot(self, state: State) -> JsonObject:
         return self._engine.values(state)

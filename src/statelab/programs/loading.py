@@ -2,11 +2,13 @@
 
 import ast
 import sys
+from pathlib import Path
 from types import CodeType, ModuleType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from statelab.core.lab import Verdict
 from statelab.core.params import Params
+from statelab.programs.engine import Engine
 from statelab.programs.lab import Program
 from statelab.programs.listing import SOURCE, functions_text
 from statelab.programs.mistakes import LEARNERS_FILE, Mistake, ProgramError
@@ -14,6 +16,9 @@ from statelab.programs.places import MAX_ACTOR_STEPS
 from statelab.programs.printing import SILENCE, Output, printing_to
 from statelab.programs.strict import StrictWatch
 from statelab.programs.world import World
+
+if TYPE_CHECKING:
+    from statelab.programs.script import Plain
 
 #: The id of every program that is not a lab's model.
 PROGRAM_ID = "program"
@@ -23,12 +28,76 @@ _ENDINGS = {
     "endless": Verdict("Does not finish", f"keep an actor going for {MAX_ACTOR_STEPS} steps"),
     "deadlock": Verdict("Deadlock", "end in deadlock"),
 }
+_PLAIN_VERDICTS = {
+    "failed": Verdict("An assert fails", "fail an assert"),
+    "raised": _ENDINGS["raised"],
+    "endless": Verdict("Does not finish", "run for ever"),
+    "deadlock": _ENDINGS["deadlock"],
+    "ok": Verdict("Passes", "pass", fault=False),
+}
+
+
+class NothingToCheckError(ProgramError):
+    """The script has run to its end, and neither started asyncio nor made a World."""
 
 
 def load_program(
-    text: str, file: str = LEARNERS_FILE, output: Output = SILENCE
+    text: str, file: str = LEARNERS_FILE, output: Output = SILENCE, folder: Path | None = None
 ) -> type[Program[Params]]:
-    """Run a program's top level, which prints to `output`. Raises `ProgramError`."""
+    """Run a program once, printing to `output`. Its own modules are in `folder`.
+
+    Raises `ProgramError`.
+    """
+    if _makes_a_world(text):
+        if folder and str(folder) not in sys.path:
+            sys.path.append(str(folder))
+        return _load_world(text, file, output)
+    # Only plain programs need asyncio, which is slow to import, and which lab pages may lack.
+    from statelab.programs.script import Script
+
+    return lab_of_plain(Script(text, file, folder), output)
+
+
+def lab_of_plain(program: "Plain", output: Output = SILENCE) -> type[Program[Params]]:
+    from statelab.programs.plain import Asyncio
+
+    engine = Asyncio(program, output)
+    failure = engine.failure(engine.initial())
+    if failure and not engine.has_tasks:
+        raise ProgramError(Mistake.at(failure.line, f"AssertionError: {failure.message}"))
+    if not engine.has_tasks:
+        advice = "End it with asyncio.run(main()), or make a World."
+        raise NothingToCheckError(Mistake(f"This program starts no task to check. {advice}"))
+
+    class Given(Program[Params]):
+        id = PROGRAM_ID
+        parameters = Params
+        actors = {}  # noqa: RUF012
+        verdicts = _PLAIN_VERDICTS
+        program_text = "# The program's functions.\n"
+
+        def _make_engine(self) -> Engine[Any]:
+            return engine
+
+    return Given
+
+
+def _makes_a_world(text: str) -> bool:
+    """Such a file does not run as `__main__`, so this must be known before it runs."""
+    try:
+        nodes = list(ast.walk(ast.parse(text)))
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return False
+    modules = [node.module for node in nodes if isinstance(node, ast.ImportFrom)]
+    modules += [node.name for node in nodes if isinstance(node, ast.alias)]
+    packages = {str(module).partition(".")[0] for module in modules}
+    names = {getattr(node, field, None) for node in nodes for field in ("id", "attr", "name")}
+    if "statelab" in packages and "World" in names:
+        return True
+    return "asyncio" not in packages and "world" in names and bool(names & {"start", "at_end"})
+
+
+def _load_world(text: str, file: str, output: Output) -> type[Program[Params]]:
     module = sys.modules["statelab_program"] = ModuleType("statelab_program")
     scope = vars(module)
     scope.update({SOURCE: text, "__file__": file})

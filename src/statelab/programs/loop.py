@@ -22,10 +22,9 @@ from bisect import insort
 from collections import Counter, deque
 from collections.abc import Callable, Coroutine, Generator, Iterator, Sequence
 from contextvars import Context, copy_context
-from itertools import islice
 from math import inf
 from operator import attrgetter
-from types import CoroutineType, FrameType, coroutine
+from types import FrameType, coroutine
 from typing import Any, Literal, NoReturn, Protocol
 
 from statelab.programs.engine import Failure
@@ -83,7 +82,11 @@ class Call(asyncio.Handle):
     def task(self) -> "asyncio.Task[Any] | None":
         """The task that it resumes, if it resumes one."""
         owner = getattr(self._callback, "__self__", None)
-        return owner if isinstance(owner, asyncio.Task) and self._callback.__class__ is not _CANCEL else None
+        return (
+            owner
+            if isinstance(owner, asyncio.Task) and self._callback.__class__ is not _CANCEL
+            else None
+        )
 
 
 _CANCEL = type(Call(print, (), Context()).cancel)
@@ -156,7 +159,9 @@ class Scheduler:
             is_own = code and code.co_filename in self.environment.sources
             name = (None if is_own else hooks.ran) or getattr(call, "__name__", "task")
         if not name.isidentifier():
-            name = re.sub(r"[^\w-]+", "-", name.replace("<module>", "main"))[:40].strip("-") or "task"
+            name = (
+                re.sub(r"[^\w-]+", "-", name.replace("<module>", "main"))[:40].strip("-") or "task"
+            )
         task.name_in_schedule = name = self.unique(name)
         return name  # type: ignore[no-any-return]
 
@@ -263,7 +268,9 @@ class Loop(asyncio.BaseEventLoop):
         tasks = self.scheduler.tasks
         if len(tasks) == MAX_TASKS:
             _close(coro)
-            self._environment.stop(f"This starts more than {MAX_TASKS:,} tasks. Check a few of them.")
+            self._environment.stop(
+                f"This starts more than {MAX_TASKS:,} tasks. Check a few of them."
+            )
         if self._task_factory:
             task = super().create_task(coro, **options)
         else:
@@ -507,8 +514,10 @@ class Loop(asyncio.BaseEventLoop):
     ) -> bool:
         if not first:
             # A library's own work counts as one piece, except where the written times tie.
-            return self._execution.is_default and wait.deadline <= self._environment.now and (
-                wait.name not in taken
+            return (
+                self._execution.is_default
+                and wait.deadline <= self._environment.now
+                and (wait.name not in taken)
             )
         if wait.kind != "sleep":
             return True
@@ -585,9 +594,13 @@ class Loop(asyncio.BaseEventLoop):
         environment, execution = self._environment, self._execution
         line = Line(*environment.waiting_loop) if environment.waiting_loop else None
         if self._last_step < MAX_RUN_STEPS:
-            message = "The program never finishes: this loop goes round for ever, and changes nothing."
+            message = (
+                "The program never finishes: this loop goes round for ever, and changes nothing."
+            )
         elif line:
-            message = f"The program has not finished after {MAX_RUN_STEPS:,} steps. This loop goes on."
+            message = (
+                f"The program has not finished after {MAX_RUN_STEPS:,} steps. This loop goes on."
+            )
         else:
             lines = filter(None, map(self.line_of, reversed(self.scheduler.tasks)))
             limit = f"A run takes more than {MAX_RUN_STEPS:,} steps. Check a few rounds of it."
@@ -653,6 +666,6 @@ def _close(call: Coroutine[Any, Any, object] | Any) -> None:
     for _ in range(10):  # A `finally` that awaits holds the coroutine open, once for each await.
         try:
             call.close()
-        except BaseException:  # noqa: S112
+        except BaseException:
             continue
         return

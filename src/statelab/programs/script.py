@@ -3,54 +3,56 @@
 import asyncio
 import inspect
 import sys
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Coroutine, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from math import isfinite
 from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any
 
-from statelab.core.errors import StatelabError
 from statelab.core.jsontext import JsonObject
-from statelab.core.words import listing, shorten
+from statelab.core.words import shorten
 from statelab.programs.engine import Failure
 from statelab.programs.environment import Environment, Halt
 from statelab.programs.heap import Checkpoint
 from statelab.programs.loop import Observer, Scheduler
 from statelab.programs.mistakes import Line, Mistake, ProgramError, cause, explain, raised_at
 from statelab.programs.printing import SILENCE, Output
-from statelab.programs.source import Sources, is_own_file
-from statelab.programs.tree import Execution, Tree
+from statelab.programs.source import Site, Sources, is_own_file, nested_code
+from statelab.programs.tree import Execution
 from statelab.programs.watchdog import OUT_OF_MEMORY
 
 
-class NothingToCheckError(ProgramError):
-    """The script has run to its end, and never started asyncio."""
+class Plain(ABC):
+    """The code of a program in plain asyncio, and how to run it afresh."""
 
+    sources: Sources
 
-class Asyncio(Tree):
-    def __init__(self, sources: Sources, output: Output = SILENCE) -> None:
-        """Only the first execution prints to `output`."""
-        super().__init__()
-        self.sources, self._output = sources, output
-        #: Whether any execution has started asyncio.
-        self.has_loop = False
+    @abstractmethod
+    def afresh(self, sources: Sources) -> AbstractContextManager[dict[str, Any]]:
+        """Set up one run of the code as `sources` has compiled it. Gives the program's globals."""
 
+    @abstractmethod
     def start(self, sources: Sources, scope: dict[str, Any]) -> None:
-        """Run the program from its top to its end. A script keeps its globals in `scope`."""
-        raise NotImplementedError
+        """Run the program from its top to its end."""
 
-    def execute(self, execution: Execution) -> None:
-        output, self._output = self._output, SILENCE
-        self.observe(execution, self.sources, output, None)
+    @abstractmethod
+    def asserts(self) -> set[Site]:
+        """The asserts that the program's author expects to run."""
 
-    def observe(
-        self, execution: Execution, sources: Sources, output: Output, observer: Observer | None
-    ) -> None:
-        """Execute the program once, as it is compiled in `sources`."""
+    def execute(
+        self,
+        execution: Execution,
+        output: Output = SILENCE,
+        sources: Sources | None = None,
+        observer: Observer | None = None,
+    ) -> Scheduler:
+        """Run the program once. An observer may bring `sources` that report more of what it does."""
+        sources = self.sources if sources is None else sources
         environment = Environment(sources, output)
         scheduler = Scheduler(environment, execution, observer)
-        with environment, self._scope() as scope, scheduler:
+        with environment, self.afresh(sources) as scope, scheduler:
             escaped = None
             try:
                 self.start(sources, scope)
@@ -62,50 +64,21 @@ class Asyncio(Tree):
                 observer.see_end(scheduler, scope)
             # What the unfinished tasks do as they are unwound is no part of the run.
             environment.output, environment.is_halted = SILENCE, True
-            self.asserted |= environment.asserted
-        self.has_loop |= bool(scheduler.tasks)
-        self.used_chance |= environment.used_chance
-        if execution.is_cut and not self.cut_because:
-            self.cut_because = _why_cut(environment)
-
-    @contextmanager
-    def _scope(self) -> Iterator[dict[str, Any]]:
-        yield {}
-
-    def caveats(self) -> list[str]:
-        written = self._asserts()
-        if not (written or self.asserted):
-            return ["The program has no assert. This shows only that no schedule deadlocks or raises."]
-        unreached = sorted(written - self.asserted)
-        if not self.asserted:
-            message = "No schedule reaches this assert, so nothing was checked. Call its function."
-            raise ProgramError(Mistake.at(unreached[0], message))
-        lines = listing(str(line.number) for line in unreached[:5])
-        return [f"No schedule reaches the assert on line {lines}."] if unreached else []
-
-    def _asserts(self) -> set[Line]:
-        """The asserts that the program's author expects to run."""
-        raise NotImplementedError
+        return scheduler
 
 
-class Script(Asyncio):
+class Script(Plain):
     """It runs as `__main__`, and imports its own modules afresh."""
 
-    def __init__(self, text: str, file: str, folder: Path | None, output: Output = SILENCE) -> None:
-        super().__init__(Sources(folder), output)
-        self.file = file
+    def __init__(self, text: str, file: str, folder: Path | None = None) -> None:
+        self.sources, self.file = Sources(folder), file
         try:
             self.sources.add_program(text, file)
         except (Mistake, SyntaxError, RecursionError, MemoryError) as error:
             raise ProgramError(explain(error, [file])) from None
 
-    def start(self, sources: Sources, scope: dict[str, Any]) -> None:
-        # Code with an await at its top level, as a notebook allows, gives a coroutine.
-        if waiting := eval(sources[self.file].code, scope):
-            asyncio.run(waiting)
-
     @contextmanager
-    def _scope(self) -> Iterator[dict[str, Any]]:
+    def afresh(self, sources: Sources) -> Iterator[dict[str, Any]]:
         module = ModuleType("__main__")
         module.__file__ = self.file
         outer = sys.modules["__main__"], sys.argv
@@ -116,47 +89,53 @@ class Script(Asyncio):
             vars(module).clear()  # Its objects end here, and not during some later run.
             sys.modules["__main__"], sys.argv = outer
 
-    def _asserts(self) -> set[Line]:
+    def start(self, sources: Sources, scope: dict[str, Any]) -> None:
+        # Code with an await at its top level, as a notebook allows, gives a coroutine.
+        if waiting := eval(sources[self.file].code, scope):
+            asyncio.run(waiting)
+
+    def asserts(self) -> set[Site]:
         return set(self.sources[self.file].asserts)
 
 
-class Function(Asyncio):
-    """Its module cannot be imported again, since that would undo the fakes that a test has put in.
+class Function(Plain):
+    """Its module is not imported again, since that would undo the fakes that a test has put in.
 
-    So all that the function can reach is put back as it was after each run.
+    Instead, all that the function can reach is put back as it was after each run.
     """
 
     def __init__(self, function: Callable[[], Coroutine[Any, Any, object]]) -> None:
-        super().__init__(Sources())
-        self._function, self._code = function, plain_function(function).__code__
+        self.sources, self._function = Sources(), function
+        self._code = plain_function(function).__code__
         home = self._code.co_filename
         self._checkpoint = Checkpoint(function, lambda file: file == home or is_own_file(file))
         self._originals = {own: own.__code__ for own in self._checkpoint.functions}
         for own in self._originals:
             self.sources.add_file_of(own)
 
-    def start(self, sources: Sources, scope: dict[str, Any]) -> None:
+    @contextmanager
+    def afresh(self, sources: Sources) -> Iterator[dict[str, Any]]:
         for own, code in self._originals.items():
             own.__code__ = sources.twin_of(code)
-        asyncio.run(self._function())
-
-    def observe(self, *arguments: Any) -> None:  # type: ignore[override]
         try:
-            super().observe(*arguments)
+            yield plain_function(self._function).__globals__
         finally:
             for own, code in self._originals.items():
                 own.__code__ = code
             lasting = self._checkpoint.restore()
         if lasting:
-            raise StatelabError(
-                f"{self._code.co_name} changes a {lasting} that outlives it, and statelab cannot put "
-                "that back for the next run. Create it inside the function, or check a whole file."
+            raise Mistake.at(
+                Line(self._code.co_filename, self._code.co_firstlineno),
+                f"This changes a {lasting} that outlives it, and statelab cannot put that back for "
+                "the next run. Create it inside the function, or check a whole file.",
             )
 
-    def _asserts(self) -> set[Line]:
-        file = self._code.co_filename
-        own = {number for *_, number in self._code.co_lines()}
-        return {line for line in self.sources[file].asserts if line.number in own}
+    def start(self, sources: Sources, scope: dict[str, Any]) -> None:
+        asyncio.run(self._function())
+
+    def asserts(self) -> set[Site]:
+        own = {number for code in nested_code(self._code) for *_, number in code.co_lines()}
+        return {site for site in self.sources[self._code.co_filename].asserts if site[1] in own}
 
 
 def plain_function(function: Any) -> FunctionType:
@@ -184,27 +163,24 @@ def _verdict(scheduler: Scheduler, escaped: BaseException | None) -> Failure | N
     line = raised_at(error, environment.sources)
     if isinstance(error, MemoryError):
         raise Mistake.at(line, OUT_OF_MEMORY)
-    if not scheduler.tasks or isinstance(error, SyntaxError | ImportError) and error is escaped:
+    if not scheduler.tasks or (isinstance(error, SyntaxError | ImportError) and error is escaped):
         raise explain(error, environment.sources)
     if isinstance(error, AssertionError):
         return Failure("failed", shorten(str(error).partition("\n")[0], 300) or cause(error), line)
     nobody = "" if errors[0] is escaped else " Nobody awaits the task that raised it."
-    return Failure("raised", f"{cause(error).rstrip('.')}.{nobody}" if nobody else cause(error), line)
+    return Failure(
+        "raised", f"{cause(error).rstrip('.')}.{nobody}" if nobody else cause(error), line
+    )
 
 
 def _measured(environment: Environment) -> JsonObject:
     """What the last assert compared, if that is a number or a word. The chart is drawn by it."""
     code, value = environment.measured or ("", None)
-    if type(value) is float and isfinite(value):
-        value = round(value, 3)
-    elif not (type(value) in (int, bool, str) and len(str(value) if type(value) is str else hex(value)) <= 16):  # type: ignore[arg-type]
-        return {}
-    return {shorten(code, 40): value}
-
-
-def _why_cut(environment: Environment) -> str:
-    if environment.waiting_loop:
-        file, number = environment.waiting_loop
-        place = f"line {number}" if len(environment.sources) == 1 else f"{file}:{number}"
-        return f"The loop at {place} can go round any number of times while the other tasks wait."
-    return "A run has more than 1,000 steps, and only the first 1,000 can be put in other orders."
+    match value:
+        case bool() | int() if type(value) in (bool, int) and abs(value) < 10**15:
+            return {shorten(code, 40): value}
+        case float() if isfinite(value):
+            return {shorten(code, 40): round(value, 3)}
+        case str() if type(value) is str and len(value) <= 20:
+            return {shorten(code, 40): value}
+    return {}

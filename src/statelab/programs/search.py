@@ -95,7 +95,9 @@ def search(
                         see_new(endings.add_probe(end, schedule), end, schedule)
                 if tree.cut_because:
                     bound = min(bound, _QUICK_STATES)
-                if states >= bound or names_held > _NAMES_PER_STATE * max(max_states, _QUICK_STATES):
+                if states >= bound or names_held > _NAMES_PER_STATE * max(
+                    max_states, _QUICK_STATES
+                ):
                     return finish(departures, complete=False)
                 states += 1
                 follow(step(state, actor), (actor, trail))

@@ -22,9 +22,12 @@ from pathlib import Path
 from types import CodeType, FunctionType
 from typing import Any, NamedTuple, TypeVar
 
-from statelab.programs.mistakes import Line, Mistake
+from statelab.programs.mistakes import Mistake
 
 N = TypeVar("N", bound=ast.AST)
+
+#: A file and a line, in a form that compiled code can hold as a constant.
+Site = tuple[str, int]
 
 HOOKS = "__statelab__"
 WRITE_AN_ASSERT = 'Write: assert CONDITION, "What went wrong."'
@@ -34,7 +37,7 @@ class Source(NamedTuple):
     text: str
     code: CodeType
     #: The lines of the asserts that are meant to run. `assert False` marks a line that is not.
-    asserts: frozenset[Line]
+    asserts: frozenset[Site]
     #: The code of its functions. Two lambdas on one line have the same key.
     functions: Mapping[object, Sequence[CodeType]]
 
@@ -159,7 +162,7 @@ class _Rewriter(ast.NodeTransformer):
     def __init__(self, text: str, file: str) -> None:
         self._lines, self._file = text.split("\n"), file
         self._function = "main"
-        self.asserts: set[Line] = set()
+        self.asserts: set[Site] = set()
 
     def generic_visit(self, node: ast.AST) -> ast.AST:
         outer = self._function
@@ -195,7 +198,7 @@ class _Rewriter(ast.NodeTransformer):
         return _at(place, ast.Assign([ran(ast.Store())], first))
 
     def visit_Assert(self, node: ast.Assert) -> ast.stmt:
-        line, problem = Line(self._file, node.lineno), _always_true(node.test)
+        line, problem = (self._file, node.lineno), _always_true(node.test)
         if not isinstance(node.test, ast.Constant):
             self.asserts.add(line)
         words, measured = self._words(node.test), ""
@@ -205,7 +208,7 @@ class _Rewriter(ast.NodeTransformer):
         self.generic_visit(node)
         if measured and isinstance(node.test, ast.Compare):
             node.test.left = _hook("measure", _constant(measured), node.test.left)
-        place = _constant(tuple(line))
+        place = _constant(line)
         holds = _hook("holds", place, node.test, _constant(problem))
         fails = _hook("fail", place, _constant(words), *filter(None, [node.msg]))
         return _at(node, ast.If(ast.UnaryOp(ast.Not(), holds), [ast.Raise(fails)], []))

@@ -13,6 +13,7 @@ from statelab.core.jsontext import JsonObject
 from statelab.core.runner import MAX_STEPS
 from statelab.programs.engine import Engine, Failure
 from statelab.programs.mistakes import Mistake, ProgramError
+from statelab.programs.source import Site
 
 #: Who may move, the default first.
 Offer = tuple[str, ...]
@@ -117,7 +118,7 @@ class Tree(Engine[Position]):
 
     def __init__(self) -> None:
         #: The asserts that have run in any execution so far.
-        self.asserted: set[tuple[str, int]] = set()
+        self.asserted: set[Site] = set()
         self.used_chance = False
         #: Why some run was cut short, once one has been.
         self.cut_because = ""
@@ -167,6 +168,9 @@ class Tree(Engine[Position]):
 
     def schedule(self, state: Position) -> Sequence[str]:
         return state.execution.schedule[: state.depth]
+
+    def final_values(self, state: Position) -> JsonObject:
+        return state.execution.values
 
     def failure(self, state: Position) -> Failure | None:
         return state.execution.failure
