@@ -9,11 +9,12 @@ schedule and grading a challenge all use these methods, and so rely on three rul
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
 from statelab.core.jsontext import Json, JsonObject
 from statelab.core.params import Params
+from statelab.core.things import Thing
 from statelab.core.words import counted, humanise
 
 P = TypeVar("P", bound=Params)
@@ -137,6 +138,8 @@ class Lab(ABC, Generic[P, S]):
     metric_labels: ClassVar[Mapping[str, str]] = {}
     #: The code of a program that is no lab's model. Its replays keep it, as text.
     program_text: ClassVar[str | None] = None
+    #: The search that `explore` uses in place of its own, for a lab whose states never merge.
+    own_search: Callable[..., Any] | None = None
 
     def __init__(self, params: P) -> None:
         self.params = params
@@ -178,6 +181,10 @@ class Lab(ABC, Generic[P, S]):
     def faults(self, outcome: Outcome) -> Mapping[str, Harm | None]:
         """Every fault in an outcome, by verdict, with its size if it has one."""
         return {outcome.verdict: None} if self.verdicts[outcome.verdict].fault else {}
+
+    def things(self) -> Sequence[Thing]:
+        """What a person would see of the snapshot: lists, chats, documents and numbers."""
+        return ()
 
     @classmethod
     def metric_label(cls, name: str) -> str:

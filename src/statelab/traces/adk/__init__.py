@@ -5,14 +5,13 @@ from statelab.core.errors import StatelabError
 from statelab.core.jsontext import Json, JsonObject
 from statelab.core.timeline import Write
 from statelab.core.values import ABSENT
-from statelab.core.words import listing
-from statelab.traces.adk.branches import Place, places
-from statelab.traces.adk.events import Event, is_event, parse
+from statelab.core.words import counted, listing
+from statelab.traces.adk.events import Event, Place, is_event, parse, places
 from statelab.traces.evidence import FREE, SAW, Relation, Sight
 from statelab.traces.framing import Records
 from statelab.traces.inspection import Inspection
 from statelab.traces.ledger import Ledger
-from statelab.traces.log import Log
+from statelab.traces.log import Log, doubt_ending, report_call, report_run
 from statelab.traces.marks import UNKNOWN, Writer
 from statelab.traces.values import as_object, member
 from statelab.traces.words import brief, names
@@ -41,6 +40,9 @@ def read(records: Records, log: Log) -> Inspection | None:
     for event, place in zip(events, places(events), strict=True):
         session.append(event, place)
     _note_refusals(events, log)
+    _report_endings(events, log)
+    if member(records.values[-1], "partial") is True:
+        doubt_ending(log, "the stream ends in the middle of a reply")
     log.note("ADK does not log the opening state, so a key appears here at its first write.")
     final = stored if isinstance(stored, dict) else session.state
     _compare_with_stored(session.state, final, log)
@@ -55,17 +57,16 @@ def _is_session(record: Json) -> bool:
 
 
 def _events(records: list[Json], log: Log) -> list[Event]:
-    events = []
-    for record in records:
-        parts = member(record, "actions"), member(record, "actions", "state_delta")
-        if not (is_event(record) and all(isinstance(part, dict | None) for part in parts)):
-            log.pass_over("record", "that could not be read as ADK events")
-            log.doubt("Some records could not be read as ADK events.", SAVE)
-        elif record.get("partial") is True:
-            log.pass_over("partial event", "that ADK does not store")
-        else:
-            events.append(parse(record))
-    return events
+    events = list(filter(_is_readable, records))
+    if unread := len(records) - len(events):
+        log.doubt(f"{counted(unread, 'record')} could not be read as ADK events.", SAVE)
+    # ADK does not store partial events.
+    return [parse(event) for event in events if event.get("partial") is not True]
+
+
+def _is_readable(record: Json) -> bool:
+    parts = member(record, "actions"), member(record, "actions", "state_delta")
+    return is_event(record) and all(isinstance(part, dict | None) for part in parts)
 
 
 def _note_refusals(events: list[Event], log: Log) -> None:
@@ -86,14 +87,39 @@ def _note_refusals(events: list[Event], log: Log) -> None:
     )
 
 
-def _compare_with_stored(folded: JsonObject, stored: JsonObject, log: Log) -> None:
-    if differing := [(key,) for key, value in folded.items() if not same(value, stored.get(key))]:
-        log.note(
-            f"The stored state differs from what the events wrote at {names(differing)}. "
-            "Other sessions share user: and app: keys, and a trace may leave events out."
-        )
-    if own := [path for path in differing if not path[0].startswith(("user:", "app:"))]:
-        log.doubt(f"The events do not account for what is stored at {names(own)}.", SAVE)
+def _report_endings(events: list[Event], log: Log) -> None:
+    """Report the calls with no result, and the invocations that stop before their reply."""
+    kept: list[tuple[int, Event]] = []
+    starts: dict[str, int] = {}
+    for step, event in enumerate(events, 1):
+        starts.setdefault(event.invocation, step)
+        while event.rewinds and kept and kept[-1][0] >= starts.get(event.rewinds, step):
+            kept.pop()
+        kept.append((step, event))
+    calls: dict[str, tuple[int, Event, str]] = {}
+    for step, event in kept:
+        calls.update({call: (step, event, tool) for call, tool in event.calls})
+        for call, _ in event.results:
+            calls.pop(call, None)
+    paused = {event.invocation for call, (_, event, _) in calls.items() if call in event.waits_for}
+    for step, event, tool in calls.values():
+        if event.invocation not in paused:
+            report_call(log, tool, step)
+    last = {event.invocation: step for step, event in kept if event.is_work}
+    for step, event in {(e.invocation, e.branch): (s, e) for s, e in kept if e.is_work}.values():
+        # ADK gives an aborted call an error as its result, so a later turn has a whole history.
+        if event.error and (event.invocation == kept[-1][1].invocation or not event.results):
+            report_run(log, f"ended in an error: {event.error}", step)
+        awaits_reply = event.results and not (event.may_end or event.error)
+        if awaits_reply and step == last[event.invocation] and event.invocation not in paused:
+            doubt_ending(log, f"the model did not reply to the result at step {step}")
+
+
+def _compare_with_stored(written: JsonObject, stored: JsonObject, log: Log) -> None:
+    # Other sessions share the user: and app: keys, so those may differ.
+    own = (key for key in written if not key.startswith(("user:", "app:")))
+    if differing := names((key,) for key in own if not same(written[key], stored.get(key))):
+        log.doubt(f"The events do not account for what is stored at {differing}.", SAVE)
 
 
 class _Session:
@@ -112,8 +138,8 @@ class _Session:
         if event.rewinds:
             self._log.step(event.actor, "rewind", "rewinds the session", changes)
             self._ledger.forget()
-        elif event.otherwise:
-            self._log.step(event.actor, *event.otherwise)
+        elif event.other_action:
+            self._log.step(event.actor, *event.other_action)
         else:
             writes = [Write((key,), value) for key, value in event.delta.items()]
             deed = f"writes {names(write.path for write in writes)}"
@@ -131,7 +157,10 @@ class _Session:
             self._wrote[writer] = self._log.now
             self._log.checked += 1
         if len(event.results) > 1 and event.delta:
-            keys, calls = names((key,) for key in event.delta), brief(listing(event.results))
+            keys, calls = (
+                names((key,) for key in event.delta),
+                brief(listing(t for _, t in event.results)),
+            )
             self._log.doubt(
                 f"At step {self._log.now}, ADK merged the parallel calls {calls} "
                 f"into one write to {keys}. If two of them wrote one key, only one value is left.",

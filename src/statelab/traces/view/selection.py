@@ -10,8 +10,8 @@ from statelab.core.errors import StatelabError, quote
 from statelab.core.jsontext import Json
 from statelab.core.timeline import Step, Timeline
 from statelab.draw.diagram import ACTOR_TONES, Tone
-from statelab.traces.changes import pointer
 from statelab.traces.inspection import Finding, Inspection
+from statelab.traces.values import pointer
 from statelab.traces.view.text import sentence
 
 
@@ -40,7 +40,7 @@ class Selection:
         self._tones = {actor: ACTOR_TONES[n % len(ACTOR_TONES)] for n, actor in enumerate(agents)}
 
     def position(self, step: int) -> int:
-        """Of a step, or else of the last selected one before it."""
+        """The position of a step, or else of the last selected step before it."""
         return bisect_right(self.numbers, step) - 1
 
     def tone(self, actor: str) -> Tone:
