@@ -12,8 +12,8 @@ from statelab.course.outline import open_course
 from statelab.site.scorm import scorm_zip
 from statelab.site.site import Site
 from tests.browser.pages import AXE, LabPage
+from tests.browser.playground_page import Bench
 from tests.browser.test_released import restore
-from tests.browser.workbench_page import Bench
 from tests.released.frozen import FIXTURES, changes, read
 
 RUNTIME = AXE.parents[1] / "scorm-again" / "dist" / "scorm12.min.js"
