@@ -6,8 +6,7 @@ from selenium.webdriver.common.keys import Keys
 from tests.browser.test_figures import USE_EVERY_FIGURE
 
 #: PyScript keeps its editor in a shadow root.
-EDITOR = """[...document.querySelectorAll("#playground-panel .pyscript *")]
-  .map((element) => element.shadowRoot?.querySelector(".cm-content")).find(Boolean)"""
+EDITOR = """document.querySelector(".editor .field").shadowRoot?.querySelector(".cm-content")"""
 
 
 def figure(number):
@@ -42,8 +41,8 @@ def test_a_lesson(reader, site):
 
 
 def test_the_playground(reader, site):
-    panel = "#playground-panel"
-    reader.driver.get(f"{site}workbench.html")
+    panel = ".playground"
+    reader.driver.get(f"{site}workbench.html#example=lost_update")
     editor = reader.until(EDITOR)
     reader.click(f"{panel} .actions [data-run]")
     reader.read(f"{panel} .result", "64 of 70 schedules fail")

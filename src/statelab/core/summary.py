@@ -121,11 +121,17 @@ def claim(count: int, found: Exploration, phrase: str) -> str:
 
 
 def stopped_early(found: Exploration) -> str:
-    return (
+    return found.stopped or (
         f"There are too many schedules to check them all. The check stopped at its bound of "
         f"{counted(found.states, 'state')}, and saw the end of only "
         f"{counted(found.schedules, 'schedule')}."
     )
+
+
+def cancelled(states: int, has_failure: bool) -> str:
+    """How far a check had come when someone stopped it. Empty if it had not begun."""
+    proven = "At least one schedule fails." if has_failure else "Nothing is proven."
+    return f"The check had come through {counted(states, 'state')}. {proven}" if states else ""
 
 
 def one_fails(phrase: str) -> str:

@@ -1,11 +1,11 @@
 """Run an answer under each of its challenge's trials, and every schedule of each."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from statelab.core.errors import StatelabError, quote
-from statelab.core.explorer import explore
+from statelab.core.explorer import Progress, explore
 from statelab.core.jsontext import Json
 from statelab.core.runner import Run
 from statelab.core.summary import Summary
@@ -18,6 +18,8 @@ MAX_STATES = 100_000
 MAX_CHARACTERS = 10_000
 #: A sentence of advice for the author of a whole program. A learner cannot follow it here.
 _FOR_AUTHORS = re.compile(r"(?<=\.) [^.]*(World\b|by assert|world\.(think|start)).*?\.(?= |$)")
+
+Report = Callable[[Progress], None]
 
 
 class Trial(NamedTuple):
@@ -32,7 +34,7 @@ class Trial(NamedTuple):
     line: int | None = None
 
 
-def run_trials(challenge: MendCode, answer: Json) -> Iterator[Trial]:
+def run_trials(challenge: MendCode, answer: Json, report: Report | None = None) -> Iterator[Trial]:
     """This runs the answer, in this process. A mistake in it is a `ProgramError`."""
     if not isinstance(answer, str):
         raise StatelabError(f"The answer must be Python code, not {quote(answer)}.")
@@ -44,7 +46,7 @@ def run_trials(challenge: MendCode, answer: Json) -> Iterator[Trial]:
     for title in challenge.trials:
         try:
             lab = Answered(challenge, title, code)
-            yield _try(lab, title, challenge.must_overlap(title), own_lines)
+            yield _try(lab, title, challenge.must_overlap(title), own_lines, report)
         except ProgramError as error:
             mistake = error.mistake
             line = _innermost(own_lines, *mistake.callers, mistake.line)
@@ -79,8 +81,12 @@ def _innermost(own_lines: range, *stack: int | None) -> int | None:
     return next((line for line in reversed(stack) if line in own_lines), None)
 
 
-def _try(lab: Answered, title: str, must_overlap: bool, own_lines: range) -> Trial:
-    found = explore(lab, max_states=MAX_STATES, until=lambda outcome: outcome.verdict != "ok")
+def _try(
+    lab: Answered, title: str, must_overlap: bool, own_lines: range, report: Report | None
+) -> Trial:
+    found = explore(
+        lab, report=report, max_states=MAX_STATES, until=lambda outcome: outcome.verdict != "ok"
+    )
     summary = Summary(lab, found)
     run = summary.run
     if failure := lab.failure(run.states[-1]):
