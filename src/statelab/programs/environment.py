@@ -156,7 +156,7 @@ class Environment:
 
     def read_clock(self, reader: FrameType) -> float:
         """A log record's time changes nothing, so the standard library's readings do not count."""
-        if not is_standard(reader):
+        if not is_standard(reader.f_globals):
             self.inputs += 1
             self._ticks += 1
         return self.now + self._ticks * _TICK
@@ -265,11 +265,12 @@ hooks = _Hooks()
 setattr(builtins, HOOKS, hooks)
 
 
-def is_standard(frame: FrameType) -> bool:
-    """Whether a frame runs code of the standard library, or of statelab."""
-    package = str(frame.f_globals.get("__name__")).partition(".")[0]
+def is_standard(scope: dict[str, Any]) -> bool:
+    """Whether these are the globals of a module of the standard library, or of statelab."""
+    name = str(scope.get("__name__"))
+    package = name.partition(".")[0]
     is_library = package in sys.stdlib_module_names or package == "statelab"
-    return is_library and frame.f_code.co_filename not in hooks.run.sources
+    return is_library and not hooks.run.sources.specs.get(name)
 
 
 def current_step() -> object:

@@ -22,6 +22,7 @@ from bisect import insort
 from collections import Counter, deque
 from collections.abc import Callable, Coroutine, Generator, Iterator, Sequence
 from contextvars import Context, copy_context
+from itertools import chain
 from math import inf
 from operator import attrgetter
 from types import FrameType, coroutine
@@ -44,7 +45,7 @@ _MAX_FINGERPRINT = 5_000
 _STEPS_IN_A_CYCLE, _ENDLESS_STEPS_KEPT = 200, 20
 
 _END_A_SLEEP = vars(asyncio.futures)["_set_result_unless_cancelled"]
-_STOP_THE_LOOP = vars(asyncio.base_events)["_run_until_complete_cb"]
+_COUNT_A_TASK = "gather.<locals>._done_callback", "TaskGroup._on_task_done"
 _DEADLINE = attrgetter("deadline")
 
 
@@ -223,8 +224,10 @@ class Loop(asyncio.BaseEventLoop):
         #: The `sleep(0)` that are still in `_ready`.
         self._yields = 0
         self._times_idle = self._turns = 0
-        #: The turns since the last step, in which asyncio only passed a result on.
-        self._quiet_turns = 0
+        #: What is left of the turn that is running. `_ready` is the next turn.
+        self._turn = deque[Call]()
+        #: For each timeout that ended in the last turn, the first call that it made ready.
+        self._timed_out: list[Call | None] = []
         #: Whom the schedule has just named. Their next stretch of code is that step.
         self._chosen: str | None = None
         #: For each state that the loop has been idle in, the waits that have ended from there.
@@ -341,25 +344,25 @@ class Loop(asyncio.BaseEventLoop):
     # The turns.
 
     def _run_once(self) -> None:
-        ready = self._ready
+        ready, turn = self._ready, self._turn
         self._turns += 1
         if self._turns > _MAX_TURNS:
             self._give_up()
         if self._environment.is_halted:
             raise Halt
-        if len(ready) == self._yields:
-            if not self._stopping:
+        if not turn:  # It is not empty if `sys.exit` has ended the last turn early.
+            if len(ready) == self._yields and not self._stopping:
                 self._end_any_wait()
-            return
-        if self.waits:
-            if all(map(_is_quiet, ready)):
-                self._quiet_turns += 1
-            else:
+                return
+            if self.waits and not all(map(self._wakes_nobody, ready)):
                 self._end_waits_early()
-                self._quiet_turns = 0
-        for _ in range(len(ready)):
-            call = ready.popleft()
-            if call.is_wait:
+            self._ready, self._turn = ready, turn = turn, ready
+        timed_out, self._timed_out = self._timed_out, []
+        while turn:
+            if timed_out and turn[0] in timed_out:
+                timed_out.remove(turn[0])
+                self._end_sleeps_first(turn[0])
+            elif (call := turn.popleft()).is_wait:
                 self._reach_yield(call)  # type: ignore[arg-type]
             else:
                 self._run(call)
@@ -408,25 +411,28 @@ class Loop(asyncio.BaseEventLoop):
     def _end(self, wait: Wait) -> None:
         """End a wait. A task that has slept goes on at once."""
         ready, environment = self._ready, self._environment
+        waiting = len(ready)
         if wait in self.waits:
             self.waits.remove(wait)
         if wait.deadline > environment.now:
             environment.now = wait.deadline
         if wait.kind != "sleep":
             self._run(wait)
+            if wait.kind == "timeout":
+                self._timed_out.append(ready[waiting] if len(ready) > waiting else None)
         elif not wait._args[0].done():
-            waiting = len(ready)
             _END_A_SLEEP(*wait._args)
             if len(ready) > waiting:
                 self._run(ready.pop())
         elif wake := self._wake_of(wait):
-            # The sleep had just ended when the cancel came, so its task is next to hear of it.
-            ready.remove(wake)
+            # The sleep had just ended when the cancel came, so its task is the next to go on.
+            (ready if wake in ready else self._turn).remove(wake)
             self._run(wake)
         self._chosen = None
 
     def _wake_of(self, sleep: Wait) -> Call | None:
-        wakes = (call for call in self._ready if not call.is_wait and call._args)
+        """The call that will tell a task that its sleep was cancelled."""
+        wakes = (call for call in chain(self._turn, self._ready) if not call.is_wait and call._args)
         return next((call for call in wakes if call._args[0] is sleep._args[0]), None)
 
     def _may_end(self) -> list[Wait]:
@@ -449,7 +455,7 @@ class Loop(asyncio.BaseEventLoop):
             self._put_off(self._ready.popleft())  # type: ignore[arg-type]
             self._yields -= 1
         self._times_idle += 1
-        self._quiet_turns = 0
+        self._timed_out.clear()
         waits = self._may_end()
         if not waits:
             self._environment.end(Failure("deadlock", "Nobody can move."))
@@ -466,80 +472,59 @@ class Loop(asyncio.BaseEventLoop):
         self._end(wait)
 
     def _end_waits_early(self) -> None:
-        """A turn is ready. Let waits end just before it.
+        """Before a turn, let waits end as the last part of the turn before it."""
+        while self._ready and (waits := self._old_waits()):
+            if self._timed_out:
+                # Within a turn, asyncio resumes the tasks that have slept before it runs timers.
+                waits = [wait for wait in waits if wait.kind != "sleep"]
+            if not (waits and self._end_one_before(self._ready, waits)):
+                return
 
-        What they wake joins the end of that turn. If the turn has come by way of quiet turns, they
-        could have ended that much sooner, and so what they wake may also go ahead of it.
-        """
-        ready, lead = self._ready, self._quiet_turns
-        turn = [*ready]
-        first: Call | None = None
-        after_timeout = False
-        while True:
-            woken = [call for call in ready if call not in turn] if len(ready) > len(turn) else []
-            if not (lead and woken and all(map(_is_quiet, woken))):
-                waits = [wait for wait in self._may_end() if wait.began < self._times_idle]
-                if not (waits or (lead and woken)):
-                    return
-                first = first or next(filter(self._is_programs, turn), None)
-                goes_on = [first or turn[0], *woken[: bool(lead)]]
-                names = [*map(self._name_for, goes_on)]
-                if len(set(names)) < len(names):
-                    del goes_on[1], names[1]
-                waits = [w for w in waits if self._may_end_early(w, names, first, after_timeout)]
-                if not waits and len(goes_on) == 1:
-                    return
-                due = [wait for wait in waits if wait.deadline <= self._environment.now]
-                calls = [*due, *goes_on, *waits[len(due) :]]
-                names = [*(w.name for w in due), *names, *(w.name for w in waits[len(due) :])]
-                chosen = self._choose(calls, tuple(names))
-                if chosen is goes_on[0]:
-                    return
-                if isinstance(chosen, Wait) and chosen not in goes_on:
-                    self._end(chosen)
-                    turn = [call for call in turn if call in ready]
-                    first = first if first in turn else None
-                    after_timeout |= chosen.kind == "timeout"
-                    if not turn:
-                        return
-                    continue
-            lead, after_timeout = lead - 1, False
-            for call in woken:
-                if call in ready:
-                    ready.remove(call)
-                    self._reach_yield(call) if isinstance(call, Wait) else self._run(call)
+    def _end_sleeps_first(self, cancelled: Call) -> None:
+        """A sleep that ended in the same turn as a timeout may have its task go on first."""
+        while cancelled in self._turn:
+            sleeps = [wait for wait in self._old_waits() if wait.kind == "sleep"]
+            if not (sleeps and self._end_one_before(self._turn, sleeps)):
+                return
 
-    def _may_end_early(
-        self, wait: Wait, taken: list[str], first: Call | None, after_timeout: bool
-    ) -> bool:
-        if not first:
-            # A library's own work counts as one piece, except where the written times tie.
-            return (
-                self._execution.is_default
-                and wait.deadline <= self._environment.now
-                and (wait.name not in taken)
-            )
-        if wait.kind != "sleep":
-            return True
-        # In one turn, asyncio resumes the tasks that have slept before it runs the timers.
-        if after_timeout or wait.name in taken:
+    def _old_waits(self) -> list[Wait]:
+        return [wait for wait in self._may_end() if wait.began < self._times_idle]
+
+    def _end_one_before(self, calls: deque[Call], waits: list[Wait]) -> bool:
+        """Choose between going on with `calls` and ending a wait. Say whether a wait has ended."""
+        own = next(filter(self._is_programs, calls), None)
+        if not (own or self._execution.is_default):
             return False
-        return not wait._args[0].done() or self._wake_of(wait) is not None
+        going_on, now = own or calls[0], self._environment.now
+        name = self._name_for(going_on)
+        waits = [wait for wait in waits if wait.name != name and self._is_open(wait)]
+        due = [wait for wait in waits if wait.deadline <= now]
+        # A library's work between two waits counts as one piece, except in the written order.
+        later = waits[len(due) :] if own else []
+        if not (due or later):
+            return False
+        names = (*(wait.name for wait in due), name, *(wait.name for wait in later))
+        chosen = self._choose([*due, going_on, *later], names)
+        if chosen is not going_on:
+            self._end(chosen)  # type: ignore[arg-type]
+        return chosen is not going_on
+
+    def _is_open(self, wait: Wait) -> bool:
+        return wait.kind != "sleep" or not wait._args[0].done() or bool(self._wake_of(wait))
 
     def _reach_yield(self, wait: Wait) -> None:
         """asyncio would end a `sleep(0)` now. The other choice is that it stands for slow work."""
         self._yields -= 1
         wake = self._wake_of(wait) if wait._args[0].done() else None
-        other = next((c for c in self._ready if not c.is_wait and c is not wake), None)
-        if wait._args[0].done() and not (wake and other):
-            return
-        if other is None:
+        work = (call for call in chain(self._turn, self._ready) if not call.is_wait)
+        other = next((call for call in work if call is not wake), None)
+        if other is None or not self._is_open(wait):
             self._put_off(wait)  # The loop is as good as idle, and chooses among all its waits.
             return
         name = self._name_for(other)
         if name == wait.name or self._choose((wait, other), (wait.name, name)) is wait:
             self._end(wait)
-        elif not wake:
+        else:
             self._put_off(wait)
 
     def _put_off(self, wait: Wait) -> None:
@@ -548,13 +533,31 @@ class Loop(asyncio.BaseEventLoop):
 
     def _is_programs(self, call: Call) -> bool:
         """Whether a call is the program's, or asyncio's on its behalf, and not a library's."""
-        if call._cancelled or _is_quiet(call):
+        sources = self._environment.sources
+        if call._cancelled or self._wakes_nobody(call):
             return False
         if task := call.owner if isinstance(call, Wait) else call.task:
-            frames = [frame for frame in frames_of(task) if not is_standard(frame)]
-            return not frames or frames[-1].f_code.co_filename in self._environment.sources
-        file = getattr(getattr(call._callback, "__code__", None), "co_filename", None)
-        return file in self._environment.sources or _is_asyncios(call)
+            frames = [frame for frame in frames_of(task) if not is_standard(frame.f_globals)]
+            return not frames or frames[-1].f_code.co_filename in sources
+        function = getattr(call._callback, "func", call._callback)
+        scope = getattr(function, "__globals__", None)
+        return not scope or is_standard(scope) or function.__code__.co_filename in sources
+
+    def _wakes_nobody(self, call: Call) -> bool:
+        """Whether a call only tells `gather` or a `TaskGroup` that a task, not the last, is done.
+
+        A choice before such a call would only make two schedules of one.
+        """
+        callback = call._callback
+        if getattr(callback, "__qualname__", "") not in _COUNT_A_TASK:
+            return False
+        if call._args[0].cancelled() or call._args[0]._exception is not None:
+            return False
+        for task in self.scheduler.tasks:
+            for other, _ in task._callbacks or ():
+                if other == callback:
+                    return True
+        return False
 
     def _name_for(self, call: Call) -> str:
         """A callback that is no task's is named for the task whose end it reports."""
@@ -623,27 +626,14 @@ def frames_of(task: "asyncio.Task[Any]") -> Iterator[FrameType]:
         call = getattr(call, "cr_await", None) or getattr(call, "ag_await", None)
 
 
-def _is_asyncios(call: Call) -> bool:
-    return str(getattr(call._callback, "__module__", "")).startswith("asyncio.")
-
-
-def _is_quiet(call: Call) -> bool:
-    """Whether a call only passes a result on, as `gather` does. No task can tell when that is."""
-    if call.is_wait or len(call._args) != 1 or call._callback is _STOP_THE_LOOP:
-        return False
-    done = call._args[0]
-    has_result = getattr(done, "_state", None) == "FINISHED" and done._exception is None
-    return has_result and _is_asyncios(call)
-
-
 @coroutine
 def _sleep_0() -> Generator[Any, None, None]:
     """What `asyncio.sleep(0)` awaits. In a library it only lets the other tasks run."""
     loop: Any = asyncio._get_running_loop()
     caller: FrameType | None = sys._getframe(1)
-    while caller and is_standard(caller) and caller.f_code is not Loop._run.__code__:
+    while caller and is_standard(caller.f_globals) and caller.f_code is not Loop._run.__code__:
         caller = caller.f_back
-    is_own = caller and (is_standard(caller) or caller.f_code.co_filename in hooks.run.sources)
+    is_own = caller and (is_standard(caller.f_globals) or caller.f_code.co_filename in hooks.run.sources)
     if is_own and isinstance(loop, Loop):
         yield from loop.begin_yield()
     else:
