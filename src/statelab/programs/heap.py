@@ -159,7 +159,11 @@ def _children(value: Any, is_own: IsOwn) -> list[object]:
 
 
 def _referents(value: object) -> list[object]:
-    return [part for part in gc.get_referents(value) if not isinstance(part, types.FrameType)]
+    parts = [part for part in gc.get_referents(value) if not isinstance(part, types.FrameType)]
+    # A coroutine's last referent is the exception that it handles: None, or missing altogether.
+    while parts and parts[-1] is None:
+        parts.pop()
+    return parts
 
 
 def _function_parts(function: types.FunctionType, is_own: IsOwn) -> list[object]:

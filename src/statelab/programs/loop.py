@@ -142,6 +142,8 @@ class Scheduler:
         self.environment, self.execution, self.observer = environment, execution, observer
         self.loops: list[Loop] = []
         self.tasks: list[asyncio.Task[Any]] = []
+        #: The tasks that an installed package has started.
+        self.library_tasks: set[asyncio.Task[Any]] = set()
         #: Exceptions that asyncio would only have logged.
         self.logged: list[BaseException] = []
         self._names = Counter[str]()
@@ -281,6 +283,8 @@ class Loop(asyncio.BaseEventLoop):
             task.number = len(tasks)
             Task.__init__(task, coro, loop=self, **options)
         tasks.append(task)
+        if _is_called_by_a_library():
+            self.scheduler.library_tasks.add(task)
         return task
 
     def call_exception_handler(self, context: dict[str, Any]) -> None:
@@ -496,8 +500,13 @@ class Loop(asyncio.BaseEventLoop):
         if not (own or self._execution.is_default):
             return False
         going_on, now = own or calls[0], self._environment.now
-        name = self._name_for(going_on)
-        waits = [wait for wait in waits if wait.name != name and self._is_open(wait)]
+        name, waits = self._name_for(going_on), [*filter(self._can_end_early, waits)]
+        if any(wait.name == name for wait in waits):
+            # That task's sleep was cancelled. If it is all that is ready, its place cannot matter.
+            if len(calls) == 1:
+                waits = [wait for wait in waits if wait.name != name]
+            else:
+                name = "loop"
         due = [wait for wait in waits if wait.deadline <= now]
         # A library's work between two waits counts as one piece, except in the written order.
         later = waits[len(due) :] if own else []
@@ -509,8 +518,14 @@ class Loop(asyncio.BaseEventLoop):
             self._end(chosen)  # type: ignore[arg-type]
         return chosen is not going_on
 
-    def _is_open(self, wait: Wait) -> bool:
-        return wait.kind != "sleep" or not wait._args[0].done() or bool(self._wake_of(wait))
+    def _can_end_early(self, wait: Wait) -> bool:
+        """A sleep that was cancelled may have just ended. That matters if its task cleans up."""
+        if wait.kind != "sleep" or not wait._args[0].done():
+            return True
+        sources = self._environment.sources
+        frames = frames_of(wait.owner) if wait.owner and self._wake_of(wait) else ()
+        places = ((sources.get(frame.f_code.co_filename), frame.f_lineno) for frame in frames)
+        return any(source and line in source.guarded for source, line in places)
 
     def _reach_yield(self, wait: Wait) -> None:
         """asyncio would end a `sleep(0)` now. The other choice is that it stands for slow work."""
@@ -518,7 +533,7 @@ class Loop(asyncio.BaseEventLoop):
         wake = self._wake_of(wait) if wait._args[0].done() else None
         work = (call for call in chain(self._turn, self._ready) if not call.is_wait)
         other = next((call for call in work if call is not wake), None)
-        if other is None or not self._is_open(wait):
+        if other is None or (wait._args[0].done() and not wake):
             self._put_off(wait)  # The loop is as good as idle, and chooses among all its waits.
             return
         name = self._name_for(other)
@@ -533,15 +548,20 @@ class Loop(asyncio.BaseEventLoop):
 
     def _is_programs(self, call: Call) -> bool:
         """Whether a call is the program's, or asyncio's on its behalf, and not a library's."""
-        sources = self._environment.sources
         if call._cancelled or self._wakes_nobody(call):
             return False
+        sources, libraries = self._environment.sources, self.scheduler.library_tasks
         if task := call.owner if isinstance(call, Wait) else call.task:
             frames = [frame for frame in frames_of(task) if not is_standard(frame.f_globals)]
-            return not frames or frames[-1].f_code.co_filename in sources
+            if frames and getattr(task.get_coro(), "cr_suspended", True):
+                return frames[-1].f_code.co_filename in sources
+            return task not in libraries
         function = getattr(call._callback, "func", call._callback)
-        scope = getattr(function, "__globals__", None)
-        return not scope or is_standard(scope) or function.__code__.co_filename in sources
+        if (scope := getattr(function, "__globals__", None)) and not is_standard(scope):
+            return function.__code__.co_filename in sources
+        if call._args and isinstance(call._args[0], asyncio.Task):
+            return call._args[0] not in libraries
+        return not libraries
 
     def _wakes_nobody(self, call: Call) -> bool:
         """Whether a call only tells `gather` or a `TaskGroup` that a task, not the last, is done.
@@ -626,15 +646,21 @@ def frames_of(task: "asyncio.Task[Any]") -> Iterator[FrameType]:
         call = getattr(call, "cr_await", None) or getattr(call, "ag_await", None)
 
 
+def _is_called_by_a_library() -> bool:
+    """Whether the nearest caller that is not in the standard library is an installed package."""
+    frame: FrameType | None = sys._getframe(2)
+    while frame and frame.f_globals.get("__package__") != __package__:
+        if not is_standard(frame.f_globals):
+            return frame.f_code.co_filename not in hooks.run.sources
+        frame = frame.f_back
+    return False
+
+
 @coroutine
 def _sleep_0() -> Generator[Any, None, None]:
     """What `asyncio.sleep(0)` awaits. In a library it only lets the other tasks run."""
-    loop: Any = asyncio._get_running_loop()
-    caller: FrameType | None = sys._getframe(1)
-    while caller and is_standard(caller.f_globals) and caller.f_code is not Loop._run.__code__:
-        caller = caller.f_back
-    is_own = caller and (is_standard(caller.f_globals) or caller.f_code.co_filename in hooks.run.sources)
-    if is_own and isinstance(loop, Loop):
+    loop = asyncio._get_running_loop()
+    if isinstance(loop, Loop) and not _is_called_by_a_library():
         yield from loop.begin_yield()
     else:
         yield

@@ -38,6 +38,8 @@ class Source(NamedTuple):
     code: CodeType
     #: The lines of the asserts that are meant to run. `assert False` marks a line that is not.
     asserts: frozenset[Site]
+    #: The lines inside a `try` or a `with`, where a cancel makes some code run.
+    guarded: frozenset[int]
     #: The code of its functions. Two lambdas on one line have the same key.
     functions: Mapping[object, Sequence[CodeType]]
 
@@ -70,7 +72,7 @@ class Sources(dict[str, Source]):
         functions: dict[object, list[CodeType]] = {}
         for inner in nested_code(code):
             functions.setdefault(_key(inner), []).append(inner)
-        self[file] = Source(text, code, frozenset(rewriter.asserts), functions)
+        self[file] = Source(text, code, frozenset(rewriter.asserts), frozenset(rewriter.guarded), functions)
         return code
 
     def add_file_of(self, function: FunctionType) -> None:
@@ -163,11 +165,14 @@ class _Rewriter(ast.NodeTransformer):
         self._lines, self._file = text.split("\n"), file
         self._function = "main"
         self.asserts: set[Site] = set()
+        self.guarded: set[int] = set()
 
     def generic_visit(self, node: ast.AST) -> ast.AST:
         outer = self._function
         if is_function := isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
             self._function = node.name  # type: ignore[attr-defined]
+        if isinstance(node, ast.Try | ast.TryStar | ast.With | ast.AsyncWith):
+            self.guarded.update(range(node.lineno, (node.end_lineno or node.lineno) + 1))
         super().generic_visit(node)
         for field in ("body", "orelse", "finalbody"):
             if isinstance(block := getattr(node, field, None), list) and block:
