@@ -1,17 +1,23 @@
 """Figures: in a lesson, in an embed, and alone in a file."""
 
 import re
+import shutil
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
 from statelab.authoring.catalog import BUILT_IN
+from statelab.course.outline import open_course
+from statelab.site.build import build_site
 from statelab.site.lessons.saved_figure import figure_html
 from statelab.site.output import write_site
-from tests.browser.course_page import CoursePage, course_files, frame
+from tests.browser.course_page import CoursePage, course_files, element, frame
 from tests.browser.pages import LOOKS, LabPage, accessibility_problems, scrolls_sideways
 from tests.course.built_in import run
+from tests.small_site import course_of
 
+REVEAL = Path(__file__).parents[2] / "web" / "node_modules" / "reveal.js" / "dist"
 LOST = "counter#policy=last_write_wins&crash=false&ui.view=figure"
 #: Answers each question, makes each choice, turns each control and goes through every step.
 #: Gives each figure's heights on the way.
@@ -27,13 +33,30 @@ USE_EVERY_FIGURE = """async () => {
         seen.add(figure.offsetHeight);
       }
     };
+    figure.scrollIntoView();
     if (figure.querySelector(".guesses")?.offsetParent) figure.querySelector("[data-skip]").click();
-    scrub();
-    for (const knob of figure.querySelectorAll("[data-knob]:not(:checked, :disabled)")) {
-      const before = figure.querySelector(".lanes svg");
-      knob.click();
-      while (before.isConnected && knob.checked) await new Promise((go) => setTimeout(go));
+    const pause = () => new Promise((go) => setTimeout(go, 30));
+    const visit = async () => {
       scrub();
+      const slider = figure.querySelector(".rail input");
+      for (let at = 0; slider && at <= slider.max; at++) {
+        slider.value = at;
+        slider.dispatchEvent(new Event("input"));
+        await new Promise((go) => setTimeout(go));
+        seen.add(figure.offsetHeight);
+      }
+      for (const tile of figure.querySelectorAll(".tile :enabled")) {
+        tile.click();
+        await new Promise((go) => setTimeout(go));
+        seen.add(figure.offsetHeight);
+      }
+    };
+    await visit();
+    for (const control of figure.querySelectorAll("[data-control-of]:not(:checked, :disabled)")) {
+      const before = figure.querySelector("[data-slot] > *");
+      control.click();
+      while (before.isConnected && control.checked) await pause();
+      await visit();
     }
     heights.push([...seen]);
   }
@@ -49,14 +72,27 @@ def at_step(figure, step):
     expect(figure).to_have_attribute("data-step", str(step))
 
 
-def test_a_lesson_is_read_from_files_with_no_python(new_page, site_files, tmp_path):
-    wanted = re.compile(r"counter\.html|assets/(lab|run|figure)\..*")
-    write_site(
-        {path: data for path, data in site_files.items() if wanted.fullmatch(path)}, tmp_path
-    )
+@pytest.fixture(scope="module")
+def lesson_files(tmp_path_factory):
+    """A site with no Python, whose counter has every kind of figure."""
+    folder = tmp_path_factory.mktemp("lesson") / "counter"
+    folder.mkdir()
+    shutil.copy(Path(__file__).with_name("figures_lesson.md"), folder / "lesson.md")
+    files = build_site(*open_course(course_of(folder.parent, "counter"), [folder]))
+    wanted = re.compile(r"(embed/)?counter\.html|embed\.js|assets/(lab|embedded|run|figure)\..*")
+    return {path: data for path, data in files.items() if wanted.fullmatch(path)}
+
+
+@pytest.fixture(scope="module")
+def lesson_site(serve, lesson_files):
+    return serve(lesson_files)
+
+
+def test_a_lesson_is_read_from_files_with_no_python(new_page, lesson_files, tmp_path):
+    write_site(lesson_files, tmp_path)
     page = new_page(reduced_motion="reduce")
     page.goto(f"{(tmp_path / 'counter.html').as_uri()}#ui.tab=learn")
-    first, guess, by_hand, pick, setting, *_ = page.locator("[data-figure]").all()
+    first, guess, by_hand, *_, pick = page.locator("[data-figure]").all()
     expect(page.locator(".engine-failure")).to_be_hidden()
 
     # The keys go to the figure that has the focus, and to no other.
@@ -83,6 +119,13 @@ def test_a_lesson_is_read_from_files_with_no_python(new_page, site_files, tmp_pa
     page.keyboard.press("End")
     expect(guess.get_by_role("status")).to_contain_text("The answer: 4.")
 
+    guess.get_by_role("radio", name="Atomic").check()
+    expect(guess.locator(".verdict:visible")).to_contain_text("Ended at 6")
+    expect(guess.get_by_role("status")).to_have_text("")
+    expect(guess.get_by_text("You have changed the run")).to_be_visible()
+    guess.get_by_role("radio", name="Last-write-wins").check()
+    expect(guess.get_by_role("status")).to_contain_text("The answer: 4.")
+
     count = page.get_by_text("Any overlap loses an update.")
     expect(count).to_have_attribute("inert", "")
     for order, reply in (("BBAA", "Both were kept"), ("BAAB", "One is lost")):
@@ -95,11 +138,7 @@ def test_a_lesson_is_read_from_files_with_no_python(new_page, site_files, tmp_pa
     press(by_hand, "Just show me")
     expect(by_hand.get_by_role("button", name="Play")).to_be_focused()
     page.keyboard.press("End")
-    expect(by_hand.get_by_role("status")).to_contain_text("One is lost")
-
-    press(pick, "1")
-    setting.get_by_role("radio", name="On").check()
-    expect(setting.locator(".verdict:visible")).to_contain_text("Ended at 3")
+    expect(by_hand.get_by_role("status")).to_have_text(re.compile("^This order does it"))
 
     guess.get_by_role("link").scroll_into_view_if_needed()
     place = page.evaluate("scrollY")
@@ -108,12 +147,140 @@ def test_a_lesson_is_read_from_files_with_no_python(new_page, site_files, tmp_pa
     page.go_back()
     page.wait_for_function(f"scrollY === {place}")
     at_step(guess, 8)
+    guess.get_by_role("link").click()
+    page.get_by_role("tab", name="Learn").click()
+    expect(page).to_have_url(re.compile("ui.tab=learn"))
+    page.wait_for_function(f"scrollY === {place}")
 
     page.reload()
     expect(guess.get_by_role("status")).to_have_text(re.compile(r"^You said 6\..*answer: 4\.$"))
     expect(explanation).not_to_have_attribute("inert", "")
     expect(count).not_to_have_attribute("inert", "")
     expect(page.get_by_text("It holds 4.")).to_have_attribute("inert", "")
+
+    page.set_viewport_size({"width": 700, "height": 330})
+    pick.get_by_role("button", name="4").evaluate("b => b.scrollIntoView({block: 'end'})")
+    pick.get_by_role("button", name="4").press("Enter")
+    expect(pick.locator(".sentence")).to_be_in_viewport(ratio=1)
+    expect(pick.locator(".things").first).to_be_in_viewport()
+
+
+def test_the_slider_the_tiles_and_the_step_of_rest(new_page, lesson_site):
+    page = new_page(has_touch=True)
+    page.goto(f"{lesson_site}counter.html#drag")
+    drag, tiles, rest = (page.locator(f"#{name}") for name in ("drag", "every-schedule", "rest"))
+    expect(drag).to_be_in_viewport(ratio=0.9)
+    slider = drag.get_by_role("slider", name="Worker B starts at")
+    expect(slider).to_have_attribute("aria-valuetext", "0 s: Updates lost")
+    slider.press("End")
+    expect(drag.locator(".verdict:visible")).to_contain_text("All updates kept")
+    before_the_next_frame = """async (slider) => {
+      slider.value = 4;
+      slider.dispatchEvent(new Event("input"));
+      await new Promise(requestAnimationFrame);
+      return slider.closest(".figure").dataset.verdict;
+    }"""
+    assert slider.evaluate(before_the_next_frame) == "updates_lost"
+
+    bar = drag.locator(".bar.dragged").first.bounding_box()
+    page.mouse.move(bar["x"] + 5, bar["y"] + 5)
+    page.mouse.down()
+    page.mouse.move(bar["x"] + 5 + 3 * bar["width"], bar["y"], steps=5)
+    page.mouse.up()
+    expect(slider).to_have_attribute("aria-valuetext", "4 s: All updates kept")
+    slider.tap(position={"x": 5, "y": 20})
+    expect(drag).to_have_attribute("data-verdict", "updates_lost")
+    drag.get_by_role("radio", name="Atomic").check()
+    expect(slider).to_have_attribute("aria-valuetext", "0 s: All updates kept")
+
+    expect(tiles).to_have_attribute("data-kind", "schedules")
+    expect(tiles.get_by_text("4 of 6 schedules lose an update")).to_be_visible()
+    expect(tiles.get_by_role("radio", name="Updates lost")).to_have_count(4)
+    tiles.get_by_role("radio", name="Worker B, Worker B, Worker A, Worker A").click()
+    expect(tiles.locator(".sentence")).to_contain_text("Worker B reads")
+    expect(tiles.locator(".verdict:visible")).to_contain_text("All updates kept")
+    tiles.get_by_role("radio", name="Atomic").check()
+    expect(tiles.get_by_role("radio", name="All updates kept")).to_have_count(6)
+    expect(tiles.locator(".tallies:visible")).to_contain_text("All 6 schedules keep every update")
+
+    expect(rest.locator(".sentence")).to_have_text("A is first.")
+    rest.get_by_role("radio", name="On").check()
+    expect(rest.locator(".sentence")).to_contain_text("Worker A commits")
+    press(rest, "Play")  # Choosing a setting has not started the run.
+    at_step(rest, 1)
+    at_step(rest, 3)
+    expect(rest.get_by_role("button", name="Play")).to_be_visible()
+    page.emulate_media(reduced_motion="reduce")
+    assert accessibility_problems(page) == []
+
+
+def test_a_lessons_figure_is_embedded_by_its_id(new_page, serve, lesson_site):
+    page = new_page(reduced_motion="reduce")
+    page.goto(f"{lesson_site}counter.html#guess")
+    press(page.locator("#guess"), "Embed")
+    expect(page.get_by_role("button", name="Copy the plain frame")).to_be_enabled()
+    plain, custom = (area.input_value() for area in page.locator(".embedder textarea").all())
+    assert 'embed/counter.html#ui.figure=guess"' in plain
+
+    course = CoursePage(page, serve(course_files(custom)))
+    inside = course.lab().page
+    figure = inside.locator("[data-figure]:visible")
+    figure.get_by_role("textbox").fill("4")
+    press(figure, "Check")
+    figure.get_by_role("slider").press("End")
+    assert course.event(type="finished")["verdict"] == "updates_lost"
+    assert inside.evaluate("document.body.offsetHeight") <= int(
+        re.search(r'height="(\d+)', plain)[1]
+    )
+    assert accessibility_problems(inside) == []
+
+    change = "id => document.querySelector('state-lab').setAttribute('ui.figure', id)"
+    page.evaluate(change, "every-schedule")
+    expect(figure.get_by_role("radio", name="Updates lost")).to_have_count(4)
+    page.evaluate(change, "gess")
+    assert "Use figure-1, guess, by-hand" in course.event(type="error")["message"]
+    assert course.pythons == 0
+
+
+def test_a_clicker_steps_each_figure_and_then_goes_on_through_the_slides(
+    new_page, serve, lesson_site
+):
+    plain = frame(lesson_site, "counter#ui.figure=drag").replace(" src=", " data-src=")
+    slides = ["First", plain, element(lesson_site, 'lab="counter" ui.figure="guess"'), "Last"]
+    deck = "".join(f"<section>{slide}</section>" for slide in slides)
+    files = course_files(
+        '<link rel="stylesheet" href="reveal.css">'
+        f'<div class="reveal"><div class="slides">{deck}</div></div>'
+        '<script src="reveal.js"></script><script>Reveal.initialize({transition: "none"})</script>'
+    )
+    files |= {name: (REVEAL / name).read_bytes() for name in ("reveal.js", "reveal.css")}
+    page = new_page(reduced_motion="reduce")
+    page.goto(serve(files))
+
+    def on_slide(number):
+        page.wait_for_function(f"Reveal.isReady() && Reveal.getIndices().h === {number}")
+
+    def click_through(selector, key, steps):
+        inside = page.locator(selector).element_handle().content_frame()
+        figure = inside.locator("[data-figure]:visible")
+        at_step(figure, steps[0])
+        for step in steps[1:]:
+            inside.wait_for_function("document.hasFocus()")
+            page.keyboard.press(key)
+            at_step(figure, step)
+        page.keyboard.press(key)
+
+    on_slide(0)
+    page.keyboard.press("PageDown")
+    click_through("section > iframe", "PageDown", range(5))
+    on_slide(2)
+    # The first click passes the question.
+    click_through("state-lab iframe", "ArrowRight", [2, *range(2, 9)])
+    on_slide(3)
+    page.wait_for_function("document.activeElement === document.body")
+    page.keyboard.press("PageUp")
+    click_through("state-lab iframe", "PageUp", range(8, -1, -1))
+    on_slide(1)
 
 
 @pytest.mark.parametrize("look", LOOKS)
