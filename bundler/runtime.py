@@ -1,5 +1,6 @@
 """The browser's Python, in two flavours: `lean` for the built-in labs, and `full`."""
 
+import json
 import re
 from itertools import filterfalse
 
@@ -13,8 +14,8 @@ from bundler.tools import PACKAGE
 
 #: Parts of statelab that never run in the worker.
 HOST_ONLY = ("cli/", "site/", "authoring/checks/", "programs/examples/", "__main__.py")
-#: Modules that only the workbench gets, by their path or their dotted name.
-WORKBENCH_ONLY = re.compile(r"statelab.(labs|browser.(script|program))\b")
+#: Modules that only the playground and cells get, by their path or their dotted name.
+PLAYGROUND_ONLY = re.compile(r"statelab.(labs|browser.(script|program))\b")
 
 
 def produce(bundle: Bundle) -> None:
@@ -24,6 +25,14 @@ def produce(bundle: Bundle) -> None:
     statelab, labs = _for_lab_pages(compile_statelab()), compile_labs()
     loaded = prune.trace(stdlib, packages, statelab, _for_lab_pages(labs), extensions)
     kept = prune.reachable(loaded, stdlib.imports | packages.imports)
+
+    # Only `statelab grade` reads these two, to start the same Python under Node.
+    lock = {
+        "info": json.loads((PYODIDE / "pyodide-lock.json").read_bytes())["info"],
+        "packages": {},
+    }
+    bundle.add("pyodide-lock.json", json.dumps(lock).encode())
+    bundle.add("pyodide-loader.js", (PYODIDE / "pyodide.mjs").read_bytes())
 
     common = {
         "worker": add_script(bundle, "engine/worker.ts", "esm"),
@@ -69,8 +78,8 @@ def compile_statelab() -> Compiled:
 def _for_lab_pages(compiled: Compiled) -> Compiled:
     files, imports = unpack(compiled.archive), compiled.imports
     return Compiled(
-        pack({path: files[path] for path in filterfalse(WORKBENCH_ONLY.match, files)}),
-        {module: imports[module] for module in filterfalse(WORKBENCH_ONLY.match, imports)},
+        pack({path: files[path] for path in filterfalse(PLAYGROUND_ONLY.match, files)}),
+        {module: imports[module] for module in filterfalse(PLAYGROUND_ONLY.match, imports)},
     )
 
 

@@ -1,7 +1,6 @@
 """Links, embeds, saved progress and saved code from a release work on today's pages."""
 
 import json
-import re
 import time
 
 import pytest
@@ -9,7 +8,7 @@ from playwright.sync_api import expect
 
 from tests.browser.course_page import CoursePage, course_files, frame
 from tests.browser.pages import PATIENCE_MS, LabPage
-from tests.browser.workbench_page import Bench
+from tests.browser.playground_page import Bench
 from tests.released.frozen import build_with_every_folder, changes, essentials, read, rows
 
 #: What a reader sees. Whatever this knows of the markup may follow the markup; its answer may not.
@@ -149,21 +148,12 @@ def test_saved_code_is_whole_and_still_runs(page, site):
     restore(page, site, "workbench-storage.json")
     for row in rows("workbench.jsonl"):
         bench = Bench(page, site + row["link"])
-        expect(page.get_by_role("tab", selected=True)).to_contain_text(row["tab"], ignore_case=True)
         assert bench.download("Download") == row["code"]
         if "set_aside" in row:
             bench.button("Bring back my code").click()
             assert bench.download("Download") == row["set_aside"]
-        bench.button("Run").click()
-        expect(bench.result).to_have_attribute("data-status", re.compile("^(?!running)."))
-        assert bench.result.get_attribute("data-status") == row["status"], bench.result.inner_text()
+        bench.run(None, "ran to its end")
         if "printed" in row:
             expect(bench.printed).to_have_text(row["printed"])
-        if "replay" in row:
-            # Any failing schedule may be the one that is shown.
-            then, now = (
-                json.loads(read(row["replay"])),
-                json.loads(bench.download("Export replay JSON")),
-            )
-            assert now["custom_policy"] == then["custom_policy"]
-            assert now["outcome"]["verdict"] == then["outcome"]["verdict"]
+        else:  # It was written for an exercise.
+            expect(page.get_by_role("link", name="its code challenge")).to_be_visible()

@@ -1,0 +1,186 @@
+"""A program in plain asyncio: a script, or an `async` function that a test has given."""
+
+import asyncio
+import inspect
+import sys
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Coroutine, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from math import isfinite
+from pathlib import Path
+from types import FunctionType, ModuleType
+from typing import Any
+
+from statelab.core.jsontext import JsonObject
+from statelab.core.words import shorten
+from statelab.programs.engine import Failure
+from statelab.programs.environment import Environment, Halt
+from statelab.programs.heap import Checkpoint
+from statelab.programs.loop import Observer, Scheduler
+from statelab.programs.mistakes import Line, Mistake, ProgramError, cause, explain, raised_at
+from statelab.programs.printing import SILENCE, Output
+from statelab.programs.source import Site, Sources, is_own_file, nested_code
+from statelab.programs.tree import Execution
+from statelab.programs.watchdog import OUT_OF_MEMORY
+
+
+class Plain(ABC):
+    """The code of a program in plain asyncio, and how to run it afresh."""
+
+    sources: Sources
+
+    @abstractmethod
+    def afresh(self, sources: Sources) -> AbstractContextManager[dict[str, Any]]:
+        """Set up one run of the code as `sources` has compiled it. Gives the program's globals."""
+
+    @abstractmethod
+    def start(self, sources: Sources, scope: dict[str, Any]) -> None:
+        """Run the program from its top to its end."""
+
+    @abstractmethod
+    def asserts(self) -> set[Site]:
+        """The asserts that the program's author expects to run."""
+
+    def execute(
+        self,
+        execution: Execution,
+        output: Output = SILENCE,
+        sources: Sources | None = None,
+        observer: Observer | None = None,
+    ) -> Scheduler:
+        """Run the program once. An observer may bring `sources` that report more of what it does."""
+        sources = self.sources if sources is None else sources
+        environment = Environment(sources, output)
+        scheduler = Scheduler(environment, execution, observer)
+        with environment, self.afresh(sources) as scope, scheduler:
+            escaped = None
+            try:
+                self.start(sources, scope)
+            except BaseException as error:
+                escaped = error
+            execution.failure = _verdict(scheduler, escaped)
+            execution.values = _measured(environment)
+            if observer:
+                observer.see_end(scheduler, scope)
+            # What the unfinished tasks do as they are unwound is no part of the run.
+            environment.output, environment.is_halted = SILENCE, True
+        return scheduler
+
+
+class Script(Plain):
+    """It runs as `__main__`, and imports its own modules afresh."""
+
+    def __init__(self, text: str, file: str, folder: Path | None = None) -> None:
+        self.sources, self.file = Sources(folder), file
+        try:
+            self.sources.add_program(text, file)
+        except (Mistake, SyntaxError, RecursionError, MemoryError) as error:
+            raise ProgramError(explain(error, [file])) from None
+
+    @contextmanager
+    def afresh(self, sources: Sources) -> Iterator[dict[str, Any]]:
+        module = ModuleType("__main__")
+        module.__file__ = self.file
+        outer = sys.modules["__main__"], sys.argv
+        sys.modules["__main__"], sys.argv = module, [self.file]
+        try:
+            yield vars(module)
+        finally:
+            vars(module).clear()  # Its objects end here, and not during some later run.
+            sys.modules["__main__"], sys.argv = outer
+
+    def start(self, sources: Sources, scope: dict[str, Any]) -> None:
+        # Code with an await at its top level, as a notebook allows, gives a coroutine.
+        if waiting := eval(sources[self.file].code, scope):
+            asyncio.run(waiting)
+
+    def asserts(self) -> set[Site]:
+        return set(self.sources[self.file].asserts)
+
+
+class Function(Plain):
+    """Its module is not imported again, since that would undo the fakes that a test has put in.
+
+    Instead, all that the function can reach is put back as it was after each run.
+    """
+
+    def __init__(self, function: Callable[[], Coroutine[Any, Any, object]]) -> None:
+        self.sources, self._function = Sources(), function
+        self._code = plain_function(function).__code__
+        home = self._code.co_filename
+        self._checkpoint = Checkpoint(function, lambda file: file == home or is_own_file(file))
+        self._originals = {own: own.__code__ for own in self._checkpoint.functions}
+        for own in self._originals:
+            self.sources.add_file_of(own)
+
+    @contextmanager
+    def afresh(self, sources: Sources) -> Iterator[dict[str, Any]]:
+        for own, code in self._originals.items():
+            own.__code__ = sources.twin_of(code)
+        try:
+            yield plain_function(self._function).__globals__
+        finally:
+            for own, code in self._originals.items():
+                own.__code__ = code
+            lasting = self._checkpoint.restore()
+        if lasting:
+            raise Mistake.at(
+                Line(self._code.co_filename, self._code.co_firstlineno),
+                f"This changes a {lasting} that outlives it, and statelab cannot put that back for "
+                "the next run. Create it inside the function, or check a whole file.",
+            )
+
+    def start(self, sources: Sources, scope: dict[str, Any]) -> None:
+        asyncio.run(self._function())
+
+    def asserts(self) -> set[Site]:
+        own = {number for code in nested_code(self._code) for *_, number in code.co_lines()}
+        return {site for site in self.sources[self._code.co_filename].asserts if site[1] in own}
+
+
+def plain_function(function: Any) -> FunctionType:
+    """The `def` behind a method, a partial or a decorator."""
+    while inner := getattr(function, "func", None) or getattr(function, "__func__", None):
+        function = inner
+    found: FunctionType = inspect.unwrap(function)
+    return found
+
+
+def _verdict(scheduler: Scheduler, escaped: BaseException | None) -> Failure | None:
+    environment = scheduler.environment
+    if isinstance(escaped, SystemExit) and not escaped.code:
+        escaped = None
+    # asyncio clears this flag when someone asks a task for its exception.
+    unheard = [task._exception for task in scheduler.tasks if task._log_traceback]  # type: ignore[attr-defined]
+    errors = [e for e in (escaped, *unheard, *scheduler.logged) if e and not isinstance(e, Halt)]
+    failure = environment.failure
+    # A task that has died is the cause of whatever waits for it in vain.
+    if not errors or environment.mistake or (failure and failure.verdict == "failed"):
+        return failure
+    error = errors[0]
+    while isinstance(error, BaseExceptionGroup):
+        error = error.exceptions[0]
+    line = raised_at(error, environment.sources)
+    if isinstance(error, MemoryError):
+        raise Mistake.at(line, OUT_OF_MEMORY)
+    if not scheduler.tasks or (isinstance(error, SyntaxError | ImportError) and error is escaped):
+        raise explain(error, environment.sources)
+    if isinstance(error, AssertionError):
+        return Failure("failed", shorten(str(error).partition("\n")[0], 300) or cause(error), line)
+    nobody = "" if errors[0] is escaped else " Nobody awaits the task that raised it."
+    return Failure(
+        "raised", f"{cause(error).rstrip('.')}.{nobody}" if nobody else cause(error), line
+    )
+
+
+def _measured(environment: Environment) -> JsonObject:
+    """What the last assert compared, if that is a number or a word. The chart is drawn by it."""
+    code, value = environment.measured or ("", None)
+    match value:
+        case bool() | int() if type(value) in (bool, int) and abs(value) < 10**15:
+            return {shorten(code, 40): value}
+        case float() if isfinite(value):
+            return {shorten(code, 40): round(value, 3)}
+        case str() if type(value) is str and len(value) <= 20:
+            return {shorten(code, 40): value}
+    return {}
