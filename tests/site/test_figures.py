@@ -137,6 +137,11 @@ def test_a_cancel_cuts_a_wait_short_and_the_next_begins_then(stop, expected):
     assert [(w.action, w.start, w.end, w.is_cut) for w in waits] == expected
 
 
+def test_the_step_after_a_crash_begins_at_the_crash():
+    _, waits = play_timed(Cancellable(), Durations({"stop": 0}, {"stop": 0.5}))
+    assert [(w.action, w.start) for w in waits] == [("stop", 0.5), ("call", 0), ("tidy", 0.5)]
+
+
 def test_an_actor_that_waits_for_a_lock_begins_when_it_is_free():
     timed = play_timed(run("one-thread", design="enqueue").lab, Durations({}, {}))
     assert [(w.start, w.is_cut) for w in timed.waits] == [(n, False) for n in range(10)]

@@ -49,7 +49,7 @@ export class RunViewer {
     this.root.hidden = false;
     this.session ??= this.newSession(scene);
     this.takeOver?.setOpen(false);
-    this.session.present(scene, scene.frames.length - 1);
+    this.session.showScene(scene, scene.frames.length - 1);
     this.title.textContent = title;
     const recorded = find(this.root, ".recorded");
     recorded.hidden = !scene.recorded;

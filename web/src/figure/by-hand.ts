@@ -16,23 +16,19 @@ export function mountByHand(figure: Figure, until: number, onTried: () => void):
   /** How many steps are settled under which settings, and whether the reader chose them all. */
   let chosen = { values: figure.scene.values, steps: data.step, isOwn: true };
 
-  player.limit = () => {
-    if (!sameValues(chosen.values, figure.scene.values)) startAgain();
-    return chosen.steps < until ? chosen.steps : undefined;
-  };
+  player.limit = () => (chosen.steps < until ? chosen.steps : undefined);
+  session.loaded.on(({ scene }) => sameValues(chosen.values, scene.values) || startAgain());
   root.classList.add("unseen");
   for (const button of buttons) button.onclick = () => inTurn(() => choose(button.value));
   find(root, "[data-skip]").onclick = () => inTurn(demonstrate);
-  again.onclick = () => {
-    startAgain();
-    player.seek(data.step);
-  };
+  again.onclick = startAgain;
   player.moved.on(show);
   figure.indexed.on(show);
-  player.seek(data.step);
+  startAgain();
 
   function startAgain(): void {
     chosen = { values: figure.scene.values, steps: data.step, isOwn: true };
+    player.seek(data.step);
   }
 
   /** A quick reader can choose before the runs have arrived. */

@@ -106,7 +106,7 @@ function mountPrediction(figure: Figure, prediction: Prediction): void {
   const { guess, said } = remembered(root);
   if (typeof guess === "string" && typeof said === "string") {
     question.reply({ guess, said });
-    session.present(data.first, AT_REST);
+    session.showScene(data.first, AT_REST);
   }
 }
 

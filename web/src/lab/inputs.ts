@@ -14,7 +14,7 @@ export function sendInput(session: Session, input: FormInput): Promise<boolean> 
   const inputs = repeats
     ? [...waiting.slice(0, -1), { ...input, continues: last?.continues ?? false }]
     : [...waiting, input];
-  return session.amend(inputs);
+  return session.replaceInputs(inputs);
 }
 
 /** The step of `next` that matches a step of `scene`. */

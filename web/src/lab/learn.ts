@@ -30,11 +30,28 @@ export function mountLearn(page: LabPage): void {
   tabs.offer("learn", !isEmbed);
   tabs.changed.on(show);
   state.changed.on(show);
-  if (!isEmbed) keepPlace(page, panel);
+  if (!isEmbed) {
+    keepPlace(page, panel);
+    state.opened.on(() => openFigure(page));
+  }
   panel.addEventListener("click", (click) => {
     const figure = closestTarget(click, "[data-copy-link]")?.closest(".figure");
     if (figure) copyLink(new URL(`#${figure.id}`, location.href).href);
   });
+}
+
+/** On the full page, an embed's `ui.figure` leads to that figure in its lesson. */
+function openFigure({ state, lesson }: LabPage): void {
+  const id = state.options.figure?.trim().toLowerCase();
+  if (id === undefined) return;
+  state.set({ figure: undefined, tab: "learn" });
+  if (!lesson.ids.includes(id)) {
+    state.fail(`The lesson has no figure “${id.slice(0, 40)}”.`);
+    return;
+  }
+  const figure = find(document, `.figure[id="${id}"]`);
+  keepBack([figure], false);
+  figure.scrollIntoView();
 }
 
 /** The tabs are at the top of the page, so the place is the last one at which the reader stayed. */

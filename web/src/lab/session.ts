@@ -91,7 +91,7 @@ export class Session<Scene extends Named = LabScene> {
     return landing === "stay" ? this.display.step : landing === "play" ? 0 : landing;
   }
 
-  /** What Python is still to make part of the run. It goes with every change until it has. */
+  /** The reader's form inputs that Python has not yet added to the run. Each request has them. */
   get inputs(): FormInput[] {
     return this.request?.inputs ?? [];
   }
@@ -99,17 +99,17 @@ export class Session<Scene extends Named = LabScene> {
   /** Shows exactly this run. False if a newer request replaced it; throws if it is refused. */
   open(run: Run, landing: Landing = 0, inputs: FormInput[] = []): Promise<boolean> {
     const request = { run: this.withoutDefaults(run), landing, inputs: [], adapt: false };
-    if (inputs.length === 0) return this.submit(request);
+    if (inputs.length === 0) return this.obtain(request);
     // The run without its inputs shows meanwhile, if that can be had without Python.
-    this.submit(request);
+    this.obtain(request);
     const place = this.waiting ? landing : "stay";
-    return this.submit({ ...request, landing: place, inputs, adapt: true });
+    return this.obtain({ ...request, landing: place, inputs, adapt: true });
   }
 
-  /** Shows a scene that came with some other answer. */
-  present(scene: Scene, landing: Landing): void {
+  /** Shows a scene that the caller has already, so that nothing is fetched or computed. */
+  showScene(scene: Scene, landing: Landing): void {
     const request = { run: scene.run, landing, inputs: [], adapt: false };
-    this.land(request, { scene, refused: {}, notice: null });
+    this.showResult(request, { scene, refused: {}, notice: null });
   }
 
   /** Changes some settings, and keeps as much of the chosen schedule as still fits. */
@@ -120,15 +120,15 @@ export class Session<Scene extends Named = LabScene> {
   ): Promise<boolean> {
     const run = this.withoutDefaults({ params: { ...this.wanted.params, ...params }, schedule });
     const landing = this.config.onChange === "wait" ? 0 : this.config.onChange;
-    return this.submit({ run, landing, inputs, adapt: true });
+    return this.obtain({ run, landing, inputs, adapt: true });
   }
 
   /** Asks for the wanted run with these inputs, in place of any that are waiting. */
-  amend(inputs: FormInput[]): Promise<boolean> {
-    return this.submit({ run: this.wanted, landing: "stay", inputs, adapt: true });
+  replaceInputs(inputs: FormInput[]): Promise<boolean> {
+    return this.obtain({ run: this.wanted, landing: "stay", inputs, adapt: true });
   }
 
-  /** Gives up the run that has not arrived. */
+  /** Cancels the request for a run that has not arrived. */
   withdraw(): void {
     this.setRequest(undefined);
   }
@@ -150,11 +150,12 @@ export class Session<Scene extends Named = LabScene> {
     return this.scene;
   }
 
-  private async submit(request: Request): Promise<boolean> {
+  /** Gets the run from memory, or else from the site, or else from Python, and shows it. */
+  private async obtain(request: Request): Promise<boolean> {
     this.asked.emit();
     const scene = request.inputs.length === 0 && this.known(request.run);
     if (scene) {
-      this.land(request, { scene, refused: {}, notice: null });
+      this.showResult(request, { scene, refused: {}, notice: null });
       return true;
     }
     const built = this.config.prebuilt.find(({ run }) => sameRun(run, request.run));
@@ -188,7 +189,7 @@ export class Session<Scene extends Named = LabScene> {
       return false;
     }
     this.builtIn.push(scene);
-    if (isWanted) this.land(request, result);
+    if (isWanted) this.showResult(request, result);
     else if (sameRun(this.wanted, scene.run) && this.inputs.length > 0) {
       // The run shows while the reader's typing waits for Python.
       this.display.show(result, this.wantedStep, []);
@@ -204,7 +205,7 @@ export class Session<Scene extends Named = LabScene> {
     const body = { lab: this.config.lab, ...run, inputs, adapt, figure: this.config.wantsFigures };
     const result = await this.engine.ask("lab.scene", body);
     if (this.request !== request) return false;
-    this.land(request, result);
+    this.showResult(request, result);
     return true;
   }
 
@@ -215,7 +216,7 @@ export class Session<Scene extends Named = LabScene> {
     const params = { ...request.run.params, ...good };
     const run = this.withoutDefaults({ ...request.run, params });
     const hasOthers = request.inputs.length > 0 || !sameRun(run, this.scene.run);
-    if (hasOthers && !sameRun(run, request.run)) await this.submit({ ...request, run });
+    if (hasOthers && !sameRun(run, request.run)) await this.obtain({ ...request, run });
     else this.withdraw();
 
     if (!request.adapt) throw error;
@@ -224,7 +225,7 @@ export class Session<Scene extends Named = LabScene> {
     return false;
   }
 
-  private land({ landing, inputs }: Request, result: Result<Scene>): void {
+  private showResult({ landing, inputs }: Request, result: Result<Scene>): void {
     this.request = undefined;
     this.display.show(result, landing, inputs);
     this.loaded.emit(result);

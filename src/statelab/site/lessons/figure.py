@@ -3,8 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any
 
 from statelab.core.errors import StatelabError, at, quote, suggest
 from statelab.core.params import Setting, settings_of
@@ -12,39 +11,23 @@ from statelab.core.runner import Run
 from statelab.course.tables import parse_toml
 from statelab.draw.figure import Parts, code_of, empty_picture, room_for_all, scene_of, things_of
 from statelab.draw.view import AnyView
-from statelab.site.lessons.data import FigureData, FigureIndex, FigureRun, ListedRun, Variant
-from statelab.site.lessons.drag import Slider, time_bar
+from statelab.site.lessons.data import FigureData, FigureIndex, FigureRun, ListedRun
 from statelab.site.lessons.fence import (
-    MOST_RUNS,
     FigureOptions,
     Start,
-    branches,
     controls,
     read_pairs,
     value_of,
     variants,
 )
 from statelab.site.lessons.questions import by_hand, check_goal, prediction, replies_to
-from statelab.site.lessons.schedules import Schedules, signs_of
-from statelab.site.lessons.timed import Wait
+from statelab.site.lessons.runs import Actors, FigureRuns, SliderControl, actors_of, values_of
 from statelab.site.links import fragment
 from statelab.site.site import Site
 
 _RUNS_IN_AN_ASSET = 16
-_MOST_DRAWN = 600
 #: A reader watches many tiles, and compares their orders more than their sentences.
 _TILE_STEP_SECONDS = 0.8
-
-#: The name and the tone of each actor, by its id.
-Actors = Mapping[str, tuple[str, str]]
-
-
-class SliderControl(NamedTuple):
-    actor: str
-    label: str
-    #: The last position, and the one that the figure opens with.
-    last: int
-    opening: int
 
 
 @dataclass(frozen=True)
@@ -73,7 +56,7 @@ def lesson_figure(site: Site, lab_id: str, words: str, body: str) -> LessonFigur
     start, options = Start(site.catalog.lab(lab_id), words), FigureOptions.read(parse_toml(body))
     with at("settings"):
         offered = controls(start, options)
-    runs = _Runs(site.catalog.view(lab_id), options)
+    runs = FigureRuns(site.catalog.view(lab_id), options)
     openings = variants(start, offered)
     slider = None
     if options.drag:
@@ -104,7 +87,7 @@ def lesson_figure(site: Site, lab_id: str, words: str, body: str) -> LessonFigur
         for view, entry in zip(views, listed, strict=True):
             said = entry["byHand"] = by_hand(view, options, until)
             replies += [said["chosenReply"], said["shownReply"]]
-        movers = _actors(views, slice(start.step, until))
+        movers = actors_of(views, slice(start.step, until))
     first = drawn[0].copy()
     first["picture"], first["room"] = empty_picture(parts), room_for_all(r["room"] for r in drawn)
     is_outcome_first = options.kind != "run" or options.rest is not None
@@ -140,113 +123,14 @@ def lesson_figure(site: Site, lab_id: str, words: str, body: str) -> LessonFigur
     )
 
 
-class _Runs:
-    """Collects the runs of a figure, each once. The first is the one that it opens with."""
-
-    def __init__(self, view: type[AnyView], options: FigureOptions) -> None:
-        self.views: list[AnyView] = []
-        self.variants: list[Variant] = []
-        self._view, self._options = view, options
-        self._numbers: dict[object, int] = {}
-
-    def number_of(self, run: Run[Any]) -> int:
-        name = (*_values(run, self._options).values(), *run.schedule)
-        if name not in self._numbers:
-            if len(self.views) == _MOST_DRAWN:
-                raise StatelabError(
-                    f"This figure would draw more than {_MOST_DRAWN} runs. Offer fewer values."
-                )
-            self._numbers[name] = len(self.views)
-            self.views.append(self._view(run))
-        return self._numbers[name]
-
-    def add_branches(self, openings: Sequence[Run[Any]], step: int) -> None:
-        """Each run, and those that the reader can make of it by hand."""
-        for opening in openings:
-            self._add_variant(opening)
-            for run in islice(branches(opening, step, step + self._options.by_hand), MOST_RUNS + 1):
-                self.number_of(run)
-            if len(self.views) > MOST_RUNS:
-                raise StatelabError(
-                    f"This figure can reach more than {MOST_RUNS} runs. Offer fewer values, open "
-                    "at a later step, or let the reader choose fewer steps, as in by_hand = 4."
-                )
-
-    def add_slider(self, openings: Sequence[Run[Any]], dragged: str) -> SliderControl:
-        slider = Slider([run.lab for run in openings], self._options, dragged)
-        for place, timed in enumerate(slider.timed):
-            variant = self._add_variant(timed[slider.opening].run)
-            variant["positions"] = slider.positions(place, self.number_of, self._words)
-        name = _actors(self.views).get(slider.actor, (slider.actor,))[0]
-        label = self._options.label or slider.label(name, self._words)
-        return SliderControl(slider.actor, label, len(slider.values) - 1, slider.opening)
-
-    def add_tiles(self, openings: Sequence[Run[Any]]) -> None:
-        every = [Schedules(run.lab) for run in openings]
-        signs = signs_of(openings[0].lab, [verdict for one in every for verdict in one.counts])
-        for opening, schedules in zip(openings, every, strict=True):
-            variant = self._add_variant(opening)
-            variant["scale"], variant["tiles"] = schedules.scale(), []
-            severities: dict[str, str] = {}
-            for run in schedules.tiles(opening):
-                number, verdict = self.number_of(run), run.outcome.verdict
-                view = self.views[number]
-                severities.setdefault(verdict, view.severity())
-                order = ", ".join(view.timeline.actors[actor] for actor in run.schedule)
-                waits = (
-                    Wait(s.actor, s.action, n, n + 1, n + 1) for n, s in enumerate(view.run.steps)
-                )
-                variant["tiles"].append(
-                    {
-                        "run": number,
-                        "sign": signs[verdict],
-                        "name": f"{run.lab.verdicts[verdict].label}: {order}",
-                        "bars": [time_bar(wait, view.last_step, self._words) for wait in waits],
-                    }
-                )
-            variant["tallies"] = [
-                {"sign": signs[verdict], "severity": severity, "text": schedules.tally(verdict)}
-                for verdict, severity in severities.items()
-            ]
-
-    def rows(self, kept: str | None) -> Actors:
-        """The actors on the time line. One that is always cancelled has a bar, but no step."""
-        places = (p for v in self.variants for p in (*v.get("positions", ()), *v.get("tiles", ())))
-        drawn = {bar["actor"] for place in places for bar in place["bars"]}
-        known = {a: (name, v.tone(a)) for v in self.views for a, name in v.timeline.actors.items()}
-        known |= {actor: (actor, "plain") for actor in sorted(drawn - known.keys())}
-        return {
-            a: row
-            for a, row in known.items()
-            if a in drawn and (a == kept or row[0] not in self._options.hide)
-        }
-
-    def _add_variant(self, opening: Run[Any]) -> Variant:
-        values = _values(opening, self._options)
-        self.variants.append({"values": values, "run": self.number_of(opening)})
-        return self.variants[-1]
-
-    def _words(self, action: str) -> str:
-        return self._view.move_words.get(action, action.replace("_", " "))
-
-
-def _values(run: Run[Any], options: FigureOptions) -> dict[str, str]:
-    return {name: value_of(run.lab, name) for name in options.settings}
-
-
-def _actors(views: Sequence[AnyView], steps: slice = slice(None)) -> Actors:
-    """The actors that move in these steps of any run."""
-    moving = {actor for view in views for actor in view.run.schedule[steps]}
-    named = ((view, *actor) for view in views for actor in view.timeline.actors.items())
-    return {actor: (name, view.tone(actor)) for view, actor, name in named if actor in moving}
-
-
 def _compared(view: AnyView, start: Start, options: FigureOptions) -> Mapping[str, AnyView]:
-    """The run alone, or by their labels the run and the one that it is compared with."""
+    """The run alone, or both compared runs by their labels."""
     if options.compare is None:
         return {"": view}
     with at("compare"):
-        other = type(view)(start.changed(_values(view.run, options) | read_pairs(options.compare)))
+        other = type(view)(
+            start.changed(values_of(view.run, options) | read_pairs(options.compare))
+        )
         return _by_label(view, other, options)
 
 
@@ -267,7 +151,7 @@ def _drawn(
     shown: Mapping[str, AnyView], parts: Parts, options: FigureOptions, *, is_first: bool
 ) -> FigureRun:
     run = next(iter(shown.values())).run
-    values, settings = _values(run, options), settings_of(run.lab.parameters)
+    values, settings = values_of(run, options), settings_of(run.lab.parameters)
     last = max(view.last_step for view in shown.values())
     rest = options.step_of_rest(run, last)
     caption = options.caption

@@ -42,10 +42,11 @@ class TimedRun(NamedTuple):
 
 
 def play_timed(lab: AnyLab, durations: Durations) -> TimedRun:
-    """Of steps that end at the same time, the actor that the lab lists first goes first."""
+    """Of steps that end at the same time, the actor that is first in `lab.enabled` goes first."""
     states, schedule, now = [lab.initial()], list[str](), 0.0
     under_way: dict[str, Wait] = {}
     waits: list[Wait] = []
+    after_event = False
     while True:
         state, before = states[-1], under_way
         after = {actor: lab.step(state, actor) for actor in lab.enabled(state)}
@@ -53,9 +54,7 @@ def play_timed(lab: AnyLab, durations: Durations) -> TimedRun:
         for actor, next_state in after.items():
             action, _ = lab.describe(state, actor, next_state)
             seconds, start = durations.of(actor, action), max(now, durations.starts.get(actor, 0))
-            # A commit that will now be refused is still the same call. A step of another length
-            # is a new one, such as the clean-up after a cancel.
-            if actor in before and durations.of(actor, before[actor].action) == seconds:
+            if actor in before and _goes_on(before[actor], action, durations, after_event):
                 start = before.pop(actor).start
             under_way[actor] = Wait(actor, action, start, round(start + seconds, 6))
         cut = (wait for wait in before.values() if wait.start < now)
@@ -65,10 +64,20 @@ def play_timed(lab: AnyLab, durations: Durations) -> TimedRun:
         if len(schedule) == MAX_STEPS:
             raise never_ends(lab)
         done = under_way.pop(min(under_way, key=lambda actor: under_way[actor].end))
-        now = done.end
+        now, after_event = done.end, done.start == done.end
         schedule.append(done.actor)
         states.append(after[done.actor])
         waits.append(done._replace(step=len(schedule)))
+
+
+def _goes_on(wait: Wait, action: str, durations: Durations, after_event: bool) -> bool:
+    """Whether an actor is still in the same step, now that another's step has changed its action.
+
+    A commit that will now be refused is still the same call. What follows an event that takes no
+    time, such as a crash, is a new step. So is one of another length, such as a clean-up.
+    """
+    is_as_long = durations.of(wait.actor, wait.action) == durations.of(wait.actor, action)
+    return action == wait.action or (is_as_long and not after_event)
 
 
 def _without_retried(waits: list[Wait]) -> list[Wait]:
