@@ -79,3 +79,9 @@ def test_every_python_reads_the_pages_f_strings(code, value):
 @pytest.mark.parametrize("code", ['f"{"a"', 'f"{}"', 'f"{"a"}}"', 'f"{"a"!x}"', 'x = "a\nb"'])
 def test_a_broken_f_string_stays_broken(code):
     assert for_this_python(code) == code
+
+
+def test_an_annotation_does_nothing_on_an_older_python_either():
+    challenge = CHALLENGES["sent-twice/charge-once"][0]
+    keyed = challenge.program.solution.replace('f"charge/{order}"', "keys[0] + str(order)")
+    assert "IndexError" in fault_in(challenge, f'keys = []\nx: keys.append("k")\n{keyed}')

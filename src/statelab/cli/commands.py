@@ -8,20 +8,7 @@ from typing import Annotated
 import typer
 
 from statelab.authoring.mistakes import reporting_mistakes
-from statelab.cli import (
-    build,
-    check,
-    compare,
-    explore,
-    grade,
-    inspect,
-    labs,
-    new,
-    run,
-    scorm,
-    serve,
-    verify,
-)
+from statelab.cli import check, compare, explore, grade, inspect, new, publish, run, verify
 from statelab.cli.terminal import complain, say, use_utf8
 from statelab.core.errors import StatelabError
 
@@ -33,10 +20,10 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-app.command()(serve.serve)
-app.command()(build.build)
-app.command()(scorm.scorm)
-app.command()(labs.labs)
+app.command()(publish.serve)
+app.command()(publish.build)
+app.command()(publish.scorm)
+app.command()(run.labs)
 app.command()(run.run)
 app.command()(verify.verify)
 app.command()(compare.compare)

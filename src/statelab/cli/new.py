@@ -80,7 +80,7 @@ def _fill(template: str, lab_id: str, title: str) -> str:
 def _write(files: Mapping[str, str], folder: Path) -> None:
     contents = {folder / name: text.encode() for name, text in files.items()}
     missing = [file for file in contents if not os.path.lexists(file)]
-    # An earlier try that was cut short is finished. What it wrote is not in the way.
+    # Files that an interrupted `new` has already written do not stop this one from finishing.
     if in_the_way := [
         file.name
         for file, content in contents.items()

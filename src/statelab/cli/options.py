@@ -43,7 +43,7 @@ def set_up_lab(catalog: Catalog, typed: str, assignments: list[str] | None) -> A
 
 
 def _read_assignments(words: list[str] | None) -> dict[str, str]:
-    """Parameters from `name=value` words, even where spaces around `=` have split them."""
+    """Read settings from `name=value` words, even where spaces around `=` have split them."""
     values: dict[str, str] = {}
     rest = list(words or ())
     while rest:

@@ -1,4 +1,4 @@
-"""`statelab run`"""
+"""`statelab labs` and `statelab run`: list the labs, and run one."""
 
 from typing import Annotated, Any
 
@@ -6,11 +6,15 @@ import typer
 
 from statelab.authoring.folders import open_catalog
 from statelab.cli.options import AsJson, Assignments, LabFolders, LabName, set_up_lab
-from statelab.cli.output import check_output, ending_of, output_option, write_file
+from statelab.cli.output import JsonOutput, check_output, ending_of, output_option, write_file
 from statelab.cli.terminal import print_table, say
 from statelab.core.errors import StatelabError, quote, suggest
+from statelab.core.jsontext import JsonObject, write_json
+from statelab.core.lab import AnyLab
+from statelab.core.params import settings_of
 from statelab.core.parsing import match_name, read_schedule, spell
 from statelab.core.runner import Run, play
+from statelab.core.summary import fault_names
 from statelab.draw.scene import standalone_svg
 from statelab.programs.lab import Program
 from statelab.replays.format import record
@@ -88,3 +92,28 @@ def _print(played: Run[Any]) -> None:
     say(f"Verdict: {label} ({played.outcome.verdict})", "bold yellow" if faults else "bold green")
     if isinstance(played.lab, Program) and (failure := played.lab.failure(played.states[-1])):
         say(failure.message)
+
+
+def labs(as_json: AsJson = False, output: JsonOutput = None, folders: LabFolders = None) -> None:
+    """List the labs and their settings."""
+    check_output(output, ".json", labs=folders)
+    found = list(open_catalog(folders).values())
+    if as_json or output:
+        write_file(write_json([_described(lab) for lab in found]), output)
+        return
+    for lab in found:
+        say(lab.id, "bold")
+        settings = settings_of(lab.parameters).values()
+        rows = [(s.name, spell(s.default), s.accepts, s.label) for s in settings]
+        print_table(("Setting", "Default", "Values", "Meaning"), rows)
+
+
+def _described(lab: type[AnyLab]) -> JsonObject:
+    return {
+        "id": lab.id,
+        "version": lab.version,
+        "actors": list(lab.actors),
+        "verdicts": list(lab.verdicts),
+        "faults": fault_names(lab),
+        "params": lab.parameters.model_json_schema(),
+    }

@@ -14,7 +14,7 @@ from rich.text import Text
 from statelab.authoring.files import reading
 from statelab.core.jsontext import MAX_BYTES
 
-# Control characters, the marks that reorder a line, and halves of characters.
+#: Control characters, the marks that reorder a line, and unpaired surrogates.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
@@ -41,7 +41,7 @@ def complain(text: str) -> None:
 def print_table(
     headings: Iterable[str], rows: Iterable[Iterable[object]], *, figures: int = 0
 ) -> None:
-    """An empty line follows it. The last `figures` columns are aligned to the right."""
+    """Print a table and an empty line. The last `figures` columns are aligned to the right."""
     drawn = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for heading in headings:
         drawn.add_column(plain(heading), overflow="fold")

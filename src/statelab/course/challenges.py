@@ -38,6 +38,7 @@ class _Challenge(Table):
 
     @property
     def first_edition(self) -> str:
+        """The oldest edition whose solutions still count. A SCORM package stores this one."""
         return self.edition[-8:]
 
     def _rules(self) -> JsonObject:
@@ -53,7 +54,7 @@ class Predict(_Challenge):
 
     kind: Literal["predict"]
     schedule: Schedule = ()
-    #: "verdict", or a metric.
+    #: What to predict: "verdict", or the name of a metric.
     ask: str
     choices: tuple[Json, ...] = ()
     #: How many steps the learner may watch first.
@@ -92,7 +93,7 @@ class FindSchedule(_Challenge):
 
 
 class ChooseSettings(_Challenge):
-    """Set the `free` parameters, within `limits`, so that every schedule ends as `target` says."""
+    """Set the `free` settings, within `limits`, so that every schedule ends as `target` says."""
 
     kind: Literal["settings"]
     free: tuple[str, ...]
@@ -118,7 +119,7 @@ class MendCode(_Challenge):
     """Rewrite the starter, so that its program passes every trial under every schedule."""
 
     kind: Literal["code"]
-    #: By title, the values that each gives to the program's top-level names.
+    #: For each trial's title, the values that it gives to the program's top-level names.
     trials: dict[Text, JsonObject]
     #: Keys that only the fixed code may touch.
     private: tuple[str, ...] = ()
@@ -127,7 +128,7 @@ class MendCode(_Challenge):
     overlap: bool | tuple[Text, ...] = False
     #: How often each actor that runs the answer does slow work.
     thinks: int | Bounds | None = None
-    #: From challenges/ID.py.
+    #: The program, which is read from challenges/ID.py.
     program: Source = Source()
 
     @property
@@ -148,7 +149,7 @@ class MendCode(_Challenge):
         return super()._rules() | {"trials": trials, "program": self.program.meaning}
 
     def check(self, lab: type[AnyLab]) -> None:
-        """This runs none of the program. `flaws` in code/trials.py does."""
+        """Check the entry without running its program. `flaws` in code/trials.py runs it."""
         source = self.program
         if self.params:
             raise StatelabError("A code challenge has no params. Give its settings in trials.")
@@ -191,6 +192,6 @@ def _check_target(target: Conditions, run: Run[Any]) -> None:
 
 
 def _has_few_values(setting: Setting) -> bool:
-    """Whether its values can all be tried, to find out if a challenge can be solved."""
+    """Whether a search for a solution can try every value of this setting."""
     bounded = setting.kind == "number" and None not in (setting.low, setting.high)
     return bounded or setting.kind in ("choice", "switch")

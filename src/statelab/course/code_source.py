@@ -17,7 +17,7 @@ _REGIONS = ("starter", "wrong", "solution")
 
 
 class Source(Table):
-    """What is dumped goes to the site. So the solution and the wrong answers never do."""
+    """The parts of the file. `model_dump` goes to the site, so it leaves out every answer."""
 
     above: str = ""
     starter: str = ""
@@ -53,7 +53,7 @@ class Source(Table):
 
     @property
     def first_line(self) -> int:
-        """The answer's. Lines are numbered as in the whole program."""
+        """The number of the answer's first line, in the whole program."""
         return self.above.count("\n") + 1
 
     @property
@@ -70,7 +70,7 @@ class Source(Table):
 
     @property
     def keys(self) -> list[str]:
-        """The world's, as far as the text shows them."""
+        """The keys that the fixed code names in `World(…)`."""
         calls = [node for node in self._fixed_nodes() if isinstance(node, ast.Call)]
         worlds = [call for call in calls if ast.unparse(call.func).endswith("World")]
         return [keyword.arg for call in worlds for keyword in call.keywords if keyword.arg]
@@ -98,7 +98,7 @@ class Source(Table):
         ]
 
     def under(self, settings: JsonObject) -> "Source":
-        """With a trial's values in place of the file's. No line moves."""
+        """The program with a trial's values in place of the file's. No line moves."""
         changed = {part: _set(getattr(self, part), settings) for part in ("above", "below")}
         return self.model_copy(update=changed)
 

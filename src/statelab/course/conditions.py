@@ -28,7 +28,7 @@ class Bounds(Table):
 
 
 def results(outcome: Outcome) -> JsonObject:
-    """All that a condition may name."""
+    """The verdict and the metrics, by the names that a condition uses."""
     return {"verdict": outcome.verdict, **outcome.metrics}
 
 
@@ -38,7 +38,7 @@ def unmet(conditions: Conditions, values: JsonObject) -> list[str]:
 
 
 def check_conditions(conditions: Conditions, sample: JsonObject, lab: AnyLab) -> None:
-    """Refuse a condition that nothing shaped like `sample` could meet."""
+    """Refuse a condition whose name or type does not fit the values in `sample`."""
     for name, wanted in conditions.items():
         if name not in sample:
             raise StatelabError(f"{quote(name)} cannot be named here. {suggest(name, sample)}")

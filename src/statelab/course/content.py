@@ -74,7 +74,7 @@ class Symptom(Table):
     section: Text | None = None
 
     def check(self, lab: type[AnyLab]) -> None:
-        """Nothing in it depends on the model."""
+        """A symptom has nothing to check against the model."""
 
 
 class Teaching(Table):
@@ -92,9 +92,9 @@ class Teaching(Table):
 
 class Content(Table):
     title: Text
-    #: For the lab's card on the home page.
+    #: The text of the lab's card on the home page.
     summary: Text
-    #: For the line under the page's title.
+    #: The line under the page's title.
     task: Text
     #: The experiment whose first steps the home page pictures.
     opening: Id | None = None
@@ -148,7 +148,7 @@ def read_content(folder: Path, lab: type[AnyLab], base: Content | None = None) -
 def _entries(
     tables: object, key: str, inherited: Mapping[str, Entry], lab: type[AnyLab], folder: Path
 ) -> tuple[Entry, ...]:
-    """A table changes the inherited entry of its name in place. Any other follows them."""
+    """A table changes the inherited entry that has its name. A new name is added at the end."""
     if not isinstance(tables, list):
         raise StatelabError(f"{key} is a list. Start each entry with [[{key}]].")
     changes: dict[str, Entry | None] = {}
@@ -189,7 +189,7 @@ def _completed(table: JsonObject, old: Entry) -> JsonObject:
 
 
 def _check_experiments_named(content: Content, base: Content | None) -> None:
-    """What names an experiment that an overlay has removed just goes without it."""
+    """Refuse an unknown experiment. An inherited entry may name one that an overlay removed."""
     ids = [experiment.id for experiment in content.experiments]
     inherited = _experiments_named(base).items() if base else ()
     for place, name in _experiments_named(content).items():

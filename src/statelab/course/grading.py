@@ -37,7 +37,7 @@ class Search(Protocol):
 def judge(
     challenge: Challenge, lab: type[AnyLab], answer: Json, search: Search = explore
 ) -> Judgement:
-    """An answer of the wrong form is refused with a StatelabError, rather than judged wrong."""
+    """Judge an answer. One of the wrong form is refused with a StatelabError."""
     match challenge:
         case Predict():
             return _judge_prediction(challenge, lab, answer)
@@ -156,7 +156,7 @@ def _misses(target: Conditions, lab: AnyLab, outcome: Outcome) -> str:
 
 
 def _may_solve(challenge: ChooseSettings, lab: type[AnyLab], answer: JsonObject) -> bool:
-    """One run rules out most settings, far sooner than every schedule would."""
+    """Whether the default run meets the target. That rules out most settings quickly."""
     try:
         run = play(_with_settings(challenge, lab, answer))
     except StatelabError:  # The lab does not allow these values together.

@@ -53,7 +53,7 @@ class Outline(Table):
     accent: Annotated[Accent, BeforeValidator(read_accent)] | None = None
     labs: Names | None = None
     parts: Annotated[tuple[Part, ...], Field(min_length=1)] | None = None
-    #: Labs, and challenges as lab/id. None is all of them.
+    #: The labs and challenges (as lab/id) that count. None means that all count.
     marked: tuple[str, ...] | None = None
 
     @model_validator(mode="after")
@@ -63,7 +63,7 @@ class Outline(Table):
         return self
 
     def parts_of(self, catalog: Catalog) -> list[Part]:
-        """Every lab of the catalog, in its part. Those that no part names make a last one."""
+        """The catalog's labs, in parts. Labs that no part names go in a last part."""
         if self.labs:
             return [Part(title="Labs", labs=tuple(catalog))]
         parts = self.parts or _read(LABS_FOLDER / "course.toml").parts or ()

@@ -19,7 +19,7 @@ from statelab.core.jsontext import JsonObject
 from statelab.core.parsing import read_schedule
 from statelab.core.validation import explain
 
-#: By tomllib's words for the mistake.
+#: Advice for a mistake, by a pattern of tomllib's message.
 _TOML_FIXES = {
     "Unclosed array": 'A list has commas, and ends with a bracket: ["one", "two"].',
     "Cannot overwrite a value": "A key is given twice. Keep one.",
@@ -66,7 +66,7 @@ class Table(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _has_only_known_keys(cls, written: object) -> object:
-        """A misspelt key is also a missing one. This comes first, because it names the cause."""
+        """Report a misspelt key before pydantic reports the right key as missing."""
         for key in written if isinstance(written, Mapping) else ():
             if key not in cls.model_fields:
                 raise ValueError(f"There is no key {quote(key)}. {suggest(key, cls.model_fields)}")

@@ -42,7 +42,8 @@ def load(source: Source, answer: str, hidden: Collection[str]) -> dict[str, Any]
             for name, value in fixed.items()
             if name not in hidden
         }
-        _execute(tree, own)
+        # The page's Python does not evaluate annotations, so no other Python may.
+        _execute(tree, own, __future__.annotations.compiler_flag)
         for wanted in source.functions:
             fixed[wanted.name] = _like(wanted, own.get(wanted.name), source.first_line)
         _execute(_parse(source.below, source.first_line + answer.count("\n")), fixed)
@@ -59,10 +60,8 @@ def _parse(text: str, first_line: int) -> ast.Module:
     return ast.parse("\n" * (first_line - 1) + text, LEARNERS_FILE)
 
 
-def _execute(tree: ast.Module, scope: dict[str, Any]) -> None:
+def _execute(tree: ast.Module, scope: dict[str, Any], flags: int = 0) -> None:
     # Checks are assertions, which `python -O` would drop.
-    # The page's Python does not evaluate annotations, so no other Python may.
-    flags = __future__.annotations.compiler_flag
     exec(compile(tree, LEARNERS_FILE, "exec", flags, dont_inherit=True, optimize=0), scope)
 
 
