@@ -81,7 +81,9 @@ class Marker:
     def mark(self, hand_ins: Sequence[HandIn]) -> Marks:
         """A challenge is solved if any of one learner's hand-ins solves it."""
         solved: dict[str, bool] = {}
-        misses, notes, unchecked = [], [], []
+        misses: list[str] = []
+        notes: list[str] = []
+        unchecked = []
         for key in self.counted:
             answered = [(self._judge(key, h.answers[key]), h) for h in hand_ins if key in h.answers]
             if not answered:

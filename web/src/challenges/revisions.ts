@@ -36,7 +36,7 @@ export async function checkRevised(
       (now) => keyOf(now) === key && now.edition === entry.edition,
     );
     if (!results || !isStillStored) continue;
-    if (!results.mistake && results.trials.every((trial) => !trial.reason)) {
+    if (results.status === "passed") {
       progress.record({ ...entry, edition });
     } else {
       if (!progress.drafts.has(key)) progress.keepDraft(key, answer);
