@@ -11,6 +11,7 @@ from statelab.authoring.mistakes import reporting_mistakes
 from statelab.cli import check, compare, explore, grade, inspect, new, publish, run, verify
 from statelab.cli.terminal import complain, say, use_utf8
 from statelab.core.errors import StatelabError
+from statelab.programs.watchdog import OUT_OF_MEMORY
 
 app = typer.Typer(
     help="A teaching lab about shared state in agent systems.",
@@ -57,6 +58,9 @@ def run_command() -> None:
             app(prog_name="statelab")
     except StatelabError as error:
         complain(str(error))
+        sys.exit(2)
+    except MemoryError:
+        complain(OUT_OF_MEMORY)
         sys.exit(2)
     except OSError as error:
         action = f"use {error.filename}" if error.filename else "write the output"

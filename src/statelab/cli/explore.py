@@ -1,7 +1,9 @@
 """`statelab explore`"""
 
 import shlex
+import sys
 from collections.abc import Sequence
+from time import monotonic
 from typing import Annotated
 
 import typer
@@ -27,12 +29,13 @@ from statelab.core.summary import (
 )
 from statelab.core.words import counted
 from statelab.draw.histogram import histograms
+from statelab.programs.watchdog import allow_more_memory
 
 MaxStates = Annotated[
     int, typer.Option(metavar="N", help="Stop after this many states. More need more memory.")
 ]
 
-_LOGGED = 100_000
+_SECONDS_BETWEEN_LINES = 2
 #: How many metrics fit across a terminal.
 _COLUMNS = 3
 
@@ -62,12 +65,16 @@ def explore(
 
 def explore_with_progress(lab: AnyLab, max_states: int, named: Sequence[str]) -> Exploration:
     """`named` are the words that name the lab and its settings in a command."""
-    console = Console(stderr=True)
-    latest = explorer.Progress(0, 0)
+    # While a program runs, sys.stderr is where the program prints.
+    console = Console(file=sys.stderr)
+    latest, logged = explorer.Progress(0, 0), monotonic()
+    allow_more_memory(max_states / explorer.MAX_STATES)
 
     def report(progress: explorer.Progress) -> None:
-        nonlocal latest
+        nonlocal latest, logged
         news = f"Step {progress.depth + 1}: {counted(progress.states, 'state')} so far."
+        if progress.runs:
+            news = f"{counted(progress.runs, 'schedule')} so far."
         status.update(f"{news} Ctrl-C cancels.")
         for fault, schedule in progress.failing.items():
             if fault not in latest.failing:
@@ -75,8 +82,9 @@ def explore_with_progress(lab: AnyLab, max_states: int, named: Sequence[str]) ->
                 found = f"{one_fails(lab.verdicts[fault].phrase)}: {command}"
                 console.print(plain(found), soft_wrap=True)
         # A log or a pipe cannot show a line that changes, so it gets one now and then.
-        if not console.is_terminal and progress.states // _LOGGED > latest.states // _LOGGED:
+        if not console.is_terminal and monotonic() - logged > _SECONDS_BETWEEN_LINES:
             console.print(plain(news))
+            logged = monotonic()
         latest = progress
 
     try:
@@ -103,6 +111,8 @@ def _print(lab: AnyLab, found: Exploration, named: Sequence[str]) -> None:
         say(f"Checked in {counted(found.states, 'state')}. {NOT_A_PROBABILITY}")
     else:
         say(stopped_early(found), "bold")
+    for caveat in found.caveats:
+        say(caveat)
 
 
 def _print_outcomes(lab: AnyLab, found: Exploration) -> None:

@@ -28,6 +28,8 @@ _STATES_PER_PROBE = 2000
 #: A check of fewer states is over at once, so its exact counts are worth the wait.
 _QUICK_STATES = 5000
 
+_as_json = json.JSONEncoder(sort_keys=True).encode
+
 #: A schedule, last move first, so that schedules share the memory of their common start.
 Trail = tuple[str, "Trail"] | None
 #: For each identity: a state, how many schedules reach it, and the first that did.
@@ -82,7 +84,7 @@ def explore(
             for state, schedules, trail in waiting:
                 actors = enabled(state)
                 if not actors:
-                    endings.add(state, schedules, trail)
+                    endings.add(state, schedules, trail, depth)
                 for actor in actors:
                     after = step(state, actor)
                     arrival = [after, schedules, (actor, trail)]
@@ -170,17 +172,17 @@ class Endings:
         #: For each fault, the first probe that has it.
         self.failing: dict[str, Sequence[str]] = {}
 
-    def add(self, state: Hashable, schedules: int, trail: Trail) -> Outcome | None:
-        """Gives the outcome, if it is a new one."""
+    def add(self, state: Hashable, schedules: int, trail: Trail, steps: int) -> Outcome | None:
+        """`trail` has this many steps. Gives the outcome, if it is a new one."""
         outcome, known = self._outcome(state), len(self._counted)
-        _count(self._counted, outcome, schedules, lambda: schedule_of(trail))
+        _count(self._counted, outcome, schedules, steps, lambda: schedule_of(trail))
         return outcome if len(self._counted) > known else None
 
     def add_probe(self, state: Hashable, schedule: tuple[str, ...]) -> Outcome:
         outcome = self._outcome(state)
         if schedule not in self._probes:
             self._probes.add(schedule)
-            _count(self._probed, outcome, 1, lambda: schedule)
+            _count(self._probed, outcome, 1, len(schedule), lambda: schedule)
             for fault in self._lab.faults(outcome):
                 self.failing.setdefault(fault, schedule)
         return outcome
@@ -212,9 +214,12 @@ def _count(
     endings: dict[str, Ending],
     outcome: Outcome,
     schedules: int,
+    steps: int,
     example: Callable[[], Sequence[str]],
 ) -> None:
+    """An outcome's example is the first of its shortest schedules."""
     # As JSON, metrics can be lists or objects, and 1 is not taken for true.
-    key = json.dumps(outcome, sort_keys=True)
-    known = endings.get(key) or Ending(*outcome, 0, example())
-    endings[key] = known._replace(schedules=known.schedules + schedules)
+    key = _as_json(outcome)
+    known = endings.get(key)
+    shortest = known.example if known and len(known.example) <= steps else example()
+    endings[key] = Ending(*outcome, schedules + (known.schedules if known else 0), shortest)

@@ -41,6 +41,8 @@ MAX_RUN_STEPS = 10_000
 _MAX_TURNS = 50 * MAX_RUN_STEPS
 #: A state of more objects than this is taken to change at every step.
 _MAX_FINGERPRINT = 5_000
+#: After this many steps, a run is no longer searched for states that it has been in.
+_MAX_STEPS_COMPARED = 300
 #: How many more steps a run gets once it only repeats itself, and how many of an endless one are kept.
 _STEPS_IN_A_CYCLE, _ENDLESS_STEPS_KEPT = 200, 20
 
@@ -465,7 +467,7 @@ class Loop(asyncio.BaseEventLoop):
             self._environment.end(Failure("deadlock", "Nobody can move."))
             raise Halt
         tried = None
-        if self._environment.waiting_loop and self._execution.is_recording:
+        if self._environment.waiting_loop and self._environment.steps < _MAX_STEPS_COMPARED:
             waits, tried = self._not_yet_tried(waits)
         if not self._execution.is_recording:
             # Every wait gets its turn, so only a run that cannot finish does not.
@@ -592,6 +594,8 @@ class Loop(asyncio.BaseEventLoop):
     def _not_yet_tried(self, waits: list[Wait]) -> tuple[list[Wait], set[object] | None]:
         """If the program has been in this very state, the same wait would only repeat itself."""
         execution, environment = self._execution, self._environment
+        if not execution.is_recording:
+            return waits, None
         step, known = len(execution.schedule), execution.fingerprints
         if step not in known:
             roots = [environment.inputs, [*map(self._role, waits)], self._live_tasks()]

@@ -8,6 +8,7 @@ follow, and a check that stops early can say what it has covered.
 from collections import deque
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import replace
+from time import monotonic
 from typing import NamedTuple
 
 from statelab.core.exploration import Exploration
@@ -16,7 +17,9 @@ from statelab.core.lab import AnyLab, Outcome
 from statelab.core.words import counted
 from statelab.programs.tree import Execution, Offer, Position, Tree
 
-_RUNS_PER_REPORT = 20
+_SECONDS_BETWEEN_REPORTS = 0.1
+#: A check that is over sooner than this shows its failure only once, with the exact counts.
+_SECONDS_BEFORE_FAILURES = 0.3
 #: A check that is not over after this many states also tries some extreme schedules.
 _STATES_BEFORE_PROBES = 1000
 _ACTORS_TO_PROBE = 12
@@ -31,6 +34,7 @@ class _Fork(NamedTuple):
 
     state: Hashable
     trail: Trail
+    steps: int
     others: Sequence[str]
 
 
@@ -43,22 +47,23 @@ def search(
 ) -> Exploration:
     enabled, step, choose = lab.enabled, lab.step, lab.choose
     endings, bound = Endings(lab), max_states
-    states, runs, names_held, has_probed = 1, 0, 0, False
+    states, runs, names_held, has_probed = 1, 1, 0, False
+    began = next_report = monotonic()
     forks: deque[_Fork] = deque()
     failing: dict[str, Sequence[str]] = {}
 
-    def follow(state: Hashable, trail: Trail) -> None:
+    def follow(state: Hashable, trail: Trail, steps: int) -> None:
         """Finish a run in the default order."""
         nonlocal states, names_held
         while actors := enabled(state):
             actor = actors[0]
             if len(actors) > 1:
                 actor = choose(state, actors)
-                forks.append(_Fork(state, trail, [other for other in actors if other != actor]))
+                forks.append(_Fork(state, trail, steps, [other for other in actors if other != actor]))
                 names_held += 2 * len(actors)
             state, trail = step(state, actor), (actor, trail)
-            states += 1
-        if outcome := endings.add(state, 1, trail):
+            states, steps = states + 1, steps + 1
+        if outcome := endings.add(state, 1, trail, steps):
             see_new(outcome, state, schedule_of(trail))
 
     def see_new(outcome: Outcome, state: Hashable, schedule: Sequence[str]) -> None:
@@ -79,13 +84,13 @@ def search(
         stopped = "" if found.complete else _stopped(found, tree, departures - (not complete))
         return replace(found, stopped=stopped, caveats=caveats)
 
-    follow(lab.initial(), None)
+    follow(lab.initial(), None, 0)
     tree.confirm(tree.initial().execution)
     departures = 0
     while forks:
         departures += 1
         for _ in range(len(forks)):
-            state, trail, others = forks.popleft()
+            state, trail, steps, others = forks.popleft()
             names_held -= 2 * len(others) + 2
             for actor in others:
                 if states >= _STATES_BEFORE_PROBES and not has_probed:
@@ -100,10 +105,12 @@ def search(
                 ):
                     return finish(departures, complete=False)
                 states += 1
-                follow(step(state, actor), (actor, trail))
+                follow(step(state, actor), (actor, trail), steps + 1)
                 runs += 1
-                if report and runs % _RUNS_PER_REPORT == 0:
-                    report(Progress(states, departures, dict(failing) if has_probed else {}, runs))
+                if report and (now := monotonic()) >= next_report:
+                    next_report = now + _SECONDS_BETWEEN_REPORTS
+                    shown = dict(failing) if now - began > _SECONDS_BEFORE_FAILURES else {}
+                    report(Progress(states, departures, shown, runs))
     return finish(departures, complete=True)
 
 

@@ -21,7 +21,7 @@ OUT_OF_MEMORY = f"Your code ran out of memory. A check may use {MEGABYTES} MB."
 _memory: int | None = None
 
 
-def start(file: int, megabytes: int, current_step: Callable[[], object]) -> None:
+def start(file: int, current_step: Callable[[], object]) -> None:
     """`current_step` names the step of a program that is running, and is None between runs."""
     global _memory
 
@@ -39,7 +39,7 @@ def start(file: int, megabytes: int, current_step: Callable[[], object]) -> None
 
     threading.Thread(target=watch, daemon=True).start()
     if sys.platform == "linux":  # Other systems do not enforce the limit.
-        _memory = megabytes << 20
+        _memory = MEGABYTES << 20
         _limit_memory(_memory)
 
 
@@ -56,6 +56,14 @@ def memory_not_counted() -> Iterator[None]:
         yield
     finally:
         _memory = limit + _memory_in_use() - before
+        _limit_memory(_memory)
+
+
+def allow_more_memory(factor: float) -> None:
+    """Someone who raises the bound on states asks for the memory that it takes."""
+    global _memory
+    if _memory and factor > 1:
+        _memory = int(_memory * factor)
         _limit_memory(_memory)
 
 
