@@ -8,6 +8,7 @@ An installed package is imported once, in the real surroundings.
 """
 
 import _signal  # type: ignore[import-not-found]
+import _thread
 import builtins
 import gc
 import importlib._bootstrap
@@ -15,9 +16,9 @@ import io
 import os
 import random
 import sys
+import threading
 import time
 import warnings
-from _thread import get_ident
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, date, datetime, tzinfo
@@ -25,6 +26,8 @@ from functools import cache, wraps
 from importlib.machinery import ModuleSpec, PathFinder
 from importlib.util import decode_source
 from pathlib import Path
+from threading import get_ident
+from time import monotonic
 from types import AsyncGeneratorType, CoroutineType, FrameType, GeneratorType, ModuleType
 from typing import Any, NoReturn, Self, TypeVar
 
@@ -38,7 +41,7 @@ from statelab.programs.values import as_python, not_awaited
 
 T = TypeVar("T")
 
-#: The processor time that a program's code may take without reaching a wait.
+#: The real time that a program's code may take without reaching a wait.
 MAX_SECONDS = 5
 _ROUNDS_BETWEEN_LOOKS = 100
 
@@ -224,8 +227,8 @@ class Environment:
         if self.is_halted:
             raise Halt
         if self._last_look[0] != self.steps:
-            self._last_look = self.steps, time.process_time()
-        elif self._thread and time.process_time() - self._last_look[1] > MAX_SECONDS:
+            self._last_look = self.steps, monotonic()
+        elif self._thread and monotonic() - self._last_look[1] > MAX_SECONDS:
             self.stop(
                 f"Your code was stopped after {MAX_SECONDS} seconds, in what looks like an endless "
                 "loop. Nothing else moves until this code reaches an await that has to wait."
@@ -303,6 +306,13 @@ def _prepare() -> None:
                 run.refuse(_DEEDS[event])
 
     sys.addaudithook(audit)
+
+
+def _start_thread(*arguments: Any, real: Any = _thread.start_new_thread) -> Any:
+    """Python 3.11 tells no audit hook of a new thread."""
+    if run := _running():
+        run.refuse("starts a thread")
+    return real(*arguments)
 
 
 def _interrupt(*_: object) -> None:
@@ -497,6 +507,8 @@ _STAND_INS: list[tuple[dict[str, Any], dict[str, Any]]] = [
             "_urandom": _draw(os.urandom, "randbytes"),
         },
     ),
+    (vars(_thread), {"start_new_thread": _start_thread}),
+    (vars(threading), dict.fromkeys(vars(threading).keys() & {"_start_new_thread"}, _start_thread)),
     (vars(os), {"urandom": _draw(os.urandom, "randbytes")}),
     (vars(warnings), {"_warn_unawaited_coroutine": _see_unawaited}),
     (vars(importlib._bootstrap), {"_find_and_load": _import}),

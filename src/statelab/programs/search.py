@@ -8,11 +8,12 @@ follow, and a check that stops early can say what it has covered.
 from collections import deque
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import replace
+from math import inf
 from time import monotonic
 from typing import NamedTuple
 
 from statelab.core.exploration import Exploration
-from statelab.core.explorer import Endings, Progress, Trail, schedule_of
+from statelab.core.explorer import MAX_STATES, Endings, Progress, Trail, schedule_of
 from statelab.core.lab import AnyLab, Outcome
 from statelab.core.words import counted
 from statelab.programs.tree import Execution, Offer, Position, Tree
@@ -20,11 +21,11 @@ from statelab.programs.tree import Execution, Offer, Position, Tree
 _SECONDS_BETWEEN_REPORTS = 0.1
 #: A check that is over sooner than this shows its failure only once, with the exact counts.
 _SECONDS_BEFORE_FAILURES = 0.3
-#: A check that is not over after this many states also tries some extreme schedules.
-_STATES_BEFORE_PROBES = 1000
+#: A check that has run this many steps and is not over also tries some extreme schedules.
+_STEPS_BEFORE_PROBES = 3000
 _ACTORS_TO_PROBE = 12
-#: A check that cannot be complete, or that only looks for one failure, stops after this many.
-_QUICK_STATES = 20_000
+#: A check that cannot be complete stops once it has run this many steps.
+_STEPS_IF_CUT = 60_000
 #: The names that the untried steps may hold in memory, for each state that the bound allows.
 _NAMES_PER_STATE = 10
 
@@ -46,15 +47,16 @@ def search(
     until: Callable[[Outcome], bool] | None,
 ) -> Exploration:
     enabled, step, choose = lab.enabled, lab.step, lab.choose
-    endings, bound = Endings(lab), max_states
-    states, runs, names_held, has_probed = 1, 1, 0, False
+    endings, most_steps = Endings(lab), inf
+    states, runs, steps_run, names_held, has_probed = 1, 1, 0, 0, False
     began = next_report = monotonic()
+    most_names = _NAMES_PER_STATE * max(max_states, MAX_STATES)
     forks: deque[_Fork] = deque()
     failing: dict[str, Sequence[str]] = {}
 
     def follow(state: Hashable, trail: Trail, steps: int) -> None:
         """Finish a run in the default order."""
-        nonlocal states, names_held
+        nonlocal states, steps_run, names_held
         while actors := enabled(state):
             actor = actors[0]
             if len(actors) > 1:
@@ -63,16 +65,17 @@ def search(
                 names_held += 2 * len(actors)
             state, trail = step(state, actor), (actor, trail)
             states, steps = states + 1, steps + 1
+        steps_run += steps
         if outcome := endings.add(state, 1, trail, steps):
             see_new(outcome, state, schedule_of(trail))
 
     def see_new(outcome: Outcome, state: Hashable, schedule: Sequence[str]) -> None:
-        nonlocal bound
+        nonlocal most_steps
         for fault in lab.faults(outcome).keys() - failing.keys():
             failing[fault] = schedule
             tree.confirm(_execution(state))
         if until and until(outcome):
-            bound = min(bound, _STATES_BEFORE_PROBES)
+            most_steps = _STEPS_BEFORE_PROBES
 
     def finish(departures: int, *, complete: bool) -> Exploration:
         # State that leaks from run to run has had the most time to show by now.
@@ -93,16 +96,14 @@ def search(
             state, trail, steps, others = forks.popleft()
             names_held -= 2 * len(others) + 2
             for actor in others:
-                if states >= _STATES_BEFORE_PROBES and not has_probed:
+                if steps_run >= _STEPS_BEFORE_PROBES and not has_probed:
                     has_probed = True
                     for end in _probes(tree):
                         schedule = tuple(end.execution.schedule)
                         see_new(endings.add_probe(end, schedule), end, schedule)
                 if tree.cut_because:
-                    bound = min(bound, _QUICK_STATES)
-                if states >= bound or names_held > _NAMES_PER_STATE * max(
-                    max_states, _QUICK_STATES
-                ):
+                    most_steps = min(most_steps, _STEPS_IF_CUT)
+                if states >= max_states or steps_run > most_steps or names_held > most_names:
                     return finish(departures, complete=False)
                 states += 1
                 follow(step(state, actor), (actor, trail), steps + 1)
