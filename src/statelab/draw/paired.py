@@ -6,9 +6,9 @@ from xml.etree.ElementTree import Element
 
 from statelab.draw import shapes
 from statelab.draw.diagram import Bar, Diagram
-from statelab.draw.layout import CAPTION_SIZE, RULER, Box, text_width
+from statelab.draw.layout import RULER, Box, text_width
 from statelab.draw.markup import tag
-from statelab.draw.swimlane import Swimlane, sized_svg
+from statelab.draw.swimlane import Swimlane
 
 #: Less than in one run's diagram, so that both runs fit on one screen.
 _LANE_GAP = 9
@@ -45,8 +45,7 @@ class PairedSwimlane(Swimlane):
     def labels(self) -> Iterator[Element]:
         for half, swimlane, top in self._halves:
             _, *lanes = swimlane.labels()
-            name = shapes.ink(shapes.label(half.name, 0, RULER / 2, anchor="start"))
-            name.set("font-weight", "800")
+            name = shapes.label(half.name, 0, RULER / 2, "start")
             yield shapes.moved(0, top, _band(self.layout.label_width), name, lanes)
 
     def body(self) -> Iterator[Element]:
@@ -59,11 +58,10 @@ class PairedSwimlane(Swimlane):
             yield shapes.moved(0, top, _band(self.layout.width), self._gaps(half, swimlane), own)
         if self._parting is not None:
             x = next(c.left for row, c in self.layout.columns.items() if row >= self._parting)
-            line = f"M{x:.1f} 0V{height:.1f}"
-            yield tag("path.parting", d=line, stroke=shapes.INK, stroke_dasharray="5 4")
+            yield shapes.line((x, 0), (x, height), "parting")
 
     def pictures(self) -> list[Element]:
-        return [sized_svg(self.layout.width, self.layout.height, self.body())]
+        return [shapes.sized_svg(self.layout.width, self.layout.height, self.body())]
 
     def _in_shared_columns(self, half: Half) -> Swimlane:
         swimlane = Swimlane(half.diagram)
@@ -81,8 +79,8 @@ class PairedSwimlane(Swimlane):
         for row, column in self.layout.columns.items():
             if row not in own:
                 box = Box(column.x, RULER + 4 + height / 2, column.width - 8, height)
-                words = shapes.label("no step", column.x, RULER / 2, CAPTION_SIZE)
-                gap = shapes.rect(box, "gap", rx=8, fill=shapes.QUIET, fill_opacity=0.06)
+                words = shapes.label("no step", column.x, RULER / 2, "small")
+                gap = shapes.rect(box, "gap", rx=8)
                 yield shapes.toned("plain", gap, words)
 
 
@@ -101,4 +99,4 @@ def _merged(halves: Sequence[Half], spread: float) -> Diagram:
 
 def _band(width: float) -> Element:
     box = Box(width / 2, RULER / 2, width, RULER)
-    return shapes.rect(box, "band", fill=shapes.QUIET, fill_opacity=0.1)
+    return shapes.rect(box, "band")
