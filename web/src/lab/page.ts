@@ -1,7 +1,8 @@
 /** The parts of a lab page, as each of its tools is handed them. */
 
 import { Progress } from "../challenges/progress";
-import type { LabConfig } from "../generated";
+import { Lesson } from "../figure/lesson";
+import type { LabConfig, LabScene } from "../generated";
 import { Player } from "../player/player";
 import { find, readData } from "../ui/dom";
 import { newEngine } from "../ui/python";
@@ -21,7 +22,7 @@ export function newLabPage(isEmbed: boolean) {
   const engine = newEngine("lab.warm", config.lab);
   const player = new Player(find(root, "#stage .player"));
   const display = new PlayerDisplay(player);
-  const session = new Session(config, engine, display);
+  const session = new Session<LabScene>(config, engine, display);
   const state = new PageState(config, session, player, isEmbed);
   return {
     root,
@@ -36,6 +37,7 @@ export function newLabPage(isEmbed: boolean) {
     settings: new Settings(find(root, "form.settings"), config, session, state),
     takeOver: new TakeOver(session, player, () => engine.status === "idle" && engine.start()),
     tabs: new Tabs(find(root, "[role=tablist]"), "run"),
+    lesson: new Lesson(find(document, "#learn-panel")),
     progress: new Progress(),
   };
 }
