@@ -253,7 +253,7 @@ class Counter(Lab[CounterParams, State]):
         elif draft != store:
             text += " The store adds to its own value, so the stale draft does no harm."
         if after.checkpoint != before.checkpoint:
-            text += " A checkpoint is saved."
+            text += " A copy goes to disk, as a checkpoint."
         return Move("commit", text, wrote="store", erased={"store": missed})
 
     def _describe_recovery(self, before: State, after: State) -> Move:

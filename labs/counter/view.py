@@ -15,9 +15,8 @@ from .listing import moves, program
 from .model import Cell, Counter, State
 
 LEGEND = (
-    Key("card", "value 4, revision 3", "4 @ 3"),
-    Key("thread", "a draft, from read to commit"),
-    Key("stale", "stale: the store has moved on"),
+    Key("thread", "from read to commit"),
+    Key("stale", "stale: the store has changed"),
     Key("dashed", "refused"),
     Key("lost", "lost", "+1"),
 )
@@ -56,16 +55,16 @@ class CounterView(View[State]):
             Lane("/store", "Store", note="in memory"),
             *workers[half:],
             Lane("/log", "Event log", note="on disk" if self.lab.params.history else "in memory"),
-            Lane("/checkpoint", "Checkpoint", note="on disk"),
+            Lane("/checkpoint", "Checkpoint", note="a copy on disk"),
         ]
-        cards = [Card(lane, 0, _cell(Cell(0, 0))) for lane in ("/store", "/checkpoint")]
+        cards = [Card(lane, 0, "0") for lane in ("/store", "/checkpoint")]
         for step in self.run.steps:
             cards += self._recovery(step) if step.actor == "system" else self._work(step)
         return Diagram(range(self.last_step + 1), lanes, cards, legend=LEGEND, spread=740)
 
     def _work(self, step: Step) -> Iterator[Card]:
         number, actor, after = step.number, step.actor, self.run.after(step)
-        delta, stored = _signed(self.lab.deltas[actor]), _cell(after.store)
+        delta, stored = _signed(self.lab.deltas[actor]), _value(after.store)
         if step.touches.read:
             yield Card(actor, number, stored, "read")
         elif step.touches.refused and after.workers[self.lab.workers.index(actor)].retrying:
@@ -84,7 +83,7 @@ class CounterView(View[State]):
 
     def _recovery(self, step: Step) -> Iterator[Card]:
         after = self.run.after(step)
-        text = "refused" if step.touches.refused else _cell(after.store)
+        text = "refused" if step.touches.refused else _value(after.store)
         yield Card("/store", step.number, text, step.action, dashed=not step.touches.wrote)
         if after.compensation == "applied":
             yield Card("/log", step.number, _signed(after.log[-1].delta))
@@ -95,8 +94,8 @@ class CounterView(View[State]):
         return [] if self.lab.params.history else crashes
 
 
-def _cell(cell: Cell | None) -> str:
-    return f"{_number(cell.value)} @ {cell.revision}" if cell else "empty"
+def _value(cell: Cell | None) -> str:
+    return _number(cell.value) if cell else "empty"
 
 
 def _number(number: int) -> str:

@@ -55,7 +55,7 @@ class OneThread(Program[OneThreadParams]):
     actors: ClassVar = {"first": "Run 1", "second": "Run 2", "summariser": "Summariser"}
     verdicts: ClassVar = {
         "messages_lost": Verdict("Messages lost", "lose a question and its answer"),
-        "user_refused": Verdict("User refused", "refuse a question"),
+        "user_refused": Verdict("Question refused", "refuse a question"),
         "ok": Verdict("Every message kept", "keep every message", fault=False),
     }
     metric_labels: ClassVar = {"refused": "Questions refused"}

@@ -50,7 +50,7 @@ def erasures(played):
 def test_the_save_that_loses_messages_names_them():
     [step] = erasures(run(LAB))
     assert step.actor == "second"
-    assert "never saw Q1 and A1" in step.text
+    assert "never saw the messages about the hotel" in step.text
 
 
 def test_an_overwritten_summary_is_told_but_not_drawn_as_a_loss():

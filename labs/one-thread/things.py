@@ -5,13 +5,12 @@ from collections.abc import Iterator
 from statelab import Chat, Item, Moment
 
 from .actors import ANSWERS
-from .words import QUESTIONS, messages_in
+from .words import QUESTIONS, TEXTS, messages_in
 
 _MESSAGES = {
-    "Q1": Item("Find me a hotel", "user", by="first"),
-    "A1": Item("Hotel Sol has a room", "agent", by="first"),
-    "Q2": Item("And a train?", "user", by="second"),
-    "A2": Item("There is one at 9:05", "agent", by="second"),
+    name: Item(TEXTS[name], label, by=run)
+    for run, question in QUESTIONS.items()
+    for name, label in ((question, "user"), (ANSWERS[question], "agent"))
 }
 _GISTS = {"A1": "Hotel Sol", "A2": "the 9:05 train"}
 

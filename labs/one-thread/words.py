@@ -5,6 +5,14 @@ from typing import Any
 from statelab import Move, ProgramStep
 
 QUESTIONS = {"first": "Q1", "second": "Q2"}
+#: What each message says. The code and the snapshot use the short names.
+TEXTS = {
+    "Q1": "Find me a hotel",
+    "A1": "Hotel Sol has a room",
+    "Q2": "And a train?",
+    "A2": "There is one at 9:05",
+}
+_TOPICS = {"Q1": "hotel", "Q2": "train"}
 
 
 def messages_in(thread: Any) -> list[str]:
@@ -16,15 +24,17 @@ def is_summarised(thread: Any) -> bool:
     return any(entry.startswith("[") for entry in thread)
 
 
-def listing(names: list[str]) -> str:
-    *others, last = names
-    return f"{', '.join(others)} and {last}" if others else last
+def exchanges(messages: list[str]) -> str:
+    """Questions with their answers, as in "the messages about the hotel"."""
+    topics = (f"the {_TOPICS[name]}" for name in messages if name in _TOPICS)
+    return f"the messages about {' and '.join(topics)}"
 
 
 def in_words(step: ProgramStep) -> Move:
     if step.actor == "summariser":
         return _summariser(step)
     who, question = step.who, QUESTIONS[step.actor]
+    asked = f"“{TEXTS[question]}”"
     match step.operation, step.key:
         case "lock", _:
             return step.say("lock", f"{who} takes the lock. Any other run must wait its turn.")
@@ -33,24 +43,24 @@ def in_words(step: ProgramStep) -> Move:
         case "update", _ if step.value == question:
             return step.say("claim", f"{who} finds the thread free, and marks it busy.")
         case "update", _:
-            text = f"{who} finds the thread busy with {step.value}."
+            text = f"{who} finds the thread busy with the other question."
             return step.say("busy", text, read="busy", refused="busy", wrote=[])
         case "send", _:
-            return step.say("refuse", f"{who} refuses {question}. The user must send it again.")
+            return step.say("refuse", f"{who} refuses the question, so it must be sent again.")
         case "put", "busy":
             return step.say("release", f"{who} marks the thread free.", erased=[])
         case "get", _:
             found = _contents(step.after["thread"])
-            return step.say("load", f"{who} starts on {question}. It loads the thread, {found}.")
+            return step.say("load", f"{who} gets {asked} and loads the thread, {found}.")
         case "think", _:
             return step.say("think", f"{who} asks the model, and shows the user its answer.")
-    return _write(step, "save", f"{who} saves its copy, with {question} and its answer added.")
+    return _write(step, "save", f"{who} saves its copy, with its question and answer added.")
 
 
 def _summariser(step: ProgramStep) -> Move:
     thread = step.before["thread"]
     if step.operation == "think":
-        covered = listing(step.variables["copy"])
+        covered = exchanges(messages_in(step.variables["copy"]))
         return step.say("think", f"The summariser asks the model for a summary of {covered}.")
     if step.operation != "put":
         idle = "" if thread else " It has nothing to do."
@@ -64,12 +74,11 @@ def _summariser(step: ProgramStep) -> Move:
 def _write(step: ProgramStep, action: str, text: str) -> Move:
     before, after = step.before["thread"], step.after["thread"]
     if gone := [message for message in messages_in(before) if message not in messages_in(after)]:
-        return step.say(action, f"{text} It never saw {listing(gone)}, so they vanish.")
+        return step.say(action, f"{text} It never saw {exchanges(gone)}, so they vanish.")
     if is_summarised(before) and not is_summarised(after):
         text += " That undoes the summary, but every message is kept."
     return step.say(action, text, erased=[])
 
 
 def _contents(thread: Any) -> str:
-    entries = [f"the summary {e}" if e.startswith("[") else e for e in thread]
-    return f"which holds {listing(entries)}" if entries else "which is empty"
+    return f"which has {exchanges(messages_in(thread))}" if thread else "which is empty"

@@ -5,7 +5,7 @@ from typing import ClassVar, Literal, NamedTuple
 
 from statelab import Harm, Lab, Move, Outcome, Params, Thing, Verdict, setting
 from statelab.core.jsontext import JsonObject
-from statelab.core.words import counted, listing
+from statelab.core.words import counted
 
 from . import things
 
@@ -217,9 +217,11 @@ class Researchers(Lab[ResearchersParams, State]):
             text += " The framework holds the write until the merge."
             return Move("write", text, sent=actor)
         if gone := [finding for finding in old if finding not in new]:
-            text += f" That erases {listing(gone)}, and no error is raised."
+            text += f" That erases {items(tuple(gone))}, and no error is raised."
         elif doubled := [finding for finding in old if new.count(finding) > 1]:
-            text += f" The write is added to the stored list, which repeats {listing(doubled)}."
+            text += (
+                f" The write is added to the stored list, which repeats {items(tuple(doubled))}."
+            )
         elif old:
             text += f" The key now has {items(new)}."
         return Move("write", text, wrote=place, erased=place if gone else ())

@@ -2,41 +2,22 @@
 
 from collections.abc import Iterator, Mapping
 from typing import ClassVar
-from xml.etree.ElementTree import Element
 
 from statelab.core.timeline import Step
-from statelab.draw import panels
 from statelab.draw.diagram import Bar, Card, Chip, Diagram, Key, Lane, Tone
-from statelab.draw.markup import Child, tag
-from statelab.draw.timing import Span, during
 from statelab.draw.view import View
 from statelab.programs.following import follow_text
 from statelab.programs.listing import Listing
 
 from .listing import moves, program
 from .model import BRANCHES, Findings, Researchers, State, items
+from .things import SOURCES
 
 RUN_SECONDS = 60
 #: How the run's time is shared out. Waiting for a write is waiting for research.
 WEIGHTS = {"start": 1, "read": 3, "write": 6, "merge": 4, "report": 3}
-SOURCES = {"a": "filings", "b": "news"}
-DESCRIPTIONS = {
-    "A1": "Accounts filed late, two years running",
-    "A2": "A lender holds a charge on the factory",
-    "A3": "The auditor resigned in March",
-    "A4": "One customer brings 70% of revenue",
-    "A5": "Cash fell by half last year",
-    "A6": "The parent company changed in June",
-    "B1": "A product was recalled last spring",
-    "B2": "Warehouse staff voted to strike",
-    "B3": "A regulator opened an inquiry",
-    "B4": "A second plant is planned",
-    "B5": "A rival has sued over a patent",
-    "B6": "Floods closed the main depot",
-}
 LEGEND = (
-    Key("card", "a finding", "A1"),
-    Key("bar", "time spent on research"),
+    Key("card", "A's first finding", "A1"),
     Key("dashed", "held, or a second copy"),
     Key("lost", "lost", "A1"),
 )
@@ -67,9 +48,6 @@ class ResearchersView(View[State]):
         first = min(BRANCHES, key=self._write_step)
         is_chosen = self._write_step(first) <= len(self.run.chosen)
         return {"first": first} if is_chosen else {}
-
-    def details(self) -> Child:
-        return super().details(), panels.panel("Findings", self._findings())
 
     def listing(self) -> Listing:
         return follow_text(program(self.lab), moves(self.lab, self.run))
@@ -109,7 +87,7 @@ class ResearchersView(View[State]):
             chips = self._chips(read, dict.fromkeys(read, (_lane(key), number)))
             yield Card(name, number, caption=f"read {len(read)}", chips=chips)
         else:
-            yield Card(name, number, "0 items", "read")
+            yield Card(name, number, "empty", "read")
 
     def _workflow(self, step: Step) -> Iterator[Card]:
         if step.action == "report":
@@ -117,29 +95,27 @@ class ResearchersView(View[State]):
             return
         for key in self.lab.keys:
             if step.action == "start":
-                yield Card(_lane(key), step.number, "0 items", "start")
+                yield Card(_lane(key), step.number, "empty", "start")
             elif step.touches.refused:
                 yield Card(_lane(key), step.number, "rejected", "merge", dashed=True)
                 yield Card("/report", step.number, "no report", dashed=True, secret=True)
             elif step.touches.wrote:
                 yield self._stored(key, step, {b: self._write_step(b) for b in BRANCHES})
             else:
-                yield Card(_lane(key), step.number, "no change", "merge")
+                yield Card(_lane(key), step.number, "done", "both are")
 
     def _report(self, step: Step) -> Card:
-        report, metrics = self.run.after(step).report, self.run.outcome.metrics
-        chips = self._chips(report, dict.fromkeys(report, (_lane(self.lab.keys[-1]), step.number)))
-        lost = [Chip(f, "loss") for f in self.lab.found if f not in report]
-        tally = {"kept": metrics["kept"], "lost": len(lost), "doubled": metrics["duplicates"]}
-        caption = ", ".join(f"{count} {fate}" for fate, count in tally.items() if count)
-        return Card("/report", step.number, caption=caption, chips=chips + lost, secret=True)
+        metrics = self.run.outcome.metrics
+        extra = f", {metrics['duplicates']} twice" if metrics["duplicates"] else ""
+        kept = f"{metrics['kept']} of {metrics['found']}{extra}"
+        return Card("/report", step.number, kept, "findings", secret=True)
 
     def _stored(self, key: str, step: Step, writers: dict[str, int]) -> Card:
         """What a key holds after a step. `writers` gives the step of each write that landed."""
         after = self.run.after(step)
         stored = after.lists[self.lab.keys.index(key)]
         sources = {f: (b, n) for b, n in writers.items() for f in after.branch(b).wrote or ()}
-        caption = f"merge: {items(stored)}" if step.action == "merge" else items(stored)
+        caption = f"merged: {items(stored)}" if step.action == "merge" else items(stored)
         return Card(_lane(key), step.number, caption=caption, chips=self._chips(stored, sources))
 
     def _chips(self, findings: Findings, sources: dict[str, tuple[str, int]]) -> list[Chip]:
@@ -147,22 +123,6 @@ class ResearchersView(View[State]):
             Chip(f, self._tone_of(f), source=sources.get(f), dashed=f in findings[:index])
             for index, f in enumerate(findings)
         ]
-
-    def _findings(self) -> Element:
-        final = self.run.states[-1]
-
-        def row(finding: str) -> Element:
-            fate = {0: "lost", 1: "kept"}.get(final.report.count(finding), "doubled")
-            if final.status == "failed":
-                fate = "unreported"
-            return tag(
-                "li",
-                panels.actor_name(finding, self._tone_of(finding)),
-                tag("span", DESCRIPTIONS[finding]),
-                during(Span(self.last_step), tag(f"span.badge.{fate}", fate)),
-            )
-
-        return tag("ul.items", map(row, self.lab.found))
 
     def _write_step(self, name: str) -> int:
         return next(s.number for s in self.run.steps if (s.actor, s.action) == (name, "write"))

@@ -23,7 +23,9 @@ def progress_and_inbox(emails: Sequence[str]) -> list[Thing]:
                 yield _email(name)._replace(mark="lost", note="never sent")
 
     return [
-        ItemList("checkpoint", "Agent's saved progress", words=_record, adjust=_against_the_inbox),
+        ItemList(
+            "checkpoint", "Checkpoint: saved progress", words=_record, adjust=_against_the_inbox
+        ),
         ItemList("inbox", "Customer's inbox", words=_email, adjust=with_what_never_came),
     ]
 

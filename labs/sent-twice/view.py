@@ -15,7 +15,7 @@ class SentTwiceView(View[State]):
     def cards(self) -> Diagram:
         drawn = super().cards()
         drawn.lanes = [
-            Lane("/checkpoint", "Checkpoint", note="on its disk"),
+            Lane("/checkpoint", "Checkpoint", note="saved progress"),
             self.lane("agent"),
             Lane("/inbox", "Inbox", note="the customer's"),
         ]
@@ -37,7 +37,8 @@ class SentTwiceView(View[State]):
 
     def opening(self) -> str:
         emails = [f"a {email}" for email in EMAILS[: self.lab.params.emails]]
-        return f"The agent must email {listing(emails)} to a customer."
+        task = f"The agent must email {listing(emails)} to a customer."
+        return f"{task} It saves its progress in a checkpoint."
 
     def _in_the_story(self, card: Card) -> Card:
         if card.lane == "crash":

@@ -33,10 +33,10 @@ def test_the_picture_shows_the_untouched_file_come_back_and_strikes_out_the_edit
     drawn = {(card.lane, card.step): card for card in cards()}
     assert [(chip.text, chip.tone) for chip in drawn["b", 6].chips] == [
         ("app: old", "plain"),
-        ("docs: old+B", "amber"),
+        ("docs: B's edit", "amber"),
     ]
     lost = {(*at, chip.text) for at, card in drawn.items() for chip in card.chips if chip.lost}
-    assert lost == {("a", 5, "app: old+A"), ("/files", 5, "app: old+A")}
+    assert lost == {("a", 5, "app: A's edit"), ("/files", 5, "app: A's edit")}
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,9 @@
 """The general picture, with what each subagent holds drawn on its cards."""
 
+import re
+
 from statelab.core.words import counted
-from statelab.draw.diagram import Card, Chip, Diagram, Key
+from statelab.draw.diagram import Card, Chip, Diagram
 from statelab.draw.view import View
 from statelab.programs.lab import State
 
@@ -31,7 +33,8 @@ class SubagentsView(View[State]):
             drawn.threads = [thread._replace(stale_at=None) for thread in drawn.threads]
             drawn.legend = [key for key in drawn.legend if key.sample in ("card", "thread")]
         else:
-            drawn.legend = [Key("card", "a file with A's edit", "old+A"), *drawn.legend[1:]]
+            drawn.cards = [c._replace(chips=list(map(_in_words, c.chips))) for c in drawn.cards]
+            drawn.legend = drawn.legend[1:]
         return drawn
 
     def opening(self) -> str:
@@ -68,3 +71,9 @@ class SubagentsView(View[State]):
             held = [own] if step.action == "edit" else items(result)
         chips = [Chip(text, tone if text == own else "plain") for text in held]
         return card._replace(text="", caption=card.text, chips=chips, stacked=True)
+
+
+def _in_words(chip: Chip) -> Chip:
+    """The code writes a file with A's edit as "old+A"."""
+    text = re.sub(r"old\+(A|B)$", r"\1's edit", chip.text)
+    return chip._replace(text=re.sub(r"old\+.\+.$", "both edits", text))

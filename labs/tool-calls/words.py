@@ -23,7 +23,7 @@ def word(step: ProgramStep) -> Move:
             unpaid = "" if "seen" in step.variables else " The budget does not show it yet."
             return step.say("booked", f"The shop confirms the {item}, for {price}.{unpaid}")
         case "update":
-            text = f"{tool} subtracts {price}, which leaves {left}."
+            text = f"{tool} subtracts {price}, which leaves {left}.".replace("-", "−")
             late = " Its check was out of date." if left < 0 else ""
             return step.say(f"spend {price}", text + late)
     verb = "takes" if step.operation == "lock" else "releases"

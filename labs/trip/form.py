@@ -1,6 +1,7 @@
 """The form that the person sees, and what typing and clicking in it do to the list of edits."""
 
 import re
+from collections.abc import Collection, Iterator
 from xml.etree.ElementTree import Element
 
 from statelab import StatelabError
@@ -80,8 +81,23 @@ def _row(run: Run[State], kind: str, labels: dict[str, str]) -> Element:
         for path, label in labels.items()
     )
     waiting = (next((p for p in s.pending if p.intent.path in labels), None) for s in run.states)
-    offers = tag("div", over_time(waiting, _offer), data_slot=f"offers {next(iter(labels))}")
+    lost = over_time(_lost_words(run, labels), _loss)
+    offers = tag("div", lost, over_time(waiting, _offer), data_slot=f"offers {next(iter(labels))}")
     return tag(f"div.field-row.{kind}", tag("div.fields", fields), offers, data_fields=True)
+
+
+def _lost_words(run: Run[State], paths: Collection[str]) -> Iterator[str | None]:
+    """At each step, the person's latest text that the agent has erased from these fields."""
+    words = None
+    for state in run.states:
+        for row in state.rows:
+            if row.path in paths and row.lost is not None:
+                words = row.lost
+        yield words
+
+
+def _loss(words: str | None) -> Element | None:
+    return None if words is None else tag("p.lost-words", "Lost: ", tag("s", tag("bdi", words)))
 
 
 def _offer(pending: Pending | None) -> Element | None:

@@ -1,15 +1,16 @@
 """The trip lab: three panes, a slim swimlane, and a scoreboard of the strategies."""
 
 from collections.abc import Iterator
+from textwrap import wrap
 from typing import ClassVar
 from xml.etree.ElementTree import Element
 
-from statelab.core.jsontext import JsonObject
+from statelab.core.jsontext import Json, JsonObject
 from statelab.core.params import settings_of
 from statelab.core.runner import Run, play
 from statelab.core.timeline import Step
 from statelab.core.values import inline_json
-from statelab.core.words import counted
+from statelab.core.words import counted, shorten
 from statelab.draw import panels
 from statelab.draw.diagram import Card, Diagram, Key, Lane
 from statelab.draw.form import FormView, Input, Reader
@@ -33,8 +34,9 @@ LEGEND = (
     Key("thread", "a patch in flight"),
     Key("stale", "stale: its field has changed"),
     Key("dashed", "not applied"),
-    Key("lost", "a lost edit", "title"),
+    Key("lost", "a lost edit", "words"),
 )
+_VERBS = {"set": "types", "arrive": "writes", "snapshot": "sends"}
 
 
 class TripView(FormView[State]):
@@ -100,14 +102,15 @@ class TripView(FormView[State]):
     def _cards_of(self, step: Step) -> Iterator[Card]:
         number, after, tone = step.number, self.run.after(step), self.tone(step.actor)
         if step.action == "draft" and after.draft:
-            yield Card("agent", number, _field_name(after.draft.intent.path), "draft")
+            yield Card("agent", number, _field_name(after.draft.intent.path), "drafts")
             return
         row, lane = after.rows[-1], "agent" if step.actor == "agent" else "person"
-        verb = {"set": "edit", "arrive": "arrive" if row.result == "applied" else row.result}
-        text = verb.get(step.action, step.action)
-        yield Card(lane, number, text, tone=tone, dashed=not step.touches.wrote)
+        verb = _VERBS.get(step.action, step.action)
+        if step.action == "arrive" and (row.lost is not None or row.result != "applied"):
+            verb = "overwrites" if row.lost is not None else row.result
+        yield Card(lane, number, verb, tone=tone, dashed=not step.touches.wrote)
         if step.touches.wrote:
-            yield Card("/plan", number, _field_name(row.path), tone=tone)
+            yield Card("/plan", number, _first_words(row.operations[-1]["value"]), tone=tone)
 
     def _patch_log(self) -> Element:
         waiting = panels.empty("Every write will be listed here, with what became of it.", until=1)
@@ -169,7 +172,18 @@ class TripView(FormView[State]):
 
 
 def _field_name(path: str) -> str:
-    return FIELDS.get(path, "dinner" if path else "whole plan")
+    return FIELDS.get(path, "dinner").split()[-1]
+
+
+def _first_words(value: Json) -> str:
+    """Two short lines of what a write puts in the plan."""
+    if isinstance(value, dict):
+        value = value.get("name", "whole plan")
+    elif isinstance(value, int):
+        value = f"€{value}"
+    first, *rest = wrap(str(value)[:40], 9, break_long_words=False) or ["empty"]
+    second = f"{rest[0]}…" if rest[1:] else "".join(rest)
+    return f"{shorten(first, 12)}\n{shorten(second, 12)}".rstrip()
 
 
 def _lines(plan: JsonObject) -> Iterator[tuple[tuple[float, ...], str]]:

@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from statelab.draw.layout import Layout
+from statelab.draw.downward import DownwardSwimlane
+from statelab.draw.swimlane import Swimlane
 from tests.contract.every_lab import CATALOG, EVERY_LAB, extreme_runs
 from tests.strategies import runs
 
@@ -15,14 +16,16 @@ pytestmark = pytest.mark.parametrize("name", EVERY_LAB)
 
 def overlaps(run):
     diagram = CATALOG.view(run.lab.id)(run).diagram()
-    layout = Layout(diagram)
-    boxes = [layout.box(card.lane, card.step) for card in diagram.cards]
-    assert boxes
-    return [
-        (a, b)
-        for a, b in combinations(boxes, 2)
-        if 2 * abs(a.x - b.x) <= a.width + b.width and 2 * abs(a.y - b.y) <= a.height + b.height
-    ]
+    found = []
+    for drawn in (Swimlane(diagram), DownwardSwimlane(diagram)):
+        boxes = [drawn.layout.box(card.lane, card.step) for card in drawn.diagram.cards]
+        assert boxes
+        found += [
+            (a, b)
+            for a, b in combinations(boxes, 2)
+            if a.left <= b.right and b.left <= a.right and a.top <= b.bottom and b.top <= a.bottom
+        ]
+    return found
 
 
 def test_no_two_cards_overlap_at_the_extremes(name):

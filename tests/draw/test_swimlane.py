@@ -36,5 +36,5 @@ def test_a_thread_is_drawn_in_every_tile_that_it_crosses():
 def test_two_stale_threads_in_one_lane_say_so_once():
     threads = [Thread("a", 0, 4, stale_at=3), Thread("a", 1, 4, stale_at=2)]
     drawn = Swimlane(Diagram(range(5), [Lane("a", "A", "blue")], threads=threads))
-    [word] = (text for text in drawn.bare().iter("text") if text.text == "stale")
+    [word] = (text for text in drawn.figure().iter("text") if text.text == "stale")
     assert float(word.get("x")) == pytest.approx(drawn.layout.columns[2].x, abs=0.1)

@@ -5,6 +5,7 @@ import pytest
 from statelab import Chat, Document, Item, ItemList, Number, StatelabError
 from statelab.core.lab import Touches
 from statelab.core.timeline import Result, Step, Timeline
+from statelab.draw.deadlock import circle_of_waiting
 from statelab.draw.markup import html
 from statelab.draw.timeline_view import TimelineView
 from statelab.draw.timing import freeze
@@ -98,3 +99,27 @@ def test_text_stays_text():
 def test_a_wrong_adjustment_is_named(adjusted, cause):
     with pytest.raises(StatelabError, match=cause):
         view_of(ItemList("k", adjust=lambda items, now: adjusted), []).things()
+
+
+@pytest.mark.parametrize(
+    ("waits", "holds", "said"),
+    [
+        (
+            {"a": "y", "b": "x"},
+            {"x": "a", "y": "b"},
+            "A waits for y held by B waits for x held by A",
+        ),
+        ({"a": "b", "b": "a"}, {}, "A waits for B waits for A"),
+        ({"a": "x", "b": "x"}, {"x": "b"}, "B waits for x held by B"),
+        ({"a": "x", "b": ""}, {"x": "b"}, None),
+    ],
+)
+def test_a_circle_of_waiting_holds_only_those_who_wait_for_one_another(waits, holds, said):
+    view = view_of(Number("k"), 0, ("a", 0, {"holds": holds}))
+    circle = circle_of_waiting(view.timeline, {a: ["", w] for a, w in waits.items()}, view.tone)
+    if said is None:
+        assert circle is None
+    else:
+        assert circle.find("svg").get("aria-label") == f"At the end, {said}."
+        assert "waits for" in html(circle)
+        assert "waits for" not in list(freeze(circle, 0).itertext())

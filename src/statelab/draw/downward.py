@@ -1,12 +1,12 @@
 """A diagram for a narrow screen: the lanes are columns, and time runs down them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from xml.etree.ElementTree import Element
 
 from statelab.core.words import shorten
 from statelab.draw import shapes
-from statelab.draw.diagram import Bar, Card, Diagram
+from statelab.draw.diagram import Bar, Card, Diagram, Lane
 from statelab.draw.layout import (
     CAPTION_HEIGHT,
     CAPTION_SIZE,
@@ -29,7 +29,7 @@ WIDTH = 330
 #: Text is wrapped to the first of these widths at which the diagram fits.
 _TEXT_WIDTHS = (150, 115, 90, 75, 62, 50, 36)
 #: A word or a chip is cut short only if it is wider than this, and than its card may be.
-_WIDEST_WORD = 76
+_WIDEST_WORD = 84
 
 
 class DownwardLayout(Layout):
@@ -60,7 +60,7 @@ class DownwardLayout(Layout):
 
     def _empty_lanes(self, diagram: Diagram) -> dict[str, float]:
         """A name has no border, so it may reach a little into the gap beside its lane."""
-        widths: dict[str, float] = {lane.id: name_width(lane) - 8 for lane in diagram.lanes}
+        widths: dict[str, float] = {lane.id: name_width(lane) - 5 for lane in diagram.lanes}
         for bar in diagram.bars:
             widths[bar.lane] = max(widths[bar.lane], text_width(bar.label, CAPTION_SIZE))
         return widths
@@ -85,7 +85,7 @@ class DownwardSwimlane(Swimlane):
         for lane in self.diagram.lanes:
             x, foot = self.layout.lanes[lane.id].y, self._names_height + 2
             y = foot - LINE_HEIGHT * line_count(lane.label) / 2
-            name = shapes.label(lane.label, x, y, "" if lane.tone == "plain" else "name")
+            name = shapes.label(lane.label, x, y, "" if lane.tone == "plain" else "lane")
             yield shapes.toned(lane.tone, name)
             if lane.note:
                 y = foot + CAPTION_HEIGHT * line_count(lane.note) / 2
@@ -95,18 +95,18 @@ class DownwardSwimlane(Swimlane):
         return shapes.note(text, box.x, box.y)
 
 
-def downward(runs: Sequence[tuple[str, Diagram]], description: str) -> tuple[Element, float, float]:
+def downward(runs: Mapping[str, Diagram], description: str) -> tuple[Element, float, float]:
     """One picture of one run, or of several by name, and the picture's width and height."""
     drawn, width, top = [], 0.0, 0.0
-    for name, diagram in runs:
+    for name, diagram in runs.items():
         swimlane = DownwardSwimlane(diagram)
         breadth, length = swimlane.layout.height, swimlane.layout.width
-        if name:
+        if len(runs) > 1:
             top += 8 * bool(top)
             band = shapes.rect(Box(breadth / 2, top + RULER / 2, breadth, RULER), "band", rx=4)
             drawn += [band, *shapes.label(name, breadth / 2, top + RULER / 2)]
             top += RULER + 2
-        body = tag("g", swimlane.body(), data_clock=name or None)
+        body = tag("g", swimlane.body(), data_clock=len(runs) > 1 and name)
         lanes = swimlane.labels(), shapes.moved(0, swimlane.heading_height, body)
         drawn.append(shapes.moved(0, top, lanes))
         width, top = max(width, breadth), top + swimlane.heading_height + length
@@ -114,28 +114,43 @@ def downward(runs: Sequence[tuple[str, Diagram]], description: str) -> tuple[Ele
 
 
 def _wrapped(diagram: Diagram, widest: int) -> Diagram:
-    def card(one: Card) -> Card:
-        text, caption = one.text.replace("\n", " "), one.caption
-        # One line in place of two makes each step shorter, so more of the run is in view.
-        if text and caption and text_width(f"{caption} {text}") <= widest and one.lane[:1] != "/":
-            text, caption = f"{caption} {text}", ""
-        chips = [chip._replace(text=_cut(chip.text, widest, CHIP_SIZE)) for chip in one.chips]
-        return one._replace(text=wrap(text), caption=wrap(caption, CAPTION_SIZE), chips=chips)
+    # A lane is as wide as its widest word or chip in any case, so its other text may be too.
+    needed = {lane.id: [widest, *map(text_width, lane.label.split())] for lane in diagram.lanes}
+    for one in diagram.cards:
+        needed[one.lane] += map(text_width, one.text.split())
+        needed[one.lane] += (text_width(chip.text, CHIP_SIZE) for chip in one.chips)
+    room = {lane: max(widest, min(max(widths), _WIDEST_WORD)) for lane, widths in needed.items()}
 
-    def wrap(text: str, size: float = TEXT_SIZE) -> str:
+    def wrap(text: str, lane: str, size: float = CAPTION_SIZE) -> str:
         lines: list[str] = []
         for word in text.split():
-            if lines and text_width(f"{lines[-1]} {word}", size) <= widest:
+            if lines and text_width(f"{lines[-1]} {word}", size) <= room[lane]:
                 lines[-1] += f" {word}"
             else:
                 lines.append(_cut(word, widest, size))
         return "\n".join(lines)
 
+    def card(one: Card) -> Card:
+        text, caption, joined = one.text, one.caption, f"{one.caption}: {one.text}"
+        # One line in place of two makes each step shorter, so more of the run is in view.
+        if text and caption and text_width(joined) <= room[one.lane] and one.lane[:1] != "/":
+            text, caption = joined, ""
+        return one._replace(
+            text=wrap(text, one.lane, TEXT_SIZE),
+            caption=wrap(caption, one.lane),
+            chips=[chip._replace(text=_cut(chip.text, widest, CHIP_SIZE)) for chip in one.chips],
+        )
+
+    def heading(lane: Lane) -> Lane:
+        return lane._replace(
+            label=wrap(lane.label, lane.id, TEXT_SIZE), note=wrap(lane.note, lane.id)
+        )
+
     return replace(
         diagram,
-        lanes=[n._replace(label=wrap(n.label), note=wrap(n.note, CAPTION_SIZE)) for n in diagram.lanes],
+        lanes=list(map(heading, diagram.lanes)),
         cards=list(map(card, diagram.cards)),
-        bars=[bar._replace(label=wrap(bar.label, CAPTION_SIZE)) for bar in diagram.bars],
+        bars=[bar._replace(label=wrap(bar.label, bar.lane)) for bar in diagram.bars],
         spread=0,
     )
 

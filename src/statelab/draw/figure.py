@@ -7,19 +7,21 @@ from xml.etree.ElementTree import Element
 
 from statelab.draw import panels
 from statelab.draw.diagram import Diagram
+from statelab.draw.downward import downward
 from statelab.draw.layout import text_width
 from statelab.draw.markup import Child, html, tag
 from statelab.draw.paired import Half, PairedSwimlane
-from statelab.draw.scene_data import FigureScene, Frame, Room
+from statelab.draw.scene_data import FigureScene, Frame, Room, Size
 from statelab.draw.swimlane import Swimlane
 from statelab.draw.timeline_view import TimelineView
 from statelab.draw.timing import Span, during
 
 #: With the lanes' labels, this fills a column of 700 px.
 _SPREAD = 620
-#: A run of a few steps is not spread, so that a phone shows all of it.
+#: A run of a few steps is spread less, so that it can run across a phone too.
 _STEP_WIDTH = 59
 _LETTERS_A_SECOND = 45
+_IN_WORDS = "Diagram. A sentence tells each step."
 #: Only a browser knows a part's height. The tallest is taken to be the largest by one of these.
 _SIZES: tuple[Callable[[Element], int], ...] = (
     lambda part: len(part.findall(".//li")),
@@ -63,7 +65,9 @@ def scene_of(
         verdicts = [(view, name, view.timeline.result.verdict) for name, view in views.items()]
         for step, frame in enumerate(frames):
             frame["clocks"] = {name: min(step, view.last_step) for name, view in views.items()}
-    return _scene(frames, verdicts, _swimlane(views, hidden) if parts.has_lanes else None, parts)
+    drawn = views if parts.has_lanes else {}
+    diagrams = {name: _trimmed(view.diagram(), hidden) for name, view in drawn.items()}
+    return _scene(frames, verdicts, diagrams, parts)
 
 
 def things_of(views: Mapping[str, TimelineView]) -> Element | None:
@@ -98,15 +102,15 @@ def room_for_all(rooms: Iterable[Room]) -> Room:
         "sentences": _longest(text for room in every for text in room["sentences"]),
         "closing": _longest(text for room in every for text in room["closing"]),
         "verdicts": _longest(text for room in every for text in room["verdicts"]),
-        "width": max(room["width"] for room in every),
-        "height": max(room["height"] for room in every),
+        "across": _largest([room["across"] for room in every]),
+        "down": _largest([room["down"] for room in every]),
     }
 
 
 def _scene(
     frames: list[Frame],
     verdicts: list[tuple[TimelineView, str, str]],
-    swimlane: Swimlane | None,
+    diagrams: Mapping[str, Diagram],
     parts: Parts,
 ) -> FigureScene:
     def banner(*, timed: bool) -> str:
@@ -115,10 +119,7 @@ def _scene(
             for view, heading, words in verdicts
         )
 
-    lanes = None
-    if swimlane:
-        lanes = _without_slots(swimlane.bare())
-        lanes.set("data-slot", "lanes")
+    lanes, across, down = _lanes(diagrams)
     things, code = parts.things, parts.code
     texts, first_end = [f["text"] for f in frames], min(view.last_step for view, *_ in verdicts)
     return {
@@ -135,21 +136,39 @@ def _scene(
             "sentences": _longest(texts[:first_end]),
             "closing": _longest(texts[first_end:]),
             "verdicts": [banner(timed=False)],
-            "width": swimlane.layout.label_width + swimlane.layout.width if swimlane else 0,
-            "height": swimlane.layout.height if swimlane else 0,
+            "across": across,
+            "down": down,
         },
     }
 
 
-def _swimlane(views: Mapping[str, TimelineView], hidden: Collection[str]) -> Swimlane:
-    diagrams = {name: _trimmed(view.diagram(), hidden) for name, view in views.items()}
+def _lanes(diagrams: Mapping[str, Diagram]) -> tuple[Element | None, Size, Size]:
+    """Both layouts and their sizes. The style sheet shows the one that suits the figure's width."""
+    if not diagrams:
+        return None, Size(width=0, height=0), Size(width=0, height=0)
+    swimlane = _across(diagrams)
+    layout = swimlane.layout
+    tall, width, height = downward(diagrams, _IN_WORDS)
+    both = tag("div.lanes.across", swimlane.parts(_IN_WORDS)), tag("div.lanes.down", tall)
+    return (
+        tag("div.diagram", both, data_slot="lanes"),
+        Size(width=layout.label_width + layout.width, height=layout.height),
+        Size(width=width, height=height),
+    )
+
+
+def _largest(sizes: Sequence[Size]) -> Size:
+    return Size(width=max(s["width"] for s in sizes), height=max(s["height"] for s in sizes))
+
+
+def _across(diagrams: Mapping[str, Diagram]) -> Swimlane:
     if len(diagrams) == 1:
         return Swimlane(*diagrams.values())
     halves = [
         Half(name, replace(one, spread=0), {n: n for n in one.steps})
         for name, one in diagrams.items()
     ]
-    spread = _SPREAD + 60 - max(map(text_width, views))  # The runs' labels take room too.
+    spread = _SPREAD + 60 - max(map(text_width, diagrams))  # The runs' labels take room too.
     return PairedSwimlane(halves, None, spread)
 
 

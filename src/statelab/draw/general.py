@@ -142,10 +142,10 @@ def _word(value: Json) -> str:
 
 
 def _legend(steps: Sequence[Step], left_out: int) -> Iterator[Key]:
-    yield Key("card", "a value: in its writer's colour when new, else grey")
+    yield Key("card", "in its writer's colour when new")
     if any(step.touches.read for step in steps):
-        yield Key("thread", "from a read to its write")
-        yield Key("stale", "stale: the value has changed")
+        yield Key("thread", "from read to write")
+        yield Key("stale", "stale: it has changed")
     if any(step.touches.received for step in steps):
         yield Key("stale", "a message on its way")
     if any(step.touches.refused for step in steps):

@@ -36,6 +36,13 @@ class Scene(_SceneMarkup):
     frames: list[Frame]
 
 
+class Size(TypedDict):
+    """In a diagram's own units, of which 16 make an em."""
+
+    width: float
+    height: float
+
+
 class Room(TypedDict):
     """What a figure keeps room for, so that its height never changes."""
 
@@ -44,9 +51,9 @@ class Room(TypedDict):
     closing: list[str]
     #: The markup of the longest verdicts.
     verdicts: list[str]
-    #: Of the diagram, in its own units.
-    width: float
-    height: float
+    #: The size of the diagram when time runs across the screen, and when it runs down.
+    across: Size
+    down: Size
 
 
 class FigureScene(Scene):

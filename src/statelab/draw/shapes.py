@@ -78,7 +78,7 @@ def arrow(corners: Sequence[Point], *, dashed: bool = False) -> Element:
 
 
 def bar(box: Box, words: Child = None, *, dashed: bool = False) -> Element:
-    return tag("g", rect(box, "paper"), rect(box, f"bar{'.dashed' * dashed}"), words)
+    return tag("g", rect(box, "paper"), rect(box, f"strip{'.dashed' * dashed}"), words)
 
 
 def note(text: str, x: float, y: float) -> list[Element]:

@@ -45,7 +45,7 @@ class Swimlane:
         yield toned("plain", label("Step", 0, RULER / 2, "small.start"))
         for lane in self.diagram.lanes:
             y = self.layout.lanes[lane.id].y
-            kind = "start" if lane.tone == "plain" else "name.start"
+            kind = "start" if lane.tone == "plain" else "lane.start"
             yield toned(lane.tone, label(lane.label, 0, y - 7 * bool(lane.note), kind))
             if lane.note:
                 yield toned("plain", label(lane.note, 0, y + 8, "small.start"))
@@ -61,7 +61,9 @@ class Swimlane:
         tiles = [steps[n : n + _STEPS_PER_TILE] for n in range(0, len(steps), _STEPS_PER_TILE)]
         edges = [0, *(layout.columns[tile[0]].left for tile in tiles[1:]), layout.width]
         return [
-            sized_svg(right - left, layout.height, self._drawn(tile), left=left, class_="drawn tile")
+            sized_svg(
+                right - left, layout.height, self._drawn(tile), left=left, class_="drawn tile"
+            )
             for tile, (left, right) in zip(tiles, pairwise(edges), strict=True)
         ]
 
@@ -121,7 +123,7 @@ class Swimlane:
         if thread.stale_at is None:
             return toned(self._tones[thread.lane], whole, data_at=thread.start)
         x = self.layout.columns[thread.stale_at].x
-        stale = [self._line(x, end.left, y, kind) for kind in ("cover", "thread.dashed")]
+        stale = [self._line(x, end.left, y, kind) for kind in ("backing", "thread.dashed")]
         others = (other for other in self.diagram.threads if other.lane == thread.lane)
         is_said = any((other.stale_at or inf) < thread.stale_at < other.end for other in others)
         if thread.stale_at in steps and not is_said:

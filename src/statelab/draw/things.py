@@ -29,7 +29,7 @@ class Things:
         histories = items_over_time(timeline)
         self._histories = list(zip(timeline.things, histories, strict=True))
 
-    def draw(self) -> Element:
+    def boxes(self) -> list[Element]:
         def box(thing: Thing, history: Sequence[list[Item]]) -> Element:
             states = (
                 during(span, self._state(thing, items, span.start))
@@ -37,7 +37,7 @@ class Things:
             )
             return self._box(thing, states)
 
-        return tag("div.things", (box(*each) for each in self._histories))
+        return [box(*each) for each in self._histories]
 
     def teaser(self) -> Element:
         """A still picture from early in the run, before anything looks wrong."""

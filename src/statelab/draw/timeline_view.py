@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import cached_property
 from itertools import cycle
 from typing import ClassVar
 from xml.etree.ElementTree import Element
@@ -10,6 +11,7 @@ from statelab.core.timeline import Step, Timeline
 from statelab.core.words import listing, shorten
 from statelab.draw import panels
 from statelab.draw.causes import add_causes
+from statelab.draw.deadlock import Waits, circle_of_waiting
 from statelab.draw.diagram import ACTOR_TONES, Diagram, Lane, Tone
 from statelab.draw.general import general_cards
 from statelab.draw.history import victim_of
@@ -53,9 +55,7 @@ class TimelineView:
 
     def layout(self) -> str:
         """Views that give one name here have the same slots."""
-        return f"{type(self).__name__} of {self.timeline.subject}" + " with things" * bool(
-            self.timeline.things
-        )
+        return f"{type(self).__name__} of {self.timeline.subject}{', things' * self._has_things}"
 
     def banner(self) -> Child:
         """What stands beside the sentence."""
@@ -69,7 +69,20 @@ class TimelineView:
 
     def things(self) -> Child:
         """What a person would see at each step, or None. Its height is the same at every step."""
-        return Things(self.timeline, self.tone).draw() if self.timeline.things else None
+        if not self._has_things:
+            return None
+        return tag("div.things", self._circle, Things(self.timeline, self.tone).boxes())
+
+    def waits(self) -> Waits:
+        return {}
+
+    @cached_property
+    def _circle(self) -> Element | None:
+        return circle_of_waiting(self.timeline, self.waits(), self.tone)
+
+    @property
+    def _has_things(self) -> bool:
+        return bool(self.timeline.things) or self._circle is not None
 
     def code(self) -> Child:
         """The actors' code, if they have any."""

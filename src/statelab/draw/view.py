@@ -6,6 +6,7 @@ from typing import Any, ClassVar, Generic, Literal, NamedTuple, TypeVar
 
 from statelab.core.runner import Run
 from statelab.draw.code import CodePanel
+from statelab.draw.deadlock import Waits
 from statelab.draw.diagram import Diagram
 from statelab.draw.general import add_waits, hide_results
 from statelab.draw.markup import Child
@@ -58,14 +59,17 @@ class View(TimelineView, Generic[S]):
         }
         return listing._replace(code=code, program=program.standalone_text())
 
-    def cards(self) -> Diagram:
-        drawn = super().cards()
+    def waits(self) -> Waits:
         waits: dict[str, list[str]] = {}
         for step, actors in enumerate(self._pending):
             for actor, pending in actors.items():
                 keys = waits.setdefault(actor, [""] * len(self._pending))
                 keys[step] = pending.key if pending.blocked else ""
-        add_waits(drawn, waits)
+        return waits
+
+    def cards(self) -> Diagram:
+        drawn = super().cards()
+        add_waits(drawn, self.waits())
         hide_results(drawn)
         return drawn
 

@@ -12,13 +12,19 @@ export function keepRoom(player: HTMLElement, room: Room | undefined): void {
   const caption = find(player, ".caption");
   for (const old of findAll(caption, ".room")) old.remove();
   if (!room) return;
-  const { sentences, closing, verdicts, width, height } = room;
+  const { sentences, closing, verdicts, across, down } = room;
   caption.append(
     ...sentences.map((text) => make("p", { className: "room for-sentence alone" }, text)),
     ...closing.map((text) => make("p", { className: "room for-sentence" }, text)),
     ...verdicts.map((innerHTML) => make("div", { className: "room for-banner", innerHTML })),
   );
-  const zoom = Math.max(1, Math.min(MOST.width / width, MOST.height / height, MOST.zoom));
-  player.style.setProperty("--diagram-height", `${height / 16}rem`);
-  player.style.setProperty("--enlarged", zoom.toFixed(2));
+  const zoom = Math.min(MOST.width / across.width, MOST.height / across.height, MOST.zoom);
+  const sizes = {
+    "--across-width": across.width / 16,
+    "--across-height": across.height / 16,
+    "--across-zoom": Math.max(1, zoom),
+    "--down-width": down.width / 16,
+    "--down-height": down.height / 16,
+  };
+  for (const [name, size] of Object.entries(sizes)) player.style.setProperty(name, size.toFixed(3));
 }

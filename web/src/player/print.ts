@@ -13,7 +13,7 @@ export function printInRows(player: HTMLElement): void {
   addEventListener("afterprint", remove);
   addEventListener("beforeprint", () => {
     remove();
-    for (const lanes of findAll(player, ".lanes")) lanes.after(...rowsOf(lanes));
+    for (const lanes of findAll(player, ".lanes[data-follow]")) lanes.after(...rowsOf(lanes));
   });
 }
 

@@ -4,16 +4,12 @@ import { find, findAll, prefersStillness } from "../ui/dom";
 
 /** Any smaller is hard to read, so a wider diagram scrolls at full size instead. */
 const SMALLEST = 0.86;
-/** A figure is read at a glance, so showing all of it counts for more. */
-const SMALLEST_FIGURE = 0.82;
 
 interface Room {
   width: number;
   height: number;
   /** The zoom at which a diagram's text matches the page's. */
   full: number;
-  /** How much larger than that it is drawn, if it then fits the width. */
-  enlarged: number;
   /** The height at which the transport still fits in the window, where that is asked for. */
   spare: number;
 }
@@ -23,12 +19,12 @@ const rooms = new WeakMap<HTMLElement, Room>();
 
 /** Returns whether the diagram's size changed. */
 export function fit(lanes: HTMLElement, resized: boolean): boolean {
-  const { width, height, full, enlarged, spare } = (!resized && rooms.get(lanes)) || measure(lanes);
+  const { width, height, full, spare } = (!resized && rooms.get(lanes)) || measure(lanes);
   const boxes = findAll<SVGSVGElement>(lanes, "svg").map((svg) => svg.viewBox.baseVal);
   const across = width / boxes.reduce((sum, box) => sum + box.width, 0);
   const tall = boxes[0]?.height ?? 1;
-  const largest = Math.min(Math.max(height / tall, enlarged * full), 1.3 * full);
-  const scrolls = across < (lanes.closest(".compact") ? SMALLEST_FIGURE : SMALLEST);
+  const largest = Math.min(Math.max(height / tall, full), 1.3 * full);
+  const scrolls = across < SMALLEST;
   const wanted = scrolls ? full : Math.min(across, largest);
   const zoom = Math.min(wanted, Math.max(spare / tall, SMALLEST));
   const size = `${Math.floor(zoom * 160) / 10}px`;
@@ -44,7 +40,6 @@ function measure(lanes: HTMLElement): Room {
     width: lanes.clientWidth - 2,
     height: Number.parseFloat(style.getPropertyValue("--tallest")),
     full: Number.parseFloat(getComputedStyle(document.documentElement).fontSize) / 16,
-    enlarged: Number(style.getPropertyValue("--enlarged")) || 1,
     spare: Number(style.getPropertyValue("--fit-window")) ? spareHeight(lanes) : Infinity,
   };
   if (room.width > 0) rooms.set(lanes, room);
