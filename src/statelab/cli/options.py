@@ -1,7 +1,7 @@
 """Arguments that several commands share."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -23,17 +23,6 @@ Assignments = Annotated[
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
-def output_option(help: str) -> Any:
-    return typer.Option("--output", "-o", metavar="FILE", help=help, callback=_require_name)
-
-
-def _require_name(name: str | None) -> str | None:
-    if name == "":
-        raise StatelabError("-o needs the name of a file, or - for standard output.")
-    return name
-
-
-JsonOutput = Annotated[str | None, output_option("Write the JSON to this file.")]
 LabFolders = Annotated[
     list[Path] | None,
     typer.Option("--lab", metavar="DIR", help="Add your own lab or lesson. May be repeated."),
@@ -47,14 +36,14 @@ CourseFile = Annotated[
 def set_up_lab(catalog: Catalog, typed: str, assignments: list[str] | None) -> AnyLab:
     if is_program_file(typed):
         if assignments:
-            raise StatelabError(f"A program has no parameters. Remove {quote(assignments[0])}.")
+            raise StatelabError(f"A program has no settings. Remove {quote(assignments[0])}.")
         return set_up(open_program(typed), {})
     lab = catalog.lab(typed, advice="For a lab of your own, add --lab DIR.")
     return set_up(lab, _read_assignments(assignments))
 
 
 def _read_assignments(words: list[str] | None) -> dict[str, str]:
-    """Parameters from `name=value` words, even where spaces around `=` have split them."""
+    """Read settings from `name=value` words, even where spaces around `=` have split them."""
     values: dict[str, str] = {}
     rest = list(words or ())
     while rest:
@@ -65,7 +54,7 @@ def _read_assignments(words: list[str] | None) -> dict[str, str]:
             word += rest.pop(0)
         name, equals, value = word.partition("=")
         if not equals:
-            raise StatelabError(f"{quote(word)} has no value. Write parameters as name=value.")
+            raise StatelabError(f"{quote(word)} has no value. Write settings as name=value.")
         if name in values:
             raise StatelabError(f"{quote(name)} is given twice. Keep one.")
         values[name] = value
