@@ -35,10 +35,8 @@ def test_the_lesson():
     usual, undone = ends("counter"), ends("counter", compensate=True)
     step = next(s.number for s in run("counter", **LOSSY).steps if s.touches.erased)
     before, after = snapshot(step - 1, **LOSSY), snapshot(step, **LOSSY)
-    in_turn = snapshot(-1, schedule="a,a", rounds=1, **LOSSY)["store"]
     (cured,) = {final(rounds=1), final(rounds=1, **ATOMIC)}
     assert lesson_figures("counter") == [
-        *value_and_revision(in_turn) * 2,
         *deltas,
         # The lost update.
         *(final(**LOSSY), usual["intended"]),

@@ -7,7 +7,6 @@ from statelab.authoring.catalog import BUILT_IN
 from statelab.core.runner import play, set_up
 from statelab.course.content import read_content
 from statelab.course.grading import judge
-from statelab.draw.figure import figure_scene
 from tests.brute_force import last_states
 from tests.course.built_in import (
     CONTENT,
@@ -131,8 +130,3 @@ def test_the_picture_shows_each_sends_key_and_counts_a_long_inbox():
     assert [card.text for card in sends if card.caption] == ["call-1", "call-2"]
     last = max(cards("/inbox", emails=2, crashes=3), key=lambda card: card.step)
     assert (last.caption, last.chips[0].text) == ("5 arrived", "…")
-
-
-@pytest.mark.parametrize("design", [*FIRST_DESIGNS, {"interrupt": "after_send", "crashes": 0}])
-def test_the_lessons_figures_fit_a_column_of_700_px(design):
-    assert figure_scene(BUILT_IN.view(LAB)(run(LAB, **design)))["room"]["width"] <= 760

@@ -116,7 +116,7 @@ def test_a_message_is_dashed_while_it_is_on_its_way():
 
     def dashed(step):
         still = freeze(tag("g", Swimlane(drawn).body()), step)
-        return sum("stroke-dasharray" in path.attrib for path in still.iter("path"))
+        return sum("dashed" in path.get("class") for path in still.iter("path"))
 
     assert [dashed(step) for step in range(4)] == [0, 1, 1, 0]
 

@@ -80,7 +80,7 @@ def test_two_settings_reach_every_pair_of_values(site):
 )
 def test_a_figure_shows_the_parts_that_it_names(site, show, parts):
     (only,) = runs_of(site, LOSSY, f'show = "{show}"')
-    assert re.findall(r'class="(things|lanes)[" ]', only["picture"]) == parts
+    assert re.findall(r'class="(things|lanes)(?:"| across)', only["picture"]) == parts
 
 
 def test_each_run_of_a_figure_keeps_room_for_the_longest_code(site):
