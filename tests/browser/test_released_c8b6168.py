@@ -31,9 +31,7 @@ def test_saved_progress_is_whole(page, site):
     restore(page, site, "c8b6168/progress-storage.json")
     page.goto(f"{site}researchers.html#ui.challenge=in-plan-order")
     expect(page.locator(".challenge:visible")).to_contain_text("Search at once")
-    shows_the_draft = """() => [...document.querySelectorAll("textarea, .cm-content")]
-        .some((editor) => (editor.value ?? editor.textContent).includes("Café: half an idea"))"""
-    page.wait_for_function(shows_the_draft)
+    expect(page.locator(".challenge:visible .cm-content")).to_contain_text("Café: half an idea")
     page.goto(f"{site}counter.html#ui.tab=challenges")
     for challenge in ("three-writers", "count-once"):
         link = page.get_by_role("tabpanel").locator(f"a[href*='ui.challenge={challenge}']")

@@ -3,6 +3,7 @@ from statelab import World
 FILES = {"app": "old", "docs": "old"}
 EDITS = {"a": {"app": "+A"}, "b": {"docs": "+B"}}
 
+# drafts and seen are records for the checks.
 world = World(files=FILES, conflicts=[], drafts=[], seen=[])
 
 
@@ -96,14 +97,16 @@ def merges_or_reports(state):
     drafts = [pair for draft in state["drafts"] for pair in draft.items()]
     for file, text in drafts:
         if not files.get(file, "").startswith(text):
-            assert text in reported, f"{file}: {text} was lost."
+            what = f"The text {text!r} of {file}"
+            assert text in reported, f"{what} was lost."
             changed = not text.startswith(files.get(file, ""))
-            assert changed, f"{file}: {text} could have merged."
+            assert changed, f"{what} could have merged."
             reported.remove(text)
-    assert not reported, f"{reported[0]} is no conflict."
+    assert not reported, f"{reported[0]!r} is no conflict."
     for file in FILES | files:
         written = [*FILES.items(), *drafts]
-        assert (file, files.get(file)) in written, f"{file} is damaged."
+        is_whole = (file, files.get(file)) in written
+        assert is_whole, f"The file {file} is missing or damaged."
 
 
 @world.at_end
@@ -111,4 +114,4 @@ def overwrites_no_merge(state):
     for earlier in state["seen"]:
         for file, text in earlier.items():
             kept = state["files"].get(file, "").startswith(text)
-            assert kept, f"{file}: {text} was merged, then overwritten."
+            assert kept, f"The merged {text!r} was overwritten."
