@@ -7,6 +7,9 @@ import pytest
 from playwright.sync_api import expect
 
 from statelab.authoring.catalog import BUILT_IN
+from statelab.core.runner import play, set_up
+from statelab.course.content import content_of
+from statelab.site.links import fragment
 from tests.browser.pages import LabPage, accessibility_problems, scrolls_sideways
 
 PROJECTOR = {"viewport": {"width": 1280, "height": 720}}
@@ -174,3 +177,38 @@ def test_a_projector_shows_every_lane_of_a_comparison_and_of_a_challenge(open_la
     lab = open_lab(f"counter#{link}", **PROJECTOR)
     lab.press("Expand")
     expect_uncovered(lab.page)
+
+
+@pytest.mark.parametrize("name", BUILT_IN)
+def test_every_design_fits_a_laptop_with_its_code(open_lab, name):
+    lab = open_lab(name)
+    for design in content_of(BUILT_IN, name).designs:
+        link = fragment(play(set_up(BUILT_IN[name], design.params)))
+        lab.page.evaluate("(link) => { location.hash = link }", f"{link}&step=1")
+        lab.expect(step=1)
+        lab.settle()
+        expect(lab.page.locator("#stage .screen")).to_be_in_viewport(ratio=1)
+        assert lab.page.locator("#stage .source").evaluate_all(
+            "(all) => all.every((code) => code.scrollHeight <= code.clientHeight + 1)"
+        )
+        lab.go_to(0)
+
+
+def test_the_counter_opens_calm_and_keeps_its_end_to_itself(open_lab):
+    page = open_lab("counter#step=2").page
+    assert page.locator(":is(a[href], button, input, select, summary):visible").count() <= 35
+    expect(page.locator("#stage .card.now text").first).to_be_visible()
+    assert page.locator("#stage .card.future text").count() > 0
+    expect(page.locator("#stage .card.future text:visible")).to_have_count(0)
+
+
+@pytest.mark.parametrize("name", [name for name in BUILT_IN if name != "trip"])
+def test_a_phone_shows_the_sentence_the_picture_and_the_lit_line_together(open_lab, name):
+    lab = open_lab(f"{name}#step=2", viewport={"width": 360, "height": 740})
+    lab.press("Next")
+    lab.page.wait_for_function("""() => {
+      const box = (part) => document.querySelector(`#stage ${part}`).getBoundingClientRect();
+      const [line, code] = [box(".source mark.now:not([hidden])"), box(".source")];
+      const bottom = Math.min(code.bottom, box(".console").top);
+      return box(".sentence").top >= 0 && line.top >= code.top && line.bottom <= bottom;
+    }""")

@@ -20,7 +20,9 @@ export function mountHandIn(panel: HTMLElement, progress: Progress, load: LoadHa
     name.focus();
   };
   find(section, "[data-download]").onclick = deliver(save);
-  find(section, "[data-copy]").onclick = deliver((file, text) => copyOrShow(file, forTextBox(text)));
+  find(section, "[data-copy]").onclick = deliver((file, text) =>
+    copyOrShow(file, forTextBox(text)),
+  );
   pickWith(find(section, "[data-load]"), load, Infinity);
   name.oninput = () => {
     complain("");

@@ -4,8 +4,8 @@ import { find, findAll, prefersStillness } from "../ui/dom";
 
 /** Any smaller is hard to read, so a wider diagram scrolls at full size instead. */
 const SMALLEST = 0.86;
-/** A figure is read at a glance, so showing all of it counts for more. */
-const SMALLEST_FIGURE = 0.82;
+/** A little smaller is worth it, where that shows a whole figure or keeps the code in the window. */
+const SMALLEST_WHOLE = 0.82;
 
 interface Room {
   width: number;
@@ -28,9 +28,9 @@ export function fit(lanes: HTMLElement, resized: boolean): boolean {
   const across = width / boxes.reduce((sum, box) => sum + box.width, 0);
   const tall = boxes[0]?.height ?? 1;
   const largest = Math.min(Math.max(height / tall, enlarged * full), 1.3 * full);
-  const scrolls = across < (lanes.closest(".compact") ? SMALLEST_FIGURE : SMALLEST);
+  const scrolls = across < (lanes.closest(".compact") ? SMALLEST_WHOLE : SMALLEST);
   const wanted = scrolls ? full : Math.min(across, largest);
-  const zoom = Math.min(wanted, Math.max(spare / tall, SMALLEST));
+  const zoom = Math.min(wanted, Math.max(spare / tall, SMALLEST_WHOLE));
   const size = `${Math.floor(zoom * 160) / 10}px`;
   const changed = size !== lanes.style.getPropertyValue("--zoom");
   lanes.style.setProperty("--zoom", size);
@@ -79,7 +79,9 @@ export function follow(region: HTMLElement, smoothly: boolean): void {
       : -Infinity;
     region.scrollTo({ left: Math.max(0, region.scrollLeft + target), behavior });
   } else {
-    const lit = findAll(region, ".now:not([hidden])").map((line) => line.getBoundingClientRect());
+    const lit = findAll(region, ".now:not([hidden])")
+      .map((part) => part.closest(".source li") ?? part) // A line of code may wrap below its marker.
+      .map((line) => line.getBoundingClientRect());
     const [first, last] = [lit[0], lit.at(-1)];
     if (!first || !last) return;
     // As little as shows all that is lit; if it does not fit, its beginning.
