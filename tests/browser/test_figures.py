@@ -306,7 +306,7 @@ def test_a_link_to_a_heading_opens_the_lesson_there(open_lab):
 
 def test_a_guided_experiment_waits_for_play(open_lab):
     lab = open_lab("counter")
-    lab.page.get_by_role("link", name="Let the last write win").click()
+    lab.open_experiment("Let the last write win")
     lab.expect(verdict="updates_lost", step=0)
     expect(lab.button("Play")).to_be_visible()
 
