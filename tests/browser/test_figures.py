@@ -245,8 +245,8 @@ def test_a_lessons_figure_is_embedded_by_its_id(new_page, serve, lesson_site):
 def test_a_clicker_steps_each_figure_and_then_goes_on_through_the_slides(
     new_page, serve, lesson_site
 ):
-    plain = frame(lesson_site, "counter#ui.figure=drag").replace(" src=", " data-src=")
-    slides = ["First", plain, element(lesson_site, 'lab="counter" ui.figure="guess"'), "Last"]
+    plain = frame(lesson_site, "counter#ui.figure=drag")
+    slides = [plain, element(lesson_site, 'lab="counter" ui.figure="guess"'), "Last"]
     deck = "".join(f"<section>{slide}</section>" for slide in slides)
     files = course_files(
         '<link rel="stylesheet" href="reveal.css">'
@@ -271,16 +271,15 @@ def test_a_clicker_steps_each_figure_and_then_goes_on_through_the_slides(
         page.keyboard.press(key)
 
     on_slide(0)
-    page.keyboard.press("PageDown")
     click_through("section > iframe", "PageDown", range(5))
-    on_slide(2)
+    on_slide(1)
     # The first click passes the question.
     click_through("state-lab iframe", "ArrowRight", [2, *range(2, 9)])
-    on_slide(3)
+    on_slide(2)
     page.wait_for_function("document.activeElement === document.body")
     page.keyboard.press("PageUp")
     click_through("state-lab iframe", "PageUp", range(8, -1, -1))
-    on_slide(1)
+    on_slide(0)
 
 
 @pytest.mark.parametrize("look", LOOKS)

@@ -47,6 +47,8 @@ export function followSlides(onScreen: () => Player): void {
     if (isGuard) setTimeout(() => startedAt !== undefined && window.focus());
   });
   addEventListener("keydown", press, { capture: true });
+  // The slide may have started before this frame had loaded. The deck then says so again.
+  if (onScreen().root.closest(".compact")) tellDeck("startEmbeddedContent");
 
   function press(event: KeyboardEvent): void {
     const player = onScreen();
@@ -58,7 +60,6 @@ export function followSlides(onScreen: () => Player): void {
     const direction = DIRECTIONS[event.key];
     if (direction && step(player, direction)) event.preventDefault();
     else if (direction) {
-      // A frame that loaded after its slide started has not been told that it is in one.
       tellDeck(direction > 0 ? "next" : "prev");
       if (isInSlide) event.preventDefault();
     } else if (isInSlide && DECK_KEYS.test(event.key) && !isTyping(event)) {
@@ -74,8 +75,8 @@ export function followSlides(onScreen: () => Player): void {
       return true;
     }
     const skip = player.root.closest(".figure:not(.replied)")?.querySelector("[data-skip]");
-    if (direction < 0 || !(skip instanceof HTMLElement)) return false;
-    if (startedAt !== undefined) skip.click();
+    if (direction < 0 || startedAt === undefined || !(skip instanceof HTMLElement)) return false;
+    skip.click();
     return true;
   }
 }

@@ -15,6 +15,6 @@ const page = mountLab({ isEmbed: true });
 serveHost(page, holdUntilTouched(page));
 mountLinks(page);
 followWhatIsSeen(page.player.root);
-followSlides(() => (page.lesson.alone ?? page).player);
 page.address.start();
+followSlides(() => (page.lesson.alone ?? page).player);
 reportHeight();
