@@ -1,6 +1,8 @@
 """The playground, used as a learner would."""
 
 import json
+import re
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -15,6 +17,14 @@ BLOCK_STORAGE = """
     for (const name of ["localStorage", "sessionStorage"])
         Object.defineProperty(window, name, {get() { throw new DOMException("", "SecurityError") }})
 """
+SAMPLES = Path(__file__).parents[1] / "programs" / "samples" / "asyncio"
+RUNAWAYS = {
+    "import asyncio\nprint('began')\nsum(range(10**15))": "Stopped after 10 seconds",
+    "print('began')\nkept = []\nwhile True:\n"
+    "  try: kept.append(bytes(10**7))\n  except: pass": "ran out of its 512 MB",
+    "import asyncio\nprint('began')\nasync def main():\n"
+    "  while True: asyncio.create_task(asyncio.sleep(1))\nasyncio.run(main())": "tasks",
+}
 FIGURES = {
     "lost_update": "64 of 70 schedules fail",
     "lost_update_fixed": "All 226 schedules pass",
@@ -31,7 +41,6 @@ def give(page, button, name, text):
 
 
 def test_a_learner_watches_a_race_and_fixes_it(page, site):
-    page.clock.install()
     bench = Bench(page, f"{site}workbench.html#example=lost_update")
     lit, verdict = bench.panel.locator(".cm-lit"), bench.panel.locator(".verdict:visible")
     bench.run(None, "64 of 70 schedules fail")
@@ -69,11 +78,6 @@ def test_a_learner_watches_a_race_and_fixes_it(page, site):
     expect(bench.result).to_be_empty()
     expect(bench.button("Take over")).to_be_hidden()
 
-    endless = "print('in')\nsum(range(10**15))"
-    bench.run(endless)
-    expect(bench.printed).to_have_text("in")
-    page.clock.fast_forward(10_000)
-    expect(bench.result).to_contain_text("Stopped after 10 seconds")
     bench.run(f"{LOST_UPDATE}for name in 'cdef': world.start(name, worker, 3)")
     expect(page.get_by_role("heading", name="One failing run")).to_be_visible()
     expect(page.get_by_role("progressbar")).to_be_visible()
@@ -86,6 +90,40 @@ def test_a_learner_watches_a_race_and_fixes_it(page, site):
     bench.button("Compare with the kept run").click()
     expect(page.locator(".board")).to_contain_text("With another program")
     expect(page.get_by_role("region", name="Program of the other run")).to_contain_text("cdef")
+
+
+def test_plain_asyncio_gets_its_verdicts_in_the_browsers_python(page, site):
+    bench = Bench(page, site + playground_link(EXAMPLES["token_count"] + "# Sent"))
+    note = page.get_by_text("has not been run")
+    expect(note).to_be_visible()
+    bench.run(None)
+    assert not note.is_visible()
+    expect(bench.result).to_contain_text("4 of 6 schedules fail")
+
+    expected = json.loads((SAMPLES / "expected.json").read_text("utf-8"))
+    assert sorted(expected) == sorted(file.name for file in SAMPLES.glob("*.py"))
+    for name, verdicts in expected.items():
+        page.goto(site + playground_link((SAMPLES / name).read_text("utf-8")))
+        expect(bench.result).to_be_empty()
+        bench.run(None)
+        expect(bench.result, name).to_have_attribute("data-status", re.compile("(?!run)^."))
+        assert bench.result.get_attribute("data-status") in ("passed", "failed"), name
+        bars = page.locator(".chart:visible [data-verdict]").all()
+        assert sorted(bar.get_attribute("data-verdict") for bar in bars) == verdicts, name
+        expect(page.locator(".run-viewer .lanes"), name).to_be_visible()
+
+
+def test_code_that_runs_away_gets_a_message_and_the_next_run_works(page, site):
+    page.clock.install()
+    bench = Bench(page, f"{site}workbench.html")
+    for code, words in RUNAWAYS.items():
+        bench.run(code)
+        expect(bench.printed).to_contain_text("began")
+        if "10 seconds" in words:
+            page.clock.fast_forward(10_000)
+        expect(bench.result).to_contain_text(words)
+        assert bench.download("Download") == code
+    bench.run(EXAMPLES["timeout"], "1 of 4 schedules fails")
 
 
 def test_the_browsers_python_names_each_mistake_at_its_line(page, site):
@@ -135,7 +173,7 @@ def test_links_and_examples_run_nothing_and_lose_no_draft(page, site_without_pyt
     for draft in ("# third", "# second", "# first", "# third"):
         bench.button("Bring back my code").click()
         expect(bench.editor).to_have_text(draft)
-    menu.select_option(label="Set aside 2: lost_update.py")
+    menu.select_option(label="Set aside 2: token_count.py")
     expect(bench.editor).to_have_text("# first")
 
 

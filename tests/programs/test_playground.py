@@ -15,6 +15,16 @@ from tests.programs.written import EXAMPLES as FOLDER
 
 EXAMPLES = {example["name"]: example["code"] for example in examples()}
 VERDICTS = {
+    "token_count": {"failed": 4, "ok": 2},
+    "token_count_fixed": {"ok": 4},
+    "timeout": {"failed": 1, "ok": 3},
+    "timeout_fixed": {"ok": 4},
+    "token_refresh": {"raised": 4, "ok": 2},
+    "token_refresh_fixed": {"ok": 4},
+    "job_queue": {},
+    "job_queue_fixed": {},
+    "connection": {"failed": 4, "ok": 2},
+    "connection_fixed": {"ok": 4},
     "lost_update": {"keeps_every_update": 64, "ok": 6},
     "lost_update_fixed": {"ok": 226},
     "overspend": {"stays_in_budget": 18, "ok": 2},
@@ -27,6 +37,7 @@ VERDICTS = {
     "lock_order_fixed": {"ok": 2},
     "resend": {"sends_once": 6, "ok": 7},
     "resend_fixed": {"ok": 13},
+    "new_program": {"ok": 2},
     "my_program": {"ok": 2},
 }
 LOST_UPDATE = EXAMPLES["lost_update"]

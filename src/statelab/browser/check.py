@@ -67,16 +67,21 @@ class ProgressReporter:
         if monotonic() - self._reported < _SECONDS_BETWEEN_REPORTS:
             return
         self._reported = monotonic()
-        # The check ends at the last step or at its bound, whichever comes first. Later steps hold
-        # far more states than early ones, hence the cube.
-        done = max(min(progress.depth / self.steps, 0.98) ** 3, progress.states / self._max_states)
+        # A check ends at its bound on states, if not before.
+        done = progress.states / self._max_states
+        share = f", {done:.0%} of the way to the limit" if done >= 0.01 else ""
+        if progress.runs is None:
+            checked = counted(progress.states, "state")
+            # Later steps hold far more states than early ones, hence the cube.
+            done = max(done, min(progress.depth / self.steps, 0.98) ** 3)
+        else:
+            checked = counted(progress.runs, "schedule")
         subject = f"{self._kind} {self.part + 1} of {self._parts}" if self._kind else "Checking"
-        states = counted(progress.states, "state")
         self._report(
             {
-                "text": f"{subject}: {states} so far, of at most {self._max_states:,}",
+                "text": f"{subject}: {checked} so far{share}",
                 "fraction": (self.part + done) / self._parts,
-                "reached": cancelled(progress.states, bool(progress.failing)),
+                "reached": cancelled(checked, bool(progress.failing)) if progress.states else "",
             }
         )
 

@@ -12,10 +12,12 @@ from statelab.programs.listing import Cursor
 from statelab.programs.mistakes import LEARNERS_FILE
 from statelab.programs.world import ENDINGS
 
+#: "ran" is the status of a script, which has no schedules to check.
+CodeStatus = Literal[Status, "ran", "mistake"]
+
 
 class CodeResult(TypedDict):
-    #: "ran" is a script that had no schedules to check.
-    status: Status | Literal["ran", "mistake"]
+    status: CodeStatus
     headline: str
     #: Paragraphs that give the cause, or say what the headline does not prove.
     notes: list[str]

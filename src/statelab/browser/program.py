@@ -6,25 +6,26 @@ from typing import Any, NotRequired, TypedDict
 
 from statelab.authoring.files import source_text
 from statelab.browser.check import Checker, CheckProgress
-from statelab.browser.code import CodeResult, CodeScene, ShownRun, code_scene
+from statelab.browser.code import CodeResult, CodeScene, CodeStatus, ShownRun, code_scene
 from statelab.browser.replay import Opened, describe, open_file, view_of
 from statelab.browser.request import FileBody, NoBody, Request
-from statelab.browser.script import run_cell
+from statelab.browser.script import is_script, run_script
 from statelab.core.errors import StatelabError
 from statelab.core.params import Params
 from statelab.core.runner import Run, play
-from statelab.core.summary import Summary
+from statelab.core.summary import FAILED_SO_FAR, Summary
 from statelab.draw.markup import html
 from statelab.draw.outcomes import charts
 from statelab.draw.scene import replay_scene, titled_figure
 from statelab.draw.scene_data import FigureScene, LabScene
 from statelab.draw.view import View
 from statelab.programs.lab import Program
-from statelab.programs.loading import load_program
-from statelab.programs.mistakes import Mistake, ProgramError
+from statelab.programs.loading import NothingToCheckError, load_program
+from statelab.programs.mistakes import ProgramError
 from statelab.programs.printing import SILENCE, Output
 from statelab.programs.world import ENDINGS
 
+_RAN = "Your code ran to its end."
 _MAX_BYTES = 500_000
 #: No program starts with a bracket, and a replay may come in the code fence of a chat message.
 _JSON = re.compile(r"\s*((```|~~~)\w*\s*)?[{\[]")
@@ -51,15 +52,19 @@ class OpenedInPlayground(TypedDict):
     elsewhere: NotRequired[Opened]
 
 
+class EarlyFailure(ShownRun):
+    headline: str
+
+
 #: What the code prints, how far its check has come, or a failing run that was found early.
-Report = str | CheckProgress | ShownRun
+Report = str | CheckProgress | EarlyFailure
 
 #: The program that was loaded last, by its text. It holds all that its check has found out.
 _loaded: dict[str, Program[Params]] = {}
 
-#: A first check takes twice as long as later ones, so this one is made before anyone presses Run.
-_WARM_UP: CodeBody = {
-    "code": """from statelab import World
+#: A first check takes twice as long as later ones, so these are made before anyone presses Run.
+_WARM_UPS = (
+    """from statelab import World
 world = World(n=0)
 async def add():
     await world.put("n", await world.get("n") + 1)
@@ -68,27 +73,32 @@ for name in "ab":
 @world.at_end
 def adds_up(state):
     assert state["n"] == 2
-"""
-}
+""",
+    """import asyncio
+store = {"n": 0}
+async def add():
+    store["n"] += await asyncio.sleep(0, 1)
+async def main():
+    await asyncio.gather(add(), add())
+    assert store["n"] == 2
+asyncio.run(main())
+""",
+)
 
 
 def check(request: Request[CodeBody, Report]) -> ProgramResult:
     """Check every schedule of a program, or simply run a script that has none."""
     code, output = request.body["code"], Output(request.report)
     try:
-        if "World" not in code:
-            run_cell(code, output)
-            return {
-                "status": "ran",
-                "headline": "Your code ran to its end.",
-                "notes": [],
-                "line": None,
-            }
-        return _check(_load(code, output), request)
+        if not is_script(code):
+            return _check(_load(code, output), request)
+        run_script(code, output)
+    except NothingToCheckError as error:
+        return _result("ran", _RAN, [error.mistake.message])
     except ProgramError as error:
-        return _mistake(error.mistake)
-    except Mistake as mistake:
-        return _mistake(mistake)
+        mistake = error.mistake
+        return _result("mistake", "Your code has a mistake.", [mistake.message], mistake.line)
+    return _result("ran", _RAN, [])
 
 
 def scene(request: Request[ProgramRunBody, None]) -> CodeScene:
@@ -120,7 +130,8 @@ def read(request: Request[FileBody, None]) -> OpenedInPlayground:
 
 
 def warm(request: Request[NoBody, None]) -> None:
-    check(Request(_WARM_UP, (), lambda _: None))
+    for code in _WARM_UPS:
+        check(Request({"code": code}, (), lambda _: None))
 
 
 def _load(code: str, output: Output = SILENCE) -> Program[Params]:
@@ -137,37 +148,29 @@ def _check(lab: Program[Params], request: Request[CodeBody, Report]) -> ProgramR
     code = request.body["code"]
 
     def show_early(failing: Mapping[str, Sequence[str]]) -> None:
-        run = play(lab, min(failing.values(), key=len))
-        request.report({"title": "One failing run", "scene": code_scene(run, code=code)})
+        shown = code_scene(play(lab, min(failing.values(), key=len)), code=code)
+        request.report({"headline": FAILED_SO_FAR, "title": "One failing run", "scene": shown})
 
     checker = Checker(Request({"lab": lab.id}, (), request.report))
     found = checker.search(lab, on_fault=show_early)
     summary = Summary(lab, found)
-    result: ProgramResult = {
-        "status": summary.status,
-        "headline": f"{summary.headline}.",
-        "notes": [],
-        "line": None,
-        "chart": html(charts(lab, found)),
-        "shown": {"title": summary.run_title, "scene": code_scene(summary.run, code=code)},
-    }
+    is_one_task = found.schedules == len(set(summary.run.schedule)) == 1
+    if summary.status == "passed" and is_one_task and "assert" not in code:
+        return _result("ran", _RAN, [])
+    result = _result(summary.status, f"{summary.headline}.", summary.caveats)
     failure = lab.failure(summary.run.states[-1])
-    if not found.complete:
-        result["notes"] = [f"{summary.method} Try fewer actors or fewer steps."]
-    elif failure and set(found.verdicts) == {"raised"}:
+    if failure and set(found.verdicts) == {"raised"}:
         # No order of steps avoids the exception, so it may be a slip in the code and not a race.
-        result["notes"] = [failure.message]
+        result["notes"].insert(0, failure.message)
         result["line"] = failure.line.number if failure.line else None
-    elif not failure and set(lab.verdicts) <= set(ENDINGS):
+    elif summary.status == "passed" and not found.caveats and set(lab.verdicts) <= set(ENDINGS):
         result["notes"] = ["The program has no check, so this says only that every actor finishes."]
+    result["chart"] = html(charts(lab, found))
+    result["shown"] = {"title": summary.run_title, "scene": code_scene(summary.run, code=code)}
     return result
 
 
-def _mistake(mistake: Mistake) -> ProgramResult:
-    headline = "Your code could not be run to its end."
-    return {
-        "status": "mistake",
-        "headline": headline,
-        "notes": [mistake.message],
-        "line": mistake.line,
-    }
+def _result(
+    status: CodeStatus, headline: str, notes: list[str], line: int | None = None
+) -> ProgramResult:
+    return {"status": status, "headline": headline, "notes": notes, "line": line}

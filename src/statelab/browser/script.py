@@ -1,34 +1,34 @@
-"""The free cell: any Python, run as a script."""
+"""A script in the playground: code that has no schedules, and so simply runs and prints."""
 
 import ast
-import asyncio
-from inspect import CO_COROUTINE
-from typing import Any
 
-from statelab.programs.mistakes import LEARNERS_FILE, explain
-from statelab.programs.printing import Output, printing_to
+from statelab.programs.mistakes import LEARNERS_FILE, ProgramError, explain
+from statelab.programs.printing import Output, printing_to, show
 
 
-def run_cell(code: str, output: Output) -> None:
-    """As in a notebook, a closing expression is shown and `await` works. Raises `Mistake`."""
+def is_script(code: str) -> bool:
+    """Whether code uses neither asyncio nor a World. Then it needs no fixed clock or chance."""
+    try:
+        nodes = list(ast.walk(ast.parse(code)))
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return True  # Running it gives the error.
+    names = {getattr(node, field, None) for node in nodes for field in ("attr", "module", "name")}
+    waits = any(isinstance(node, ast.Await | ast.AsyncFunctionDef) for node in nodes)
+    return not (waits or names & {"asyncio", "World"})
+
+
+def run_script(code: str, output: Output) -> None:
+    """As in a notebook, the value of a closing expression is shown. Raises `ProgramError`."""
     scope = {"__name__": "__main__"}
     with printing_to(output):
         try:
             script = ast.parse(code, LEARNERS_FILE)
             last = script.body[-1] if script.body else None
-            if isinstance(last, ast.Expr):
-                script.body.pop()
-            _evaluate(script, "exec", scope)
-            if isinstance(last, ast.Expr):
-                value = _evaluate(ast.Expression(last.value), "eval", scope)
-                if value is not None:
-                    print(repr(value))
+            closing = last.value if isinstance(last, ast.Expr) else None
+            script.body = script.body[:-1] if closing else script.body
+            exec(compile(script, LEARNERS_FILE, "exec", dont_inherit=True), scope)
+            if closing:
+                show(eval(compile(ast.Expression(closing), LEARNERS_FILE, "eval"), scope))
         except BaseException as error:
             if not (isinstance(error, SystemExit) and error.code in (None, 0)):
-                raise explain(error, [LEARNERS_FILE]) from None
-
-
-def _evaluate(tree: ast.Module | ast.Expression, mode: str, scope: dict[str, Any]) -> object:
-    code = compile(tree, LEARNERS_FILE, mode, ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
-    value: Any = eval(code, scope)
-    return asyncio.run(value) if code.co_flags & CO_COROUTINE else value
+                raise ProgramError(explain(error, [LEARNERS_FILE])) from None

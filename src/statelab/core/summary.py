@@ -13,6 +13,7 @@ from statelab.core.words import counted, rounded
 #: A check is "unproven" if it stopped at its bound before it saw a failure.
 Status = Literal["passed", "failed", "unproven"]
 
+FAILED_SO_FAR = "At least one schedule fails."
 NOT_A_PROBABILITY = (
     "A share of schedules is not a probability: real timing favours some orders over others, "
     "and one bad order is enough."
@@ -76,6 +77,11 @@ class Summary:
             return stopped_early(self.found)
         return f"Counted exactly, over {counted(self.found.states, 'state')}. {NOT_A_PROBABILITY}"
 
+    @property
+    def caveats(self) -> list[str]:
+        """What the headline does not prove."""
+        return [*([] if self.found.complete else [self.method]), *self.found.caveats]
+
     @cached_property
     def run(self) -> Run[Any]:
         """The run to show: the shortest that fails, or the default one if none does."""
@@ -128,10 +134,11 @@ def stopped_early(found: Exploration) -> str:
     )
 
 
-def cancelled(states: int, has_failure: bool) -> str:
-    """How far a check had come when someone stopped it. Empty if it had not begun."""
-    proven = "At least one schedule fails." if has_failure else "Nothing is proven."
-    return f"The check had come through {counted(states, 'state')}. {proven}" if states else ""
+def cancelled(checked: str, has_failure: bool) -> str:
+    """How far a check had come when it was stopped. `checked` is such as "1,200 schedules"."""
+    return (
+        f"The check had tried {checked}. {FAILED_SO_FAR if has_failure else 'Nothing is proven.'}"
+    )
 
 
 def one_fails(phrase: str) -> str:

@@ -150,7 +150,7 @@ def _groups(
         rows = (row(bar, shared) for bar in members)
         # A bar with no values is the only one of its verdict, and takes the heading's place.
         above = (heading, note) if members[0].values else None
-        yield tag(f"div.bars.{severities[verdict]}", above, rows)
+        yield tag(f"div.bars.{severities[verdict]}", above, rows, data_verdict=verdict)
 
 
 def _in_common(bars: Sequence[Bar]) -> Mapping[str, str]:

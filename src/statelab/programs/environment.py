@@ -32,7 +32,7 @@ from statelab.core.words import shorten
 from statelab.programs import sets, watchdog
 from statelab.programs.engine import Failure
 from statelab.programs.mistakes import Line, Mistake, ProgramError
-from statelab.programs.printing import SILENCE, Output
+from statelab.programs.printing import SILENCE, Output, show
 from statelab.programs.source import HOOKS, WRITE_AN_ASSERT, Site, Sources, is_own_file
 from statelab.programs.values import as_python, not_awaited
 
@@ -184,6 +184,7 @@ class Environment:
 
     make_set = sets.OrderedSet
     in_order = staticmethod(sets.in_order)
+    show = staticmethod(show)
 
     def measure(self, code: str, value: T) -> T:
         self.measured = code, value

@@ -40,3 +40,9 @@ def printing_to(output: Output) -> Iterator[None]:
         yield
     finally:
         sys.stdin, sys.stdout, sys.stderr = streams
+
+
+def show(value: object) -> None:
+    """Print the value of an expression that ends the code in an editor, as a notebook does."""
+    if value is not None:
+        print(repr(value))

@@ -22,7 +22,7 @@ from pathlib import Path
 from types import CodeType, FunctionType
 from typing import Any, NamedTuple, TypeVar
 
-from statelab.programs.mistakes import Mistake
+from statelab.programs.mistakes import LEARNERS_FILE, Mistake
 
 N = TypeVar("N", bound=ast.AST)
 
@@ -64,7 +64,10 @@ class Sources(dict[str, Source]):
     def add(self, text: str, file: str) -> CodeType:
         """Raises `SyntaxError`. An assert that cannot fail is a mistake once it runs."""
         rewriter = _Rewriter(text, file)
-        tree = ast.fix_missing_locations(rewriter.visit(ast.parse(text, file)))
+        tree = ast.parse(text, file)
+        if file == LEARNERS_FILE and tree.body and isinstance(last := tree.body[-1], ast.Expr):
+            last.value = _hook("show", last.value)
+        tree = ast.fix_missing_locations(rewriter.visit(tree))
         flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
         code: CodeType = compile(tree, file, "exec", flags, dont_inherit=True, optimize=0)
         functions: dict[object, list[CodeType]] = {}

@@ -122,6 +122,7 @@ export class Playground {
       this.part(".printed pre").append(report);
     } else if ("scene" in report) {
       check.hasFailure = true;
+      this.say("running", report.headline);
       this.viewer.show(report.title, report.scene);
     }
   }

@@ -12,6 +12,13 @@ from statelab.site.site import Site
 
 #: The menu, in order. Each example has a twin whose name ends in "_fixed".
 BROKEN_EXAMPLES = {
+    "Examples in plain asyncio": (
+        "token_count",
+        "timeout",
+        "token_refresh",
+        "job_queue",
+        "connection",
+    ),
     "Examples with a World": (
         "lost_update",
         "overspend",
@@ -21,7 +28,7 @@ BROKEN_EXAMPLES = {
         "resend",
     ),
 }
-BLANK_PROGRAMS = {"my_program": "New program with a World"}
+BLANK_PROGRAMS = {"new_program": "New program", "my_program": "New program with a World"}
 
 
 class ExampleProgram(TypedDict):

@@ -1,6 +1,7 @@
 """symptoms/index.html, which leads from what a developer sees to a lab and its fix."""
 
 import re
+from typing import NamedTuple
 from urllib.parse import quote as percent_encode
 
 from statelab.core.errors import StatelabError, quote, suggest
@@ -8,6 +9,33 @@ from statelab.course.content import Symptom
 from statelab.site.lessons.lesson import lab_lesson
 from statelab.site.links import fragment
 from statelab.site.site import SYMPTOMS, Site
+
+
+class ExampleSymptom(NamedTuple):
+    """A symptom that one of the playground's examples shows, and its twin mends."""
+
+    example: str
+    title: str
+    cause: str
+    fix: str
+
+
+EXAMPLE_SYMPTOMS = (
+    ExampleSymptom(
+        "token_refresh",
+        "A token refresh fails with invalid_grant, and the user is signed out",
+        "Two calls both saw that the token had expired, and both sent the same refresh token. "
+        "The server accepts a refresh token only once.",
+        "Take a lock, and check the expiry inside it. The second call then finds the new token.",
+    ),
+    ExampleSymptom(
+        "connection",
+        "A client opens two connections or sessions, and one is never closed",
+        "The connection is created on first use. Two first calls both found none, and both "
+        "waited for a new one. The second replaced the first.",
+        "Hold one lock from the check until the connection is stored, or connect at start-up.",
+    ),
+)
 
 
 def add_to(site: Site) -> None:
@@ -18,6 +46,7 @@ def add_to(site: Site) -> None:
             script="symptoms",
             title="Symptoms",
             description="What goes wrong in agent systems that share state, why, and the fix.",
+            examples=EXAMPLE_SYMPTOMS,
             runs={name: _runs(site, name) for name in site.contents},
             lesson_on=lambda lab, symptom: _lesson_on(site, lab, symptom),
         )

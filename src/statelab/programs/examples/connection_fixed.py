@@ -1,0 +1,34 @@
+"""A lock lasts from the check to the connection."""
+
+import asyncio
+
+opened = []
+
+
+class Client:
+    connection = None
+    lock = asyncio.Lock()
+
+    async def connect(self):
+        async with self.lock:
+            if self.connection is None:
+                await asyncio.sleep(0.3)  # Handshake.
+                self.connection = len(opened) + 1
+                opened.append(self.connection)
+
+
+client = Client()
+
+
+async def call_tool(name):
+    await asyncio.sleep(1)  # The model picks a tool.
+    await client.connect()
+
+
+async def main():
+    calls = call_tool("mail"), call_tool("calendar")
+    await asyncio.gather(*calls)
+    assert len(opened) == 1, "A connection leaks."
+
+
+asyncio.run(main())

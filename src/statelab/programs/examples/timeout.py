@@ -1,0 +1,24 @@
+"""Timeout: a booking is cancelled halfway."""
+
+import asyncio
+
+tables = {"free": 1, "booked": 0}
+
+
+async def book_table():
+    tables["free"] -= 1
+    await asyncio.sleep(1)  # Ask the restaurant.
+    tables["booked"] += 1
+
+
+async def main():
+    booking = asyncio.create_task(book_table())
+    try:
+        await asyncio.wait_for(booking, timeout=5)
+    except TimeoutError:
+        print("Sorry, that took too long.")
+    total = tables["free"] + tables["booked"]
+    assert total == 1, "A table is held for nobody."
+
+
+asyncio.run(main())

@@ -1,0 +1,34 @@
+"""The expiry is checked inside a lock."""
+
+import asyncio
+
+used = []
+session = {"refresh": "r1", "expired": True}
+lock = asyncio.Lock()
+
+
+async def renew(refresh):
+    await asyncio.sleep(0.2)  # Ask the auth server.
+    # The server accepts each refresh token once.
+    if refresh in used:
+        raise PermissionError("invalid_grant")
+    used.append(refresh)
+    return "r2"
+
+
+async def call_tool(name):
+    await asyncio.sleep(1)  # The model picks a tool.
+    async with lock:
+        if session["expired"]:
+            new = await renew(session["refresh"])
+            session["refresh"] = new
+            session["expired"] = False
+
+
+async def main():
+    calls = call_tool("mail"), call_tool("calendar")
+    await asyncio.gather(*calls)
+    assert len(used) == 1, "It was renewed twice."
+
+
+asyncio.run(main())
