@@ -62,7 +62,11 @@ def measure() -> list[Row]:
     return [
         ("Run to a drawn answer, a page's first example", f"{times[0][0]:.2f} s", "0.3 s"),
         (f"The slowest of the other examples, `{name}`", f"{slowest:.2f} s", "0.3 s"),
-        (f"The slowest of {len(samples)} asyncio samples, `{sample}`", f"{slowest_sample:.2f} s", "0.3 s"),
+        (
+            f"The slowest of {len(samples)} asyncio samples, `{sample}`",
+            f"{slowest_sample:.2f} s",
+            "0.3 s",
+        ),
         ("A first failing run of a check that takes minutes", f"{first:.2f} s", "1 s"),
         ("Check 3 × 3 and draw it, Chromium", f"{large:.1f} s", "6 s"),
         ("Pyodide's memory after it", f"{peak / 1e6:.0f} MB", "512 MB"),
