@@ -123,7 +123,7 @@ def test_code_that_runs_away_gets_a_message_and_the_next_run_works(page, site):
             page.clock.fast_forward(10_000)
         expect(bench.result).to_contain_text(words)
         assert bench.download("Download") == code
-    bench.run(EXAMPLES["timeout"], "1 of 4 schedules fails")
+    bench.run(EXAMPLES["timeout"], "1 of 3 schedules fails")
 
 
 def test_the_browsers_python_names_each_mistake_at_its_line(page, site):

@@ -17,8 +17,8 @@ EXAMPLES = {example["name"]: example["code"] for example in examples()}
 VERDICTS = {
     "token_count": {"failed": 4, "ok": 2},
     "token_count_fixed": {"ok": 4},
-    "timeout": {"failed": 1, "ok": 3},
-    "timeout_fixed": {"ok": 4},
+    "timeout": {"failed": 1, "ok": 2},
+    "timeout_fixed": {"ok": 3},
     "token_refresh": {"raised": 4, "ok": 2},
     "token_refresh_fixed": {"ok": 4},
     "job_queue": {"deadlock": 8, "ok": 4},

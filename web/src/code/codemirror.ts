@@ -2,7 +2,7 @@
 
 import * as commands from "@codemirror/commands";
 import { pythonLanguage } from "@codemirror/lang-python";
-import { bracketMatching, indentOnInput, indentUnit } from "@codemirror/language";
+import { bracketMatching, forceParsing, indentOnInput, indentUnit } from "@codemirror/language";
 import { EditorState, StateEffect, StateField } from "@codemirror/state";
 import {
   Decoration,
@@ -51,6 +51,7 @@ export function createField(host: HTMLElement, code: string, options: Options): 
     commands.history(),
     keymap.of([
       ...["Ctrl-Enter", "Meta-Enter", "Shift-Enter"].map((key) => ({ key, run })),
+      { key: "Enter", run: parseBeforeIndenting },
       commands.indentWithTab,
       ...commands.defaultKeymap,
       ...commands.historyKeymap,
@@ -104,6 +105,12 @@ export function createField(host: HTMLElement, code: string, options: Options): 
       for (const { line } of lines) scrollTo(view, lineAt(line).from);
     },
   };
+}
+
+/** On a busy computer the parser may lag behind the typing, and a new line would not be indented. */
+function parseBeforeIndenting(view: EditorView): boolean {
+  forceParsing(view, view.state.selection.main.head, 500);
+  return false;
 }
 
 /** Decorations that the `set` effect replaces, and that any edit clears. */

@@ -12,8 +12,10 @@ import {
 import type { CheckProgress } from "../generated";
 import { newEngine } from "../ui/python";
 
-/** How long code may run without reporting progress. Printing is not progress. */
+/** How long code may run without progress. */
 const SECONDS = 10;
+/** Printing counts as progress only for this long, because an endless loop may print too. */
+const PRINTING_SECONDS = 60;
 const MEMORY_BYTES = 512 * 2 ** 20;
 
 type Check = "program.check" | "code_challenge.check";
@@ -73,6 +75,7 @@ export class Runner {
     this.stop();
     let timer: number | undefined;
     let isOverdue = false;
+    const began = performance.now();
     const restartClock = () => {
       clearTimeout(timer);
       timer = setTimeout(() => {
@@ -86,7 +89,8 @@ export class Runner {
       hooks.onProgress?.(isReady ? "Running…" : "Waiting for Python to start…");
     };
     const onProgress = (report: Report<K>) => {
-      if (typeof report !== "string") restartClock();
+      const isEarly = performance.now() - began < PRINTING_SECONDS * 1000;
+      if (typeof report !== "string" || isEarly) restartClock();
       if (isProgress(report)) hooks.onProgress?.(`${report.text}…`, report.fraction);
       hooks.onReport?.(report);
     };
@@ -99,7 +103,7 @@ export class Runner {
       // The clock ran only if Python had started. Then it was the code that ended Python.
       if (error instanceof EngineFailure && timer !== undefined) this.stop();
       const advice = "Look for a loop that never ends.";
-      throw isOverdue ? new Overdue(`Stopped after ${SECONDS} seconds. ${advice}`) : error;
+      throw isOverdue ? new Overdue(`Stopped after ${SECONDS} seconds with no progress. ${advice}`) : error;
     } finally {
       clearTimeout(timer);
       if (this.followEngine === followEngine) this.followEngine = undefined;

@@ -14,7 +14,8 @@ async def book_table():
 async def main():
     booking = asyncio.create_task(book_table())
     try:
-        await asyncio.wait_for(booking, timeout=5)
+        async with asyncio.timeout(5):
+            await booking
     except TimeoutError:
         print("Sorry, that took too long.")
     total = tables["free"] + tables["booked"]
