@@ -91,5 +91,5 @@ def passes(challenge, title, answer):
             least = bounds.get("at_least", 0) if run.crashes[name] == actors[name][2] else 0
             if not least <= world.thinks[name] <= bounds.get("at_most", inf):
                 return False
-    must_overlap = challenge.overlap is True or title in (challenge.overlap or ())
+    must_overlap = challenge.overlap and title not in challenge.overlap_except
     return overlapped or not (must_overlap and two_thought)

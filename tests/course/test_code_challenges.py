@@ -152,7 +152,6 @@ def test_the_file_reads_however_it_was_saved(written, how):
         ("{ COSTS", "{ COST", "no line COST = .*COSTS"),
         ("{ COSTS = [10, 20, 45] }", "{}", "two or more trials that differ"),
         ('private = ["receipts"]', 'private = ["receipt"]', "no key .receipt"),
-        ("overlap = true", 'overlap = ["Two tool"]', "no trial .Two tool.*Two tools"),
         ("start(name, tool", "start(name, buy", "uses no function of the starter"),
         ('await world.think("call the shop")', "pass", "overlap needs"),
     ],

@@ -11,6 +11,8 @@ from html import unescape
 import pytest
 
 import statelab
+from statelab.course.content import content_of
+from statelab.course.outline import open_course
 from tests.released.frozen import FIXTURES, STATELAB, changes, read, unworded, without
 
 HERE = FIXTURES / "c8b6168"
@@ -87,3 +89,9 @@ def test_a_hand_in_with_code_keeps_the_marks_of_its_right_answers():
     # The release passed this answer to sold-out, which leaves a refund unspent. That was wrong.
     missed = [key for key, mark in row.items() if mark == "0"]
     assert missed == ["researchers/in-plan-order", "tool-calls/sold-out"]
+
+
+def test_an_authors_challenge_keeps_its_edition_and_so_stays_solved():
+    catalog, _ = open_course(HERE / "course.toml")
+    editions = [each.edition for each in content_of(catalog, "late-refund").challenges]
+    assert editions == ["59fd8c8c", "6989ad38"]

@@ -124,8 +124,10 @@ class MendCode(_Challenge):
     #: Keys that only the fixed code may touch.
     private: tuple[str, ...] = ()
     forbid: tuple[Literal["get", "read", "put", "update", "wait", "send", "lock"], ...] = ()
-    #: Whether some schedule must have two actors in slow work at once, or in which trials.
-    overlap: bool | tuple[Text, ...] = False
+    #: Whether some schedule must have two actors in slow work at once.
+    overlap: bool = False
+    #: The titles of the trials in which even a right answer cannot overlap.
+    overlap_except: tuple[Text, ...] = ()
     #: How often each actor that runs the answer does slow work.
     thinks: int | Bounds | None = None
     #: The program, which is read from challenges/ID.py.
@@ -142,11 +144,14 @@ class MendCode(_Challenge):
         return self.thinks or Bounds(at_least=int(self.program.has_slow_work))
 
     def must_overlap(self, trial: str) -> bool:
-        return self.overlap if isinstance(self.overlap, bool) else trial in self.overlap
+        return self.overlap and trial not in self.overlap_except
 
     def _rules(self) -> JsonObject:
         trials = sorted(json.dumps(values, sort_keys=True) for values in self.trials.values())
-        return super()._rules() | {"trials": trials, "program": self.program.meaning}
+        rules = super()._rules()
+        if not self.overlap_except:  # The editions that learners have stored lack this key.
+            del rules["overlap_except"]
+        return rules | {"trials": trials, "program": self.program.meaning}
 
     def check(self, lab: type[AnyLab]) -> None:
         """Check the entry without running its program. `flaws` in code/trials.py runs it."""
@@ -161,10 +166,6 @@ class MendCode(_Challenge):
         for key in (key for key in self.private if key not in source.keys):
             hint = suggest(key, source.keys)
             raise StatelabError(f"private: World(…) names no key {quote(key)}. {hint}")
-        for title in () if isinstance(self.overlap, bool) else self.overlap:
-            if title not in self.trials:
-                hint = suggest(title, self.trials)
-                raise StatelabError(f"overlap: There is no trial {quote(title)}. {hint}")
         if not source.functions:
             raise StatelabError("The fixed code uses no function of the starter.")
         if self.overlap and not source.has_slow_work:
