@@ -1,0 +1,575 @@
+"""Execute a run again, and keep what each task does in each step."""
+
+import asyncio
+import builtins
+import sys
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import wraps
+from inspect import iscoroutinefunction
+from types import BuiltinMethodType, FrameType, ModuleType
+from typing import Any, NamedTuple
+
+from statelab.core.values import ABSENT
+from statelab.programs.environment import hooks
+from statelab.programs.loop import Call, Loop, Scheduler, Task, Wait, frames_of
+from statelab.programs.mistakes import Line, cause, raised_at
+from statelab.programs.printing import Output
+from statelab.programs.recording.memory import SCALARS, SYNC_KINDS, WHOLE, Memory, Node, holder_of
+from statelab.programs.recording.probes import PROBE, Function, ProbedSources, Site
+from statelab.programs.script import Plain
+from statelab.programs.tree import Execution
+
+#: After this many reports in one step, the rest of the step runs unobserved.
+_MOST_REPORTS = 3_000
+
+_CHANGING = {
+    *("append", "appendleft", "extend", "extendleft", "insert", "add", "update", "setdefault"),
+    *("pop", "popleft", "popitem", "remove", "discard", "clear", "sort", "reverse", "rotate"),
+}
+#: The methods of asyncio that are drawn, and the kind of event that each makes.
+_SYNC_METHODS: list[tuple[type, str, str]] = [
+    (asyncio.Lock, "acquire", "lock"),
+    (asyncio.Lock, "release", "unlock"),
+    (asyncio.Semaphore, "acquire", "lock"),
+    (asyncio.Semaphore, "release", "unlock"),
+    (asyncio.Event, "set", "set"),
+    (asyncio.Event, "clear", "clear"),
+    (asyncio.Event, "wait", "wake"),
+    (asyncio.Condition, "notify", "notify"),
+    (asyncio.Queue, "put_nowait", "put"),
+    (asyncio.Queue, "get_nowait", "take"),
+    (Task, "cancel", "cancel"),
+]
+
+
+class Standing(NamedTuple):
+    """A task between two steps."""
+
+    line: Line | None = None
+    #: The innermost function of the program's own.
+    function: str = ""
+    variables: dict[str, Any] = {}
+    #: A kind of wait, a method such as "Lock.acquire", or else "finished", "cancelled" or "raised".
+    state: str = "new"
+    #: The node, or the actors, that it waits for.
+    awaited: Any = None
+
+
+@dataclass(eq=False)
+class Actor:
+    """A task."""
+
+    parent: "Actor | None"
+    #: The step that created it.
+    born: int
+    #: Its name in a schedule, which it has only if it runs code of the program's own.
+    name: str = ""
+    #: The functions that it ran, from the first, and the arguments of that one.
+    functions: dict[int, Function] = field(default_factory=dict)
+    arguments: dict[str, str] = field(default_factory=dict)
+    standings: dict[int, Standing] = field(default_factory=dict)
+
+    def standing(self, step: int) -> Standing:
+        return next((s for n, s in reversed(self.standings.items()) if n <= step), Standing())
+
+
+@dataclass(eq=False, slots=True)
+class Event:
+    kind: str
+    #: None for a callback, and for the code after `asyncio.run`.
+    actor: Actor | None
+    line: Line | None
+    time: int
+    node: Node | None = None
+    key: Any = WHOLE
+    #: What was read, added, printed or returned, or the actor that was started or cancelled.
+    value: Any = ABSENT
+    #: The method that made the change, or "in". It is empty for an assignment or a plain read.
+    method: str = ""
+    site: Site | None = None
+    step: int = 0
+    #: Whether a write read the value on the same line, as `+=` does.
+    is_update: bool = False
+
+
+class Recorder:
+    """The observer of one run."""
+
+    def __init__(
+        self, program: Plain, sources: ProbedSources, snapshot: Callable[[dict[str, Any]], Any]
+    ) -> None:
+        """`snapshot` is given the program's globals before the first step, and after each."""
+        self._program, self.sources, self._snapshot = program, sources, snapshot
+        self.memory = Memory(self._is_own)
+        self.actors: list[Actor] = []
+        self.events: list[Event] = []
+        #: By step: the memory's time at its end, what `snapshot` gave, and the wait that ended.
+        self.times: dict[int, int] = {0: 0}
+        self.snapshots: dict[int, Any] = {}
+        self.ended: dict[int, tuple[str, Actor | None]] = {}
+        #: The actor that began each wait, by the wait's name.
+        self.owners: dict[str, Actor] = {}
+        self.globals: Node | None = None
+        #: How many more reports this step may make.
+        self.budget = 0
+        self._tasks: dict[int, Actor] = {}
+        self._entries: dict[Actor, int] = {}
+        self._current: Actor | None = None
+        self._scheduler: Scheduler | None = None
+        self._filed = 0
+        self._touched: dict[Node, Site] = {}
+        self._read: set[object] = set()
+        self._last_variables: dict[str, Any] | None = None
+
+    def record(self, earlier: Execution) -> Execution:
+        """Raises `ProgramError` if the run does not repeat."""
+        execution = self._execution = Execution(earlier.schedule, earlier)
+        execution.fingerprints = dict(earlier.fingerprints)
+        self._length = len(earlier.schedule)
+        output = Output(lambda text: self._add("print", hooks.run.line(), value=text))
+        with _reporting_to(self):
+            self._program.execute(execution, output, self.sources, self)
+        execution.finish()
+        return execution
+
+    def _is_own(self, module: object) -> bool:
+        found = sys.modules.get(module) if isinstance(module, str) else None
+        return found is not None and (vars(found) is self._scope or self._is_own_module(found))
+
+    def _is_own_module(self, module: ModuleType) -> bool:
+        name = vars(module).get("__name__")
+        return bool(self.sources.specs.get(name)) or vars(module).get("__file__") in self.sources  # type: ignore[arg-type]
+
+    # What the loop reports.
+
+    def see_start(self, scheduler: Scheduler, scope: dict[str, Any]) -> None:
+        self._scheduler, self._scope = scheduler, scope
+
+    def see_wait(self, wait: Wait) -> None:
+        if self._current:
+            self.owners[wait.name] = self._current
+
+    def see_choice(self, loop: Loop, chosen: Call, default: Call) -> None:
+        if isinstance(chosen, Wait):
+            step = len(self._execution.schedule)
+            self.ended[step] = chosen.kind, self._tasks.get(id(chosen.owner))
+
+    def before_call(self, loop: Loop, call: Call) -> None:
+        if not self.globals:
+            self._begin()
+        self._see_new_tasks()
+        task = call.owner if isinstance(call, Wait) and call.kind == "thread" else call.task
+        self._current, self.budget = self._tasks.get(id(task)), _MOST_REPORTS
+        if isinstance(call, Wait) and call.kind == "timeout":
+            self._add("timeout", None, value=self._victim(call))
+        elif call.task and _is_being_cancelled(call):
+            self._add("cancelled", loop.line_of(call.task))
+
+    def after_call(self, loop: Loop, call: Call) -> None:
+        self._see_new_tasks()
+        if call.task and (actor := self._current) and actor.functions:
+            step = min(len(self._execution.schedule), self._length)
+            actor.standings[step] = self._standing(call.task, actor)
+        self._file_events()
+        self._current, self._last_variables, self.budget = None, None, _MOST_REPORTS
+        if len(self._execution.schedule) > self._length:
+            hooks.run.is_halted = True  # The rest of an endless run is not shown.
+
+    def see_end(self, scheduler: Scheduler, scope: dict[str, Any]) -> None:
+        self._file_events()
+        self.budget = 0
+        for task, actor in zip(scheduler.tasks, self.actors, strict=False):
+            actor.name = getattr(task, "name_in_schedule", "")
+        self._scheduler = None
+
+    def _begin(self) -> None:
+        own = (name for name, spec in self.sources.specs.items() if spec and name in sys.modules)
+        modules = [(f"{name.rpartition('.')[2]}.", vars(sys.modules[name])) for name in own]
+        self.memory.see_top_level([("", self._scope), *modules])
+        self.globals = self.memory.node(self._scope, "scope")
+        self.snapshots[0] = self._snapshot(self._scope)
+
+    def _see_new_tasks(self) -> None:
+        for task in self._scheduler.tasks[len(self.actors) :] if self._scheduler else ():
+            actor = self._tasks[id(task)] = Actor(self._current, len(self._execution.schedule))
+            self.actors.append(actor)
+            self._add("start", hooks.run.line(), value=actor)
+
+    def _file_events(self) -> None:
+        """A library may have changed what it was given, as `heappush` does."""
+        self.budget = 0
+        for node, site in self._touched.items():
+            self.see_changes(site, node)
+        self._touched.clear()
+        self._read.clear()
+        step = len(self._execution.schedule)
+        if step > self._length:
+            del self.events[self._filed :]
+            return
+        for event in self.events[self._filed :]:
+            event.step = step
+            if event.kind == "start":
+                event.value.born = step
+        if step and (step not in self.times or self._filed < len(self.events)):
+            self.times[step], self.snapshots[step] = self.memory.time, self._snapshot(self._scope)
+        self._filed = len(self.events)
+
+    def _add(self, kind: str, line: Line | None, **about: Any) -> None:
+        if self.globals and self._scheduler:
+            self.events.append(Event(kind, self._current, line, self.memory.time, **about))
+
+    def _victim(self, timeout: Wait) -> Actor | None:
+        """In Python 3.11, `wait_for` has a task of its own, and cancels it a turn later."""
+        for frame in frames_of(timeout.owner) if timeout.owner else ():
+            if frame.f_code is asyncio.wait_for.__code__ and "waiter" in frame.f_locals:
+                return self._tasks.get(id(frame.f_locals["fut"]))
+        return None
+
+    def _standing(self, task: "asyncio.Task[Any]", actor: Actor) -> Standing:
+        if not task.done():
+            frames = [*frames_of(task)]
+            if not (own := [f for f in frames if f.f_code.co_filename in self.sources]):
+                return Standing(state="library")
+            line = Line(own[-1].f_code.co_filename, own[-1].f_lineno)
+            state, awaited = self._awaited(task, frames[frames.index(own[-1]) + 1 :])
+            if awaited is not None:
+                self._add("wait", line, method=state, value=awaited)
+            return Standing(line, own[-1].f_code.co_name, self._variables(own), state, awaited)
+        error = None if task.cancelled() else task._exception  # type: ignore[attr-defined]
+        if error is None:
+            variables = self._last_variables or actor.standing(self._length).variables
+            self._add(state := "cancelled" if task.cancelled() else "finished", None, method="end")
+            return Standing(None, "", variables, state)
+        from traceback import walk_tb
+
+        own = [f for f, _ in walk_tb(error.__traceback__) if f.f_code.co_filename in self.sources]
+        place = raised_at(error, self.sources)
+        if not any(e.kind == "raise" and e.key is error for e in self.events[-200:]):
+            self._add("raise", place, key=error, value=cause(error))
+        else:  # It has come from another task, whose frames follow those of this one.
+            own = own[:1]
+            place = Line(own[0].f_code.co_filename, own[0].f_lineno) if own else None
+        return Standing(place, "", self._variables(own), "raised")
+
+    def _awaited(self, task: Any, frames: list[FrameType]) -> tuple[str, Any]:
+        for frame in frames:
+            if frame.f_code is asyncio.sleep.__code__:
+                return "sleep", None
+            if frame.f_globals["__name__"] in ("asyncio.locks", "asyncio.queues"):
+                owner = frame.f_locals.get("self")
+                if (node := self.memory.node(owner)) and frame.f_code.co_name != "__aenter__":
+                    return frame.f_code.co_qualname, node
+            elif frame.f_globals["__name__"] == "asyncio.taskgroups":
+                return "tasks", self._actors_of(frame.f_locals["self"]._tasks)
+            elif not frame.f_globals["__name__"].startswith(("asyncio", "statelab")):
+                return "library", None
+        waiter = task._fut_waiter
+        others = self._actors_of(getattr(waiter, "_children", [waiter]))
+        return ("tasks", others) if others else ("future", None)
+
+    def _actors_of(self, futures: Any) -> list[Actor]:
+        found = [self._tasks[id(f)] for f in futures if id(f) in self._tasks]
+        return sorted(found, key=self.actors.index) if isinstance(futures, set) else found
+
+    def _variables(self, frames: list[FrameType]) -> dict[str, Any]:
+        found = {}
+        for frame in frames:
+            code, values = frame.f_code, frame.f_locals
+            function = self.sources.definitions.get((code.co_filename, code.co_firstlineno))
+            for name in function.variables if function else ():
+                if name in values and name not in ("self", "cls", "_"):
+                    found[name] = value = self.memory.value(values[name])
+                    if isinstance(value, Node) and value.home is None:
+                        value.home = name
+        return found
+
+    # What the program's code reports.
+
+    def see_entry(self, site: Site, frame: FrameType) -> None:
+        if not (actor := self._current):
+            return
+        if not actor.functions:
+            self._entries[actor] = id(frame)
+            values = self._variables([frame])
+            actor.arguments = {n: self.memory.text(v, self.memory.time) for n, v in values.items()}
+            self._add("begin", site.line)
+        actor.functions[id(site.function)] = site.function
+
+    def see_return(self, site: Site, frame: FrameType, value: object) -> None:
+        if (actor := self._current) and self._entries.get(actor) == id(frame):
+            del self._entries[actor]
+            self._last_variables = self._variables([frame])
+            self._add("return", site.line, value=self.memory.value(value))
+
+    def touch(self, site: Site, live: object) -> Node | None:
+        if node := self.memory.node(live):
+            self._touched[node] = site
+        return node
+
+    def see_read(
+        self, site: Site, node: Node, key: Any, value: Any = ABSENT, method: str = ""
+    ) -> None:
+        if site.use != "size":
+            node.touched.add(key)
+        if (mark := (node, key, site.line, self.memory.time)) not in self._read:
+            self._read.add(mark)
+            self._add("read", site.line, node=node, key=key, value=value, method=method, site=site)
+
+    def see_write(
+        self, site: Site, node: Node, key: Any, value: Any = ABSENT, method: str = ""
+    ) -> None:
+        node.touched.add(WHOLE if node.kind in ("list", "set") else key)
+        if isinstance(value, Node) and value.kind == "object":
+            value.touched.add(WHOLE)
+        self._add("write", site.line, node=node, key=key, value=value, method=method, site=site)
+
+    def see_changes(self, site: Site, node: Node) -> None:
+        for key in self.memory.changes(node):
+            if node.kind not in SYNC_KINDS:
+                value = ABSENT if key is WHOLE else node.at(key, self.memory.time)
+                self.see_write(site, node, key, value, "change" if key is WHOLE else "")
+
+    def see_sync(self, kind: str, owner: object, value: object) -> None:
+        if kind == "cancel":
+            if (actor := self._tasks.get(id(owner))) and value:
+                self._add(kind, hooks.run.line(), value=actor)
+        elif node := self.memory.known(vars(owner).get("_lock", owner)):
+            self.memory.changes(node)
+            node.touched.add(WHOLE)
+            self._add(kind, hooks.run.line(), node=node, value=self.memory.value(value))
+
+
+def _is_being_cancelled(call: Call) -> bool:
+    task: Any = call.task
+    waiter = call._args[0] if call._args else None
+    return bool(task._must_cancel or (asyncio.isfuture(waiter) and waiter.cancelled()))
+
+
+class _Probe:
+    """What the probed code calls. Each method gives back the value that it was given."""
+
+    def __init__(self) -> None:
+        self.recorder: Recorder | None = None
+
+    def _spend(self) -> Recorder | None:
+        if (recorder := self.recorder) and recorder.budget > 0:
+            recorder.budget -= 1
+            return recorder
+        return None
+
+    def enter(self, site: int) -> None:
+        if recorder := self._spend():
+            recorder.see_entry(recorder.sources.sites[site], sys._getframe(1))
+
+    def leave(self, site: int, value: object) -> object:
+        if recorder := self.recorder:
+            recorder.see_return(recorder.sources.sites[site], sys._getframe(1), value)
+        return value
+
+    def load(self, number: int, value: object, holder: Callable[[], object]) -> object:
+        if (recorder := self._spend()) and (
+            scope := recorder.memory.node(holder_of(holder), "scope")
+        ):
+            site = recorder.sources.sites[number]
+            recorder.memory.learn(scope, site.name, value)
+            recorder.see_read(site, scope, site.name, scope.at(site.name, recorder.memory.time))
+        return value
+
+    def store(self, number: int, value: object, holder: Callable[[], object]) -> object:
+        if (recorder := self._spend()) and (
+            scope := recorder.memory.node(holder_of(holder), "scope")
+        ):
+            site = recorder.sources.sites[number]
+            _assigned(recorder, site, scope, site.name, value)
+        return value
+
+    def use(self, number: int, value: object) -> object:
+        if type(value) not in SCALARS and (recorder := self._spend()):
+            site = recorder.sources.sites[number]
+            if (node := recorder.touch(site, value)) and site.use != "pass":
+                if node.kind in ("list", "set", "dict"):
+                    recorder.see_read(site, node, WHOLE, node)
+        return value
+
+    def on(self, number: int, owner: object) -> object:
+        if type(owner) in SCALARS or not (recorder := self._spend()):
+            return owner
+        site = recorder.sources.sites[number]
+        node = recorder.touch(site, owner)
+        if node.kind in SYNC_KINDS if node else isinstance(owner, ModuleType | tuple | type):
+            return owner
+        return _StandIn(recorder, site, node, owner)
+
+
+def _assigned(recorder: Recorder, site: Site, node: Node, key: Any, live: object) -> None:
+    memory = recorder.memory
+    if key not in node.parts and node.kind == "scope":
+        memory.learn(node, key, memory.peek(node, key))
+    memory.write(node, key, live)
+    recorder.see_write(site, node, key, node.at(key, memory.time))
+
+
+class _StandIn:
+    """Does one operation on an object, and reports it."""
+
+    __slots__ = ("about",)
+
+    def __init__(self, recorder: Recorder, site: Site, node: Node | None, owner: Any) -> None:
+        _ABOUT.__set__(self, (recorder, site, node, owner))
+
+    def __getattribute__(self, name: str) -> Any:
+        recorder, site, node, owner = _ABOUT.__get__(self)
+        value = getattr(owner, name)
+        if node and node.kind in ("list", "set", "dict") and callable(value):
+            if isinstance(value, BuiltinMethodType) or node.kind == "set":
+                return _reported(recorder, site, node, name, value)
+        elif node and node.kind in ("object", "scope", "foreign") and _is_field(owner, name, value):
+            # An instance may show the attribute of its class.
+            kind = type(owner)
+            if name not in node.parts and name in vars(kind) and recorder.memory.known(kind):
+                node = recorder.memory.node(kind)
+            recorder.memory.learn(node, name, value)
+            recorder.see_read(site, node, name, node.at(name, recorder.memory.time))
+        return value
+
+    def __setattr__(self, name: str, value: object) -> None:
+        recorder, site, node, owner = _ABOUT.__get__(self)
+        node = node or recorder.memory.node(owner, "foreign")
+        is_field = node and node.kind not in ("list", "set", "dict") and _is_field(owner, name)
+        if is_field and name not in node.parts:
+            recorder.memory.learn(node, name, recorder.memory.peek(node, name))
+        delattr(owner, name) if value is ABSENT else setattr(owner, name, value)
+        if is_field:
+            _assigned(recorder, site, node, name, value)
+
+    def __delattr__(self, name: str) -> None:
+        _StandIn.__setattr__(self, name, ABSENT)
+
+    def __getitem__(self, index: Any) -> Any:
+        recorder, site, node, owner = _ABOUT.__get__(self)
+        node, key = _item(recorder, node, owner, index)
+        try:
+            value = owner[index]
+        except LookupError:
+            if node:
+                recorder.see_read(site, node, key)
+            raise
+        if node and node.kind == "list":
+            position = index % len(owner) if type(index) is int else WHOLE
+            node.touched.add(position)
+            seen = recorder.memory.value(value) if position is not WHOLE else node
+            recorder.see_read(site._replace(use="size"), node, WHOLE, seen)
+        elif node:
+            if key not in node.parts and node.kind == "dict":
+                recorder.see_changes(site, node)  # A defaultdict has just made the item.
+            recorder.memory.learn(node, key, value)
+            recorder.see_read(site, node, key, node.at(key, recorder.memory.time))
+        return value
+
+    def __setitem__(self, index: Any, value: object) -> None:
+        recorder, site, node, owner = _ABOUT.__get__(self)
+        if value is ABSENT:
+            del owner[index]
+        else:
+            owner[index] = value
+        node, key = _item(recorder, node, owner, index)
+        if node and node.kind == "list":
+            recorder.memory.changes(node)
+            recorder.see_write(site, node, WHOLE, method="change")
+        elif node:
+            _assigned(recorder, site, node, key, value)
+
+    def __delitem__(self, index: Any) -> None:
+        _StandIn.__setitem__(self, index, ABSENT)
+
+    def __contains__(self, item: object) -> bool:
+        recorder, site, node, owner = _ABOUT.__get__(self)
+        is_there = item in owner
+        if node and node.kind in ("list", "set", "dict"):
+            recorder.see_read(site, node, recorder.memory.value(item), is_there, "in")
+        return is_there
+
+
+_ABOUT = vars(_StandIn)["about"]
+
+
+def _is_field(owner: object, name: str, value: object = None) -> bool:
+    """A property is code, and the fields that it uses report for themselves."""
+    return not (callable(value) or isinstance(getattr(type(owner), name, None), property))
+
+
+def _item(recorder: Recorder, node: Node | None, owner: Any, index: Any) -> tuple[Any, Any]:
+    """A library's object with items, such as a session's state, is followed as a dict is."""
+    if node is None and hasattr(type(owner), "__setitem__") and type(index) in SCALARS:
+        node = recorder.memory.node(owner, "foreign")
+    if node is None or node.kind not in ("list", "dict", "foreign"):
+        return None, None
+    key = WHOLE if node.kind == "list" else recorder.memory.value(index)
+    return node, (key,) if node.kind == "foreign" else key
+
+
+def _reported(
+    recorder: Recorder, site: Site, node: Node, name: str, method: Callable[..., Any]
+) -> Callable[..., Any]:
+    """A method of a list, a set or a dict."""
+    memory = recorder.memory
+
+    def call(*arguments: Any, **options: Any) -> Any:
+        if not recorder.budget:
+            return method(*arguments, **options)
+        given = memory.value(arguments[-1 if name == "insert" else 0]) if arguments else ABSENT
+        is_keyed = name in ("get", "pop", "setdefault", "add", "remove", "discard")
+        key = given if arguments and is_keyed and node.kind != "list" else WHOLE
+        if name not in _CHANGING or (node.kind == "dict" and is_keyed):
+            seen = node.at(key, memory.time) if node.kind == "dict" and is_keyed else node
+            recorder.see_read(site, node, key, seen)
+        try:
+            result = method(*arguments, **options)
+        except (LookupError, ValueError):
+            recorder.see_read(site, node, WHOLE, node)
+            raise
+        if name in _CHANGING and node.kind == "dict":
+            recorder.see_changes(site, node)
+        elif name in _CHANGING and (memory.changes(node) or name == "add"):
+            item = memory.value(result) if name.startswith("pop") else given
+            recorder.see_write(site, node, key, item, name)
+        return result
+
+    return call if isinstance(node.live, list | deque | set | dict) else method
+
+
+_PROBE = _Probe()
+setattr(builtins, PROBE, _PROBE)
+
+
+@contextmanager
+def _reporting_to(recorder: Recorder) -> Iterator[None]:
+    originals = [(kind, name, vars(kind)[name]) for kind, name, _ in _SYNC_METHODS]
+    for kind, name, event in _SYNC_METHODS:
+        setattr(kind, name, _reporting(vars(kind)[name], event))
+    outer, _PROBE.recorder = _PROBE.recorder, recorder
+    try:
+        yield
+    finally:
+        _PROBE.recorder = outer
+        for kind, name, method in originals:
+            setattr(kind, name, method)
+
+
+def _reporting(method: Callable[..., Any], event: str) -> Callable[..., Any]:
+    def report(owner: object, arguments: tuple[Any, ...], result: object) -> object:
+        if _PROBE.recorder:
+            _PROBE.recorder.see_sync(event, owner, arguments[0] if event == "put" else result)
+        return result
+
+    async def waiting(owner: object) -> object:
+        return report(owner, (), await method(owner))
+
+    def at_once(owner: object, *arguments: Any, **options: Any) -> object:
+        given = (*arguments, *options.values())
+        return report(owner, given, method(owner, *arguments, **options))
+
+    return wraps(method)(waiting if iscoroutinefunction(method) else at_once)
