@@ -80,7 +80,7 @@ def test_two_settings_reach_every_pair_of_values(site):
 )
 def test_a_figure_shows_the_parts_that_it_names(site, show, parts):
     (only,) = runs_of(site, LOSSY, f'show = "{show}"')
-    assert re.findall(r'class="(things|lanes)[" ]', only["picture"]) == parts
+    assert re.findall(r'class="(things|lanes)(?:"| across)', only["picture"]) == parts
 
 
 def test_each_run_of_a_figure_keeps_room_for_the_longest_code(site):
@@ -135,6 +135,11 @@ class Cancellable:
 def test_a_cancel_cuts_a_wait_short_and_the_next_begins_then(stop, expected):
     _, waits = play_timed(Cancellable(), Durations({"call": 5, "stop": 0}, {"stop": stop}))
     assert [(w.action, w.start, w.end, w.is_cut) for w in waits] == expected
+
+
+def test_the_step_after_a_crash_begins_at_the_crash():
+    _, waits = play_timed(Cancellable(), Durations({"stop": 0}, {"stop": 0.5}))
+    assert [(w.action, w.start) for w in waits] == [("stop", 0.5), ("call", 0), ("tidy", 0.5)]
 
 
 def test_an_actor_that_waits_for_a_lock_begins_when_it_is_free():
