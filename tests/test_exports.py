@@ -7,7 +7,7 @@ import statelab
 def test_the_public_names():
     """Each is a promise. Add to this list with care, and never take from it."""
     for_authors = ["Harm", "Lab", "Move", "Only", "Outcome", "Params", "Verdict", "setting"]
-    for_authors += ["Program", "ProgramStep", "World", "open_lab"]
+    for_authors += ["AsyncioProgram", "Program", "ProgramStep", "World", "open_lab"]
     for_authors += ["Chat", "Document", "Item", "ItemList", "Moment", "Number", "Thing"]
     for_everyone = ["Replay", "StatelabError", "compare", "explore", "inspect", "load", "run"]
     assert statelab.__all__ == sorted(for_authors + for_everyone)

@@ -14,6 +14,7 @@ _NAMES_IN = {
     "core.lab": ("Harm", "Lab", "Move", "Outcome", "Verdict"),
     "core.params": ("Only", "Params", "setting"),
     "core.things": ("Chat", "Document", "Item", "ItemList", "Moment", "Number", "Thing"),
+    "programs.asyncio_lab": ("AsyncioProgram",),
     "programs.lab": ("Program",),
     "programs.engine": ("ProgramStep",),
     "programs.world": ("World",),
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
     from statelab.core.lab import Harm, Lab, Move, Outcome, Verdict
     from statelab.core.params import Only, Params, setting
     from statelab.core.things import Chat, Document, Item, ItemList, Moment, Number, Thing
+    from statelab.programs.asyncio_lab import AsyncioProgram
     from statelab.programs.engine import ProgramStep
     from statelab.programs.lab import Program
     from statelab.programs.world import World
@@ -44,6 +46,7 @@ else:
 
 
 __all__ = [
+    "AsyncioProgram",
     "Chat",
     "Document",
     "Harm",

@@ -14,6 +14,7 @@ from statelab.core.jsontext import JsonObject
 from statelab.core.lab import AnyLab, Harm, Move, Outcome, Touches
 from statelab.core.things import Thing
 from statelab.core.words import listing
+from statelab.programs.asyncio_lab import LOOP, AsyncioProgram
 
 
 def guarded(lab: type[AnyLab]) -> type[AnyLab]:
@@ -75,6 +76,8 @@ def _actors(lab: AnyLab, actors: object) -> Sequence[str]:
 
 
 def _actor(lab: AnyLab, actor: object) -> str:
+    if actor == LOOP and isinstance(lab, AsyncioProgram):
+        return LOOP
     return _declared(actor, lab.actors, "actors")
 
 

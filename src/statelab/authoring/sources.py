@@ -24,17 +24,32 @@ class Import(NamedTuple):
 
 
 def lab_files(folder: Path) -> list[str]:
-    """model.py, view.py, the modules that those import, and all that is in data/."""
+    """model.py, view.py, the modules and the script that those name, and all that is in data/."""
     found: set[str] = set()
     waiting = [path for path in ("model.py", "view.py") if (folder / path).is_file()]
     while waiting:
         path = waiting.pop()
         if path not in found:
             found.add(path)
-            for imported in imports(parse(folder / path), path):
+            tree = parse(folder / path)
+            for imported in imports(tree, path):
                 waiting.extend(_files_for(imported.target, folder))
+            for script in scripts_named(tree):
+                waiting.extend(_files_for(script.removesuffix(".py").replace("/", "."), folder))
     data = (file.relative_to(folder) for file in (folder / "data").rglob("*") if file.is_file())
     return sorted(found | {path.as_posix() for path in data if not _is_hidden(path)})
+
+
+def scripts_named(tree: ast.AST) -> Iterator[str]:
+    """The file that each class gives as its `script`."""
+    for node in ast.walk(tree):
+        for statement in node.body if isinstance(node, ast.ClassDef) else ():
+            match statement:
+                case (
+                    ast.Assign(targets=[ast.Name(id="script")], value=ast.Constant(str(file)))
+                    | ast.AnnAssign(target=ast.Name(id="script"), value=ast.Constant(str(file)))
+                ):
+                    yield file
 
 
 def parse(path: Path) -> ast.Module:

@@ -1,6 +1,5 @@
 """`statelab check`"""
 
-from collections.abc import Iterator
 from typing import Annotated, Any
 
 import typer
@@ -14,7 +13,7 @@ from statelab.core.params import Params
 from statelab.core.runner import Run
 from statelab.core.summary import Summary
 from statelab.core.words import counted
-from statelab.programs.lab import Program, State
+from statelab.draw.transcript import transcript
 
 File = Annotated[str, typer.Argument(metavar="PROGRAM.py", help="A file that builds a World.")]
 
@@ -36,21 +35,12 @@ def check(file: File, max_states: MaxStates = MAX_STATES) -> None:
         run = summary.run
         say()
         say(f"{summary.run_title} has {counted(len(run.schedule), 'step')}.")
-        for line, style in _story(lab, run):
-            say(line, style)
+        say()
+        say_run(run)
         say(f"To run it again: {run_command(lab, run.schedule, [file])}")
     raise typer.Exit(int(summary.status != "passed"))
 
 
-def _story(lab: Program[Any], run: Run[State]) -> Iterator[tuple[str, str]]:
-    code, cursors, _ = lab.listing(run.states)
-    lines = {at: text for blocks in code.values() for block in blocks for at, text in block.items()}
-    yield "", ""
-    for step, before in zip(run.steps, cursors, strict=False):
-        yield f"{step.number:>3}  {step.text}", ""
-        if (at := step.actor in before and before[step.actor].line) and at in lines:
-            yield f"       line {at.number}: {lines[at].strip()}", "dim"
-    if failure := lab.failure(run.states[-1]):
-        place = f"{failure.line.file}:{failure.line.number}: " if failure.line else ""
-        yield "", ""
-        yield f"{place}{failure.verdict}: {failure.message}", "bold red"
+def say_run(run: Run[Any]) -> None:
+    for text, kind in transcript(run):
+        say(text, {"detail": "dim", "failure": "bold red"}.get(kind, ""))

@@ -16,6 +16,8 @@ from statelab.core.parsing import match_name, read_schedule, spell
 from statelab.core.runner import Run, play
 from statelab.core.summary import fault_names
 from statelab.draw.scene import standalone_svg
+from statelab.programs.asyncio_lab import AsyncioProgram
+from statelab.cli.check import say_run
 from statelab.programs.lab import Program
 from statelab.replays.format import record
 
@@ -86,6 +88,10 @@ def run(
 
 def _print(played: Run[Any]) -> None:
     label, faults, metrics = played.timeline().result
+    if isinstance(played.lab, AsyncioProgram) and played.lab.program_text:
+        say_run(played)
+        say(f"Verdict: {label} ({played.outcome.verdict})", "bold yellow" if faults else "bold green")
+        return
     steps = [(step.number, step.actor, step.action, step.text) for step in played.steps]
     print_table(("Step", "Actor", "Action", "What happened"), steps)
     print_table(("Metric", "Value"), [(name, spell(value)) for name, value in metrics])

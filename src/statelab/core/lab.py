@@ -136,7 +136,7 @@ class Lab(ABC, Generic[P, S]):
     verdicts: ClassVar[Mapping[str, Verdict]]
     #: Labels for the metrics whose names do not say enough.
     metric_labels: ClassVar[Mapping[str, str]] = {}
-    #: The code of a program that is no lab's model. Its replays keep it, as text.
+    #: The code of a program that is no lab's model. It may hold secrets: see `code_shown`.
     program_text: ClassVar[str | None] = None
     #: The search that `explore` uses in place of its own, for a lab whose states never merge.
     own_search: Callable[..., Any] | None = None
@@ -185,6 +185,18 @@ class Lab(ABC, Generic[P, S]):
     def things(self) -> Sequence[Thing]:
         """What a person would see of the snapshot: lists, chats, documents and numbers."""
         return ()
+
+    def whole_run(self, states: Sequence[S]) -> Sequence[S]:
+        """The states of a finished run, for a lab whose account of a step depends on later ones."""
+        return states
+
+    def labels(self, state: S) -> Mapping[str, str]:
+        """The name on a page of each actor, in the run that ended in `state`."""
+        return self.actors
+
+    def code_shown(self, state: S) -> str | None:
+        """The part of `program_text` that a run shows. Only this goes into its replay."""
+        return self.program_text
 
     @classmethod
     def metric_label(cls, name: str) -> str:

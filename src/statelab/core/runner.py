@@ -49,7 +49,8 @@ class Run(Generic[S]):
         )
         steps = [Step(0, snapshot=lab.snapshot(self.states[0])), *self.steps]
         able = {actor for state in self.states for actor in lab.enabled(state)}
-        actors = {actor: lab.actors.get(actor, actor) for actor in (*lab.actors, *self.schedule)}
+        labels = lab.labels(self.states[-1])
+        actors = {actor: labels.get(actor, actor) for actor in (*labels, *self.schedule)}
         return Timeline(lab.id, actors, steps, result, actors.keys() - able, lab.things())
 
     @cached_property
@@ -91,7 +92,7 @@ def play(lab: Lab[Any, S], prefix: Sequence[str] = ()) -> Run[S]:
             f"nobody can move: the run ends after {counted(len(schedule), 'step')}. Shorten it.",
             parameter="schedule",
         )
-    return Run(lab, tuple(schedule), tuple(states))
+    return Run(lab, tuple(schedule), tuple(lab.whole_run(states)))
 
 
 def valid_prefix(lab: AnyLab, schedule: Iterable[str]) -> list[str]:

@@ -14,15 +14,18 @@ from statelab.draw.history import is_within, lost_writes, uses_of, with_writes
 from statelab.draw.timing import Span, stretches
 
 
-def add_causes(drawn: Diagram, timeline: Timeline, tone: Callable[[str], Tone]) -> None:
-    steps = with_writes(timeline.steps)
+def add_causes(
+    drawn: Diagram, timeline: Timeline, tone: Callable[[str], Tone], *, is_exact: bool = False
+) -> None:
+    """`is_exact` says that the steps name every write, and that the caller draws the threads."""
+    steps = timeline.steps if is_exact else with_writes(timeline.steps)
     cards = _Cards(drawn)
     senders: dict[str, Step] = {}
-    for step in steps[1:]:
+    for step in (steps[number] for number in drawn.steps if number):
         received = [senders[name] for name in step.touches.received if name in senders]
         drawn.arrows += _arrows(cards, step, received, tone)
         senders |= dict.fromkeys(step.touches.sent, step)
-        if lane := cards.actor_lane(step):
+        if not is_exact and (lane := cards.actor_lane(step)):
             drawn.threads += (Thread(lane, step.number, *use) for use in uses_of(step, steps))
             if step.touches.refused:
                 cards[lane, step.number] = cards[lane, step.number]._replace(dashed=True)
@@ -31,7 +34,7 @@ def add_causes(drawn: Diagram, timeline: Timeline, tone: Callable[[str], Tone]) 
             _strike_out(cards, steps[number], key, lost)
     drawn.cards = list(cards.values())
     for name in dict.fromkeys(name for step in steps for name in step.touches.holds):
-        _add_holders(drawn, name, timeline, tone)
+        _add_holders(drawn, name, timeline, tone, is_code=is_exact)
 
 
 class _Cards(dict[tuple[str, int], Card]):
@@ -100,14 +103,16 @@ def _strike_out(cards: _Cards, write: Step, key: str, lost: list[Span]) -> None:
 
 
 def _add_holders(
-    drawn: Diagram, name: str, timeline: Timeline, tone: Callable[[str], Tone]
+    drawn: Diagram, name: str, timeline: Timeline, tone: Callable[[str], Tone], *, is_code: bool
 ) -> None:
     """A lane for a lock, below those of the keys, with a bar for as long as each actor holds it."""
-    lane, last = f"#{name}", timeline.steps[-1].number
+    lane, last = f"#{name}", drawn.steps[-1]
     row = max((n for n, other in enumerate(drawn.lanes, 1) if other.id[:1] in "/#"), default=1)
-    added = Lane(lane, shorten(humanise(name), 22), note="held by")
+    added = Lane(lane, shorten(name if is_code else humanise(name), 22), note="held by")
     drawn.lanes = [*drawn.lanes[:row], added, *drawn.lanes[row:]]
-    for (start, end), holder in stretches(step.touches.holds.get(name) for step in timeline.steps):
+    holders = (timeline.steps[number].touches.holds.get(name) for number in drawn.steps)
+    for span, holder in stretches(holders):
+        start, end = drawn.steps[span.start], span.end and drawn.steps[span.end]
         if holder:
             who = shorten(timeline.actors.get(holder, holder), 18)
             drawn.cards.append(Card(lane, start, who, tone=tone(holder)))

@@ -43,9 +43,8 @@ class CodePanel:
         sharing: dict[tuple[Line, ...], list[str]] = {}
         for actor, blocks in self._listing.code.items():
             sharing.setdefault(tuple(line for block in blocks for line in block), []).append(actor)
-        first, *others = sharing.values()
         edit = tag("a.edit", "Edit this code", href=link) if link else None
-        groups = self._group(first, edit), map(self._group, others)
+        groups = [self._group(a, None if n else edit) for n, a in enumerate(sharing.values())]
         return tag("div.code", groups, role="group", aria_label="Code", data_slot="Code")
 
     def _group(self, actors: Sequence[str], edit: Child = None) -> Element:

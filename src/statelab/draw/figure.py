@@ -60,6 +60,9 @@ def scene_of(
     sentences = [_joint_sentence(views, step) for step in steps]
     frames = _frames([(captions.get(n, text), tone) for n, (text, tone) in enumerate(sentences)])
     if len(views) == 1:
+        for step, frame in enumerate(frames):
+            if step not in captions and all(view.is_folded(step) for view in views.values()):
+                frame["folded"] = True
         verdicts = [(view, view.timeline.result.verdict, view.summary()) for view in views.values()]
     else:
         verdicts = [(view, name, view.timeline.result.verdict) for name, view in views.items()]

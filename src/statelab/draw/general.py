@@ -1,6 +1,6 @@
 """The lanes and cards of a lab that has no view of its own, from its steps and snapshots alone."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import pairwise
 
 from statelab.core.jsontext import Json
@@ -13,7 +13,7 @@ from statelab.draw.timing import stretches
 
 _MOST_LANES = 6
 _MOST_CHIPS = 4
-_WIDTH = 740
+WIDTH = 740
 
 
 def general_cards(actors: Sequence[Lane], steps: Sequence[Step]) -> Diagram:
@@ -31,7 +31,7 @@ def general_cards(actors: Sequence[Lane], steps: Sequence[Step]) -> Diagram:
     entries = [Lane(f"/{key}", shorten(humanise(key), 22)) for key in shown]
     lanes = [*actors[:half], *entries, *actors[half:]] or [Lane("", "No steps")]
     legend = list(_legend(steps, left_out=len(keys) - len(shown)))
-    drawn = Diagram(range(len(steps)), lanes, legend=legend, spread=_WIDTH)
+    drawn = Diagram(range(len(steps)), lanes, legend=legend, spread=WIDTH)
     for before_it, step in pairwise(steps):
         card = _actor_card(before_it, step)
         if step.actor in crashed:
@@ -39,14 +39,14 @@ def general_cards(actors: Sequence[Lane], steps: Sequence[Step]) -> Diagram:
         drawn.cards.append(card)
     for key in shown:
         lane, history = f"/{key}", [step.snapshot.get(key) for step in steps]
-        drawn.cards.append(_card(lane, 0, history[0], None, "plain", None))
+        drawn.cards.append(value_card(lane, 0, history[0], None, "plain", None))
         for number in writes[key]:
             actor = steps[number].actor
             before, after = history[number - 1 : number + 1]
-            drawn.cards.append(_card(lane, number, after, before, tones[actor], actor))
+            drawn.cards.append(value_card(lane, number, after, before, tones[actor], actor))
         # The last column shows how all things end, where no arrow has to pass.
         if last and last not in writes[key] and lane not in _crossed(lanes, steps[-1]):
-            final = _card(lane, last, history[-1], history[-1], "plain", None)
+            final = value_card(lane, last, history[-1], history[-1], "plain", None)
             drawn.cards.append(final._replace(secret=True))
     return drawn
 
@@ -103,36 +103,44 @@ def _actor_card(before: Step, step: Step) -> Card:
     return Card(step.actor, step.number, action)
 
 
-def _card(lane: str, step: int, value: Json, before: Json, tone: Tone, actor: str | None) -> Card:
+def value_card(
+    lane: str,
+    step: int,
+    value: Json,
+    before: Json,
+    tone: Tone,
+    actor: str | None,
+    *,
+    as_code: bool = False,
+) -> Card:
+    """`as_code` keeps Python's own words, such as None, and leaves more room for them."""
+    word, room = (str, 26) if as_code else (_word, 14)
     if value in (None, "", [], {}):
-        return Card(lane, step, "none" if value is None else "empty", tone=tone, dashed=True)
+        return Card(lane, step, word(value) if value is None else "empty", tone=tone, dashed=True)
     if not isinstance(value, list | tuple | dict):
-        return Card(lane, step, shorten(_word(value), 18), tone=tone)
-    chips = list(_chips(value, before, tone, (actor, step) if actor else None))
+        return Card(lane, step, shorten(word(value), room + 4), tone=tone)
+    # The items that were not there before come from the actor.
+    chips, earlier = [], _items(before, word)
+    for text in _items(value, word):
+        if text in earlier:
+            earlier.remove(text)
+            chips.append(Chip(shorten(text, room), "plain"))
+        else:
+            chips.append(Chip(shorten(text, room), tone, source=(actor, step) if actor else None))
     caption = counted(len(chips), "item")
     if len(chips) > _MOST_CHIPS:
         # What has just arrived matters most, and after that the end of a list.
         ranked = sorted(range(len(chips)), key=lambda index: chips[index].source is not None)
         chips = [chips[index] for index in sorted(ranked[-_MOST_CHIPS:])]
         caption = f"{_MOST_CHIPS} of {caption}"
-    return Card(lane, step, caption=caption, chips=chips, tone=tone)
+    is_wide = as_code and max(len(chip.text) for chip in chips) > 3
+    return Card(lane, step, caption=caption, chips=chips, tone=tone, stacked=is_wide)
 
 
-def _chips(value: Json, before: Json, tone: Tone, source: tuple[str, int] | None) -> Iterator[Chip]:
-    """A chip for each item. Those that were not there before come from the actor."""
-    earlier = _items(before)
-    for text in _items(value):
-        if text in earlier:
-            earlier.remove(text)
-            yield Chip(shorten(text, 14), "plain")
-        else:
-            yield Chip(shorten(text, 14), tone, source=source)
-
-
-def _items(value: Json) -> list[str]:
+def _items(value: Json, word: Callable[[Json], str]) -> list[str]:
     if isinstance(value, dict):
-        return [f"{key}: {_word(item)}" for key, item in value.items()]
-    return list(map(_word, value)) if isinstance(value, list | tuple) else []
+        return [f"{key}: {word(item)}" for key, item in value.items()]
+    return list(map(word, value)) if isinstance(value, list | tuple) else []
 
 
 def _word(value: Json) -> str:

@@ -57,7 +57,8 @@ class PairedSwimlane(Swimlane):
             own = tag("g", swimlane.body(), data_clock=half.name)
             yield shapes.moved(0, top, _band(self.layout.width), self._gaps(half, swimlane), own)
         if self._parting is not None:
-            x = next(c.left for row, c in self.layout.columns.items() if row >= self._parting)
+            later = (c.left for row, c in self.layout.columns.items() if row >= self._parting)
+            x = next(later, self.layout.width - 2)
             yield shapes.line((x, 0), (x, height), "parting")
 
     def pictures(self) -> list[Element]:
@@ -87,7 +88,7 @@ class PairedSwimlane(Swimlane):
 def _merged(halves: Sequence[Half], spread: float) -> Diagram:
     rows = [half.rows[step] for half in halves for step in half.diagram.steps]
     legend = dict.fromkeys(key for half in halves for key in half.diagram.legend)
-    merged = Diagram(range(min(rows), max(rows) + 1), [], legend=list(legend), spread=spread)
+    merged = Diagram(sorted({*rows}), [], legend=list(legend), spread=spread)
     for name, diagram, row in halves:
         lanes = [lane._replace(id=name + lane.id) for lane in diagram.lanes]
         merged.lanes = [*merged.lanes, *lanes]

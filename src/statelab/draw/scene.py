@@ -1,6 +1,7 @@
 """A whole run as the player takes it."""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 from statelab.core.params import Params, settings_of
@@ -17,6 +18,9 @@ from statelab.draw.swimlane import Swimlane
 from statelab.draw.timeline_view import TimelineView
 from statelab.draw.view import AnyView, View
 from statelab.replays.format import Replay, record
+
+#: A program may have hundreds of tasks that can all move.
+_MOST_CHOICES = 16
 
 
 def scene(view: TimelineView) -> Scene:
@@ -120,6 +124,8 @@ def _frame(view: TimelineView, step: Step) -> Frame:
         "seconds": view.seconds(step) if number else 0,
         "readout": view.readout(number),
     }
+    if view.is_folded(number):
+        frame["folded"] = True
     if clocks := view.clocks(number):
         frame["clocks"] = clocks
     return frame
@@ -128,11 +134,16 @@ def _frame(view: TimelineView, step: Step) -> Frame:
 def _choices(view: AnyView, step: int) -> Iterator[Choice]:
     """Who may move after a step, and what each would do."""
     lab, state = view.lab, view.run.states[step]
-    keys = {actor: str(number) for number, actor in enumerate(lab.actors, 1)}
-    for actor in lab.enabled(state):
-        if actor == view.run.schedule[step]:
+    labels, enabled = view.timeline.actors, lab.enabled(state)
+    keys = {actor: str(number) for number, actor in enumerate(islice(labels, 9), 1)}
+    if len(enabled) > _MOST_CHOICES:
+        enabled = [*dict.fromkeys([view.run.schedule[step], *enabled[:_MOST_CHOICES]])]
+    for actor in enabled:
+        if view.story and lab.program_text:
+            text = view.story.preview(step, actor)  # To know more would take a run for each choice.
+        elif actor == view.run.schedule[step]:
             text = view.run.steps[step].text
         else:
             _, text = lab.describe(state, actor, lab.step(state, actor))
-        key, name = keys.get(actor, ""), lab.actors.get(actor, actor)
+        key, name = keys.get(actor, ""), labels.get(actor, actor)
         yield Choice(actor=actor, key=key, name=name, tone=view.tone(actor), text=text)

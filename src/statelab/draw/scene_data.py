@@ -10,6 +10,8 @@ class Frame(TypedDict):
     #: How long it takes to get here from the frame before, at normal speed.
     seconds: float
     readout: str
+    #: Play, Next and Back pass over a step that is folded.
+    folded: NotRequired[bool]
     #: Where a scene shows several runs: the step of the markup under each `data-clock`.
     clocks: NotRequired[dict[str, int]]
 

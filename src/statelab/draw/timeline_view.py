@@ -134,6 +134,10 @@ class TimelineView:
         """How long it takes to reach a step from the one before, at normal speed."""
         return self.step_seconds
 
+    def is_folded(self, step: int) -> bool:
+        """A folded step has no column in the diagram, and the player passes over it."""
+        return False
+
     def readout(self, step: int) -> str:
         return f"{step} / {self.last_step}"
 

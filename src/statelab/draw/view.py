@@ -1,6 +1,6 @@
 """How a lab's run looks. This serves any lab; a lab's view.py overrides what it likes."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Container, Hashable, Mapping
 from functools import cached_property
 from typing import Any, ClassVar, Generic, Literal, NamedTuple, TypeVar
 
@@ -9,8 +9,11 @@ from statelab.draw.code import CodePanel
 from statelab.draw.deadlock import Waits
 from statelab.draw.diagram import Diagram
 from statelab.draw.general import add_waits, hide_results
-from statelab.draw.markup import Child
+from statelab.draw.markup import Child, tag
+from statelab.draw.tasks import shown_steps, task_diagram
 from statelab.draw.timeline_view import TimelineView
+from statelab.draw.timing import Span, during
+from statelab.programs.asyncio_lab import AsyncioProgram
 from statelab.programs.lab import Program
 from statelab.programs.link import playground_link
 from statelab.programs.listing import Listing
@@ -38,6 +41,8 @@ class View(TimelineView, Generic[S]):
     def __init__(self, run: Run[S]) -> None:
         timeline = run.timeline()
         self._program: Program[Any] | None = run.lab if isinstance(run.lab, Program) else None
+        #: The account of a run of plain asyncio.
+        self.story = run.lab.story(run.states[-1]) if isinstance(run.lab, AsyncioProgram) else None
         #: At each state of a program's run, what each actor will do next.
         self._pending = [*map(self._program.pending, run.states)] if self._program else []
         # An actor that waits from start to end needs a lane, to show what it waits for.
@@ -53,6 +58,8 @@ class View(TimelineView, Generic[S]):
         listing = program.listing(self.run.states)
         if program.program_text:  # The reader wrote this program, so it needs no link to a copy.
             return listing
+        if self.story:
+            return listing._replace(program=program.standalone_text())
         code = {
             actor: [{line: without_annotations(text) for line, text in b.items()} for b in blocks]
             for actor, blocks in listing.code.items()
@@ -73,6 +80,20 @@ class View(TimelineView, Generic[S]):
         hide_results(drawn)
         return drawn
 
+    def diagram(self) -> Diagram:
+        return (
+            task_diagram(self.story, self.timeline, self.tone) if self.story else super().diagram()
+        )
+
+    def is_folded(self, step: int) -> bool:
+        return step not in self._unfolded
+
+    @cached_property
+    def _unfolded(self) -> Container[int]:
+        return (
+            {*shown_steps(self.story, self.timeline)} if self.story else range(self.last_step + 1)
+        )
+
     def variables(self, actor: str, step: int) -> Mapping[str, Any]:
         """The local variables of a program's actor after a step."""
         return self._program.variables(self.run.states[step], actor) if self._program else {}
@@ -86,20 +107,29 @@ class View(TimelineView, Generic[S]):
         return CodePanel(listing, self.timeline.actors, self.tone).draw(link)
 
     def picture(self) -> Child:
-        return super().picture(), self.code(with_link=True)
+        return super().picture(), self.advice(), self.code(with_link=True)
+
+    def advice(self) -> Child:
+        """What makes a failure of the reader's own asyncio happen outside statelab."""
+        if not (isinstance(self.lab, AsyncioProgram) and self.lab.program_text):
+            return None
+        words = tag("span", self.lab.advice(self.run.states[-1]))
+        return tag("p.advice", during(Span(self.last_step), words), data_slot="advice")
 
     def layout(self) -> str:
-        return super().layout() + (", with code" if self._listing else "")
+        return (
+            super().layout()
+            + (", with code" if self._listing else "")
+            + ", plain" * bool(self.story)
+        )
 
     @cached_property
     def _listing(self) -> Listing | None:
         return self.listing() if self.shows_code else None
 
     def summary(self) -> str:
-        if not self._program:
-            return super().summary()
-        failure = self._program.failure(self.run.states[-1])
-        return failure.message if failure else ""
+        failure = self._program and self._program.failure(self.run.states[-1])
+        return failure.message if failure else super().summary()
 
     def decided_by_schedule(self) -> Mapping[str, str]:
         """The settings that the chosen schedule overrules, and the value that it gives each."""

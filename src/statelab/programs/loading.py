@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from statelab.core.lab import Verdict
 from statelab.core.params import Params
+from statelab.programs.asyncio_lab import AsyncioProgram
 from statelab.programs.engine import Engine
 from statelab.programs.lab import Program
 from statelab.programs.listing import SOURCE, functions_text
@@ -69,12 +70,12 @@ def lab_of_plain(program: "Plain", output: Output = SILENCE) -> type[Program[Par
         advice = "End it with asyncio.run(main()), or make a World."
         raise NothingToCheckError(Mistake(f"This program starts no task to check. {advice}"))
 
-    class Given(Program[Params]):
+    class Given(AsyncioProgram[Params]):
         id = PROGRAM_ID
         parameters = Params
         actors = {}  # noqa: RUF012
         verdicts = _PLAIN_VERDICTS
-        program_text = "# The program's functions.\n"
+        program_text = next(iter(program.sources.values())).text
 
         def _make_engine(self) -> Engine[Any]:
             return engine

@@ -120,6 +120,9 @@ class Wait(Call):
 class Observer(Protocol):
     """Follows a run that someone looks at. It must not change the run."""
 
+    def see_start(self, scheduler: "Scheduler", scope: dict[str, Any]) -> None:
+        """The program is about to run from its top, with these globals."""
+
     def see_wait(self, wait: Wait) -> None:
         """A wait begins. The code that began it is on the stack."""
 
@@ -328,8 +331,12 @@ class Loop(asyncio.BaseEventLoop):
     def begin_yield(self) -> "asyncio.Future[None]":
         """Begin a `sleep(0)`, at the place in the queue where asyncio would resume its task."""
         future = self.create_future()
-        self._ready.append(self._new_wait("sleep", 0, _END_A_SLEEP, (future, None), None))
-        self._yields += 1
+        wait = self._new_wait("sleep", 0, _END_A_SLEEP, (future, None), None)
+        if wait.length:  # An observer is trying out a slower sleep.
+            self._put_off(wait)
+        else:
+            self._ready.append(wait)
+            self._yields += 1
         return future
 
     def _new_wait(self, kind: Kind, length: float, callback: Any, args: Any, context: Any) -> Wait:

@@ -1,19 +1,26 @@
 """The engine of a program in plain asyncio."""
 
 from collections.abc import Iterable, Mapping
+from functools import cached_property
 from typing import Any
 
 from statelab.core.jsontext import JsonObject
-from statelab.core.lab import Move
 from statelab.core.runner import MAX_STEPS
 from statelab.core.words import listing
 from statelab.programs.engine import Pending, ProgramStep
 from statelab.programs.environment import Environment
-from statelab.programs.listing import Cursor, Listing
+from statelab.programs.listing import Listing
 from statelab.programs.mistakes import Line, Mistake, ProgramError
 from statelab.programs.printing import SILENCE, Output
+from statelab.programs.recording.durations import Plan, find_plan
+from statelab.programs.recording.probes import ProbedSources
+from statelab.programs.recording.recorder import Recorder
+from statelab.programs.recording.story import Story
 from statelab.programs.script import Plain
+from statelab.programs.source import Sources
 from statelab.programs.tree import Execution, Position, Tree
+
+_STORIES_KEPT = 8
 
 
 class Asyncio(Tree):
@@ -23,6 +30,7 @@ class Asyncio(Tree):
         self.program, self._output = program, output
         #: Whether any execution has started a task.
         self.has_tasks = False
+        self._stories: dict[Execution, Story] = {}
 
     def execute(self, execution: Execution) -> None:
         output, self._output = self._output, SILENCE
@@ -45,25 +53,71 @@ class Asyncio(Tree):
         lines = listing((str(number) for _, number in unreached[:5]), "or")
         return [f"No schedule reaches the assert on line {lines}."] if unreached else []
 
+    def story(self, state: Position) -> Story:
+        """The account of the whole execution that a state is in."""
+        execution = state.execution
+        if execution not in self._stories:
+            if len(self._stories) == _STORIES_KEPT:
+                del self._stories[next(iter(self._stories))]
+            self._stories[execution] = self._tell(execution)
+        return self._stories[execution]
+
+    def _tell(self, execution: Execution) -> Story:
+        try:
+            recorder = Recorder(self.program, self._probed)
+            recorder.record(execution)
+            return Story(recorder, execution)
+        except Exception:
+            # The verdict stands, though the picture can show only who moved.
+            return Story(Recorder(self.program, ProbedSources(Sources())), execution)
+
+    @cached_property
+    def _probed(self) -> ProbedSources:
+        return ProbedSources(self.program.sources)
+
+    def function_at(self, line: Line | None) -> str:
+        """The name of the function that a line is in, if a lab gives that a verdict."""
+        return ""
+
+    def durations(self, state: Position) -> Plan | None:
+        """New lengths for some waits, with which real asyncio fails as this run does."""
+        return find_plan(self.program, state.execution, self.initial().execution)
+
+    def advice(self, state: Position) -> str:
+        if not self.failure(state):
+            return ""
+        try:
+            return self.story(state).advice(self.durations(state))
+        except ProgramError:
+            return ""
+
     def values(self, state: Position) -> JsonObject:
-        return {}
+        return self.story(state).snapshot(state.depth)
 
     def history(self, state: Position) -> list[tuple[str, str]]:
-        return [(actor, "run") for actor in self.schedule(state)]
+        moves = self.story(state).moves[1:]
+        return [(a, move.action) for a, move in zip(self.schedule(state), moves, strict=False)]
 
     def last_step(self, state: Position) -> ProgramStep:
-        actor = self.schedule(state)[-1]
-        move = Move("run", f"{actor} runs.")
-        return ProgramStep(actor, actor, "run", "", None, True, [], {}, {}, {}, move)
+        story, step = self.story(state), state.depth
+        actor, move = story.schedule[step - 1], story.moves[step]
+        key = next(iter([*move.touches.wrote, *move.touches.read]), "")
+        before, after = story.snapshot(step - 1), story.snapshot(step)
+        erased, variables = story.erased_by(step), story.plain_variables(actor, step)
+        who, value = story.label(actor), after.get(key)
+        return ProgramStep(
+            actor, who, move.action, key, value, True, erased, variables, before, after, move
+        )
 
     def pending(self, state: Position) -> Mapping[str, Pending]:
-        return {}
+        return self.story(state).pending(state.depth)
 
     def variables(self, state: Position, actor: str) -> Mapping[str, Any]:
-        return {}
+        return self.story(state).plain_variables(actor, state.depth)
 
     def listing(self, states: Iterable[Position]) -> Listing:
-        return Listing({"main": []}, [{"main": Cursor("ready")} for _ in states])
+        *_, last = states
+        return self.story(last).listing()
 
 
 def _why_cut(environment: Environment) -> str:

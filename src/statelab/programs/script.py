@@ -41,6 +41,10 @@ class Plain(ABC):
     def asserts(self) -> set[Site]:
         """The asserts that the program's author expects to run."""
 
+    def measure(self, environment: Environment, scope: dict[str, Any]) -> JsonObject:
+        """What a run that has just ended is measured by."""
+        return _measured(environment)
+
     def execute(
         self,
         execution: Execution,
@@ -54,12 +58,14 @@ class Plain(ABC):
         scheduler = Scheduler(environment, execution, observer)
         with environment, self.afresh(sources) as scope, scheduler:
             escaped = None
+            if observer:
+                observer.see_start(scheduler, scope)
             try:
                 self.start(sources, scope)
             except BaseException as error:
                 escaped = error
             execution.failure = _verdict(scheduler, escaped)
-            execution.values = _measured(environment)
+            execution.values = self.measure(environment, scope)
             if observer:
                 observer.see_end(scheduler, scope)
             # What the unfinished tasks do as they are unwound is no part of the run.

@@ -69,14 +69,20 @@ class Sources(dict[str, Source]):
         tree = ast.parse(text, file)
         if file == LEARNERS_FILE and tree.body and isinstance(last := tree.body[-1], ast.Expr):
             last.value = _hook("show", last.value)
-        tree = ast.fix_missing_locations(rewriter.visit(tree))
+        tree = self.extended(ast.fix_missing_locations(rewriter.visit(tree)), text, file)
         flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
         code: CodeType = compile(tree, file, "exec", flags, dont_inherit=True, optimize=0)
         functions: dict[object, list[CodeType]] = {}
         for inner in nested_code(code):
             functions.setdefault(_key(inner), []).append(inner)
-        self[file] = Source(text, code, frozenset(rewriter.asserts), frozenset(rewriter.guarded), functions)
+        self[file] = Source(
+            text, code, frozenset(rewriter.asserts), frozenset(rewriter.guarded), functions
+        )
         return code
+
+    def extended(self, tree: ast.Module, text: str, file: str) -> ast.Module:
+        """A run that someone looks at makes further additions."""
+        return tree
 
     def add_file_of(self, function: FunctionType) -> None:
         """Add the file of a function that is already defined."""

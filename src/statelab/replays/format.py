@@ -86,7 +86,7 @@ def record(run: Run[Any]) -> Replay:
         version=VERSION,
         lab=lab.id,
         lab_version=lab.version,
-        program=lab.program_text,
+        program=lab.code_shown(run.states[-1]),
         params=lab.params.model_dump(mode="json"),
         schedule=list(run.schedule),
         initial=lab.snapshot(run.states[0]),

@@ -89,9 +89,9 @@ def open_replay(data: str | bytes, labs: Labs) -> Checked:
 
 def verify(replay: Replay, labs: Labs) -> Checked:
     known = labs.get(replay.lab)
-    if replay.program is not None and not (known and known.program_text == replay.program):
-        reason = "It is a run of a program, and opening a replay never runs code."
-        return Checked(replay, "unverified", reason)
+    not_run = "It is a run of a program, and opening a replay never runs code."
+    if replay.program is not None and not (known and known.program_text):
+        return Checked(replay, "unverified", not_run)
     if replay.lab not in labs:
         reason = f"There is no lab {quote(replay.lab)} here to recompute it."
         return Checked(replay, "unverified", reason)
@@ -100,6 +100,11 @@ def verify(replay: Replay, labs: Labs) -> Checked:
         reason = f"It was made with version {preview(replay.lab_version)} of {lab.id}"
         return Checked(replay, "unverified", f"{reason}, and this is version {lab.version}.", lab)
     checked = _recompute(replay, lab)
+    if replay.program is not None:
+        # A file holds the functions that its run shows. Older files hold the whole program.
+        run = checked.recomputed
+        if replay.program not in (run and run.lab.code_shown(run.states[-1]), lab.program_text):
+            return Checked(replay, "unverified", not_run)
     if replay.custom_policy is None:
         return checked
     reason = f"It was made with a custom policy, {quote(replay.custom_policy)}"

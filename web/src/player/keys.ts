@@ -16,8 +16,8 @@ document.addEventListener("focusin", (event) => {
 
 interface Drivable {
   root: HTMLElement;
-  step: number;
   lastStep: number;
+  neighbour(direction: 1 | -1): number;
   toggle(): void;
   seek(step: number): void;
 }
@@ -52,10 +52,10 @@ function actionFor(event: KeyboardEvent, player: Drivable): (() => void) | undef
     return isTaken ? undefined : () => player.toggle();
   }
 
-  const { step, lastStep } = player;
+  const [back, next] = [player.neighbour(-1), player.neighbour(1)];
   // A presenter's clicker sends these two.
-  const pages = player.root.closest(".expanded") ? { PageUp: step - 1, PageDown: step + 1 } : {};
-  const arrows = { ArrowLeft: step - 1, ArrowRight: step + 1, Home: 0, End: lastStep };
+  const pages = player.root.closest(".expanded") ? { PageUp: back, PageDown: next } : {};
+  const arrows = { ArrowLeft: back, ArrowRight: next, Home: 0, End: player.lastStep };
   const targets: Record<string, number | undefined> = {
     ...pages,
     ...(closestTarget(event, TAKES_ARROWS) ? {} : arrows),

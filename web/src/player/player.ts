@@ -39,9 +39,9 @@ export class Player {
     this.scrubber = find(root, ".scrubber");
     this.speed = find(root, ".speed select");
     this.button("restart").onclick = () => this.seek(0);
-    this.button("back").onclick = () => this.seek(this.step - 1);
+    this.button("back").onclick = () => this.seek(this.neighbour(-1));
     this.button("play").onclick = () => this.toggle();
-    this.button("next").onclick = () => this.seek(this.step + 1);
+    this.button("next").onclick = () => this.seek(this.neighbour(1));
     this.scrubber.oninput = () => this.seek(this.scrubber.valueAsNumber);
     this.speed.onchange = () => {
       prefer({ ...preferences, speed: this.speed.value === "1" ? undefined : this.speed.value });
@@ -77,10 +77,17 @@ export class Player {
     this.move(step, false);
   }
 
+  /** The step before or after this one, passing over those that are folded. */
+  neighbour(direction: 1 | -1): number {
+    let step = this.step + direction;
+    while (step < this.lastStep && this.frame(step)?.folded) step += direction;
+    return step;
+  }
+
   /** Goes to a step, and stops there. */
   seek(step: number): void {
     this.pause();
-    this.move(step, step === this.step + 1 && step <= this.lastStep);
+    this.move(step, step === this.neighbour(1) && step <= this.lastStep);
   }
 
   play(): void {
@@ -169,11 +176,11 @@ export class Player {
   private wait(): void {
     clearTimeout(this.timer);
     this.countdown?.cancel();
-    const next = this.frame(this.step + 1) ?? this.scene?.frames.at(-1);
+    const next = this.frame(this.neighbour(1)) ?? this.scene?.frames.at(-1);
     if (!this.playing || this.isHeld || !next) return;
     const duration = (next.seconds * 1000) / Number(this.speed.value);
     this.timer = setTimeout(() => {
-      this.move(this.step + 1, true);
+      this.move(this.neighbour(1), true);
       this.wait();
     }, duration);
     if (prefersStillness()) return;

@@ -33,7 +33,9 @@ def check_code(package: LabPackage, browser_files: Iterable[str]) -> None:
     for path in modules:
         tree = parse(package.folder / path)
         outside = [one for one in imports(tree, path) if one.target.split(".")[0] not in own]
-        for line, fault in (*_missing(tree, path, outside, available), *_unsteady(tree, outside)):
+        # A script runs with a virtual clock and fixed chance.
+        unsteady = () if path == getattr(package.lab, "script", None) else _unsteady(tree, outside)
+        for line, fault in (*_missing(tree, path, outside, available), *unsteady):
             raise ModelError(f"{package.folder / path}, line {line}: {fault}.")
 
 

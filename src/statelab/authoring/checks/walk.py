@@ -182,7 +182,11 @@ class _Walk:
                 "returned a state with a part that equals no copy of itself. "
                 "Make each part a plain value, a tuple, a NamedTuple or a frozen dataclass.",
             )
-        if call(*arguments) != answer:
+        again = call(*arguments)
+        if method in ("initial", "step") and isinstance(self.lab, Program):
+            # A state of a program that is executed afresh equals only itself.
+            again = answer if self.lab.identity(again) == self.lab.identity(answer) else again
+        if again != answer:
             raise self._mistake(
                 method,
                 "gave two answers to one question. It may depend only on self.params and its "

@@ -70,13 +70,15 @@ class Deeds:
 
     def of(self, events: Sequence[Event], holds: Mapping[Node, Actor]) -> list[Deed]:
         deeds: dict[object, Deed] = {}
+        known: set[object] = set()
         for event in events:
-            if deed := self._deed(event, events, holds):
-                shared = self._sharing.of.get(event)
-                # Of several reads of one value in a step, the first says it all.
-                key = (shared, shared.part(event)) if shared and event.kind == "read" else deed.clause
-                if key not in deeds or deed.remark:
-                    deeds[key] = deed
+            shared = self._sharing.of.get(event)
+            place = shared, event.actor, event.key if event.method == "in" else WHOLE
+            deed = self._deed(event, events, holds)
+            # A task knows what it has just read or written, so a further read says nothing.
+            if deed and (event.kind != "read" or place not in known or deed.remark):
+                deeds.setdefault(deed.clause, deed)
+            known.add(place)
         return list(deeds.values())
 
     def is_failing_assert(self, line: Line | None) -> bool:
@@ -93,7 +95,9 @@ class Deeds:
         holder = self._label(holds.get(node))
         return f"waits for {name}, which {holder} holds" if holder else f"waits for {name}"
 
-    def _deed(self, event: Event, step: Sequence[Event], holds: Mapping[Node, Actor]) -> Deed | None:
+    def _deed(
+        self, event: Event, step: Sequence[Event], holds: Mapping[Node, Actor]
+    ) -> Deed | None:
         kind, value = event.kind, event.value
         if event.node:
             shared = self._sharing.of.get(event)
@@ -115,7 +119,9 @@ class Deeds:
                 card = clause if len(named) == 1 else f"{kind}s {counted(len(named), 'task')}"
                 return Deed(event, kind, 2 if kind == "start" else 7, clause, shorten(card, 30))
             case "cancelled" if event.line and not self._is_clean_up(event):
-                return Deed(event, "cancelled", 8, f"is cancelled at line {event.line.number}", kind)
+                return Deed(
+                    event, "cancelled", 8, f"is cancelled at line {event.line.number}", kind
+                )
             case "wait" if isinstance(value, Node):
                 clause = self.waiting(event.method, value, holds)
                 is_idle = event.method in ("Queue.get", "Queue.join") and not self._is_deadlock
@@ -161,26 +167,26 @@ class Deeds:
         """A local name for a shared list is the cause of many faults, so both names are given."""
         assert event.node
         is_whole = event.node.kind in ("list", "set") or event.key is WHOLE or event.method == "in"
-        if event.node is shared.at(event.time) and is_whole:
-            name = shared.name
-        else:
-            name = self._memory.name(event.node, WHOLE if is_whole else event.key)
-        local = event.site.name if event.site and is_whole else ""
-        return f"{local}, which is {name}" if local not in ("", name.rpartition(".")[2]) else name
+        if not (is_whole and event.node is shared.at(event.time)):
+            return self._memory.name(event.node, WHOLE if is_whole else event.key)
+        local = event.site.name if event.site else ""
+        if local in ("", shared.name.rpartition(".")[2]):
+            return shared.name
+        return f"{local} (the same {event.node.kind} as {shared.name})"
 
     def _read(self, event: Event, shared: Shared) -> Deed:
         memory, name, site = self._memory, self._name(event, shared), event.site
         if event.method == "in":
             item, no = memory.text(event.key, event.time), "" if event.value else "not "
             clause = f"finds that {item} is {no}in {name}"
-            return Deed(event, "check", 4, clause, f"{shorten(item, _CARD)} is {no}in it")
+            return Deed(event, "check", 4, clause, f"sees {'no ' * bool(no)}{shorten(item, _CARD)}")
         text, remark = memory.text(event.value, event.time), ""
         if belief := self._stale.get(event):
             own = memory.text(belief.start.value, belief.start.time)
             remark = f"It wrote {own} there, but {self._writers(belief.missed)} replaced that."
         action = "check" if site and site.is_test else "read"
-        clause = f"{action}s {name}, and sees {text}"
-        card = "reads it" if event.value is shared.node else f"sees {shorten(text, _CARD)}"
+        clause = f"finds that {name} is {text}" if action == "check" else f"reads {text} from {name}"
+        card = f"sees {shorten(text, 30)}"
         return Deed(event, action, 7 if remark else 4, clause, card, remark)
 
     def _write(self, event: Event, shared: Shared) -> Deed:
@@ -191,6 +197,9 @@ class Deeds:
         elif event.value is ABSENT:
             card = "clears" if event.method == "clear" else "changes" if event.method else "deletes"
             clause, card = f"{card} {name}", f"{card} it"
+        elif event.is_update and event.node and (old := event.node.at(event.key, event.time - 1)) is not ABSENT:
+            was = self._memory.text(old, event.time - 1)
+            clause, card = f"changes {name} from {was} to {text}", f"writes {shorten(text, _CARD)}"
         else:
             clause, card = f"writes {text} to {name}", f"writes {shorten(text, _CARD)}"
         belief, lost, remark = self._stale.get(event), self._sharing.erased.get(event), ""
@@ -198,7 +207,9 @@ class Deeds:
             start, who = belief.start, self._writers(belief.missed)
             seen = "check" if start.site and start.site.is_test else "read"
             remark = f"Its {seen} of {belief.shared.name} in step {start.step} was stale"
-            remark += f", so this erases what {who} wrote." if lost else f": {who} changed it since."
+            remark += (
+                f", so this erases what {who} wrote." if lost else f": {who} changed it since."
+            )
         elif lost:
             remark = f"This replaces the value that {self._writers(lost)} still needs."
         return Deed(event, "write", 7 if remark else 5, clause, card, remark)

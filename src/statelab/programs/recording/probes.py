@@ -56,7 +56,7 @@ class ProbedSources(Sources):
             self.add(source.text, file)
 
     def extended(self, tree: ast.Module, text: str, file: str) -> ast.Module:
-        return _Prober(self, text, file).module(tree)
+        return ast.fix_missing_locations(_Prober(self, text, file).module(tree))
 
 
 def _is_hook(node: ast.AST) -> bool:
@@ -225,7 +225,9 @@ class _Prober(ast.NodeTransformer):
 
     def _used(self, node: ast.expr, use: Use) -> ast.expr:
         if isinstance(node, ast.Name | ast.Attribute | ast.Subscript | ast.Await):
-            return self._report("use", node, self.visit(node), use=use, name=getattr(node, "id", ""))
+            return self._report(
+                "use", node, self.visit(node), use=use, name=getattr(node, "id", "")
+            )
         changed: ast.expr = self.visit(node)
         return changed
 

@@ -15,12 +15,12 @@ from typing import Any, NamedTuple
 from statelab.core.values import ABSENT
 from statelab.programs.environment import hooks
 from statelab.programs.loop import Call, Loop, Scheduler, Task, Wait, frames_of
-from statelab.programs.mistakes import Line, cause, raised_at
+from statelab.programs.mistakes import Line, ProgramError, cause, raised_at
 from statelab.programs.printing import Output
 from statelab.programs.recording.memory import SCALARS, SYNC_KINDS, WHOLE, Memory, Node, holder_of
 from statelab.programs.recording.probes import PROBE, Function, ProbedSources, Site
 from statelab.programs.script import Plain
-from statelab.programs.tree import Execution
+from statelab.programs.tree import Execution, not_repeatable
 
 #: After this many reports in one step, the rest of the step runs unobserved.
 _MOST_REPORTS = 3_000
@@ -99,17 +99,19 @@ class Recorder:
     """The observer of one run."""
 
     def __init__(
-        self, program: Plain, sources: ProbedSources, snapshot: Callable[[dict[str, Any]], Any]
+        self,
+        program: Plain,
+        sources: ProbedSources,
+        snapshot: Callable[[dict[str, Any]], Any] = lambda scope: None,
     ) -> None:
         """`snapshot` is given the program's globals before the first step, and after each."""
         self._program, self.sources, self._snapshot = program, sources, snapshot
         self.memory = Memory(self._is_own)
         self.actors: list[Actor] = []
         self.events: list[Event] = []
-        #: By step: the memory's time at its end, what `snapshot` gave, and the wait that ended.
+        #: By step: the memory's time at its end, and what `snapshot` gave.
         self.times: dict[int, int] = {0: 0}
         self.snapshots: dict[int, Any] = {}
-        self.ended: dict[int, tuple[str, Actor | None]] = {}
         #: The actor that began each wait, by the wait's name.
         self.owners: dict[str, Actor] = {}
         self.globals: Node | None = None
@@ -124,7 +126,7 @@ class Recorder:
         self._read: set[object] = set()
         self._last_variables: dict[str, Any] | None = None
 
-    def record(self, earlier: Execution) -> Execution:
+    def record(self, earlier: Execution) -> None:
         """Raises `ProgramError` if the run does not repeat."""
         execution = self._execution = Execution(earlier.schedule, earlier)
         execution.fingerprints = dict(earlier.fingerprints)
@@ -132,8 +134,8 @@ class Recorder:
         output = Output(lambda text: self._add("print", hooks.run.line(), value=text))
         with _reporting_to(self):
             self._program.execute(execution, output, self.sources, self)
-        execution.finish()
-        return execution
+        if execution.schedule[: self._length] != earlier.schedule:
+            raise ProgramError(not_repeatable())
 
     def _is_own(self, module: object) -> bool:
         found = sys.modules.get(module) if isinstance(module, str) else None
@@ -153,9 +155,7 @@ class Recorder:
             self.owners[wait.name] = self._current
 
     def see_choice(self, loop: Loop, chosen: Call, default: Call) -> None:
-        if isinstance(chosen, Wait):
-            step = len(self._execution.schedule)
-            self.ended[step] = chosen.kind, self._tasks.get(id(chosen.owner))
+        pass
 
     def before_call(self, loop: Loop, call: Call) -> None:
         if not self.globals:
@@ -332,10 +332,11 @@ class Recorder:
                 value = ABSENT if key is WHOLE else node.at(key, self.memory.time)
                 self.see_write(site, node, key, value, "change" if key is WHOLE else "")
 
-    def see_sync(self, kind: str, owner: object, value: object) -> None:
+    def see_sync(self, kind: str, owner: object, value: object, caller: FrameType) -> None:
         if kind == "cancel":
             if (actor := self._tasks.get(id(owner))) and value:
-                self._add(kind, hooks.run.line(), value=actor)
+                is_own = caller.f_code.co_filename in self.sources
+                self._add(kind, hooks.run.line() if is_own else None, value=actor)
         elif node := self.memory.known(vars(owner).get("_lock", owner)):
             self.memory.changes(node)
             node.touched.add(WHOLE)
@@ -562,7 +563,8 @@ def _reporting_to(recorder: Recorder) -> Iterator[None]:
 def _reporting(method: Callable[..., Any], event: str) -> Callable[..., Any]:
     def report(owner: object, arguments: tuple[Any, ...], result: object) -> object:
         if _PROBE.recorder:
-            _PROBE.recorder.see_sync(event, owner, arguments[0] if event == "put" else result)
+            value = arguments[0] if event == "put" else result
+            _PROBE.recorder.see_sync(event, owner, value, sys._getframe(2))
         return result
 
     async def waiting(owner: object) -> object:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import groupby, zip_longest
 from typing import Any, NamedTuple
 
 from statelab.core.values import ABSENT
@@ -31,7 +32,7 @@ class Shared:
 
     def part(self, event: Event) -> Any:
         """The item of a dict or a set that an event is about, if it is about only one."""
-        return event.key if event.node is self.node and self.key is WHOLE else WHOLE
+        return event.key if event.node is self.at(event.time) else WHOLE
 
 
 class Belief(NamedTuple):
@@ -78,9 +79,9 @@ class Sharing:
             if event.kind not in ("read", "write") or not event.site or event.node in met:
                 continue
             is_main = event.actor is not None and event.actor is self._recorder.actors[0]
-            if event.site.function.name in ("__init__", "__post_init__"):
-                yield event
-            elif is_main and event.step == 1 and not event.node.is_old:
+            if event.site.function.name in ("__init__", "__post_init__") or (
+                is_main and event.step == 1 and not event.node.is_old
+            ):
                 yield event
 
     def _find(self) -> list[Shared]:
@@ -105,9 +106,8 @@ class Sharing:
         assert self._recorder.globals
         node, (*path, key) = self._recorder.globals, name.split(".")
         for part in path:
-            self._memory.learn(node, part, self._memory.peek(node, part)) if (
-                part not in node.parts
-            ) else None
+            if part not in node.parts and node.raw is not None:
+                self._memory.learn(node, part, self._memory.peek(node, part))
             inner = node.at(part, self._memory.time)
             node = inner if isinstance(inner, Node) else Node(None, "foreign", is_old=False)
         if key not in node.parts and node.raw is not None:
@@ -152,6 +152,8 @@ class Sharing:
 
         self.of = {event: shared for shared in found for event in shared.events}
         found = [shared for shared in found if any(e.kind != "read" for e in shared.events)]
+        awaited = {event.value for event in self._recorder.events if event.kind == "wait" and isinstance(event.value, Node)}
+        found = [s for s in found if s.node.kind != "semaphore" or s.node in awaited]
         read = [shared for shared in found if is_read(shared)]
         kept = sorted(read if failed and read else found, key=rank)[:_MOST_VALUES]
         names: set[str] = set()
@@ -230,18 +232,19 @@ def _places(node: Node, events: Sequence[Event]) -> list[Place]:
 
 
 def _without_paths(shared: Shared) -> Iterator[Event]:
-    """A read that only leads to a write or to another read on the same line is a part of that."""
-    events = shared.events
-    for index, event in enumerate(events):
-        then = events[index + 1] if index + 1 < len(events) else None
-        if not (then and event.kind == "read" and (event.step, event.line) == (then.step, then.line)):
-            yield event
-        elif then.kind == "write":
-            then.is_update = True
-        elif then.kind != "read":
-            continue
-        elif not isinstance(event.value, Node) and event.key != then.key:
-            yield event
+    """A read that only leads to a write, or to a deeper read, on the same line is a part of that."""
+    for _, same_line in groupby(shared.events, key=lambda e: (e.step, e.line, e.actor)):
+        events = list(same_line)
+        is_written = any(event.kind != "read" for event in events)
+        read = set()
+        for event, then in zip_longest(events, events[1:]):
+            if event.kind != "read":
+                event.is_update = (event.node, event.key) in read
+                yield event
+            elif not (is_written or (then and then.node is event.value is not event.node)):
+                yield event
+            else:
+                read.add((event.node, event.key))
 
 
 def _overlap(shared: Shared, one: Event, other: Event) -> bool:
@@ -250,16 +253,18 @@ def _overlap(shared: Shared, one: Event, other: Event) -> bool:
 
 
 def _replaces(shared: Shared, write: Event) -> bool:
-    return write.node is shared.node and not write.method and write.value is not ABSENT
+    is_direct = write.node in (shared.node, shared.at(write.time))
+    return is_direct and not write.method and write.value is not ABSENT
 
 
 def _is_under(shared: Shared, earlier: Event, write: Event) -> bool:
-    return shared.key is not WHOLE or (earlier.node, earlier.key) == (write.node, write.key)
+    return shared.part(write) is WHOLE or shared.part(earlier) == shared.part(write)
 
 
 def _overwrites(shared: Shared, write: Event, own: Event) -> bool:
     """Two tasks ran one assignment, and each took the value for its own."""
     if own.kind != "write" or write.line != own.line or not _replaces(shared, write):
         return False
-    between = shared.events[shared.events.index(own) : shared.events.index(write)]
-    return not (write.is_update or any(e.actor is write.actor for e in between))
+    earlier = shared.events[: shared.events.index(write)]
+    latest = next((e for e in reversed(earlier) if e.actor is write.actor), write)
+    return not write.is_update and latest.kind == "write"

@@ -9,11 +9,12 @@ from typing import Any, NamedTuple
 from statelab.core.jsontext import JsonObject
 from statelab.core.lab import Move
 from statelab.core.values import ABSENT
-from statelab.core.words import counted
-from statelab.programs.engine import Failure
+from statelab.core.words import counted, listing
+from statelab.programs.engine import Failure, Pending
 from statelab.programs.listing import Block, Cursor, Listing
 from statelab.programs.mistakes import Line
 from statelab.programs.recording.deeds import Deeds
+from statelab.programs.recording.durations import Delay, Plan
 from statelab.programs.recording.memory import Node
 from statelab.programs.recording.recorder import Actor, Event, Recorder, Standing
 from statelab.programs.recording.sharing import Sharing
@@ -39,13 +40,13 @@ class Story:
         self,
         recorder: Recorder,
         execution: Execution,
-        labels: Mapping[str, str],
-        names: Sequence[str] | None,
+        labels: Mapping[str, str] = {},
+        names: Sequence[str] | None = None,
     ) -> None:
         """A lab gives `labels` for its tasks, and the `names` of its shared values."""
         self._recorder, self._memory, self._execution = recorder, recorder.memory, execution
         self.schedule, self.last = execution.schedule, len(execution.schedule)
-        self._is_lab = names is not None
+        self.is_lab = names is not None
         self.sharing = Sharing(recorder, names, failed=execution.failure is not None)
         self.actors = {actor.name: actor for actor in recorder.actors if actor.name}
         self._labels = {**self._task_labels(), **labels}
@@ -60,6 +61,8 @@ class Story:
         #: What each step did that is worth a word.
         self.deeds = [self._words.of(events, self.holds[n]) for n, events in enumerate(self.events)]
         self._snapshots: dict[int, JsonObject] = {}
+        #: From step 1.
+        self.moves = [Move("", ""), *map(self._move, range(1, self.last + 1))]
 
     # Names.
 
@@ -89,7 +92,17 @@ class Story:
         if owner := self._recorder.owners.get(name):
             kind = "thread" if "-thread" in name.removeprefix(owner.name) else "timeout"
             return f"{self.label_of(owner)}'s {kind}"
-        return "a callback" if name == "loop" else name
+        return "asyncio" if name == "loop" else name
+
+    def labels(self) -> dict[str, str]:
+        """The tasks that matter come first, so that they get the first colours. main comes last."""
+        first = sorted(self.lanes, key=lambda name: self.actors.get(name) is self._main)
+        offered = (name for offer in self._execution.offers for name in offer[:20])
+        return {name: self.label(name) for name in (*first, *self.actors, *self.schedule, *offered)}
+
+    @property
+    def _main(self) -> Actor | None:
+        return next(iter(self._recorder.actors), None)
 
     def label_of(self, actor: Actor | None) -> str:
         return self.label(actor.name) if actor and actor.name else ""
@@ -103,7 +116,7 @@ class Story:
         parent = actor and actor.parent
         while parent and not parent.functions:
             parent = parent.parent
-        is_plain = not parent or parent is self._recorder.actors[0]
+        is_plain = not parent or parent is self._main
         return "" if is_plain else f"for {self.label_of(parent)}"
 
     # Steps.
@@ -119,7 +132,7 @@ class Story:
             yield held
 
     def snapshot(self, step: int) -> JsonObject:
-        if self._is_lab:
+        if self.is_lab:
             taken = self._recorder.snapshots
             return next((taken[n] for n in range(step, -1, -1) if n in taken), {})  # type: ignore[no-any-return]
         time, memory = self._times[step], self._memory
@@ -131,7 +144,7 @@ class Story:
             }
         return self._snapshots[time]
 
-    def move(self, step: int) -> Move:
+    def _move(self, step: int) -> Move:
         deeds, of = self.deeds[step], self.sharing.of
         touches = [(e, of[e]) for e in self.events[step] if e in of and of[e].node.kind != "lock"]
         looks = ("read", "wake", "take")
@@ -149,11 +162,17 @@ class Story:
             holds={name: holder for name, holder in holds.items() if name in self._locks},
         )
 
+    def erased_by(self, step: int) -> list[str]:
+        lost = (
+            write for event in self.events[step] for write in self.sharing.erased.get(event, ())
+        )
+        return [*dict.fromkeys(self.label_of(write.actor) for write in lost)]
+
     @cached_property
     def _locks(self) -> list[str]:
         nodes = dict.fromkeys(node for held in self.holds for node in held)
         shown = {shared.node for shared in self.sharing.values}
-        return [self._memory.name(node) for node in nodes if self._is_lab or node in shown]
+        return [self._memory.name(node) for node in nodes if self.is_lab or node in shown]
 
     def _sentence(self, step: int) -> str:
         name, sentences = self.schedule[step - 1], []
@@ -184,6 +203,10 @@ class Story:
         wait = "sleeps" if standing.state == "sleep" else "waits"
         return f"{'starts' if begins else 'goes on'}, and {wait} at line {standing.line.number}"
 
+    def verb(self, step: int) -> str:
+        """For a step that did nothing else."""
+        return self._idle_deed(step).partition(",")[0]
+
     def victim(self, timeout: Event) -> Actor | None:
         cancels = (e.value for e in self.events[timeout.step] if e.kind == "cancel" and not e.actor)
         found: Actor | None = timeout.value or next(cancels, None)
@@ -197,7 +220,9 @@ class Story:
         if not line:
             return f"The timeout ends, and cancels {who}."
         if function != next(iter(victim.functions.values())).name:
-            return f"The timeout ends while {function} waits at line {line.number}, and cancels {who}."
+            return (
+                f"The timeout ends while {function} waits at line {line.number}, and cancels {who}."
+            )
         return f"The timeout ends while {who} waits at line {line.number}, and cancels it."
 
     def preview(self, step: int, name: str) -> str:
@@ -221,7 +246,7 @@ class Story:
         """The steps that matter, from 0."""
         steps = range(1, self.last + 1)
         matter = [n for n in steps if any(deed.weight > 0 for deed in self.deeds[n])]
-        if self._is_lab:
+        if self.is_lab:
             return [0, *(matter or steps)]
         races = [belief for belief in self.sharing.beliefs if belief.missed]
         races.sort(key=lambda belief: belief.end.step)
@@ -233,7 +258,9 @@ class Story:
         elif len(matter) > _MOST_STEPS:
             matter = [*keys, *matter[: _MOST_STEPS // 2], *matter[-_MOST_STEPS // 2 :]]
         tasks = [*dict.fromkeys(self.schedule[n - 1] for n in (*keys, *matter))][:_MOST_TASKS]
-        kept = {n for n in matter or steps[:_MOST_STEPS] if not tasks or self.schedule[n - 1] in tasks}
+        kept = {
+            n for n in matter or steps[:_MOST_STEPS] if not tasks or self.schedule[n - 1] in tasks
+        }
         return sorted({0, *kept})
 
     @cached_property
@@ -254,9 +281,11 @@ class Story:
                 if event.kind == "timeout" and target:
                     yield Link(self.schedule[step - 1], step, target.name, step)
                 elif event.kind in ("cancel", "start") and event.line and event.actor:
-                    if event.kind == "start" and event.actor is self._recorder.actors[0]:
+                    if event.kind == "start" and event.actor is self._main:
                         continue  # An arrow to every task would hide the rest.
-                    mine = (n for n in self.shown if any(d.event.actor is target for d in self.deeds[n]))
+                    mine = (
+                        n for n in self.shown if any(d.event.actor is target for d in self.deeds[n])
+                    )
                     if end := next((n for n in mine if n >= step), None):
                         yield Link(event.actor.name, step, target.name, end)
 
@@ -264,7 +293,9 @@ class Story:
         """The lines at which a step did the most."""
         deeds = sorted(self.deeds[step], key=lambda deed: -deed.weight)
         kept = {deed.event.line for deed in deeds[:2] if deed.weight > 1}
-        return [*dict.fromkeys(d.event.line for d in self.deeds[step] if d.event.line in kept - {None})]  # type: ignore[misc]
+        return [
+            *dict.fromkeys(d.event.line for d in self.deeds[step] if d.event.line in kept - {None})
+        ]  # type: ignore[misc]
 
     # Where each task stands.
 
@@ -277,6 +308,16 @@ class Story:
         if standing.awaited is None:
             return ""
         return self._words.waiting(standing.state, standing.awaited, self.holds[step])
+
+    def pending(self, step: int) -> dict[str, Pending]:
+        found = {}
+        for name in filter(self.actors.__contains__, self.lanes):
+            line, _, _, state, awaited = self.actors[name].standing(step)
+            key = self._memory.name(awaited) if isinstance(awaited, Node) else ""
+            if state == "tasks" and len(awaited) == 1:
+                key = awaited[0].name
+            found[name] = Pending(state, key, line, self.blocked(name, step))
+        return found
 
     def variables(self, name: str, step: int) -> dict[str, str]:
         time, memory = self._times[step], self._memory
@@ -303,7 +344,9 @@ class Story:
             return Cursor("ready", None, {}, "has not started")
         if standing.state == "raised":
             is_assert = self._words.is_failing_assert(standing.line)
-            return Cursor("failed", standing.line, variables, "fails" if is_assert else _ENDS["raised"])
+            return Cursor(
+                "failed", standing.line, variables, "fails" if is_assert else _ENDS["raised"]
+            )
         if standing.state in _ENDS or not standing.line:
             return Cursor("finished", None, variables, _ENDS.get(standing.state, "finished"))
         offers = self._execution.offers[step] if step < self.last else ()
@@ -315,7 +358,7 @@ class Story:
     @cached_property
     def code(self) -> Mapping[str, Sequence[Block]]:
         """Tasks of one function share a listing, which has all that any of them ran."""
-        names = [n for n in self.actors if self._is_lab or n in self.lanes] or [*self.actors][:1]
+        names = [n for n in self.actors if self.is_lab or n in self.lanes] or [*self.actors][:1]
         actors = [self.actors[name] for name in names if self.actors[name].functions]
         kin: dict[int, dict[int, Block]] = defaultdict(dict)
         for actor in actors:
@@ -349,6 +392,31 @@ class Story:
         more = [f"{counted(len(stuck) - 4, 'other task')} cannot move."] if stuck[4:] else []
         line = stuck[0][1].line if stuck else None
         return failure._replace(message=" ".join([failure.message, *waits, *more]), line=line)
+
+    def advice(self, plan: Plan | None) -> str:
+        """How the failure can happen on real asyncio."""
+        if plan is None:
+            return "On real asyncio, this happens when the waits end in this order."
+        if not plan:
+            return "This failure happens on real asyncio with the durations as written."
+        if len(plan) > _MOST_CLAUSES:
+            many = counted(len(plan), "wait")
+            return (
+                f"On real asyncio, this happens if {many} take other times, and end in this order."
+            )
+        changes = [self._change(delay, seconds) for delay, seconds in plan.items()]
+        return f"On real asyncio, this failure happens if {listing(changes)}."
+
+    def _change(self, delay: Delay, seconds: float) -> str:
+        owner = self._recorder.owners.get(delay.name)
+        place = f" at line {delay.line.number}" if delay.line else " in a library"
+        if delay.line and delay.line.file != next(iter(self._recorder.sources), delay.line.file):
+            place += f" of {delay.line.file}"
+        place += f", in its round {delay.number}," * (delay.number > 1)
+        words = ("longer", "shorter") if delay.kind == "timeout" else ("slower", "quicker")
+        written = "" if delay.kind == "thread" else f" instead of {delay.written:g} s"
+        what = f"{self.label_of(owner) or delay.name}'s {delay.kind}{place}"
+        return f"{what} is {words[seconds < delay.written]} ({seconds:.9g} s{written})"
 
 
 _FOR_EVER = "waits for a result that nobody gives"

@@ -1,0 +1,119 @@
+"""The diagram of a run of plain asyncio: a lane for each task and each value that matters."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from statelab.core.jsontext import Json
+from statelab.core.timeline import Step, Timeline
+from statelab.core.values import ABSENT
+from statelab.core.words import counted, humanise, shorten
+from statelab.draw.causes import add_causes
+from statelab.draw.diagram import Arrow, Card, Chip, Diagram, Key, Lane, Thread, Tone
+from statelab.draw.general import WIDTH, hide_results, value_card
+
+if TYPE_CHECKING:
+    from statelab.programs.recording.story import Story
+
+_MOST_DEEDS = 3
+
+
+def shown_steps(story: "Story", timeline: Timeline) -> list[int]:
+    """A step that a lab has put into its own words is never folded."""
+    worded = (s.number for s in timeline.steps[1:] if s.action != story.moves[s.number].action)
+    return sorted({*story.shown, *worded, story.last})
+
+
+def task_diagram(story: "Story", timeline: Timeline, tone: Callable[[str], Tone]) -> Diagram:
+    steps = [timeline.steps[number] for number in shown_steps(story, timeline)]
+    cards = {(c.lane, c.step): c for step in steps[1:] for c in _task_cards(story, step)}
+    links = [link for link in story.links() if (link.source, link.start) in cards]
+    for source, _, target, end in links:
+        if story.moves[end].action == "timeout" and source == story.schedule[end - 1]:
+            line = story.actors[target].standing(end - 1).line
+            place = f"line {line.number}" if line else ""
+            cards.setdefault((target, end), Card(target, end, "waiting", place, dashed=True))
+    used = {lane for lane, _ in cards}
+    tasks = [
+        Lane(name, shorten(label, 24), tone(name), shorten(story.note(name), 26))
+        for name, label in timeline.actors.items()
+        if name in used
+    ]
+    keys = [*dict.fromkeys(key for step in steps for key in step.snapshot)]
+    values = [Lane(f"/{key}", shorten(key, 24)) for key in keys]
+    half = len(tasks) // 2 or 1
+    lanes = [*tasks[:half], *values, *tasks[half:]] or [Lane("", "No steps")]
+    drawn = Diagram([step.number for step in steps], lanes, [*cards.values()], spread=WIDTH)
+    for key in keys:
+        drawn.cards += _value_cards(key, steps, tone, as_code=not story.is_lab)
+    hide_results(drawn)
+    add_causes(drawn, timeline, tone, is_exact=True)
+    drawn.arrows += [
+        Arrow(end, source, target, tone(source), end - start)
+        for source, start, target, end in links
+        if (target, end) in cards and source != target
+    ]
+    drawn.threads = [*dict.fromkeys(t for t in _threads(story) if {t[:2], t[:3:2]} <= cards.keys())]
+    drawn.legend = [*_legend(drawn, story.last, len(story.actors.keys() - used))]
+    return drawn
+
+
+def _task_cards(story: "Story", step: Step) -> Iterator[Card]:
+    number, by_lane = step.number, {}  # type: ignore[var-annotated]
+    if step.action != story.moves[number].action:
+        by_lane[step.actor] = None
+        yield Card(step.actor, number, shorten(humanise(step.action), 22))
+    for deed in story.deeds[number]:
+        lane = story.lane_of(number, deed.event.actor)
+        if deed.card and by_lane.setdefault(lane, []) is not None:
+            by_lane[lane].append(deed)
+    if not by_lane:
+        yield Card(step.actor, number, story.verb(number), dashed=True)
+    for lane, deeds in by_lane.items():
+        if deeds:
+            best = sorted(deeds, key=lambda deed: -deed.weight)[:_MOST_DEEDS]
+            kept = [deed for deed in deeds if deed in best]
+            lines = [*dict.fromkeys(deed.event.line.number for deed in kept if deed.event.line)]
+            place = f"line{'s' * (len(lines) > 1)} {', '.join(map(str, lines))}" * bool(lines)
+            if len(kept) == 1:
+                is_idle = kept[0].action in ("wait", "cancelled")
+                yield Card(lane, number, kept[0].card, place, dashed=is_idle)
+            else:
+                chips = [Chip(d.card, "plain", dashed=d.action == "wait") for d in kept]
+                yield Card(lane, number, "", place or " ", chips, stacked=True)
+
+
+def _value_cards(
+    key: str, steps: Sequence[Step], tone: Callable[[str], Tone], *, as_code: bool
+) -> Iterator[Card]:
+    """A card for each write, and for a read of a value that a folded step has written."""
+    shown: Json = ABSENT
+    for step in steps:
+        value, is_written = step.snapshot.get(key, ABSENT), key in step.touches.wrote
+        is_due = not step.number or key in step.touches.read or step is steps[-1]
+        if is_written or (is_due and value != shown):
+            writer = step.actor if is_written else None
+            colour = tone(writer) if writer else "plain"
+            before = None if shown is ABSENT else shown
+            yield value_card(f"/{key}", step.number, value, before, colour, writer, as_code=as_code)
+            shown = value
+
+
+def _threads(story: "Story") -> Iterator[Thread]:
+    for _, start, end, missed in story.sharing.beliefs:
+        lane = story.lane_of(start.step, start.actor)
+        stale = next((write.step for write in missed if write.step in story.shown), None)
+        yield Thread(lane, start.step, end.step, stale)
+
+
+def _legend(drawn: Diagram, last: int, folded_tasks: int) -> Iterator[Key]:
+    if any(lane.id[:1] == "/" for lane in drawn.lanes):
+        yield Key("card", "a value, in its writer's colour")
+    if drawn.threads:
+        yield Key("thread", "from a read to the step that relies on it")
+    if any(thread.stale_at for thread in drawn.threads):
+        yield Key("stale", "stale: the value has changed")
+    if any(card.lost or any(chip.lost for chip in card.chips) for card in drawn.cards):
+        yield Key("lost", "erased", "write")
+    if folded := last + 1 - len(drawn.steps):
+        tasks = f" and {counted(folded_tasks, 'task')}" * bool(folded_tasks)
+        yield Key("dashed", f"{counted(folded, 'step')}{tasks} folded away", "…")

@@ -1,0 +1,42 @@
+"""A program's run as text, for the terminal and for a test's failure message."""
+
+from collections.abc import Iterator
+from typing import Any, Literal, NamedTuple
+
+from statelab.core.runner import Run
+from statelab.core.words import counted
+from statelab.programs.asyncio_lab import AsyncioProgram
+from statelab.programs.lab import Program
+
+
+class Row(NamedTuple):
+    text: str
+    kind: Literal["step", "detail", "failure"] = "step"
+
+
+def transcript(run: Run[Any]) -> Iterator[Row]:
+    """The steps that matter, each with its line. Then the failure, and what makes it happen."""
+    lab, end = run.lab, run.states[-1]
+    assert isinstance(lab, Program)
+    story = lab.story(end) if isinstance(lab, AsyncioProgram) else None
+    code, cursors, _ = lab.listing(run.states)
+    lines = {at: text for blocks in code.values() for block in blocks for at, text in block.items()}
+    home = next(iter(lines), None)
+    shown = (
+        [run.steps[n - 1] for n in sorted({*story.shown, story.last}) if n] if story else run.steps
+    )
+    for step in shown:
+        yield Row(f"{step.number:>3}  {step.text}")
+        cursor = cursors[step.number - 1].get(step.actor)
+        for at in story.lines(step.number) if story else [cursor and cursor.line]:
+            if at and home and at in lines:
+                place = f"line {at.number}" if at.file == home.file else f"{at.file}:{at.number}"
+                yield Row(f"       {place}: {lines[at].strip()}", "detail")
+    if folded := len(run.steps) - len(shown):
+        yield Row(f"     ({counted(folded, 'other step')} folded away.)", "detail")
+    if failure := lab.failure(end):
+        place = f"{failure.line.file}:{failure.line.number}: " if failure.line else ""
+        yield Row("")
+        yield Row(f"{place}{run.outcome.verdict}: {failure.message}", "failure")
+    if isinstance(lab, AsyncioProgram) and lab.program_text and (advice := lab.advice(end)):
+        yield Row(advice)
