@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from statelab.programs.link import playground_link
+from tests.browser.engine_host import Host
 from tests.browser.pages import accessibility_problems, scrolls_sideways
 from tests.browser.playground_page import Bench
 from tests.programs.test_mistakes import MISTAKES, marked_line
@@ -16,6 +17,10 @@ from tests.programs.test_playground import EXAMPLES, LOST_UPDATE, NEVER_RUN, ask
 BLOCK_STORAGE = """
     for (const name of ["localStorage", "sessionStorage"])
         Object.defineProperty(window, name, {get() { throw new DOMException("", "SecurityError") }})
+"""
+NOTE_VIOLATIONS = """
+    violations = [];
+    addEventListener("securitypolicyviolation", (event) => violations.push(event.violatedDirective))
 """
 SAMPLES = Path(__file__).parents[1] / "programs" / "samples" / "asyncio"
 RUNAWAYS = {
@@ -92,13 +97,31 @@ def test_a_learner_watches_a_race_and_fixes_it(page, site):
     expect(page.get_by_role("region", name="Program of the other run")).to_contain_text("cdef")
 
 
-def test_plain_asyncio_gets_its_verdicts_in_the_browsers_python(page, site):
-    bench = Bench(page, site + playground_link(EXAMPLES["token_count"] + "# Sent"))
+@pytest.fixture
+def strict_site(site_files):
+    """Under a sub-path, with the content security policy that the manual gives."""
+    with Host() as host:
+        host.files = {Path(path).name: data for path, data in site_files.items()}
+        host.types[".css"] = "text/css"
+        yield host.url
+
+
+def test_plain_asyncio_gets_its_verdicts_in_the_browsers_python(page, strict_site):
+    site, secret = strict_site, "sk-unused"
+    page.add_init_script(NOTE_VIOLATIONS)
+    bench = Bench(page, f"{site}workbench.html#lab=counter")
+    page.goto(site + playground_link(f"API_KEY = {secret!r}\n{EXAMPLES['token_count']}"))
+    expect(bench.editor).to_contain_text(secret)
+    page.reload()
     note = page.get_by_text("has not been run")
     expect(note).to_be_visible()
     bench.run(None)
     assert not note.is_visible()
     expect(bench.result).to_contain_text("4 of 6 schedules fail")
+    replay = bench.download("Export replay JSON")
+    bench.button("Share").click()
+    offline = bench.download("Save the run as one page that plays offline")
+    assert all("A count was lost" in file and secret not in file for file in (replay, offline))
 
     expected = json.loads((SAMPLES / "expected.json").read_text("utf-8"))
     assert sorted(expected) == sorted(file.name for file in SAMPLES.glob("*.py"))
@@ -111,6 +134,7 @@ def test_plain_asyncio_gets_its_verdicts_in_the_browsers_python(page, site):
         bars = page.locator(".chart:visible [data-verdict]").all()
         assert sorted(bar.get_attribute("data-verdict") for bar in bars) == verdicts, name
         expect(page.locator(".run-viewer .lanes"), name).to_be_visible()
+    assert page.evaluate("violations") == []
 
 
 def test_code_that_runs_away_gets_a_message_and_the_next_run_works(page, site):

@@ -10,7 +10,7 @@ let ask: (
   request: string,
   files: Uint8Array[],
   report: (json: string) => void,
-) => string | Promise<string>;
+) => string;
 
 function post(message: FromWorker): void {
   self.postMessage(message);
@@ -40,13 +40,10 @@ async function start(runtime: Runtime): Promise<void> {
     const pyodide = await startPython(runtime, (fraction) =>
       post({ type: "downloaded", fraction }),
     );
-    const python = pyodide.pyimport("statelab_worker").ask;
-    // Where the browser can suspend WebAssembly, a script in the playground can use `await`.
-    const canSuspend = runtime.wheel && "Suspending" in WebAssembly;
-    ask = canSuspend ? (...question) => python.callPromising(...question) : python;
+    ask = pyodide.pyimport("statelab_worker").ask;
     if (runtime.warm) {
       const { kind, request } = runtime.warm;
-      const answer: Answer = JSON.parse(await ask(kind, JSON.stringify(request), [], () => {}));
+      const answer: Answer = JSON.parse(ask(kind, JSON.stringify(request), [], () => {}));
       if ("error" in answer) throw new Error(answer.error.traceback);
     }
     post({ type: "ready" });
@@ -57,9 +54,9 @@ async function start(runtime: Runtime): Promise<void> {
   }
 }
 
-async function answer({ kind, request, files }: Question): Promise<void> {
+function answer({ kind, request, files }: Question): void {
   try {
-    const json = await ask(kind, request, files, (json) => post({ type: "report", json }));
+    const json = ask(kind, request, files, (json) => post({ type: "report", json }));
     post({ type: "answer", json });
   } catch (error) {
     // Python's exceptions come back as answers, so this is the interpreter itself giving way.

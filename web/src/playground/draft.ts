@@ -46,7 +46,11 @@ export class Draft {
 
   constructor(private readonly editor: Editor) {
     editor.code = this.saved.code;
-    editor.changed.on(() => editor.code !== this.saved.code && this.save(this.work));
+    editor.changed.on(() => {
+      if (editor.code === this.saved.code) return;
+      this.save(this.work);
+      this.changed.emit();
+    });
     addEventListener("storage", () => this.changed.emit());
   }
 
@@ -56,15 +60,16 @@ export class Draft {
 
   /** The learner's other work in this record, newest first. */
   get aside(): Work[] {
-    const others = this.stored(this.key).filter(isOwn);
+    const others = workIn(this.shared.read(), this.key).filter(isOwn);
     return others.filter(({ code }) => code !== this.saved.code);
   }
 
   /** The other records that hold work of the learner's, each with its newest. */
   get elsewhere(): [string, Work][] {
     const keys = [MAIN, ...STARTERS.keys()].filter((key) => key !== this.key);
+    const records = this.shared.read();
     return keys.flatMap((key) => {
-      const work = this.stored(key).find(isOwn);
+      const work = workIn(records, key).find(isOwn);
       return work ? [[key, work] as [string, Work]] : [];
     });
   }
@@ -115,28 +120,27 @@ export class Draft {
     this.thisTab.write(key, JSON.stringify(brief(work)));
     const isKept = this.shared.write(key, JSON.stringify(record));
     this.isAtRisk = !isKept && (isOwn(work) || others.size > 0);
-    this.changed.emit();
   }
 
   private lastWork(): Work {
     const { key } = this;
     const { name, code } = STARTERS.get(key) ?? OPENING_EXAMPLE;
-    const [last] = [...this.stored(key, this.thisTab), ...this.stored(key)];
+    const [last] = [this.thisTab, this.shared].flatMap((store) => workIn(store.read(), key));
     return last ?? { name, code, original: code };
   }
+}
 
-  /** The work in a record: what was typed last, and then what is set aside. */
-  private stored(key: string, store = this.shared): Work[] {
-    const record = parseObject(store.read().get(key));
-    // The first release set aside one text, as `replaced`, and gave its work no name.
-    const aside = Array.isArray(record.aside) ? record.aside : [{ code: record.replaced }];
-    const unnamed = key.replace(/^lab\.(.*)/, "$1_policy");
-    return [record, ...aside].flatMap((fields) => {
-      const { name = unnamed, code, original = originalOf(name, key) } = fields ?? {};
-      const work = { name, code, original };
-      return Object.values(work).every((text) => typeof text === "string") ? [work] : [];
-    });
-  }
+/** The work in one record: what was typed last, and then what is set aside. */
+function workIn(records: Map<string, string>, key: string): Work[] {
+  const record = parseObject(records.get(key));
+  // The first release set aside one text, as `replaced`, and gave its work no name.
+  const aside = Array.isArray(record.aside) ? record.aside : [{ code: record.replaced }];
+  const unnamed = key.replace(/^lab\.(.*)/, "$1_policy");
+  return [record, ...aside].flatMap((fields) => {
+    const { name = unnamed, code, original = originalOf(name, key) } = fields ?? {};
+    const work = { name, code, original };
+    return Object.values(work).every((text) => typeof text === "string") ? [work] : [];
+  });
 }
 
 /** Whether the learner wrote any of it. */

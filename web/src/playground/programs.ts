@@ -31,7 +31,11 @@ export class Programs {
     addEventListener("hashchange", () => this.readAddress());
     draft.exchanged.on(() => this.trust());
     this.readAddress();
-    draft.changed.on(() => this.show());
+    draft.changed.on(() => {
+      this.show();
+      // Opening a link may take two changes, and its address must outlast the first.
+      queueMicrotask(() => this.writeAddress());
+    });
     this.show();
   }
 
@@ -66,7 +70,6 @@ export class Programs {
     else if (example) this.receive(example.name, example.code);
     else if (wanted) tell(`There is no example “${wanted.slice(0, 60)}”. Use the menu.`);
     else this.draft.turnTo(MAIN);
-    this.writeAddress();
   }
 
   /** The address names a program only while the editor holds exactly that program. */
@@ -110,7 +113,6 @@ export class Programs {
     const challenge = isEdited && work.name.endsWith("_policy") && STARTERS.get(key)?.challenge;
     find(root, "[data-exercise]").hidden = !challenge;
     if (challenge) find<HTMLAnchorElement>(root, "[data-exercise] a").href = challenge;
-    this.writeAddress();
   }
 }
 
