@@ -132,7 +132,7 @@ def test_large_settings_fail_as_soon_as_a_counterexample_is_known():
     assert reports[-1].states == 5000
 
 
-def test_the_worker_reports_on_a_check_of_settings_and_minds_its_patience():
+def test_the_worker_reports_on_a_check_of_settings_and_stops_at_its_time_limit():
     def ask(key, answer, **more):
         challenge, lab = CHALLENGES[key]
         body = {"lab": lab.id, "challenge": challenge.model_dump(mode="json"), "answer": answer}
@@ -140,8 +140,8 @@ def test_the_worker_reports_on_a_check_of_settings_and_minds_its_patience():
         reply = ask_worker("challenge.judge", json.dumps(body | more), [], reports.append)
         return json.loads(reply)["result"], [json.loads(report) for report in reports]
 
-    assert ask("counter/no-log", {}, patience=0) == (None, [])
+    assert ask("counter/no-log", {}, timeLimit=0) == (None, [])
     result, reports = ask("counter/no-log", {})
     assert result["solved"] is False
     assert reports[0] == {"text": "Checking: 0 states so far", "fraction": 0}
-    assert ask("counter/three-writers", 2, patience=0)[0]["solved"]
+    assert ask("counter/three-writers", 2, timeLimit=0)[0]["solved"]

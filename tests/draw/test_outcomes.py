@@ -105,9 +105,9 @@ def test_the_readers_text_stays_text():
     assert '"><img' not in markup
 
 
-def test_a_check_that_outlasts_the_pages_patience_is_handed_back():
-    assert ask("check.chart", params={"workers": 4}, patience=0) == (None, [])
-    assert ask("check.table", params={"workers": 4}, designs=DESIGNS, patience=0) == (None, [])
+def test_a_check_that_outlasts_the_pages_time_limit_is_handed_back():
+    assert ask("check.chart", params={"workers": 4}, timeLimit=0) == (None, [])
+    assert ask("check.table", params={"workers": 4}, designs=DESIGNS, timeLimit=0) == (None, [])
 
 
 def test_a_long_table_arrives_row_by_row():

@@ -9,7 +9,7 @@ import json
 from collections.abc import Callable, Sequence
 from importlib import import_module
 
-from statelab.browser.request import OutOfPatienceError, Request
+from statelab.browser.request import Request, TimeLimitError
 from statelab.core.errors import StatelabError
 from statelab.core.jsontext import Json
 
@@ -21,7 +21,7 @@ def answer(kind: str, body: str, files: Sequence[bytes], report: Callable[[str],
     subject, _, function = kind.partition(".")
     try:
         result = getattr(import_module(f"{__name__}.{subject}"), function)(request)
-    except OutOfPatienceError:
+    except TimeLimitError:
         result = None
     except StatelabError as error:
         return json.dumps({"refusal": {"message": str(error), "parameter": error.parameter}})

@@ -5,7 +5,7 @@ from math import inf
 from time import monotonic
 from typing import NotRequired, TypedDict
 
-from statelab.browser.request import LabBody, OutOfPatienceError, Request
+from statelab.browser.request import LabBody, Request, TimeLimitError
 from statelab.core.exploration import Exploration
 from statelab.core.explorer import MAX_STATES, Progress, explore
 from statelab.core.lab import AnyLab, Outcome
@@ -27,7 +27,7 @@ _recent: dict[tuple[type[AnyLab], str], Exploration] = {}
 
 class CheckBody(LabBody):
     #: The seconds that the check may take. If they run out, the result is null.
-    patience: NotRequired[float]
+    timeLimit: NotRequired[float]
 
 
 class CheckProgress(TypedDict):
@@ -93,7 +93,7 @@ class Checker:
         self, request: Request[CheckBody, CheckProgress], kind: str = "", parts: int = 1
     ) -> None:
         self.progress = ProgressReporter(request.report, kind, parts)
-        self._deadline = monotonic() + request.body.get("patience", inf)
+        self._deadline = monotonic() + request.body.get("timeLimit", inf)
 
     def check(self, lab: AnyLab, *, on_fault: OnFault | None = None) -> Exploration:
         """Check every schedule, unless the same check was made recently."""
@@ -120,7 +120,7 @@ class Checker:
         def report(progress: Progress) -> None:
             nonlocal faults
             if monotonic() >= self._deadline:
-                raise OutOfPatienceError
+                raise TimeLimitError
             if on_fault and len(progress.failing) > faults:
                 faults = len(progress.failing)
                 on_fault(progress.failing)
@@ -155,7 +155,7 @@ def table(request: Request[DesignsBody, CheckReport]) -> str:
     lab, checker = request.lab(), Checker(request, "Design", len(designs))
     rows: list[Row] = []
     for number, (title, design) in enumerate(set_up_designs(lab, designs)):
-        if "patience" not in request.body:
+        if "timeLimit" not in request.body:
             request.report({"markup": html(policy_table(lab, designs, rows))})
         checker.progress.part = number
         rows.append(Row(title, design, checker.check(design)))

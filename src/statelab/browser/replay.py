@@ -68,7 +68,7 @@ def recorded_scene(file: str, lab: str, catalog: Catalog) -> LabScene:
 
 
 def _usable(recorded: JsonObject, model: type[Params]) -> Params:
-    """As many of a file's parameters as the form can show."""
+    """The settings from a file that the lab accepts, and its defaults for the rest."""
     kept: JsonObject = {}
     for name in model.model_fields:
         with suppress(KeyError, StatelabError):
@@ -123,7 +123,7 @@ class Compared(TypedDict):
 
 
 def compare(request: Request[CompareBody, None]) -> Compared:
-    """Show two runs together, or one that is waiting for its partner."""
+    """Show two runs together, or the first alone until the second is chosen."""
     return compared(_open_sides(request), request.catalog, request.body["otherName"])
 
 
@@ -153,7 +153,7 @@ def compared(sides: Sequence[Checked], catalog: Catalog, other_name: str) -> Com
 
 
 def _alone(view: TimelineView, side: Checked) -> Scene:
-    """Only what every lab has, because a view's own form works only on its lab's page."""
+    """One run in the general layout, because a view's own form works only on its lab's page."""
     return {
         **scene(view),
         "layout": "One run",

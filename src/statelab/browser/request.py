@@ -31,8 +31,8 @@ class FileBody(TypedDict):
     name: str
 
 
-class OutOfPatienceError(Exception):
-    """The work belongs in a worker of its own. The page gets a null result."""
+class TimeLimitError(Exception):
+    """A check has run out of time. The page gets null, and asks again in a second worker."""
 
 
 @dataclass(frozen=True)

@@ -32,8 +32,6 @@ class View(TimelineView, Generic[S]):
     exports: ClassVar[Mapping[str, Export]] = {}
     #: For the button that makes a move, where its action is unclear or would give its result away.
     move_words: ClassVar[Mapping[str, str]] = {}
-    #: False where a learner's function has taken the place of the rules that the code shows.
-    shows_code = True
 
     def __init__(self, run: Run[S]) -> None:
         timeline = run.timeline()
@@ -93,7 +91,7 @@ class View(TimelineView, Generic[S]):
 
     @cached_property
     def _listing(self) -> Listing | None:
-        return self.listing() if self.shows_code else None
+        return self.listing()
 
     def summary(self) -> str:
         if not self._program:

@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Container
 from dataclasses import dataclass, field
 from types import FrameType
-from typing import TypedDict
 
 from statelab.core.errors import ModelError, StatelabError
 from statelab.core.words import shorten
@@ -36,12 +35,6 @@ class Line:
     callers: tuple[int, ...] = field(default=(), compare=False)
 
 
-class MistakeData(TypedDict):
-    message: str
-    line: int | None
-    call: str | None
-
-
 class Mistake(BaseException):
     """Like `KeyboardInterrupt`, it gets past a learner's `except Exception`."""
 
@@ -49,7 +42,6 @@ class Mistake(BaseException):
         self,
         message: str,
         line: int | None = None,
-        call: str | None = None,
         *,
         file: str = LEARNERS_FILE,
         callers: tuple[int, ...] = (),
@@ -57,8 +49,6 @@ class Mistake(BaseException):
         super().__init__(message)
         self.message = message
         self.line = line
-        #: The call that went wrong, as Python.
-        self.call = call
         self.file = file
         self.callers = callers
 
@@ -67,9 +57,6 @@ class Mistake(BaseException):
         if line is None:
             return cls(message)
         return cls(message, line.number, file=line.file, callers=line.callers)
-
-    def to_data(self) -> MistakeData:
-        return {"message": self.message, "line": self.line, "call": self.call}
 
 
 class ProgramError(ModelError):

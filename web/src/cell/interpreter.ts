@@ -10,7 +10,7 @@ export { version } from "pyodide";
 /** Filled in by bundler/playground.py. */
 declare const RUNTIME: Omit<Runtime, "base">;
 
-/** Sends on a last line that has no newline. */
+/** Flushes a last line of output that has no newline. */
 const FLUSH = "import os, sys; sys.stdout.flush(); os.fsync(1)";
 
 export async function loadPyodide(io: { stdout(text: string): void }): Promise<PyodideAPI> {

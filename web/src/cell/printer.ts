@@ -2,7 +2,7 @@
 
 const MAX_LINES = 500;
 const MAX_WIDTH = 2000;
-/** So many lines are shown at once. The rest go in batches. */
+/** This many lines are shown as they are printed. Later ones are sent in batches. */
 const PROMPT_LINES = 20;
 const BATCH_MS = 200;
 
@@ -22,7 +22,7 @@ export class Printer {
     if (full || this.lines <= PROMPT_LINES || Date.now() - this.sentAt > BATCH_MS) this.flush();
   }
 
-  /** Sends what is left, and makes room for the next run. */
+  /** Sends the lines that are waiting, and resets the limit for the next run. */
   finish(): void {
     this.flush();
     this.lines = 0;

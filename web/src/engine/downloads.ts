@@ -34,7 +34,7 @@ export class Downloads {
     const url = new URL(file.name, this.runtime.base);
     this.total += file.size;
     const exports = await import(url.href).catch(async () => {
-      // No policy is to blame here: it has just let this worker load from the same folder.
+      // The security policy is not the cause, since it let this worker load from the same folder.
       const reason = await whyScriptFailed(file, this.runtime.base);
       throw new EngineFailure(reason ?? reasons.unreachable(file.name));
     });

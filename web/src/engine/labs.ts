@@ -16,7 +16,7 @@ export async function siteLabs(runtime: Runtime, downloads: Downloads): Promise<
   };
 }
 
-/** The bytes, or why there are none. Python is in the middle of a call, so this one blocks. */
+/** A file's bytes, or an error message. Python is in the middle of a call, so this request blocks. */
 function fetchNow({ name, size }: Download, base: string): Uint8Array | string {
   const request = new XMLHttpRequest();
   request.open("GET", new URL(name, base), false);

@@ -4,12 +4,12 @@ import { type Body, type Engine, type Kind, type Report, type Result, Stopped } 
 import { newEngine } from "../ui/python";
 
 /** How long the page's engine may work on a check before it is handed to a spare. */
-const PATIENCE_SECONDS = 0.5;
+const TIME_LIMIT_SECONDS = 0.5;
 /** A worker's memory never shrinks, so the spare is kept only while more checks are likely. */
 const KEEP_SPARE_MS = 20_000;
 
-/** The kinds of request that take `patience`. Their result is null only when that runs out. */
-type Check = { [K in Kind]: "patience" extends keyof Body<K> ? K : never }[Kind];
+/** The kinds of request that take `timeLimit`. Their result is null only when that runs out. */
+type Check = { [K in Kind]: "timeLimit" extends keyof Body<K> ? K : never }[Kind];
 
 export type CheckReport = Report<Check>;
 
@@ -33,7 +33,7 @@ export class Checker {
       const holdBack = (report: CheckReport) => {
         if ("markup" in report) draft = report;
       };
-      const brief = { ...request, patience: PATIENCE_SECONDS };
+      const brief = { ...request, timeLimit: TIME_LIMIT_SECONDS };
       const quick: Result<K> | null = await this.engine.ask(kind, brief, { onProgress: holdBack });
       if (signal.aborted) throw new Stopped();
       if (quick !== null) return quick;
