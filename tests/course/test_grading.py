@@ -143,5 +143,5 @@ def test_the_worker_reports_on_a_check_of_settings_and_stops_at_its_time_limit()
     assert ask("counter/no-log", {}, timeLimit=0) == (None, [])
     result, reports = ask("counter/no-log", {})
     assert result["solved"] is False
-    assert reports[0] == {"text": "Checking: 0 states so far", "fraction": 0}
+    assert reports[0] == {"text": "Checking: 0 states so far", "fraction": 0, "reached": ""}
     assert ask("counter/three-writers", 2, timeLimit=0)[0]["solved"]
