@@ -5,6 +5,7 @@ from typing import Annotated, Any
 import typer
 
 from statelab.authoring.folders import open_catalog
+from statelab.cli.check import say_run
 from statelab.cli.options import AsJson, Assignments, LabFolders, LabName, set_up_lab
 from statelab.cli.output import JsonOutput, check_output, ending_of, output_option, write_file
 from statelab.cli.terminal import print_table, say
@@ -17,7 +18,6 @@ from statelab.core.runner import Run, play
 from statelab.core.summary import fault_names
 from statelab.draw.scene import standalone_svg
 from statelab.programs.asyncio_lab import AsyncioProgram
-from statelab.cli.check import say_run
 from statelab.programs.lab import Program
 from statelab.replays.format import record
 
@@ -90,7 +90,10 @@ def _print(played: Run[Any]) -> None:
     label, faults, metrics = played.timeline().result
     if isinstance(played.lab, AsyncioProgram) and played.lab.program_text:
         say_run(played)
-        say(f"Verdict: {label} ({played.outcome.verdict})", "bold yellow" if faults else "bold green")
+        say(
+            f"Verdict: {label} ({played.outcome.verdict})",
+            "bold yellow" if faults else "bold green",
+        )
         return
     steps = [(step.number, step.actor, step.action, step.text) for step in played.steps]
     print_table(("Step", "Actor", "Action", "What happened"), steps)

@@ -125,4 +125,4 @@ def _why_cut(environment: Environment) -> str:
         file, number = environment.waiting_loop
         place = f"line {number}" if len(environment.sources) == 1 else f"{file}:{number}"
         return f"The loop at {place} can go round any number of times while the other tasks wait."
-    return f"A run has more than {MAX_STEPS:,} steps, and the later ones cannot be put in other orders."
+    return f"A run has more than {MAX_STEPS:,} steps, and the later ones keep their written order."

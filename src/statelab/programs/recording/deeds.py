@@ -185,7 +185,9 @@ class Deeds:
             own = memory.text(belief.start.value, belief.start.time)
             remark = f"It wrote {own} there, but {self._writers(belief.missed)} replaced that."
         action = "check" if site and site.is_test else "read"
-        clause = f"finds that {name} is {text}" if action == "check" else f"reads {text} from {name}"
+        clause = (
+            f"finds that {name} is {text}" if action == "check" else f"reads {text} from {name}"
+        )
         card = f"sees {shorten(text, 30)}"
         return Deed(event, action, 7 if remark else 4, clause, card, remark)
 
@@ -197,7 +199,11 @@ class Deeds:
         elif event.value is ABSENT:
             card = "clears" if event.method == "clear" else "changes" if event.method else "deletes"
             clause, card = f"{card} {name}", f"{card} it"
-        elif event.is_update and event.node and (old := event.node.at(event.key, event.time - 1)) is not ABSENT:
+        elif (
+            event.is_update
+            and event.node
+            and (old := event.node.at(event.key, event.time - 1)) is not ABSENT
+        ):
             was = self._memory.text(old, event.time - 1)
             clause, card = f"changes {name} from {was} to {text}", f"writes {shorten(text, _CARD)}"
         else:

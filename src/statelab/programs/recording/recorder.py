@@ -4,7 +4,7 @@ import asyncio
 import builtins
 import sys
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import wraps
@@ -51,7 +51,7 @@ class Standing(NamedTuple):
     line: Line | None = None
     #: The innermost function of the program's own.
     function: str = ""
-    variables: dict[str, Any] = {}
+    variables: Mapping[str, Any] = {}
     #: A kind of wait, a method such as "Lock.acquire", or else "finished", "cancelled" or "raised".
     state: str = "new"
     #: The node, or the actors, that it waits for.
@@ -390,9 +390,9 @@ class _Probe:
     def use(self, number: int, value: object) -> object:
         if type(value) not in SCALARS and (recorder := self._spend()):
             site = recorder.sources.sites[number]
-            if (node := recorder.touch(site, value)) and site.use != "pass":
-                if node.kind in ("list", "set", "dict"):
-                    recorder.see_read(site, node, WHOLE, node)
+            node = recorder.touch(site, value)
+            if node and site.use != "pass" and node.kind in ("list", "set", "dict"):
+                recorder.see_read(site, node, WHOLE, node)
         return value
 
     def on(self, number: int, owner: object) -> object:

@@ -1,4 +1,4 @@
-"""Which values of a run matter, and which of their reads went stale and which writes were erased."""
+"""Which values of a run matter, which reads of them went stale, and which writes were erased."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -152,14 +152,18 @@ class Sharing:
 
         self.of = {event: shared for shared in found for event in shared.events}
         found = [shared for shared in found if any(e.kind != "read" for e in shared.events)]
-        awaited = {event.value for event in self._recorder.events if event.kind == "wait" and isinstance(event.value, Node)}
+        awaited = {
+            event.value
+            for event in self._recorder.events
+            if event.kind == "wait" and isinstance(event.value, Node)
+        }
         found = [s for s in found if s.node.kind != "semaphore" or s.node in awaited]
         read = [shared for shared in found if is_read(shared)]
         kept = sorted(read if failed and read else found, key=rank)[:_MOST_VALUES]
         names: set[str] = set()
         for shared in kept:
             while shared.name in names:
-                shared.name += "′"
+                shared.name += "'"
             names.add(shared.name)
         return [shared for shared in found if shared in kept]
 
@@ -232,7 +236,7 @@ def _places(node: Node, events: Sequence[Event]) -> list[Place]:
 
 
 def _without_paths(shared: Shared) -> Iterator[Event]:
-    """A read that only leads to a write, or to a deeper read, on the same line is a part of that."""
+    """A read that leads to a write, or to a deeper read, on its own line is a part of that."""
     for _, same_line in groupby(shared.events, key=lambda e: (e.step, e.line, e.actor)):
         events = list(same_line)
         is_written = any(event.kind != "read" for event in events)
