@@ -9,7 +9,7 @@ from statelab.core.jsontext import Json, JsonObject
 from statelab.core.params import settings_of
 from statelab.core.runner import Run, play
 from statelab.core.timeline import Step
-from statelab.core.values import inline_json
+from statelab.core.values import inline_json, preview
 from statelab.core.words import counted, shorten
 from statelab.draw import panels
 from statelab.draw.diagram import Card, Diagram, Key, Lane
@@ -155,7 +155,8 @@ class TripView(FormView[State]):
         rows = []
         for label, run in self._under_every_strategy():
             counts = [panels.changing("td", [s.totals[t] for s in run.states]) for t in totals]
-            title = panels.changing("td.text", [s.plan.get("/title") or "–" for s in run.states])
+            titles = (shorten(state.plan.get("/title") or "–", 60) for state in run.states)
+            title = panels.changing("td.text", titles)
             current = "true" if run is self.run else None
             name = tag("th", label, scope="row")
             rows.append(tag("tr", name, counts, title, aria_current=current))
@@ -205,7 +206,7 @@ def _lines(plan: JsonObject) -> Iterator[tuple[tuple[float, ...], str]]:
 
 def _code(operations: Operations) -> list[Element]:
     return [
-        tag("code", tag("b", op["op"]), f" {op['path']} ", tag("bdi", inline_json(op["value"])))
+        tag("code", tag("b", op["op"]), f" {op['path']} ", tag("bdi", preview(op["value"], 120)))
         for op in operations
     ]
 

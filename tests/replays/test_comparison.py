@@ -9,7 +9,9 @@ from hypothesis import strategies as st
 from statelab.api import compare, run
 from statelab.core.errors import StatelabError
 from statelab.draw.recorded import RecordedView
+from statelab.programs.loading import load_program
 from statelab.replays.format import record
+from statelab.replays.labels import Labels
 from tests import strategies
 from tests.saving import REWRITES, changed
 
@@ -197,9 +199,18 @@ def test_a_failed_check_is_never_worded_as_if_it_held():
     comparison = compare(ending_in("ok"), ending_in("keeps_every_update"))
     assert comparison.summary == (
         "As recorded: The run failed the check keeps_every_update, "
-        "where the baseline ended in “No check fails”."
+        "where the baseline ended in “Passes”."
     )
-    assert comparison.results[0][1][1:] == ("No check fails", "Fails keeps_every_update")
+    assert comparison.results[0][1][1:] == ("Passes", "Fails keeps_every_update")
+
+
+def test_a_plain_programs_file_is_given_the_verdicts_that_its_check_gave():
+    lab = load_program(
+        "import asyncio\nasync def main(): await asyncio.gather(asyncio.sleep(0))\n"
+        "asyncio.run(main())"
+    )
+    for name, verdict in lab.verdicts.items():
+        assert Labels(None, is_program=True).verdict(name) == verdict.label
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,9 @@ def tag(name: str, /, *children: Child, **attributes: str | float | bool | None)
     for key, value in attributes.items():
         if value is not None and value is not False:
             element.set(*_attribute(key, value))
-    if children:
+    if len(children) == 1 and type(children[0]) is str:  # This is most of what a scene holds.
+        element.text = children[0]
+    elif children:
         _append(element, children)
     return element
 
@@ -61,19 +63,26 @@ def _write_inside(parent: Element, parts: list[str]) -> None:
     if parent.text:
         parts.append(_escaped(parent.text))
     for child in parent:
-        parts.append(f"<{child.tag}{''.join(map(_written, child.items()))}>")
-        _write_inside(child, parts)
-        if child.tag not in HTML_EMPTY:
-            parts.append(f"</{child.tag}>")
-        if child.tail:
-            parts.append(_escaped(child.tail))
+        opening, closing = _tags(child.tag, *child.items())
+        parts.append(opening)
+        if len(child):
+            _write_inside(child, parts)
+        elif child.text:
+            parts.append(_escaped(child.text))
+        parts.append(closing + _escaped(child.tail) if child.tail else closing)
+
+
+@lru_cache(4096)
+def _tags(name: str, *attributes: tuple[str, str]) -> tuple[str, str]:
+    """An element's start and end tags. Most recur, within a run and from one run to the next."""
+    written = "".join(map(_written, attributes))
+    return f"<{name}{written}>", "" if name in HTML_EMPTY else f"</{name}>"
 
 
 def _escaped(text: str) -> str:
     return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
 
 
-@lru_cache(4096)
 def _written(attribute: tuple[str, str]) -> str:
     name, value = attribute
     value = value.replace("&", "&amp;").replace(">", "&gt;").replace('"', "&quot;")

@@ -16,6 +16,8 @@ from statelab.draw.markup import Child, tag
 from statelab.draw.timing import during, stretches
 
 _MOST_ITEMS = 12
+#: Laying out every state of a long run would drop frames. The largest decide the height anyway.
+_MOST_STATES_LAID_OUT = 6
 _MOST_LOST_NUMBERS = 3
 _LONGEST_TEXT = 120
 _SPEAKERS = {"user": "User", "agent": "Agent", "call": "Tool call", "result": "Tool result"}
@@ -31,10 +33,12 @@ class Things:
 
     def boxes(self) -> list[Element]:
         def box(thing: Thing, history: Sequence[list[Item]]) -> Element:
-            states = (
+            states = [
                 during(span, self._state(thing, items, span.start))
                 for span, items in stretches(history)
-            )
+            ]
+            for state in sorted(states, key=_size)[:-_MOST_STATES_LAID_OUT]:
+                state.set("class", "smaller")
             return self._box(thing, states)
 
         return [box(*each) for each in self._histories]
@@ -89,6 +93,10 @@ class Things:
             tag("small", note) if note else None,
             data_changed=step if step and item.step == step else None,
         )
+
+
+def _size(state: Element) -> tuple[int, int]:
+    return len(state), sum(map(len, state.itertext()))
 
 
 def _kind(thing: Thing) -> str:

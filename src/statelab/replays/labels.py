@@ -10,7 +10,8 @@ from statelab.core.words import counted, humanise, shorten
 
 #: How a program's run can end, apart from a failed check, whose name is then the verdict.
 _PROGRAM_ENDINGS = {
-    "ok": "No check fails",
+    "ok": "Passes",
+    "failed": "An assert fails",
     "raised": "Raised an exception",
     "endless": "Does not finish",
     "deadlock": "Deadlock",

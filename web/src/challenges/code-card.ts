@@ -20,11 +20,13 @@ export class CodeCard extends Card {
   private checking?: Promise<unknown>;
   /** Whether the editor is being given code that is stored already. */
   private isLoading = false;
+  private withdrawUndo?: () => void;
 
   constructor(challenge: ChallengeData, page: LabPage) {
     super(challenge, page);
     const { editor, runner } = this;
     editor.changed.on(() => {
+      this.withdrawUndo?.(); // The undo would now replace newer code.
       this.showEdit();
       if (!this.isLoading) this.keepDraft();
     });
@@ -164,7 +166,8 @@ export class CodeCard extends Card {
     if (code === replaced) return;
     this.editor.code = code;
     if (replaced !== this.editor.starter) {
-      offer("The code in the editor was replaced.", "Undo", () => this.exchangeFor(replaced));
+      const undo = () => this.exchangeFor(replaced);
+      this.withdrawUndo = offer("The code in the editor was replaced.", "Undo", undo);
     }
   }
 

@@ -13,8 +13,7 @@
 import type { Body } from "../engine";
 import type { Tries } from "../generated";
 import { Signal } from "../ui/signal";
-import { parseObject } from "../ui/storage";
-import { openProgressStore } from "./progress-store";
+import { parseObject, Store } from "../ui/storage";
 
 /** A prediction, a schedule, the free settings, or code. */
 export type Answer = Body<"challenge.judge">["answer"];
@@ -36,6 +35,26 @@ const VERSION_1 = "";
 const NAME = "/2/name";
 const STUDENT_ID = "/2/student-id";
 export const DRAFT = "/2/draft/";
+
+export const PROGRESS_PREFIX = "statelab.progress";
+
+/** Where progress is kept, as texts by key. */
+export interface ProgressStore {
+  /** False once something could not be saved. */
+  readonly isKept: boolean;
+  /** Says that the texts, or `isKept`, may have changed by other means than `write`. */
+  readonly changed: Signal;
+  read(): Map<string, string>;
+  /** Null removes the key. */
+  write(key: string, text: string | null): void;
+}
+
+function openProgressStore(): ProgressStore {
+  const changed = new Signal();
+  // Another tab may solve something, and Back may bring this page out of the browser's cache.
+  for (const event of ["storage", "pageshow"]) addEventListener(event, () => changed.emit());
+  return Object.assign(new Store(PROGRESS_PREFIX), { changed });
+}
 
 export class Progress {
   readonly changed = new Signal();
@@ -89,7 +108,7 @@ export class Progress {
       standing === "solved" || JSON.stringify(answer) === JSON.stringify(entry.answer);
     const latest = tries.at(-1);
     if (earlier.length === 0) {
-      for (const underOlderRules of tries) this.store.write(triesKey(underOlderRules), null);
+      for (const outdated of tries) this.store.write(triesKey(outdated), null);
       this.writeTries({ challenge, began: Date.now(), first: entry.answer, count: 1 });
     } else if (latest && !earlier.some(isSettled)) {
       // Without `latest`, the earlier answer is from version 1, and the first one is not known.

@@ -1,9 +1,8 @@
 /** Holds the page to its open challenge. This is a courtesy: the grading does not rely on it. */
 
 import type { ChallengeData } from "../generated";
-import { challengeIn } from "../lab/link";
+import { challengeIn, type Run, sameRun } from "../lab/link";
 import type { LabPage } from "../lab/page";
-import { type Run, sameRun } from "../lab/run";
 import { findAll } from "../ui/dom";
 
 export class Rules {

@@ -1,8 +1,8 @@
 /** The Challenges tab: the list, and the one challenge that is open. */
 
 import { Checker } from "../explore/checker";
+import { DEFAULT_RUN } from "../lab/link";
 import type { LabPage } from "../lab/page";
-import { DEFAULT_RUN } from "../lab/run";
 import type { State } from "../lab/state";
 import { find, findAll } from "../ui/dom";
 import { offer, warn } from "../ui/notices";

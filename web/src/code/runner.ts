@@ -103,7 +103,9 @@ export class Runner {
       // The clock ran only if Python had started. Then it was the code that ended Python.
       if (error instanceof EngineFailure && timer !== undefined) this.stop();
       const advice = "Look for a loop that never ends.";
-      throw isOverdue ? new Overdue(`Stopped after ${SECONDS} seconds with no progress. ${advice}`) : error;
+      throw isOverdue
+        ? new Overdue(`Stopped after ${SECONDS} seconds with no progress. ${advice}`)
+        : error;
     } finally {
       clearTimeout(timer);
       if (this.followEngine === followEngine) this.followEngine = undefined;

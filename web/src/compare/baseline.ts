@@ -2,9 +2,8 @@
 
 import { EngineFailure } from "../engine";
 import type { LabScene } from "../generated";
-import { FILE, readLink, writeLink } from "../lab/link";
+import { FILE, type Run, readLink, writeLink } from "../lab/link";
 import type { LabPage } from "../lab/page";
-import type { Run } from "../lab/run";
 import type { PageState, State } from "../lab/state";
 import { find } from "../ui/dom";
 import { warn } from "../ui/notices";
@@ -61,7 +60,7 @@ export function mountBaseline({ root, config, engine, session, player, state }: 
   state.opened.on(() => {
     wasShowing = false;
   });
-  // Not at once: a change may have several parts.
+  // A change may have several parts, so the refresh waits until all of them are made.
   state.changed.on(() => queueMicrotask(refresh));
   engine.changed.on(() => engine.status === "ready" && refresh());
 
@@ -105,7 +104,7 @@ export function mountBaseline({ root, config, engine, session, player, state }: 
     } catch (error) {
       if (asked !== sides) return;
       forget();
-      // The page says why Python failed. The baseline waits for its return.
+      // The page already says why Python failed. The baseline is kept until Python runs again.
       if (error instanceof EngineFailure) return;
       state.set({ baseline: undefined, tab: "compare" });
       warn(error, "Cannot compare with this baseline: ");

@@ -2,8 +2,8 @@
 
 import type { LoadHandIns } from "../challenges/answer-importer";
 import type { OpenedReplay } from "../generated";
+import { DEFAULT_RUN, type Run } from "../lab/link";
 import type { LabPage } from "../lab/page";
-import { DEFAULT_RUN, type Run } from "../lab/run";
 import { find } from "../ui/dom";
 import { type GivenFile, onDropOrPaste, pickWith } from "../ui/files";
 import { tell, warn } from "../ui/notices";

@@ -1,8 +1,7 @@
 /** The Embed button: a few choices, a live preview, and both snippets for the run on screen. */
 
-import { FILE, writeLink } from "../lab/link";
+import { DEFAULT_RUN, FILE, writeLink } from "../lab/link";
 import type { LabPage } from "../lab/page";
-import { DEFAULT_RUN } from "../lab/run";
 import { closestTarget, find, findAll, fromTemplate, make } from "../ui/dom";
 import { copyWith } from "../ui/save";
 import { tallestHeight } from "./measure";

@@ -3,9 +3,8 @@
 import { challengeIn, type Link, readLink } from "../lab/link";
 import type { LabPage } from "../lab/page";
 import { applyOptions, differOnlyInLooks, takeLooks } from "./options";
-import { type FromFrame, type Id, post } from "./protocol";
+import { type FromFrame, type Id, isForUs, isId, post, readRequest } from "./protocol";
 import { mountQuestion } from "./question";
-import { isForUs, isId, readRequest } from "./requests";
 
 /** `release` lets Python start. */
 export function serveHost(page: LabPage, release: () => void): void {
@@ -62,7 +61,7 @@ export function serveHost(page: LabPage, release: () => void): void {
       applyOptions(page, complain);
       updateQuestion();
     } else {
-      state.replace(link);
+      state.navigate(link);
       if (session.needsPython) release();
     }
   }

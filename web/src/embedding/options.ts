@@ -4,7 +4,7 @@ import { type Link, type Options, tabOf, writeLink } from "../lab/link";
 import type { LabPage } from "../lab/page";
 import type { PageState } from "../lab/state";
 import { dismiss, warn } from "../ui/notices";
-import { describe } from "./requests";
+import { describe } from "./protocol";
 
 /** Each option's values, the default first. */
 const CHOICES = {

@@ -2,8 +2,8 @@
 
 import { Question } from "../figure/question";
 import type { Prediction } from "../generated";
+import { sameRun } from "../lab/link";
 import type { LabPage } from "../lab/page";
-import { sameRun } from "../lab/run";
 import { find, findAll, readData } from "../ui/dom";
 
 /** Returns the function to call when the options have changed, with the step of a new link. */

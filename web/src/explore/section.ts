@@ -1,6 +1,6 @@
 /** The chart or the table: Python's markup for some settings, or word of why there is none yet. */
 
-import type { Run } from "../lab/run";
+import type { Run } from "../lab/link";
 import { find, setText } from "../ui/dom";
 import { Signal } from "../ui/signal";
 import type { CheckReport } from "./checker";

@@ -1,7 +1,7 @@
 /** The reader chooses who moves. Each choice picks among the runs that the build drew. */
 
 import type { ListedRun } from "../generated";
-import { sameRun } from "../lab/run";
+import { sameRun } from "../lab/link";
 import { find, findAll, setAvailable, setText } from "../ui/dom";
 import { Queue } from "../ui/queue";
 import { type Figure, sameValues } from "./figure";

@@ -3,14 +3,14 @@
 import type { Prediction } from "../generated";
 import { find, findAll } from "../ui/dom";
 import { Signal } from "../ui/signal";
-import { parseObject, Store, shelfOfThisTab } from "../ui/storage";
+import { parseObject, Store, storageOfThisTab } from "../ui/storage";
 import { mountByHand } from "./by-hand";
 import { AT_REST, Figure } from "./figure";
 import { keepBack, Question } from "./question";
 import { mountSlider, mountTiles } from "./time-line";
 
 /** A reader who reloads, or comes back from a link, is not asked again. */
-const answers = new Store(`statelab.guess.${location.pathname}.`, shelfOfThisTab);
+const answers = new Store(`statelab.guess.${location.pathname}.`, storageOfThisTab);
 
 export class Lesson {
   /** A figure has been set up. */

@@ -1,7 +1,7 @@
 /** A run as bars on a time line, and the two controls that use one: the slider and the tiles. */
 
 import type { Position, TimeBar, Variant } from "../generated";
-import { sameRun } from "../lab/run";
+import { sameRun } from "../lab/link";
 import { find, findAll, make, setText } from "../ui/dom";
 import { AT_REST, type Figure } from "./figure";
 import "./time-line.css";

@@ -4,11 +4,10 @@ import type { ChallengeData, LabConfig } from "../generated";
 import { elementAt } from "../ui/dom";
 import { tell } from "../ui/notices";
 import { carriedPreferences, type Preferences } from "../ui/preferences";
-import { challengeIn, FILE, type Link, readLink, writeLink } from "./link";
-import { DEFAULT_RUN, sameRun } from "./run";
+import { challengeIn, DEFAULT_RUN, FILE, type Link, readLink, sameRun, writeLink } from "./link";
 import type { PageState, State } from "./state";
 
-/** History changes are slow and rationed, so a burst of steps is written at its start and end. */
+/** Browsers limit how often the history may change, so a burst of steps is written at its start and end. */
 const REST_MS = 150;
 
 /** What a history entry holds beside its address. */
@@ -17,9 +16,9 @@ type Unlinked = Omit<State, keyof Link> & { file?: string };
 export class Address {
   private resting?: number;
   private isBehind = false;
-  /** Any other hash has just been entered, and is about to be followed. */
+  /** The hash that was last read or written. If the address has another, the reader typed it. */
   private knownHash?: string;
-  /** A link that was refused stays, to be corrected, until the page moves on from this. */
+  /** A refused link stays in the address, to be corrected, while the page's own URL is this one. */
   private keptFor?: string;
 
   constructor(
@@ -74,7 +73,7 @@ export class Address {
     return sameRun(run, challenge.start) ? undefined : challenge;
   }
 
-  /** The lab's defaults, as an attempt at a challenge, must not read as the challenge's start. */
+  /** A link with no settings opens a challenge's start, so an attempt with the defaults names them. */
   private spelledOut(link: Link): Link {
     const names = Object.keys(this.startImpliedBy(link)?.start.params ?? {});
     const defaults = names.map((name) => [name, this.config.defaults[name] ?? ""]);
@@ -110,7 +109,7 @@ export class Address {
     this.isBehind = true;
     // Every keystroke is written, since a reload gives no time to catch up.
     const isTyping = (this.state.current.inputs?.length ?? 0) > 0;
-    // Not at once, so that a change with several parts is written whole.
+    // The write waits for a microtask, so that a change with several parts is written whole.
     if (this.resting === undefined || isTyping) queueMicrotask(() => this.isBehind && this.write());
     clearTimeout(this.resting);
     this.resting = setTimeout(() => {

@@ -2,9 +2,8 @@
 
 import { closestTarget, find, findAll, prefersStillness } from "../ui/dom";
 import { mountMenu } from "../ui/menu";
-import { readLink, tabOf } from "./link";
+import { readLink, sameRun, tabOf } from "./link";
 import type { LabPage } from "./page";
-import { sameRun } from "./run";
 
 export function mountExperiments({ root, config, session, player, state, address }: LabPage): void {
   const prompts = findAll(root, "[data-experiment]");
@@ -41,7 +40,7 @@ export function mountExperiments({ root, config, session, player, state, address
     if (tab === "learn") state.visit({ options: { ...options, tab, challenge: undefined } });
     else state.visit({ run, step, options: { ...options, tab } }, plays ? "play" : undefined);
     find(root, "[role=tab][aria-selected=true]").focus({ preventScroll: true });
-    player.focus(); // On the tabs that show it.
+    player.focus(); // This does nothing on a tab that hides the player.
     scrollTo({ top: 0, behavior: isJump ? "instant" : "smooth" });
   });
 }

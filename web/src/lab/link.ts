@@ -1,7 +1,16 @@
-/** A fragment such as `#policy=last_write_wins&schedule=a,b&step=3&ui.theme=dark`. */
+/** How a page names a run, and its link: a fragment such as `#policy=last_write_wins&schedule=a,b&step=3&ui.theme=dark`. */
 
-import type { LabConfig } from "../generated";
-import type { Run } from "./run";
+import type { LabConfig, RunName } from "../generated";
+
+export type Run = RunName;
+
+export const DEFAULT_RUN: Run = { params: {}, schedule: [] };
+
+export function sameRun(one: Run, other: Run): boolean {
+  const key = ({ params, schedule }: Run) =>
+    JSON.stringify([Object.entries(params).sort(), schedule]);
+  return one.file === other.file && key(one) === key(other);
+}
 
 /** A page's options, without their `ui.`. */
 export type Options = Record<string, string | undefined>;
@@ -26,7 +35,7 @@ export function challengeIn({ challenges }: LabConfig, { challenge }: Options) {
   return challenges.find(({ id }) => id === challenge?.trim().toLowerCase());
 }
 
-/** Parameters are passed on as typed: Python is their judge. */
+/** Settings are passed on as they were typed, because Python validates them. */
 export function readLink(fragment: string): Link {
   const params = new Map<string, string>();
   const options = new Map<string, string>();

@@ -4,11 +4,10 @@ import { mountAnswerImport } from "../challenges/answer-importer";
 import { mountChallenges } from "../challenges/tab";
 import { mountCompare } from "../compare/tab";
 import { mountExplore } from "../explore/tab";
-import { find, setText } from "../ui/dom";
+import { closestTarget, find, setText } from "../ui/dom";
 import { showEngineStatus } from "../ui/python";
 import { mountExpand } from "./expand";
 import { mountExperiments } from "./experiments";
-import { mountInView } from "./in-view";
 import { mountLearn } from "./learn";
 import { type LabPage, newLabPage } from "./page";
 import { mountReaderForm } from "./reader-form";
@@ -25,7 +24,7 @@ export function mountLab({ isEmbed }: { isEmbed: boolean }): LabPage {
   showEngineStatus(page.engine, page.root);
   keepAttributesCurrent(page);
   mountExpand(page.root, () => page.settings.fold());
-  mountInView(page);
+  keepPlaybackInView(page);
   mountShare(page);
   mountExperiments(page);
   mountLearn(page);
@@ -33,7 +32,7 @@ export function mountLab({ isEmbed }: { isEmbed: boolean }): LabPage {
   mountCompare(page, loadHandIns);
   mountExplore(page);
   mountChallenges(page, loadHandIns);
-  // Last, since an open challenge has its own way to leave for another tab.
+  // This comes last, because an open challenge must handle a change of tab first.
   followTabs(page);
   return page;
 }
@@ -68,4 +67,32 @@ function keepAttributesCurrent({ root, engine, player, session }: LabPage): void
   session.waited.on(update);
   player.moved.on(update);
   update();
+}
+
+/** Where the settings stand above the picture, a changed setting must not play out of sight. */
+function keepPlaybackInView({ root, player, session, settings: { form } }: LabPage): void {
+  const screen = find(player.root, ".screen");
+  // A run that a link or a host page asked for moves nothing.
+  let changed = false;
+  for (const type of ["input", "click"]) {
+    const note = (event: Event) => {
+      changed ||= closestTarget(event, "input, button") !== null;
+    };
+    form.addEventListener(type, note, true);
+  }
+
+  session.loaded.on(() => {
+    const plays = changed && player.playing && !root.matches(".few-settings");
+    changed = false;
+    if (plays) queueMicrotask(bringIntoView); // By then the player has fitted its picture.
+  });
+
+  function bringIntoView(): void {
+    const { top, bottom } = screen.getBoundingClientRect();
+    if (top <= Math.max(0, form.getBoundingClientRect().bottom)) return;
+    // The page must not scroll away from a reader who is typing or has a challenge to check.
+    const busy = form.querySelector(":focus-visible") || root.matches(".challenging");
+    if (!busy) screen.scrollIntoView({ block: "nearest", behavior: "smooth" });
+    else if (bottom > innerHeight) player.pause();
+  }
 }

@@ -86,7 +86,7 @@ export function mountReaderForm({ config, engine, session, player, state }: LabP
     const before = state.current;
     sendInput(session, { mark: markHere(), action, field, value: "", continues: false });
     if (action === "undo")
-      state.offerUndo("That edit is undone.", () => state.replace(before), "Redo");
+      state.offerUndo("That edit is undone.", () => state.navigate(before), "Redo");
   }
 
   function clearEdits(): void {
@@ -94,7 +94,7 @@ export function mountReaderForm({ config, engine, session, player, state }: LabP
     const edits = state.home.params[editsParam] ?? config.defaults[editsParam] ?? "";
     refusals.clear();
     session.change({ [editsParam]: edits }, before.run.schedule, []);
-    state.offerUndo("Your edits are cleared.", () => state.replace(before));
+    state.offerUndo("Your edits are cleared.", () => state.navigate(before));
   }
 
   function show(): void {
@@ -113,7 +113,7 @@ export function mountReaderForm({ config, engine, session, player, state }: LabP
         (input) => input.action === "set" && input.field === field,
       );
       control.closest("[data-fields]")?.toggleAttribute("hidden", values[field] === undefined);
-      // Half of a good value, such as "1,2", earns no complaint.
+      // The start of a good value, such as "1,2", gets no error message while it is being typed.
       complain(control, isTyping ? "" : (wrong?.message ?? ""));
       if (!isTyping && !wrong) replaceText(control, sent.at(-1)?.value ?? values[field] ?? "");
       isEditing ||= isTyping || (focused && wrong !== undefined);

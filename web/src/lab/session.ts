@@ -4,7 +4,7 @@ import { type Body, type Engine, EngineFailure, Refusal } from "../engine";
 import type { FormInput, LabConfig, LabScene, SceneResult } from "../generated";
 import { Queue } from "../ui/queue";
 import { Signal } from "../ui/signal";
-import { type Run, sameRun } from "./run";
+import { type Run, sameRun } from "./link";
 
 /** Where a new run opens: at a step, at the same place as the last run, or at 0 and playing. */
 export type Landing = number | "stay" | "play";

@@ -104,7 +104,7 @@ export class Settings {
     this.showAfresh();
   }
 
-  /** Drops whatever was being typed. */
+  /** Shows the run's values, in place of any that were being typed. */
   private showAfresh(): void {
     this.endTyping();
     this.show();
@@ -151,7 +151,7 @@ export class Settings {
     if (!this.names.includes(name)) return;
     const field = this.field(name);
     const control = find<HTMLInputElement>(field, "input");
-    // Beside its label, a setting needs no name.
+    // The message stands beside the setting's label, so it need not name the setting.
     const labelled = message.replace(new RegExp(`^${name}\\b`), "This");
     setProblem(control, find(field, ".problem"), labelled);
   }

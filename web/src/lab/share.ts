@@ -8,9 +8,8 @@ import { find, findAll } from "../ui/dom";
 import { mountMenu } from "../ui/menu";
 import { tell, warn } from "../ui/notices";
 import { copy, save, showText } from "../ui/save";
-import { FILE } from "./link";
+import { FILE, sameRun } from "./link";
 import type { LabPage } from "./page";
-import { sameRun } from "./run";
 
 export function mountShare(page: LabPage): void {
   const { root, config, session, player, state, address, engine } = page;

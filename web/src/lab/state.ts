@@ -8,8 +8,7 @@ import type { Player } from "../player/player";
 import { dismiss, offer, tell, warn } from "../ui/notices";
 import { prefer, preferences, preferred } from "../ui/preferences";
 import { Signal } from "../ui/signal";
-import { type Link, type Options, tabOf } from "./link";
-import { DEFAULT_RUN, type Run } from "./run";
+import { DEFAULT_RUN, type Link, type Options, type Run, tabOf } from "./link";
 import type { Landing, Session } from "./session";
 
 /** A link, and the parts of a page that no link can carry. */
@@ -67,7 +66,7 @@ export class PageState {
     return this.tab === "compare" && this.options.baseline !== undefined;
   }
 
-  /** The run that Reset and Clear go back to. An embed's author has chosen it. */
+  /** The run that Reset and Clear go back to. In an embed, it is the one that the author chose. */
   get home(): Run {
     return this.isEmbed ? this.given : DEFAULT_RUN;
   }
@@ -81,22 +80,19 @@ export class PageState {
     this.changed.emit();
   }
 
-  /**
-   * Moves on to a state that differs from this one as `change` says. Back returns from it, and so
-   * does the function that this gives. Another run ends any challenge and experiment.
-   */
+  /** Navigates to the current state with some parts changed. A new run ends any challenge. */
   visit(change: Partial<State>, landing?: Landing): () => void {
     const before = this.current;
     const ended = change.run && { challenge: undefined, experiment: undefined };
     const options = { ...before.options, tab: this.tab, ...ended, ...change.options };
     const fresh = change.run && { step: 0, inputs: [], row: undefined };
-    return this.replace({ ...before, ...fresh, ...change, options }, landing);
+    return this.navigate({ ...before, ...fresh, ...change, options }, landing);
   }
 
-  /** As `visit`, for a whole state. */
-  replace(next: State, landing?: Landing): () => void {
+  /** Opens a state as a new entry in the history. Returns the function that goes back. */
+  navigate(next: State, landing?: Landing): () => void {
     const before = this.current;
-    const undo = () => void this.replace(before);
+    const undo = () => void this.navigate(before);
     this.leaving.emit();
     this.open(next, landing);
     if (this.dropsEdits(before, next)) this.offerUndo("Your edits were set aside.", undo);
@@ -108,7 +104,7 @@ export class PageState {
     this.withdrawUndo = offer(text, label, undo);
   }
 
-  /** Makes the page show a state. False if its run was refused. */
+  /** Shows a state, and leaves the history alone. Resolves to false if its run was refused. */
   async open(state: State, landing?: Landing): Promise<boolean> {
     const { run, step, inputs, given = run } = state;
     const givenBefore = this.given;
@@ -128,7 +124,7 @@ export class PageState {
       this.fail(error);
       return false;
     }
-    // A link may spell its run loosely. The scene spells it as every later run is spelt.
+    // A link may spell its settings loosely. The scene has them in their standard spelling.
     if (this.given === run) this.given = this.session.scene.run;
     const lastStep = this.session.scene.frames.length - 1;
     if (step > lastStep) tell(`The link asks for step ${step}, but this run ends at ${lastStep}.`);
@@ -150,7 +146,7 @@ export class PageState {
   }
 }
 
-/** In one order, without empty options or a tab that the other options imply. */
+/** The options sorted by name, without empty ones, and without a tab that the others imply. */
 function withoutImplied({ tab, ...others }: Options): Options {
   const isImplied = tabOf({ tab, ...others }) === tabOf(others);
   const all = { ...others, tab: isImplied ? undefined : tab?.trim().toLowerCase() };

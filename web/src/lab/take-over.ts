@@ -20,7 +20,7 @@ export class TakeOver {
   private undoStack: { schedule: string[]; step: number }[] = [];
   private readonly choices = new Queue();
   private buttons: HTMLButtonElement[] = [];
-  /** Remembered, because a new run replaces the code, and the buttons on it. */
+  /** The button that has the focus. A new run replaces the buttons, and must restore it. */
   private focused?: Element | null;
   private following = false;
 

@@ -2,10 +2,9 @@
 
 import "../styles/site.css";
 import { holdUntilTouched } from "../embedding/cover";
-import { reportHeight } from "../embedding/height";
+import { followWhatIsSeen, reportHeight } from "../embedding/frame";
 import { serveHost } from "../embedding/host";
 import { mountLinks } from "../embedding/links";
-import { followWhatIsSeen } from "../embedding/seen";
 import { followSlides } from "../embedding/slides";
 import { mountLab } from "../lab/mount";
 import "../embedding/frame.css";

@@ -3,7 +3,7 @@
 import "../styles/tokens.css";
 import "../styles/patterns.css";
 import "../styles/controls.css";
-import { reportHeight } from "../embedding/height";
+import { reportHeight } from "../embedding/frame";
 import { followSlides } from "../embedding/slides";
 import { keepRoom } from "../figure/room";
 import type { FigureScene } from "../generated";

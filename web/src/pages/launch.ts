@@ -20,7 +20,7 @@ const gradebook = new Gradebook(challenges, lms, () => {
   remember(frame.contentDocument?.URL.replace(root, "") ?? "");
   return bookmark;
 });
-window.statelabShelf = gradebook;
+window.statelabStorage = gradebook;
 
 const retry = find(document, "[data-retry]");
 retry.onclick = () => gradebook.save();

@@ -10,7 +10,7 @@ import type { Editor } from "../code/editor";
 import type { ExampleProgram, Starter } from "../generated";
 import { readData } from "../ui/dom";
 import { Signal } from "../ui/signal";
-import { parseObject, Store, shelfOfThisTab } from "../ui/storage";
+import { parseObject, Store, storageOfThisTab } from "../ui/storage";
 
 const PREFIX = "statelab.workbench.v1.";
 export const MAIN = "playground";
@@ -40,7 +40,7 @@ export class Draft {
 
   private readonly shared = new Store(PREFIX);
   /** Lets a reload find this tab's own work, even if another tab has saved since. */
-  private readonly thisTab = new Store(PREFIX, shelfOfThisTab);
+  private readonly thisTab = new Store(PREFIX, storageOfThisTab);
   /** The work as this tab last loaded or saved it. */
   private saved = this.lastWork();
 

@@ -3,7 +3,7 @@
 import { solvedText } from "../challenges/progress";
 import type { PackagedChallenge } from "../generated";
 import { Signal } from "../ui/signal";
-import type { Shelf } from "../ui/storage";
+import type { TextStorage } from "../ui/storage";
 import type { Lms } from "./lms";
 import { type Packed, SuspendData } from "./suspend-data";
 
@@ -18,7 +18,7 @@ interface News {
   isGreeting?: boolean;
 }
 
-export class Gradebook implements Shelf {
+export class Gradebook implements TextStorage {
   readonly changed = new Signal();
   /** Another window has changed the text under this key. */
   readonly changedElsewhere = new Signal<string>();

@@ -6,8 +6,7 @@
  * there is room for, the most valuable first.
  */
 
-import { type Answer, DRAFT, keyOf, Progress } from "../challenges/progress";
-import { PROGRESS_PREFIX } from "../challenges/progress-store";
+import { type Answer, DRAFT, keyOf, PROGRESS_PREFIX, Progress } from "../challenges/progress";
 import type { PackagedChallenge, Tries } from "../generated";
 import { Signal } from "../ui/signal";
 import { Store } from "../ui/storage";

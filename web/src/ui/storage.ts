@@ -1,7 +1,7 @@
 /** Values in the browser's storage, or a course system's, or in memory once that refuses them. */
 
 /** Where texts are kept. Either method may throw. */
-export interface Shelf {
+export interface TextStorage {
   entries(): Iterable<[string, string]>;
   /** Null removes the key. False if the text lasts only for this visit. */
   write(key: string, text: string | null): boolean;
@@ -10,11 +10,11 @@ export interface Shelf {
 declare global {
   interface Window {
     /** Set by a SCORM package's launch page, for the pages in its frame. */
-    statelabShelf?: Shelf;
+    statelabStorage?: TextStorage;
   }
 }
 
-function shelfOf(storage: Storage): Shelf {
+function browserStorage(storage: Storage): TextStorage {
   return {
     entries: () => Object.entries(storage),
     write(key, text) {
@@ -26,16 +26,16 @@ function shelfOf(storage: Storage): Shelf {
 }
 
 /** A package never uses the browser's storage, which the next learner would share. */
-function shelfOfThisPage(): Shelf {
-  if (!("package" in document.documentElement.dataset)) return shelfOf(localStorage);
-  if (parent.statelabShelf) return parent.statelabShelf;
+function storageOfThisPage(): TextStorage {
+  if (!("package" in document.documentElement.dataset)) return browserStorage(localStorage);
+  if (parent.statelabStorage) return parent.statelabStorage;
   throw new Error("This page was opened outside its course.");
 }
 
 /** For what lasts until the browser's tab is closed. */
-export function shelfOfThisTab(): Shelf {
+export function storageOfThisTab(): TextStorage {
   if ("package" in document.documentElement.dataset) throw new Error("A package has no storage.");
-  return shelfOf(sessionStorage);
+  return browserStorage(sessionStorage);
 }
 
 export class Store {
@@ -47,14 +47,14 @@ export class Store {
   /** Every key of this store begins with `prefix`. */
   constructor(
     private readonly prefix: string,
-    private readonly shelf = shelfOfThisPage,
+    private readonly storage = storageOfThisPage,
   ) {}
 
   /** The text under each key, which is given without the prefix. */
   read(): Map<string, string> {
     const texts = new Map<string, string>();
     try {
-      for (const [key, text] of this.shelf().entries()) {
+      for (const [key, text] of this.storage().entries()) {
         if (key.startsWith(this.prefix)) texts.set(key.slice(this.prefix.length), text);
       }
     } catch {
@@ -71,7 +71,7 @@ export class Store {
   write(key: string, text: string | null): boolean {
     try {
       this.unsaved.delete(key);
-      return this.shelf().write(this.prefix + key, text);
+      return this.storage().write(this.prefix + key, text);
     } catch {
       this.isKept = false;
       this.unsaved.set(key, text);

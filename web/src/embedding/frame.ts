@@ -1,9 +1,7 @@
-/**
- * A frame may be taller than the window that shows it. This finds the part that the reader can
- * see, so that notices and dialogs appear there.
- */
+/** A frame inside its host's page: how tall it must be, and which part of it the reader sees. */
 
 import { make } from "../ui/dom";
+import { RESIZE } from "./protocol";
 
 /** An observer is silent while a tall target scrolls by, so it watches many short ones. */
 const STRIPS = 40;
@@ -11,6 +9,26 @@ const STRIPS = 40;
 const HEADER_PX = 64;
 const SCROLLING_KEYS = [" ", "Home", "End"];
 
+/**
+ * Tells the host how tall the content is. The new height must not change the content's own, so no
+ * style in frame.css depends on the frame's height or on whether it has a scroll bar.
+ */
+export function reportHeight(): void {
+  if (parent === window) return;
+  let reported = 0;
+  const report = () => {
+    const { width, height } = document.body.getBoundingClientRect();
+    // Neither a hidden frame nor a full screen says what the frame needs in its page.
+    if (width === 0 || document.fullscreenElement || Math.ceil(height) === reported) return;
+    reported = Math.ceil(height);
+    parent.postMessage({ subject: RESIZE, height: reported }, "*");
+  };
+  new ResizeObserver(report).observe(document.body);
+  // Browsers put off observing a frame that is out of sight.
+  report();
+}
+
+/** A frame may be taller than the window. Notices, dialogs and the transport stay in the part seen. */
 export function followWhatIsSeen(player: HTMLElement): void {
   const strips = Array.from({ length: STRIPS }, () => make("div"));
   document.body.append(make("div", { className: "strips" }, ...strips));
