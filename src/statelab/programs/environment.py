@@ -28,6 +28,7 @@ from importlib.util import decode_source
 from pathlib import Path
 from threading import get_ident
 from time import monotonic
+from traceback import walk_stack
 from types import AsyncGeneratorType, CoroutineType, FrameType, GeneratorType, ModuleType
 from typing import Any, NoReturn, Self, TypeVar
 
@@ -86,6 +87,11 @@ class Environment:
         #: Readings of the clock, draws of chance and opened files. Each may change what comes next.
         self.inputs = 0
         self.used_chance = False
+        #: The line of a `time.sleep` in a thread. Other code would really move during it.
+        self.sleep_in_a_thread: Line | None = None
+        #: Whether a package has given code of the program's own to a pool of threads.
+        self.used_a_pool = False
+        self.is_in_a_thread = False
         #: Whoever drives the run adds one for each step, which restarts the time limit.
         self.steps = 0
         self.is_interrupted = False
@@ -147,6 +153,9 @@ class Environment:
         advice = "Fake it with await asyncio.sleep(0.1), and a fixed answer."
         if "thread" in deed:
             advice = "Use a task, or await asyncio.to_thread(function)."
+            callers = (f.f_code for f, _ in walk_stack(None) if not is_standard(f.f_globals))
+            if (caller := next(callers, None)) and caller.co_filename not in self.sources:
+                advice = "A package starts it. Use its async call, or a store that is in memory."
         reason = "A check runs your code many times, in orders that it must control."
         self.stop(f"This {deed}, which statelab does not allow. {reason} {advice}", line)
 
@@ -277,6 +286,16 @@ def is_standard(scope: dict[str, Any]) -> bool:
     return is_library and not hooks.run.sources.specs.get(name)
 
 
+def is_called_by_a_library() -> bool:
+    """Whether the nearest caller that is not in the standard library is an installed package."""
+    frame: FrameType | None = sys._getframe(2)
+    while frame and frame.f_globals.get("__package__") != __package__:
+        if not is_standard(frame.f_globals):
+            return frame.f_code.co_filename not in hooks.run.sources
+        frame = frame.f_back
+    return False
+
+
 def current_step() -> object:
     """Differs for each step of each run, and is None while no program's code is running."""
     return hooks.run._thread and (hooks.run, hooks.run.steps)
@@ -369,6 +388,8 @@ def _strftime(form: str, *moment: Any, real: Callable[..., str] = time.strftime)
 def _sleep(seconds: float, real: Callable[[float], None] = time.sleep) -> None:
     if run := _running():
         run.now += max(seconds, 0)
+        if run.is_in_a_thread and not is_called_by_a_library():
+            run.sleep_in_a_thread = run.line()
     else:
         real(seconds)
 

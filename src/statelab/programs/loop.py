@@ -29,10 +29,18 @@ from types import FrameType, coroutine
 from typing import Any, Literal, NoReturn, Protocol
 
 from statelab.programs.engine import Failure
-from statelab.programs.environment import UPTIME, Environment, Halt, hooks, is_standard
+from statelab.programs.environment import (
+    UPTIME,
+    Environment,
+    Halt,
+    hooks,
+    is_called_by_a_library,
+    is_standard,
+)
 from statelab.programs.heap import fingerprint
 from statelab.programs.mistakes import Line, Mistake
 from statelab.programs.sets import OrderedSet
+from statelab.programs.threads import work
 from statelab.programs.tree import Execution
 
 MAX_TASKS = 10_000
@@ -162,7 +170,7 @@ class Scheduler:
             return task.name_in_schedule  # type: ignore[no-any-return]
         except AttributeError:
             name, call = task.get_name(), task.get_coro()
-        if name.startswith("Task-"):
+        if name.startswith("Task-") or task in self.library_tasks:
             code = getattr(call, "cr_code", None)
             is_own = code and code.co_filename in self.environment.sources
             name = (None if is_own else hooks.ran) or getattr(call, "__name__", "task")
@@ -266,7 +274,7 @@ class Loop(asyncio.BaseEventLoop):
     def run_in_executor(self, executor: Any, func: Any, *args: Any) -> "asyncio.Future[Any]":  # type: ignore[override]
         """A cancel cannot stop a thread, so the function runs even if nobody waits for it."""
         future = self.create_future()
-        wait = self._new_wait("thread", 0, _work, (future, func, args), Context())
+        wait = self._new_wait("thread", 0, work, (future, func, args), Context())
         insort(self.waits, wait, key=_DEADLINE)
         return future
 
@@ -288,7 +296,7 @@ class Loop(asyncio.BaseEventLoop):
             task.number = len(tasks)
             Task.__init__(task, coro, loop=self, **options)
         tasks.append(task)
-        if _is_called_by_a_library():
+        if is_called_by_a_library():
             self.scheduler.library_tasks.add(task)
         return task
 
@@ -593,8 +601,11 @@ class Loop(asyncio.BaseEventLoop):
         if isinstance(call, Wait):
             return call.name
         about = [value for value in (call.task, *call._args[:1]) if isinstance(value, asyncio.Task)]
-        hooks.ran = None
-        return self.scheduler.name_of(about[0] if about else None)
+        task, hooks.ran = about[0] if about else None, None
+        # A library's task gets its name from the first function of the program's that it runs.
+        if task in self.scheduler.library_tasks and not hasattr(task, "name_in_schedule"):
+            task = None
+        return self.scheduler.name_of(task)
 
     # Loops that poll, and runs that do not finish.
 
@@ -657,35 +668,14 @@ def frames_of(task: "asyncio.Task[Any]") -> Iterator[FrameType]:
         call = getattr(call, "cr_await", None) or getattr(call, "ag_await", None)
 
 
-def _is_called_by_a_library() -> bool:
-    """Whether the nearest caller that is not in the standard library is an installed package."""
-    frame: FrameType | None = sys._getframe(2)
-    while frame and frame.f_globals.get("__package__") != __package__:
-        if not is_standard(frame.f_globals):
-            return frame.f_code.co_filename not in hooks.run.sources
-        frame = frame.f_back
-    return False
-
-
 @coroutine
 def _sleep_0() -> Generator[Any, None, None]:
     """What `asyncio.sleep(0)` awaits. In a library it only lets the other tasks run."""
     loop = asyncio._get_running_loop()
-    if isinstance(loop, Loop) and not _is_called_by_a_library():
+    if isinstance(loop, Loop) and not is_called_by_a_library():
         yield from loop.begin_yield()
     else:
         yield
-
-
-def _work(future: "asyncio.Future[Any]", function: Callable[..., object], args: Any) -> None:
-    try:
-        result = function(*args)
-    except Exception as error:
-        if not future.done():
-            future.set_exception(error)
-    else:
-        if not future.done():
-            future.set_result(result)
 
 
 def _close(call: Coroutine[Any, Any, object] | Any) -> None:

@@ -22,6 +22,11 @@ from statelab.programs.tree import Execution, Position, Tree
 
 _STORIES_KEPT = 8
 
+_POOL = (
+    "A package runs your functions in threads, which were tried in one order only. "
+    "Call its async form, such as ainvoke."
+)
+
 
 class Asyncio(Tree):
     def __init__(self, program: Plain, output: Output = SILENCE) -> None:
@@ -30,6 +35,7 @@ class Asyncio(Tree):
         self.program, self._output = program, output
         #: Whether any execution has started a task.
         self.has_tasks = False
+        self._sleep_in_a_thread: Line | None = None
         self._stories: dict[Execution, Story] = {}
 
     def execute(self, execution: Execution) -> None:
@@ -40,8 +46,21 @@ class Asyncio(Tree):
         self.used_chance |= scheduler.environment.used_chance
         if execution.is_cut and not self.cut_because:
             self.cut_because = _why_cut(scheduler.environment)
+        if scheduler.environment.used_a_pool:
+            self.cut_because = self.cut_because or _POOL
+        self._sleep_in_a_thread = self._sleep_in_a_thread or scheduler.environment.sleep_in_a_thread
 
     def caveats(self) -> list[str]:
+        caveats = self._unreached_asserts()
+        if line := self._sleep_in_a_thread:
+            caveats.append(
+                f"Nothing else moved during the time.sleep on line {line.number}, because a "
+                "function in a thread runs whole. To look for a race there, make the function "
+                "async, and await asyncio.sleep."
+            )
+        return caveats
+
+    def _unreached_asserts(self) -> list[str]:
         unreached = sorted(self.program.asserts() - self.asserted)
         if not (unreached or self.asserted):
             return [

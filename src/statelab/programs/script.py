@@ -20,6 +20,7 @@ from statelab.programs.loop import Observer, Scheduler
 from statelab.programs.mistakes import Line, Mistake, ProgramError, cause, explain, raised_at
 from statelab.programs.printing import SILENCE, Output
 from statelab.programs.source import Site, Sources, is_own_file, nested_code
+from statelab.programs.threads import pools_at_once
 from statelab.programs.tree import Execution
 from statelab.programs.watchdog import OUT_OF_MEMORY
 
@@ -56,7 +57,7 @@ class Plain(ABC):
         sources = self.sources if sources is None else sources
         environment = Environment(sources, output)
         scheduler = Scheduler(environment, execution, observer)
-        with environment, self.afresh(sources) as scope, scheduler:
+        with environment, self.afresh(sources) as scope, pools_at_once(), scheduler:
             escaped = None
             if observer:
                 observer.see_start(scheduler, scope)

@@ -74,6 +74,8 @@ def _keeping_the_order(kind: T) -> T:
 @_keeping_the_order
 class OrderedSet(set[object]):
     __slots__ = ()
+    # A serialiser, such as LangGraph's, stores this class's name, and imports it to load the value.
+    __class__ = set  # type: ignore[assignment]
 
     def __init__(self, items: Iterable[object] = ()) -> None:
         super().__init__(_noted(items))
@@ -95,6 +97,7 @@ class OrderedSet(set[object]):
 @_keeping_the_order
 class OrderedFrozenSet(frozenset[object]):
     __slots__ = ()
+    __class__ = frozenset  # type: ignore[assignment]
 
     def __new__(cls, items: Iterable[object] = ()) -> "OrderedFrozenSet":
         return super().__new__(cls, _noted(items))
