@@ -1,0 +1,293 @@
+"""Build a program's world afresh, from its file or with a function."""
+
+import ast
+import linecache
+import sys
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from functools import lru_cache
+from importlib import import_module
+from pathlib import Path
+from types import FunctionType, ModuleType
+from typing import TYPE_CHECKING, Any
+
+from statelab.core.errors import quote
+from statelab.programs.actors import Findings, WorldEnvironment
+from statelab.programs.environment import Halt
+from statelab.programs.isolation import Isolation, Reach, is_standard_module
+from statelab.programs.listing import SOURCE
+from statelab.programs.mistakes import Line, Mistake, ProgramError, explain
+from statelab.programs.printing import SILENCE, Output
+from statelab.programs.source import (
+    WRITE_AN_ASSERT,
+    Source,
+    Sources,
+    is_own_file,
+    nested_code,
+)
+from statelab.programs.values import plain_function
+from statelab.programs.world import World
+
+if TYPE_CHECKING:
+    from statelab.programs.heap import Checkpoint
+
+_NO_ACTOR = "world has no actor. Add one with world.start(name, function, *args)."
+
+
+class Builder(ABC):
+    """The code of a program that has a world."""
+
+    def __init__(self, folder: Path | None = None) -> None:
+        self.sources, self.findings = Sources(folder), Findings()
+
+    @abstractmethod
+    def build(self) -> World:
+        """Run the code that makes the world. The caller has entered an environment."""
+
+    def environment(self, output: Output = SILENCE) -> WorldEnvironment:
+        return WorldEnvironment(self.sources, self.findings, output)
+
+    def first_world(self, output: Output = SILENCE) -> World:
+        """A world that is kept beyond its environment. Raises `ProgramError`."""
+        with self.environment(output) as environment:
+            return self._built_in(environment)
+
+    @contextmanager
+    def afresh(self, environment: WorldEnvironment) -> Iterator[World]:
+        """A world for one execution."""
+        try:
+            yield self._built_in(environment)
+        finally:
+            environment.close_actors()
+
+    @contextmanager
+    def rewritten(self, functions: Iterable[FunctionType]) -> Iterator[None]:
+        """Give some functions the code that statelab can follow, unless they have it already."""
+        yield
+
+    def require_afresh(self, reason: str) -> None:
+        """Called before the program is re-executed, with why it cannot take the shortcut."""
+        return
+
+    def is_own(self, function: FunctionType) -> bool:
+        """Whether a function is the program's. Those that `dataclass` writes have no file."""
+        file, scope = function.__code__.co_filename, function.__globals__
+        if file in self.sources:
+            return True
+        is_in_a_lab = "__shown_as__" in scope
+        is_own = is_in_a_lab or file.startswith("<") or is_own_file(file)
+        return is_own and not is_standard_module(scope.get("__name__"))
+
+    def caveats(self, world: World) -> list[str]:
+        """What a complete check with no failure does not show. Raises if a check cannot fail."""
+        checks, unreached = world._always + world._at_end, []
+        for check in checks:
+            code, reach = plain_function(check).__code__, Reach([check], self.is_own)
+            if not reach.can_fail_an_assert():
+                message = f"The check {check.__name__} has no assert, so it cannot fail."
+                line = Line(code.co_filename, code.co_firstlineno)
+                raise ProgramError(Mistake.at(line, f"{message} {WRITE_AN_ASSERT}"))
+            lines = {(code.co_filename, n) for c in nested_code(code) for *_, n in c.co_lines()}
+            asserts = self.sources[code.co_filename].asserts if code.co_filename in self.sources else ()
+            unreached += sorted(site for site in asserts if site in lines and site not in self.findings.asserted)
+        if unreached and not self.findings.asserted:
+            message = "No schedule reaches this assert, so nothing was checked."
+            raise ProgramError(Mistake.at(Line(*unreached[0]), message))
+        if not checks and not self.findings.asserted:
+            return ["The program has no check. This shows only that no schedule deadlocks or raises."]
+        return [f"No schedule reaches the assert on line {number}." for _, number in unreached[:3]]
+
+    def _built_in(self, environment: WorldEnvironment) -> World:
+        try:
+            world = self.build()
+        except (Halt, KeyboardInterrupt):
+            raise
+        except BaseException as error:
+            environment.refuse_error(error)
+        if environment.is_halted:
+            raise Halt
+        return world
+
+
+class WorldFile(Builder):
+    """A file that makes a world. It does not run as `__main__`."""
+
+    def __init__(self, text: str, file: str, folder: Path | None = None) -> None:
+        super().__init__(folder)
+        self.text, self.file = text, file
+        #: The globals of the latest build.
+        self.scope: dict[str, Any] = {}
+        try:
+            self.compile()
+            refuse_idle_code(ast.parse(text, file), file)
+        except (Mistake, SyntaxError, RecursionError, MemoryError) as error:
+            raise ProgramError(explain(error, [file])) from None
+        if "asyncio" in text:  # The environment must stand in for its loop from the first line on.
+            import_module("asyncio")
+
+    def compile(self) -> None:
+        self.sources.add_program(self.text, self.file)
+
+    def execute(self, scope: dict[str, Any]) -> None:
+        if waiting := eval(self.sources[self.file].code, scope):
+            waiting.close()
+            raise Mistake("Only an actor can await. Move this into an async def.", self._line_with("await "), file=self.file)
+
+    def build(self) -> World:
+        module = sys.modules["statelab_program"] = ModuleType("statelab_program")
+        scope = self.scope = vars(module)
+        scope.update({SOURCE: self.text, "__file__": self.file})
+        self.execute(scope)
+        worlds = [value for value in scope.values() if isinstance(value, World)]
+        named = scope.get("world")
+        world = named if isinstance(named, World) else worlds[0] if len(worlds) == 1 else None
+        if world and world._actors:
+            return world
+        message = "This program has no world. At the top level, write: world = World(total=0)"
+        if world:
+            hint = ' Code under if __name__ == "__main__" is not run.'
+            message = f"This {_NO_ACTOR}{hint if '__main__' in self.text else ''}"
+        raise Mistake(message, self._line_with("World("), file=self.file)
+
+    @contextmanager
+    def afresh(self, environment: WorldEnvironment) -> Iterator[World]:
+        try:
+            with super().afresh(environment) as world:
+                yield world
+        finally:
+            self.scope.clear()  # Its objects end here, and not during some later run.
+
+    def _line_with(self, words: str) -> int:
+        lines = enumerate(self.text.split("\n"), 1)
+        return next((number for number, text in lines if words in text.partition("#")[0]), 1)
+
+
+class WorldFunction(Builder):
+    """A function that returns a new world, such as a lab's `world`.
+
+    Its module is not imported again. What it can reach there is put back after each execution.
+    """
+
+    def __init__(self, function: Callable[[], World]) -> None:
+        super().__init__()
+        self._function, self._checkpoint = function, None
+        self._checkpoint: Checkpoint | None
+        self._add_file_of(plain_function(function))
+        self._functions = Reach([plain_function(function)], self.is_own).functions
+
+    def build(self) -> World:
+        with self.rewritten(self._functions):
+            return self._checked(self._function())
+
+    def _checked(self, world: World) -> World:
+        if not isinstance(world, World):
+            name = plain_function(self._function).__name__
+            raise Mistake(f"{name}() returned {quote(world)}. Return the World.")
+        if not world._actors:
+            raise Mistake(f"The {_NO_ACTOR}")
+        for function in (*(a.function for a in world._actors), *world._always, *world._at_end):
+            self._add_file_of(plain_function(function))
+        return world
+
+    def _built_in(self, environment: WorldEnvironment) -> World:
+        """An exception in the function is the caller's to report, with its traceback."""
+        return self.build()
+
+    def require_afresh(self, reason: str) -> None:
+        from statelab.programs.heap import Checkpoint  # It imports asyncio, which is slow.
+
+        def is_own(file: str) -> bool:
+            return file in self.sources or is_own_file(file)
+
+        self._checkpoint = Checkpoint(plain_function(self._function), is_own)
+
+    @contextmanager
+    def afresh(self, environment: WorldEnvironment) -> Iterator[World]:
+        assert self._checkpoint
+        try:
+            with (
+                super().afresh(environment) as world,
+                self.rewritten(Isolation(world, self.is_own).reach.functions),
+            ):
+                yield world
+        finally:
+            lasting = self._checkpoint.restore()
+        if lasting:
+            code = plain_function(self._function).__code__
+            raise Mistake.at(
+                Line(code.co_filename, code.co_firstlineno),
+                f"A run changes a {lasting} that outlives it, and statelab cannot put that back. "
+                f"Create it inside {code.co_name}().",
+            )
+
+    @contextmanager
+    def rewritten(self, functions: Iterable[FunctionType]) -> Iterator[None]:
+        originals = {f: f.__code__ for f in functions if f.__code__.co_filename != "<string>"}
+        try:
+            for function, code in originals.items():
+                self._add_file_of(function)
+                function.__code__ = self.sources.twin_of(code)
+            yield
+        finally:
+            for function, code in originals.items():
+                function.__code__ = code
+
+    def _add_file_of(self, function: FunctionType) -> None:
+        file, scope = function.__code__.co_filename, function.__globals__
+        if file not in self.sources:
+            text = scope.get(SOURCE) or "".join(linecache.getlines(file, scope))
+            if sys.flags.optimize and not text and "__shown_as__" not in scope:
+                raise ProgramError(Mistake("Python's -O drops each assert. Run without it."))
+            self.sources[file] = _compiled(text, file)
+
+
+class GivenWorld(WorldFunction):
+    """A world that is built already. It cannot be made afresh, so it must take the shortcut."""
+
+    def __init__(self, world: World) -> None:
+        Builder.__init__(self)
+        self._world = world
+
+    def build(self) -> World:
+        return self._checked(self._world)
+
+    def require_afresh(self, reason: str) -> None:
+        raise ProgramError(
+            Mistake(
+                f"This world's code {reason}, so each run needs a new world. In place of the "
+                "World, give the path of its file, or a function that builds it."
+            )
+        )
+
+
+@lru_cache(16)
+def _compiled(text: str, file: str) -> Source:
+    """A lab builds a world for each change of its settings, always from the same files."""
+    sources = Sources()
+    sources.add(text, file)
+    return sources[file]
+
+
+def refuse_idle_code(tree: ast.Module, file: str) -> None:
+    """Raise a `Mistake` for a check that nothing calls, and for a lock that is not taken."""
+    nodes = list(ast.walk(tree))
+    used = {node.id for node in nodes if isinstance(node, ast.Name)}
+    methods = {member for node in nodes if isinstance(node, ast.ClassDef) for member in node.body}
+    for node in nodes:
+        match node:
+            case ast.Expr(value=ast.Call(func=ast.Attribute(value=ast.Name("world"), attr="lock"))):
+                message = "world.lock(…) takes no lock by itself. Write: async with world.lock(name):"
+            case ast.FunctionDef(name=name, args=ast.arguments(args=[_]), decorator_list=[]) if (
+                name not in used
+                and node not in methods
+                and not name.startswith("test")
+                and any(isinstance(inner, ast.Assert) for inner in ast.walk(node))
+            ):
+                message = (
+                    f"Nothing calls {name}, so its assert cannot fail. "
+                    "Write @world.at_end or @world.always on the line above it."
+                )
+            case _:
+                continue
+        raise Mistake(message, node.lineno, file=file)
