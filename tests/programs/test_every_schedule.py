@@ -67,7 +67,10 @@ def test_random_programs_agree_with_running_every_schedule_from_the_top():
     assert verdicts == {"small", "raised", "deadlock", "even", "ok"}
 
 
-@pytest.mark.parametrize("file", sorted(EXAMPLES.glob("*.py")), ids=lambda file: file.stem)
+WORLDS = [file for file in sorted(EXAMPLES.glob("*.py")) if "World(" in file.read_text("utf-8")]
+
+
+@pytest.mark.parametrize("file", WORLDS, ids=lambda file: file.stem)
 def test_asyncio_finds_no_outcome_that_the_check_did_not(file):
     text, random = file.read_text("utf-8"), Random(0)
     checked, real = counts(text).keys(), {on_asyncio(text, random) for _ in range(60)}

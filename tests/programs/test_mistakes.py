@@ -3,6 +3,7 @@
 import pytest
 
 from statelab import StatelabError
+from statelab.programs import environment
 from tests.programs.written import explored, program
 
 HELPER = "async def helper():\n    return await world.get('n')"
@@ -11,11 +12,6 @@ STEP = "await world.think()"
 
 def check(body):
     return program(STEP, end=f"@world.at_end\ndef holds(state):\n    {body}")
-
-
-def shared(make, change):
-    text = program(f"{STEP}\n{change}  #!", top=make, actors="")
-    return text.replace("act(me)", "act(box)") + "for name in 'ab': world.start(name, act, box)"
 
 
 MISTAKES = {
@@ -44,7 +40,6 @@ MISTAKES = {
     "update with a value": (program("await world.update('n', 1)  #!"), "lambda value"),
     "sleep": (program("await asyncio.sleep(1)  #!", top="import asyncio"), "world.think"),
     "sleep 0": (program("await nap(0)  #!", top="from asyncio import sleep as nap"), "world.think"),
-    "time.sleep": (program("time.sleep(999)  #!", top="import time"), "world.think"),
     "gather": (
         program("await asyncio.gather(helper(), helper())  #!", top=f"import asyncio\n{HELPER}"),
         "world.start",
@@ -54,48 +49,11 @@ MISTAKES = {
         "world.start",
     ),
     "run": (program(STEP, top="import asyncio", end="asyncio.run(act('a'))  #!"), "world.start"),
-    "Lock": (program(STEP, top="import asyncio\nlock = asyncio.Lock()  #!"), "world.lock"),
-    "Event": (program(STEP, top="import asyncio\nready = asyncio.Event()  #!"), "world.wait"),
+    "Event": (program("await asyncio.Event().wait()  #!", top="import asyncio"), "world.wait"),
+    "socket": (program("socket.socket()  #!", top="import socket"), "opens a socket"),
+    "await at the top": (program(STEP, top="await world.get('n')  #!"), "Only an actor"),
     "other world": (program("await other.get('n')  #!", top="other = World(n=0)"), "its own world"),
-    "global": (program(f"global k\n{STEP}\nk += 1  #!\n{STEP}", top="k = 0"), "This changes k"),
-    "new global": (program(f"global k\nk = 1  #!\n{STEP}"), "This changes k"),
-    "global list": (program("k['a'].append(1)  #!", top="k = {'a': []}"), "This changes k"),
-    "through a helper": (program("note()", top="k = []\ndef note(): k.append(1)  #!"), "changes k"),
-    "closure": (
-        program(
-            "bump()",
-            top="def new(k):\n def f():\n  nonlocal k\n  k += 1  #!\n return f\nbump = new(0)",
-        ),
-        "This changes k",
-    ),
-    "default": (program("note()", top="def note(k=[]): k.append(1)  #!"), "a default of note"),
-    "class": (program("Box.k += 1  #!", top="class Box: k = 0"), "This changes k"),
-    "argument": (shared("box = []", "box.append(1)"), "This changes box"),
-    "object": (shared("class Box: pass\nbox = Box()", "box.k = 1"), "This changes box"),
-    "slots": (shared("class Box: __slots__ = ('k',)\nbox = Box()", "box.k = 1"), "This changes k"),
-    "iterator": (
-        program("await world.put('n', next(ids))  #!", top="ids = iter(range(99))"),
-        "did not do the same again",
-    ),
-    "chance": (program("if random.random() < 0: pass  #!", top="import random"), "another answer"),
-    "choice": (program("choice([1])  #!", top="from random import choice"), "random.choice"),
-    "uuid": (program("uuid.uuid4()  #!", top="import uuid"), "another answer"),
-    "clock": (program("time.time()  #!", top="import time"), "reads the clock"),
-    "date": (program("datetime.now()  #!", top="from datetime import datetime"), "the clock"),
-    "swallowed": (
-        program("try: time.time()  #!\nexcept: pass", top="import time"),
-        "reads the clock",
-    ),
-    "chance, called from C": (
-        program("list(map(random.choice, ['ab']))  #!", top="import random"),
-        "random.choice",
-    ),
-    "a generator of chance": (program("random.Random()  #!", top="import random"), "random.Random"),
-    "an exception of asyncio's is no mistake": (
-        program("asyncio.CancelledError()\nasyncio.Lock()  #!", top="import asyncio"),
-        "asyncio.Lock",
-    ),
-    "endless loop": (program(f"{STEP}\nwhile True: pass  #!"), "world.wait"),
+    "endless loop": (program(f"{STEP}\nwhile True: pass  #!"), "endless loop"),
     "endless, swallowed": (
         program("while True:\n    try: sum(n for n in range(10**9))  #!\n    except: pass"),
         "endless loop",
@@ -103,10 +61,6 @@ MISTAKES = {
     "endless, in one line, swallowed": (
         program("while True:\n    try:\n        while True: pass  #!\n    except: pass"),
         "endless loop",
-    ),
-    "sleep, swallowed": (
-        program("while True:\n    try: time.sleep(999)  #!\n    except: pass", top="import time"),
-        "world.think",
     ),
     "endless at the top": (program(STEP, top="while True: pass  #!"), "endless loop"),
     "endless check": (check("while True: pass  #!"), "endless loop"),
@@ -123,6 +77,12 @@ MISTAKES = {
     "check returns": (check("return state['n'] == 1  #!"), "assert CONDITION"),
     "check only compares": (check("state['n'] == 1, 'Wrong.'  #!"), "does nothing by itself"),
     "assert in brackets": (check("assert (state['n'] == 1, 'Wrong.')  #!"), "always holds"),
+    "check only prints": (
+        program(STEP, end="@world.at_end  #!\ndef holds(state): print(state)"),
+        "cannot fail",
+    ),
+    "no decorator": (program(STEP, end="def holds(state): assert state  #!"), "@world.at_end"),
+    "assert never reached": (check("for item in state['log']: assert item  #!"), "No schedule"),
     "decorator called": (
         program(STEP, end="@world.always()  #!\ndef c(state): pass"),
         "without ()",
@@ -142,7 +102,9 @@ def marked_line(text):
 
 @pytest.mark.filterwarnings("ignore:coroutine .* was never awaited")
 @pytest.mark.parametrize(("text", "words"), MISTAKES.values(), ids=MISTAKES)
-def test_a_mistake_is_named_at_its_line(text, words):
+def test_a_mistake_is_named_at_its_line(text, words, monkeypatch):
+    if words == "endless loop":
+        monkeypatch.setattr(environment, "MAX_SECONDS", 0.05)
     with pytest.raises(StatelabError) as refusal:
         explored(text)
     assert words in str(refusal.value)

@@ -7,7 +7,7 @@ from statelab import Params, World
 from statelab.core.display import origin_of
 from statelab.core.runner import play
 from statelab.core.summary import Summary
-from statelab.programs import rules
+from statelab.programs import shortcut
 from statelab.programs.following import follow
 from statelab.programs.loading import load_program
 from tests.programs.written import EXAMPLES, explored, played, program
@@ -176,7 +176,7 @@ def test_a_world_runs_as_it_is_and_gives_away_only_its_own_functions():
 
 
 def test_a_program_that_fills_its_memory_is_never_proven(monkeypatch):
-    monkeypatch.setattr(rules, "_ROOM", 100_000)
+    monkeypatch.setattr(shortcut, "_ROOM", 100_000)
     found = explored(program("for _ in range(4): await world.send('log', me)", actors="abc"))
     lab = origin_of(found)
     assert (found.complete, Summary(lab, found).status) == (False, "unproven")

@@ -63,6 +63,15 @@ def explore(
     if lab.own_search:
         found: Exploration = lab.own_search(report, max_states, until)
         return found
+    return explore_by_layers(lab, report, max_states, until)
+
+
+def explore_by_layers(
+    lab: AnyLab,
+    report: Callable[[Progress], None] | None,
+    max_states: int,
+    until: Callable[[Outcome], bool] | None,
+) -> Exploration:
     enabled, step, identity = lab.enabled, lab.step, lab.identity
     endings = Endings(lab)
     bound = max_states

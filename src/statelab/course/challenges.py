@@ -136,6 +136,11 @@ class MendCode(_Challenge):
         return {name for values in self.trials.values() for name in values}
 
     @property
+    def hidden_names(self) -> set[str]:
+        """The names of the fixed code that an answer does not see."""
+        return self.settings.union(self.private if self.program.is_plain else ())
+
+    @property
     def slow_work(self) -> Bounds:
         if isinstance(self.thinks, int):
             return Bounds(at_least=self.thinks, at_most=self.thinks)
@@ -160,7 +165,10 @@ class MendCode(_Challenge):
             raise StatelabError(f"trials: The program has no line {name} = … to replace. {hint}")
         for key in (key for key in self.private if key not in source.keys):
             hint = suggest(key, source.keys)
-            raise StatelabError(f"private: World(…) names no key {quote(key)}. {hint}")
+            lack = "The code above has no name" if source.is_plain else "World(…) names no key"
+            raise StatelabError(f"private: {lack} {quote(key)}. {hint}")
+        if source.is_plain and (self.forbid or self.thinks is not None):
+            raise StatelabError("forbid and thinks need a World. Use an assert in the fixed code.")
         for title in () if isinstance(self.overlap, bool) else self.overlap:
             if title not in self.trials:
                 hint = suggest(title, self.trials)
@@ -168,7 +176,8 @@ class MendCode(_Challenge):
         if not source.functions:
             raise StatelabError("The fixed code uses no function of the starter.")
         if self.overlap and not source.has_slow_work:
-            raise StatelabError("overlap needs a function above the starter with world.think.")
+            slow = "asyncio.sleep(1)" if source.is_plain else "world.think"
+            raise StatelabError(f"overlap needs a function above the starter with {slow}.")
 
 
 Challenge = Annotated[

@@ -14,6 +14,8 @@ Function = ast.FunctionDef | ast.AsyncFunctionDef
 
 _MARKER = re.compile(r"^[ \t]*# ?(region\b[ \t]*\S*|endregion\b).*\n?", re.MULTILINE)
 _REGIONS = ("starter", "wrong", "solution")
+#: In plain asyncio, slow work is a sleep in the code above the answer that is at least this long.
+SLOW_SECONDS = 1
 
 
 class Source(Table):
@@ -69,6 +71,12 @@ class Source(Table):
         return [*_assignments(self.above), *_assignments(self.below)]
 
     @property
+    def is_plain(self) -> bool:
+        """Whether the program is plain asyncio, with no world."""
+        names = {getattr(node, f, None) for node in self._fixed_nodes() for f in ("id", "attr")}
+        return "World" not in names and "asyncio" in names
+
+    @property
     def keys(self) -> list[str]:
         """The keys that the fixed code names in `World(…)`."""
         calls = [node for node in self._fixed_nodes() if isinstance(node, ast.Call)]
@@ -78,7 +86,8 @@ class Source(Table):
     @property
     def has_slow_work(self) -> bool:
         nodes = ast.walk(ast.parse(self.above))
-        return any(isinstance(node, ast.Attribute) and node.attr == "think" for node in nodes)
+        slow = "sleep" if self.is_plain else "think"
+        return any(isinstance(node, ast.Attribute) and node.attr == slow for node in nodes)
 
     @property
     def idle(self) -> str:

@@ -136,7 +136,7 @@ class WorldEnvironment(Environment):
         return coroutine
 
     def close_actors(self) -> None:
-        """What unfinished actors do as they are unwound, or leave unawaited, is no part of a run."""
+        """What unfinished actors do as they are unwound is no part of a run."""
         self.output, self.is_halted = SILENCE, True
         while self._actors:
             coroutine, _ = self._actors.popitem()
@@ -176,7 +176,9 @@ class WorldEnvironment(Environment):
                 request = coroutine.send(answer)
             except StopIteration:
                 if self._failed:  # The actor's own `except` caught it.
-                    return Arrival(Operation("raised", cause(self._failed[0])), self._failed[1], stored)
+                    return Arrival(
+                        Operation("raised", cause(self._failed[0])), self._failed[1], stored
+                    )
                 return Arrival(Operation("finished"), stored=stored)
             except (Halt, KeyboardInterrupt):
                 raise
@@ -217,7 +219,7 @@ class WorldEnvironment(Environment):
         try:
             returned = check(rules.values(contents))
         except AssertionError as error:
-            return error.with_traceback(None) if (line := raised_at(error, self.sources)) else error, line
+            return error, raised_at(error, self.sources)
         except (Exception, SystemExit) as error:
             words = f"The check {check.__name__} raised {cause(error).rstrip('.')}."
             self.stop(f"{words} It may fail only by assert.", raised_at(error, self.sources))

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from functools import lru_cache
 from importlib import import_module
 from pathlib import Path
-from types import FunctionType, ModuleType
+from types import CodeType, FunctionType, ModuleType
 from typing import TYPE_CHECKING, Any
 
 from statelab.core.errors import quote
@@ -70,32 +70,37 @@ class Builder(ABC):
         """Called before the program is re-executed, with why it cannot take the shortcut."""
         return
 
-    def is_own(self, function: FunctionType) -> bool:
-        """Whether a function is the program's. Those that `dataclass` writes have no file."""
+    def own_code(self, function: FunctionType) -> CodeType | None:
+        """A function's code, if it is the program's. Those that `dataclass` writes have no file."""
         file, scope = function.__code__.co_filename, function.__globals__
-        if file in self.sources:
-            return True
         is_in_a_lab = "__shown_as__" in scope
         is_own = is_in_a_lab or file.startswith("<") or is_own_file(file)
-        return is_own and not is_standard_module(scope.get("__name__"))
+        is_own &= not is_standard_module(scope.get("__name__"))
+        return function.__code__ if is_own or file in self.sources else None
 
     def caveats(self, world: World) -> list[str]:
         """What a complete check with no failure does not show. Raises if a check cannot fail."""
         checks, unreached = world._always + world._at_end, []
         for check in checks:
-            code, reach = plain_function(check).__code__, Reach([check], self.is_own)
+            code, reach = plain_function(check).__code__, Reach([check], self.own_code)
             if not reach.can_fail_an_assert():
                 message = f"The check {check.__name__} has no assert, so it cannot fail."
                 line = Line(code.co_filename, code.co_firstlineno)
                 raise ProgramError(Mistake.at(line, f"{message} {WRITE_AN_ASSERT}"))
             lines = {(code.co_filename, n) for c in nested_code(code) for *_, n in c.co_lines()}
-            asserts = self.sources[code.co_filename].asserts if code.co_filename in self.sources else ()
-            unreached += sorted(site for site in asserts if site in lines and site not in self.findings.asserted)
+            asserts = (
+                self.sources[code.co_filename].asserts if code.co_filename in self.sources else ()
+            )
+            unreached += sorted(
+                site for site in asserts if site in lines and site not in self.findings.asserted
+            )
         if unreached and not self.findings.asserted:
             message = "No schedule reaches this assert, so nothing was checked."
             raise ProgramError(Mistake.at(Line(*unreached[0]), message))
         if not checks and not self.findings.asserted:
-            return ["The program has no check. This shows only that no schedule deadlocks or raises."]
+            return [
+                "The program has no check. This shows only that no schedule deadlocks or raises."
+            ]
         return [f"No schedule reaches the assert on line {number}." for _, number in unreached[:3]]
 
     def _built_in(self, environment: WorldEnvironment) -> World:
@@ -132,7 +137,11 @@ class WorldFile(Builder):
     def execute(self, scope: dict[str, Any]) -> None:
         if waiting := eval(self.sources[self.file].code, scope):
             waiting.close()
-            raise Mistake("Only an actor can await. Move this into an async def.", self._line_with("await "), file=self.file)
+            raise Mistake(
+                "Only an actor can await. Move this into an async def.",
+                self._line_with("await "),
+                file=self.file,
+            )
 
     def build(self) -> World:
         module = sys.modules["statelab_program"] = ModuleType("statelab_program")
@@ -171,10 +180,10 @@ class WorldFunction(Builder):
 
     def __init__(self, function: Callable[[], World]) -> None:
         super().__init__()
-        self._function, self._checkpoint = function, None
-        self._checkpoint: Checkpoint | None
+        self._function = function
+        self._checkpoint: Checkpoint | None = None
         self._add_file_of(plain_function(function))
-        self._functions = Reach([plain_function(function)], self.is_own).functions
+        self._functions = Reach([plain_function(function)], self.own_code).functions
 
     def build(self) -> World:
         with self.rewritten(self._functions):
@@ -208,7 +217,7 @@ class WorldFunction(Builder):
         try:
             with (
                 super().afresh(environment) as world,
-                self.rewritten(Isolation(world, self.is_own).reach.functions),
+                self.rewritten(Isolation(world, self.own_code).reach.functions),
             ):
                 yield world
         finally:
@@ -223,15 +232,21 @@ class WorldFunction(Builder):
 
     @contextmanager
     def rewritten(self, functions: Iterable[FunctionType]) -> Iterator[None]:
-        originals = {f: f.__code__ for f in functions if f.__code__.co_filename != "<string>"}
+        originals = {function: function.__code__ for function in functions}
         try:
             for function, code in originals.items():
-                self._add_file_of(function)
-                function.__code__ = self.sources.twin_of(code)
+                function.__code__ = self.own_code(function) or code
             yield
         finally:
             for function, code in originals.items():
                 function.__code__ = code
+
+    def own_code(self, function: FunctionType) -> CodeType | None:
+        code = super().own_code(function)
+        if code is None or (code.co_filename == "<string>" and code.co_name.startswith("__")):
+            return code
+        self._add_file_of(function)
+        return self.sources.twin_of(code)
 
     def _add_file_of(self, function: FunctionType) -> None:
         file, scope = function.__code__.co_filename, function.__globals__
@@ -277,7 +292,9 @@ def refuse_idle_code(tree: ast.Module, file: str) -> None:
     for node in nodes:
         match node:
             case ast.Expr(value=ast.Call(func=ast.Attribute(value=ast.Name("world"), attr="lock"))):
-                message = "world.lock(…) takes no lock by itself. Write: async with world.lock(name):"
+                message = (
+                    "world.lock(…) takes no lock by itself. Write: async with world.lock(name):"
+                )
             case ast.FunctionDef(name=name, args=ast.arguments(args=[_]), decorator_list=[]) if (
                 name not in used
                 and node not in methods

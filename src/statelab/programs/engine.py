@@ -31,6 +31,8 @@ class Pending(NamedTuple):
     line: Line | None = None
     #: Why it cannot move, as in "waits for the lock budget, which B holds". Empty if it can.
     blocked: str = ""
+    #: How often it has begun slow work since it last started.
+    thinks: int = 0
 
 
 @dataclass(frozen=True)

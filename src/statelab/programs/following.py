@@ -10,6 +10,7 @@ from statelab.programs.lab import Program, State
 from statelab.programs.listing import Listing
 from statelab.programs.loading import load_program
 from statelab.programs.shortcut import Shortcut
+from statelab.programs.worlds import Worlds
 
 
 class OutsideWrite(NamedTuple):
@@ -38,8 +39,10 @@ def states_after(program: Program[Any], moves: Moves) -> list[State]:
         state: Any = states[-1]
         for move in step:
             if isinstance(move, OutsideWrite):
-                assert isinstance(program._engine, Shortcut)
-                state = program._engine.overwrite(state, *move)
+                engine = program._engine
+                assert isinstance(engine, Worlds)
+                assert isinstance(engine.current, Shortcut)
+                state = engine.current.overwrite(state, *move)
             elif move in program.enabled(state):
                 state = program.step(state, move)
             else:

@@ -27,7 +27,8 @@ from statelab.core.values import ABSENT
 from statelab.programs.source import HOOKS, nested_code
 from statelab.programs.world import Actor, World
 
-IsOwn = Callable[[types.FunctionType], bool]
+#: Gives the code that a function runs in a check, or None if the function is a library's.
+OwnCode = Callable[[types.FunctionType], types.CodeType | None]
 
 
 def _words(text: str) -> frozenset[str]:
@@ -79,7 +80,10 @@ _CLASS_NOTES = _words("_abc_impl _value2member_map_ __annotate__ __annotate_func
 #: The flag of a class that is written in C.
 _IMMUTABLE_TYPE = 1 << 8
 _METHODS_IN_C = (
-    types.MethodDescriptorType, types.ClassMethodDescriptorType, types.WrapperDescriptorType)
+    types.MethodDescriptorType,
+    types.ClassMethodDescriptorType,
+    types.WrapperDescriptorType,
+)
 _METHODS = types.FunctionType, classmethod, staticmethod, property
 
 
@@ -99,8 +103,8 @@ class _Names(NamedTuple):
 class Reach:
     """Everything that some objects can reach."""
 
-    def __init__(self, roots: Iterable[object], is_own: IsOwn) -> None:
-        self._roots, self._is_own = [*roots], is_own
+    def __init__(self, roots: Iterable[object], own_code: OwnCode) -> None:
+        self._roots, self._own_code = [*roots], own_code
         #: Why nothing is proved, as in "uses random.choice". Empty if the proof holds.
         self.doubt = ""
         #: The attributes that the code names, and those that it sets or deletes.
@@ -125,8 +129,14 @@ class Reach:
                 self.objects[id(value)] = value, parts
                 waiting += parts
 
+    def is_named(self, function: types.FunctionType) -> bool:
+        """False for a method that is reached only because its class is, and that no code calls."""
+        owner, _, name = function.__qualname__.rpartition(".")
+        is_method = bool(owner) and not owner.endswith("<locals>")
+        return not is_method or _is_special(name) or name in self.attributes
+
     def can_fail_an_assert(self) -> bool:
-        names = [_names_in(function.__code__) for function in self.functions]
+        names = [_names_in(self._own_code(function)) for function in self.functions]
         used = [name for one in names for name in (*one.globals, *one.attributes)]
         return any(one.can_raise for one in names) or any("assert" in name for name in used)
 
@@ -196,11 +206,11 @@ class Reach:
 
     def _function_parts(self, function: types.FunctionType) -> list[object]:
         parts = [*map(_cell_contents, function.__closure__ or ()), *self._named(vars(function))]
-        if not self._is_own(function):
+        if not (code := self._own_code(function)):
             module = str(function.__globals__.get("__name__"))
             return parts if self._require_pure(module, function.__code__.co_qualname) else []
         self.functions.append(function)
-        names, scope = _names_in(function.__code__), function.__globals__
+        names, scope = _names_in(code), function.__globals__
         self._require(not names.doubt, names.doubt)
         self.attributes |= names.attributes
         self.stored |= names.stored
@@ -293,10 +303,10 @@ class Snapshot:
 class Isolation:
     """What a world's actors and checks can reach, and which of it is one actor's own."""
 
-    def __init__(self, world: World, is_own: IsOwn) -> None:
+    def __init__(self, world: World, own_code: OwnCode) -> None:
         self._calls = {actor.name: [actor.function, *actor.arguments] for actor in world._actors}
         roots = [*self._calls.values(), *world._always, *world._at_end]
-        self.reach = Reach(roots, is_own)
+        self.reach = Reach(roots, own_code)
         self._shared = self.reach.shared_objects(self._calls.values())
 
     def copy_of_call(self, actor: Actor) -> list[Any]:
@@ -363,7 +373,9 @@ def _items(value: Any) -> list[Any]:
     """A container's items, without a call to any method that the program has overridden."""
     if isinstance(value, dict):
         is_ordered = _full_name(type(value)) == "collections.OrderedDict"
-        return [part for pair in (value.items() if is_ordered else dict.items(value)) for part in pair]
+        return [
+            part for pair in (value.items() if is_ordered else dict.items(value)) for part in pair
+        ]
     for kind in list, tuple, set, frozenset, deque, bytearray:
         if isinstance(value, kind):
             return [*kind.__iter__(value)]  # type: ignore[arg-type]

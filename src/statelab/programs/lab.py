@@ -1,18 +1,23 @@
 """A program behind the lab interface, so that it can be played, explored and exported."""
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
-from functools import partial
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
+from statelab.core.exploration import Exploration
+from statelab.core.explorer import Progress, explore_by_layers
 from statelab.core.jsontext import Json, JsonObject
 from statelab.core.lab import Lab, Move, Outcome, P
+from statelab.programs.building import WorldFunction
 from statelab.programs.engine import Engine, Failure, Pending, ProgramStep
 from statelab.programs.listing import Listing
 from statelab.programs.mistakes import Mistake, ProgramError
-from statelab.programs.search import search
-from statelab.programs.shortcut import Shortcut
+from statelab.programs.search import USES_CHANCE, search
+from statelab.programs.shortcut import NoShortcut, Shortcut
 from statelab.programs.tree import Tree
 from statelab.programs.world import World
+from statelab.programs.worlds import Worlds
 
 #: Only a program's engine knows what a state holds. Other code asks the methods of `Program`.
 State = Hashable
@@ -40,15 +45,51 @@ class Program(Lab[P, State]):
     def __init__(self, params: P) -> None:
         super().__init__(params)
         self._engine = self._make_engine()
-        # The explorer calls these a million times, so it calls the engine directly where it can.
-        for name in ("enabled", "step", "identity"):
-            if getattr(type(self), name) is getattr(Program, name):
-                setattr(self, name, getattr(self._engine, name))
-        if isinstance(self._engine, Tree):
-            self.own_search = partial(search, self, self._engine)
 
     def _make_engine(self) -> Engine[Any]:
-        return Shortcut(self.world(), self.actors)
+        return Worlds(WorldFunction(self.world), self.actors)
+
+    def own_search(
+        self,
+        report: Callable[[Progress], None] | None,
+        max_states: int,
+        until: Callable[[Outcome], bool] | None,
+    ) -> Exploration:
+        engine = self._engine
+        if not isinstance(engine, Worlds):
+            assert isinstance(engine, Tree)
+            return search(self, engine, report, max_states, until)
+        found = None
+        if isinstance(engine.current, Shortcut):
+            try:
+                with self._calling_directly(engine.current):
+                    found = explore_by_layers(self, report, max_states, until)
+            except NoShortcut as reason:
+                engine.leave_the_shortcut(str(reason))
+        if found is None:
+            assert isinstance(engine.current, Tree)
+            found = search(self, engine.current, report, max_states, until)
+        # A lab may judge its runs by its own `outcome`, so only a program must have checks.
+        is_a_pass = found.complete and set(found.verdicts) == {"ok"}
+        caveats = engine.builder.caveats(engine.world) if is_a_pass and self.program_text else []
+        return replace(found, caveats=caveats + [USES_CHANCE] * engine.builder.findings.used_chance)
+
+    @contextmanager
+    def _calling_directly(self, engine: Engine[Any]) -> Iterator[None]:
+        """The explorer calls three methods a million times, so they skip this class if they can."""
+        usual, own = self._engine, vars(self)
+        direct = {
+            name: getattr(engine, name)
+            for name in ("enabled", "step", "identity")
+            if name not in own and getattr(type(self), name) is getattr(Program, name)
+        }
+        own.update(direct, _engine=engine)
+        try:
+            yield
+        finally:
+            self._engine = usual
+            for name in direct:
+                del own[name]
 
     def initial(self) -> State:
         state: State = self._engine.initial()

@@ -9,7 +9,8 @@ from types import FunctionType
 from typing import Literal, NamedTuple
 
 from statelab.programs.mistakes import Line
-from statelab.programs.outside import names_in, plain_function
+from statelab.programs.source import nested_code
+from statelab.programs.values import plain_function
 from statelab.programs.world import World
 
 #: The global in which statelab's loaders leave a module's text, which may have no file.
@@ -47,12 +48,14 @@ def functions_text(world: World) -> str:
 
 
 def with_helpers(root: object) -> list[FunctionType]:
+    """A function, and those of the same file that it calls by their names."""
     found = [plain_function(root)]
     for function in found:
         owner = getattr(root, "__self__", None)
+        names = [name for code in nested_code(function.__code__) for name in code.co_names]
         used = chain(
-            (function.__globals__.get(name) for name in names_in(function.__code__)),
-            (getattr(type(owner), name, None) for name in names_in(function.__code__)),
+            (function.__globals__.get(name) for name in names),
+            (getattr(type(owner), name, None) for name in names),
             inspect.getclosurevars(function).nonlocals.values(),
         )
         for other in used:

@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 from statelab.core.runner import MAX_STEPS
 from statelab.programs.actors import ActorState, Arrival, Look, WorldEnvironment
 from statelab.programs.building import Builder
-from statelab.programs.engine import Failure
 from statelab.programs.environment import Halt
 from statelab.programs.isolation import Isolation
 from statelab.programs.rules import Rules
@@ -55,7 +54,7 @@ class _LiveWorld:
         #: For each crash that may still come, the actor's own arguments as they are at the start.
         self.restarts: dict[str, list[list[Any]]] = {}
         if crashing := [actor for actor in world._actors if actor.crashes]:
-            copy = Isolation(world, builder.is_own).copy_of_call
+            copy = Isolation(world, builder.own_code).copy_of_call
             self.restarts = {a.name: [copy(a) for _ in range(a.crashes)] for a in crashing}
         for actor in world._actors:
             self._start(actor.name, [actor.function, *actor.arguments])
@@ -100,9 +99,8 @@ class _LiveWorld:
 class Reexecution(WorldEngine[Position], Tree):
     def __init__(self, builder: Builder, world: World, labels: Mapping[str, str]) -> None:
         """`world` is only read, for its actors' names and code."""
-        WorldEngine.__init__(self, world, labels)
+        WorldEngine.__init__(self, builder, world, labels)
         Tree.__init__(self)
-        self._builder = builder
         self._order = {name: index for index, name in enumerate(self._names)}
         #: A search holds many executions, so only the latest is kept in full.
         self._record: _Record | None = None

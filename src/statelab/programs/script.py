@@ -1,14 +1,13 @@
 """A program in plain asyncio: a script, or an `async` function that a test has given."""
 
 import asyncio
-import inspect
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Coroutine, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from math import isfinite
 from pathlib import Path
-from types import FunctionType, ModuleType
+from types import ModuleType
 from typing import Any
 
 from statelab.core.jsontext import JsonObject
@@ -21,6 +20,7 @@ from statelab.programs.mistakes import Line, Mistake, ProgramError, cause, expla
 from statelab.programs.printing import SILENCE, Output
 from statelab.programs.source import Site, Sources, is_own_file, nested_code
 from statelab.programs.tree import Execution
+from statelab.programs.values import plain_function
 from statelab.programs.watchdog import OUT_OF_MEMORY
 
 
@@ -136,14 +136,6 @@ class Function(Plain):
     def asserts(self) -> set[Site]:
         own = {number for code in nested_code(self._code) for *_, number in code.co_lines()}
         return {site for site in self.sources[self._code.co_filename].asserts if site[1] in own}
-
-
-def plain_function(function: Any) -> FunctionType:
-    """The `def` behind a method, a partial or a decorator."""
-    while inner := getattr(function, "func", None) or getattr(function, "__func__", None):
-        function = inner
-    found: FunctionType = inspect.unwrap(function)
-    return found
 
 
 def _verdict(scheduler: Scheduler, escaped: BaseException | None) -> Failure | None:

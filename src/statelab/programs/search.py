@@ -18,6 +18,8 @@ from statelab.core.lab import AnyLab, Outcome
 from statelab.core.words import counted
 from statelab.programs.tree import Execution, Offer, Position, Tree
 
+USES_CHANCE = "The program uses chance. Every run drew the same, fixed sequence."
+
 _SECONDS_BETWEEN_REPORTS = 0.1
 #: A check that is over sooner than this shows its failure only once, with the exact counts.
 _SECONDS_BEFORE_FAILURES = 0.3
@@ -61,7 +63,9 @@ def search(
             actor = actors[0]
             if len(actors) > 1:
                 actor = choose(state, actors)
-                forks.append(_Fork(state, trail, steps, [other for other in actors if other != actor]))
+                forks.append(
+                    _Fork(state, trail, steps, [other for other in actors if other != actor])
+                )
                 names_held += 2 * len(actors)
             state, trail = step(state, actor), (actor, trail)
             states, steps = states + 1, steps + 1
@@ -83,7 +87,7 @@ def search(
         found = endings.exploration(states, complete=complete and not tree.cut_because)
         caveats = tree.caveats() if found.complete and not failing else []
         if tree.used_chance:
-            caveats.append("The program uses chance. Every run drew the same, fixed sequence.")
+            caveats.append(USES_CHANCE)
         stopped = "" if found.complete else _stopped(found, tree, departures - (not complete))
         return replace(found, stopped=stopped, caveats=caveats)
 

@@ -58,12 +58,12 @@ _Move = tuple[_Shared, ActorState]
 
 
 class Shortcut(WorldEngine[_State]):
-    """Raises `NoShortcut` at once, or from whichever method first runs code that breaks the proof."""
+    """Raises `NoShortcut` at once, or from the first method whose code breaks the proof."""
 
     def __init__(self, builder: Builder, world: World, labels: Mapping[str, str]) -> None:
-        super().__init__(world, labels)
-        self._builder, self._world = builder, world
-        self._isolation = Isolation(world, builder.is_own)
+        super().__init__(builder, world, labels)
+        self._world = world
+        self._isolation = Isolation(world, builder.own_code)
         if doubt := self._isolation.reach.doubt:
             raise NoShortcut(doubt)
         self._snapshot = Snapshot(self._isolation.reach)
@@ -126,7 +126,9 @@ class Shortcut(WorldEngine[_State]):
         return (self._share(contents), *others), schedule
 
     def choose(self, state: _State, enabled: Sequence[str]) -> str:
-        return self._default_actor(self.schedule(state), lambda name: self._actor(state, name), enabled)
+        return self._default_actor(
+            self.schedule(state), lambda name: self._actor(state, name), enabled
+        )
 
     def failure(self, state: _State) -> Failure | None:
         shared: _Shared = state[0][0]
@@ -141,7 +143,9 @@ class Shortcut(WorldEngine[_State]):
 
     def variables(self, state: _State, actor: str) -> Mapping[str, Any]:
         now = self._actor(state, actor)
-        return {} if now.status == "finished" else self._look(actor, now.parent, now.answer).variables
+        return (
+            {} if now.status == "finished" else self._look(actor, now.parent, now.answer).variables
+        )
 
     def _moment(self, state: _State) -> Moment:
         now = state[0]

@@ -63,19 +63,21 @@ class Sources(dict[str, Source]):
                 raise Mistake(f"{problem} {WRITE_AN_ASSERT}", node.lineno, file=file)
         return self.add(text, file)
 
-    def add(self, text: str, file: str) -> CodeType:
+    def add(self, text: str, file: str, flags: int = 0) -> CodeType:
         """Raises `SyntaxError`. An assert that cannot fail is a mistake once it runs."""
         rewriter = _Rewriter(text, file)
         tree = ast.parse(text, file)
         if file == LEARNERS_FILE and tree.body and isinstance(last := tree.body[-1], ast.Expr):
             last.value = _hook("show", last.value)
         tree = ast.fix_missing_locations(rewriter.visit(tree))
-        flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
+        flags |= ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
         code: CodeType = compile(tree, file, "exec", flags, dont_inherit=True, optimize=0)
         functions: dict[object, list[CodeType]] = {}
         for inner in nested_code(code):
             functions.setdefault(_key(inner), []).append(inner)
-        self[file] = Source(text, code, frozenset(rewriter.asserts), frozenset(rewriter.guarded), functions)
+        self[file] = Source(
+            text, code, frozenset(rewriter.asserts), frozenset(rewriter.guarded), functions
+        )
         return code
 
     def add_file_of(self, function: FunctionType) -> None:

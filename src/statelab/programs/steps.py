@@ -1,15 +1,14 @@
 """Put a program's step into words, and say what it touched."""
 
 import json
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
 
 from statelab.core.jsontext import Json
 from statelab.core.lab import Move
 from statelab.core.words import listing, shorten
 from statelab.programs.engine import ProgramStep
-from statelab.programs.places import Operation, Place
-from statelab.programs.rules import Rules, Shared
+from statelab.programs.rules import Contents, Operation, Rules
 from statelab.programs.values import as_python
 
 Label = Callable[[str], str]
@@ -21,21 +20,23 @@ class Turn(NamedTuple):
     actor: str
     #: Whom it crashes, if it is a crash.
     victim: str | None
-    #: Where the actor or the victim was.
-    place: Place
-    before: Shared
-    after: Shared
+    #: What the actor or the victim had paused at.
+    requested: Operation
+    before: Contents
+    after: Contents
 
     @property
     def operation(self) -> Operation:
-        return Operation("crash") if self.victim else self.place.next
+        return Operation("crash") if self.victim else self.requested
 
     @property
     def wrote(self) -> bool:
-        return self.before.contents.revisions != self.after.contents.revisions
+        return self.before.revisions != self.after.revisions
 
 
-def program_step(turns: Sequence[Turn], rules: Rules, label: Label) -> ProgramStep:
+def program_step(
+    turns: Sequence[Turn], rules: Rules, label: Label, variables: Mapping[str, Any], printed: str
+) -> ProgramStep:
     """The last of a run's turns so far."""
     turn = turns[-1]
     actor, (kind, key, text, _) = turn.victim or turn.actor, turn.operation
@@ -45,11 +46,6 @@ def program_step(turns: Sequence[Turn], rules: Rules, label: Label) -> ProgramSt
     unseen = _unseen_writers(turns) if kind == "put" and accepted else []
     erased = [label(name) for name in dict.fromkeys(unseen)]
 
-    tree = rules.trees[actor]
-    arrived = tree.look(turn.place.parent, turn.place.answer)
-    printed = "" if turn.place.parent else arrived.printed
-    if not turn.victim:
-        printed += tree.look(turn.place, rules.answer(turn.before, turn.operation)).printed
     sentence = f"{label(actor)} {_deed(turn, value, rules, erased)}"
     if printed.strip():
         sentence += f" It prints “{shorten(' '.join(printed.split()), 200)}”."
@@ -60,7 +56,7 @@ def program_step(turns: Sequence[Turn], rules: Rules, label: Label) -> ProgramSt
         wrote=[key] if turn.wrote else [],
         refused=[] if accepted else [key],
         erased={key: len(unseen)},
-        holds=dict(sorted(turn.after.contents.locks)),
+        holds=dict(sorted(turn.after.locks)),
     )
     return ProgramStep(
         actor,
@@ -70,17 +66,17 @@ def program_step(turns: Sequence[Turn], rules: Rules, label: Label) -> ProgramSt
         value,
         accepted,
         erased,
-        arrived.variables,
+        variables,
         before,
         after,
         move,
     )
 
 
-def waiting_for(operation: Operation, shared: Shared, label: Label) -> str:
+def waiting_for(operation: Operation, contents: Contents, label: Label) -> str:
     if operation.kind == "wait":
         return f"waits for {operation.key} to meet its condition"
-    holder = dict(shared.contents.locks)[operation.key]
+    holder = dict(contents.locks)[operation.key]
     return f"waits for the lock {operation.key}, which {label(holder)} holds"
 
 
@@ -100,15 +96,15 @@ def _unseen_writers(turns: Sequence[Turn]) -> list[str]:
             writers.append(turn.actor)
     if not (has_read and writers and seen):
         return []
-    revisions = zip(last.before.contents.revisions, last.after.contents.revisions, strict=True)
+    revisions = zip(last.before.revisions, last.after.revisions, strict=True)
     slot = [old != new for old, new in revisions].index(True)
-    return writers if seen.contents.values[slot] != last.before.contents.values[slot] else []
+    return writers if seen.values[slot] != last.before.values[slot] else []
 
 
 def _deed(turn: Turn, value: Json, rules: Rules, erased: Sequence[str]) -> str:
     kind, key, _, option = turn.operation
     shown = as_python(value)
-    revision = turn.before.contents.revisions[rules.slots[key]] if key in rules.slots else None
+    revision = turn.before.revisions[rules.slots[key]] if key in rules.slots else None
     match kind:
         case "get":
             return f"reads {key}, and sees {shown}."

@@ -1,9 +1,11 @@
 """A world keeps each value as JSON text. So it is hashable, and 1, 1.0 and True stay apart."""
 
+import inspect
 import json
 import reprlib
 import sys
-from types import CoroutineType
+from types import CoroutineType, FunctionType
+from typing import Any
 
 from statelab.core.errors import StatelabError
 from statelab.core.words import shorten
@@ -49,6 +51,14 @@ def encode_key(key: object) -> str:
 def not_awaited(call: "CoroutineType[object, object, object]") -> str:
     name = call.__qualname__.replace("World.", "world.").rpartition("<locals>.")[2]
     return f"{name}(…) does nothing until it is awaited. Write await before it."
+
+
+def plain_function(function: Any) -> FunctionType:
+    """The `def` behind a method, a partial or a decorator."""
+    while inner := getattr(function, "func", None) or getattr(function, "__func__", None):
+        function = inner
+    found: FunctionType = inspect.unwrap(function)
+    return found
 
 
 def is_data(value: object) -> bool:

@@ -77,7 +77,7 @@ class World:
     async def wait(self, key: str, condition: Callable[[Json], object]) -> Json:
         """Stay still until `condition(value)` holds. Give the value."""
         _require_plain(condition, "world.wait", "lambda value: value > 0")
-        text = await Request(self, "wait", key)
+        text = await Request(self, "wait", key, condition)
         if not condition(json.loads(text)):
             await Request(self, "blocked", key)
         return json.loads(text)
@@ -121,6 +121,8 @@ class World:
         return check
 
     def _checked(self, check: Check) -> Check:
+        if self._is_running:
+            raise StatelabError("An actor cannot add a check. Write each at the top of the file.")
         name = getattr(check, "__name__", "")
         if not (inspect.isroutine(check) and name.isidentifier()):
             raise StatelabError("A check needs a name. Write it with def, below its decorator.")

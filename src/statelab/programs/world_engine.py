@@ -2,17 +2,20 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from inspect import iscoroutinefunction
 from itertools import pairwise
 from typing import NamedTuple
 
 from statelab.core.jsontext import JsonObject
 from statelab.programs.actors import MAX_ACTOR_STEPS, ActorState
+from statelab.programs.building import Builder
 from statelab.programs.engine import Engine, Failure, Pending, ProgramStep, S
-from statelab.programs.listing import Cursor, Listing, source_of, with_helpers
+from statelab.programs.isolation import Reach
+from statelab.programs.listing import Block, Cursor, Listing, source_of, with_helpers
 from statelab.programs.rules import Contents, Rules
 from statelab.programs.steps import Turn, program_step, waiting_for
 from statelab.programs.values import as_python
-from statelab.programs.world import World
+from statelab.programs.world import Actor, World
 
 
 class Moment(NamedTuple):
@@ -23,7 +26,8 @@ class Moment(NamedTuple):
 
 
 class WorldEngine(Engine[S]):
-    def __init__(self, world: World, labels: Mapping[str, str]) -> None:
+    def __init__(self, builder: Builder, world: World, labels: Mapping[str, str]) -> None:
+        self._builder = builder
         self._rules, self._labels = Rules(world), labels
         # A notebook may start more actors in this world later.
         self._actors = {actor.name: actor for actor in world._actors}
@@ -68,15 +72,28 @@ class WorldEngine(Engine[S]):
                 actor.next.kind,
                 actor.next.key,
                 actor.line,
-                waiting_for(actor.next, contents, self._label) if self._is_blocked(state, name) else "",
+                waiting_for(actor.next, contents, self._label)
+                if self._is_blocked(state, name)
+                else "",
                 actor.thinks,
             )
             for name, actor in actors.items()
         }
 
     def listing(self, states: Iterable[S]) -> Listing:
-        code = {n: [*map(source_of, with_helpers(a.function))] for n, a in self._actors.items()}
+        code = {name: self._code_of(actor) for name, actor in self._actors.items()}
         return Listing(code, [{name: self._cursor(s, name) for name in code} for s in states])
+
+    def _code_of(self, actor: Actor) -> list[Block]:
+        """Its function and that one's helpers, then each other function in which it may pause."""
+        reach = Reach([actor.function, *actor.arguments], self._builder.own_code)
+        others = [
+            function
+            for function in reversed(reach.functions)
+            if iscoroutinefunction(function) and reach.is_named(function)
+        ]
+        functions = {f.__code__: f for f in (*with_helpers(actor.function), *others)}
+        return [*map(source_of, functions.values())]
 
     def _default_actor(
         self, schedule: Sequence[str], actor_state: Callable[[str], ActorState], able: Sequence[str]

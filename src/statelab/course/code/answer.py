@@ -9,69 +9,87 @@ import __future__
 import ast
 import inspect
 import re
-from collections.abc import Collection
-from copy import deepcopy
-from types import FunctionType
+from collections.abc import Callable, Collection
+from functools import cached_property
+from types import CodeType, FunctionType
 from typing import Any
 
 from statelab.course.code.fstrings import for_this_python
 from statelab.course.code_source import Function, Source
-from statelab.programs.listing import SOURCE
-from statelab.programs.mistakes import LEARNERS_FILE, Mistake, ProgramError
-from statelab.programs.printing import SILENCE, printing_to
-from statelab.programs.strict import StrictWatch
-from statelab.programs.values import is_data
+from statelab.programs.mistakes import LEARNERS_FILE, Mistake, ProgramError, explain
+from statelab.programs.source import Sources
 
 _WAYS_OUT = re.compile(
     r"__\w+__|breakpoint|compile|eval|exec|(get|set|del)attr|globals|locals|open|vars"
 )
-_INNER_ATTRIBUTE = re.compile(r"_|(ag|cr|gi|tb)_|(start|always|at_end)$")
+_INNER_ATTRIBUTE = re.compile(r"_|(ag|cr|gi|tb)_|(start|always|at_end|get_loop|get_stack)$")
+_LAZY_ANNOTATIONS = __future__.annotations.compiler_flag
 
 
-def load(source: Source, answer: str, hidden: Collection[str]) -> dict[str, Any]:
-    """The globals of the fixed code, once the whole program has run. Raises `ProgramError`."""
-    text = source.above + answer + source.below
-    fixed: dict[str, Any] = {SOURCE: text, "__name__": "challenge"}
+class Answer:
+    """A challenge's program with an answer in it, under the settings of one trial."""
 
-    def run() -> None:
-        _execute(_parse(source.above, 1), fixed)
-        tree = _parse(for_this_python(answer), source.first_line)
-        _keep_to_the_task(tree)
-        own = {
-            name: deepcopy(value) if is_data(value) else value
-            for name, value in fixed.items()
-            if name not in hidden
-        }
+    def __init__(self, source: Source, code: str, hidden: Collection[str]) -> None:
+        """The answer does not see the `hidden` names of the fixed code."""
+        self._source, self._hidden = source, hidden
+        self.text = source.above + code + source.below
+        self.lines = range(source.first_line, source.first_line + code.count("\n"))
+        # Each part is compiled by itself, with its lines where the whole program has them.
+        self._own = "\n" * (self.lines.start - 1) + for_this_python(code)
+        self._below = "\n" * (self.lines.stop - 1) + source.below
+        self._compiled: list[tuple[Sources, list[CodeType]]] = []
+        try:
+            _keep_to_the_task(ast.parse(self._own, LEARNERS_FILE), is_plain=source.is_plain)
+            ast.parse(self.portable_text, LEARNERS_FILE)
+        except (Mistake, SyntaxError, RecursionError, MemoryError) as error:
+            raise ProgramError(explain(error, [LEARNERS_FILE])) from None
+
+    @property
+    def portable_text(self) -> str:
+        """The whole program, in a form that this Python can parse."""
+        return self._source.above + self._own[self.lines.start - 1 :] + self._source.below
+
+    def run(self, sources: Sources, fixed: dict[str, Any], share: Callable[[Any], object]) -> None:
+        """Run the program in `fixed`. The answer sees `share(value)` for each value above it."""
+        above, answer, below = self._parts(sources)
+        exec(above, fixed)
+        own = {name: share(value) for name, value in fixed.items() if name not in self._hidden}
+        exec(answer, own)
+        for wanted in self._functions:
+            fixed[wanted.name] = _like(wanted, own.get(wanted.name), self.lines.start)
+        exec(below, fixed)
+
+    @cached_property
+    def _functions(self) -> list[Function]:
+        return self._source.functions
+
+    def _parts(self, sources: Sources) -> list[CodeType]:
+        for known, parts in self._compiled:
+            if known is sources:
+                return parts
+        whole = sources[LEARNERS_FILE]
         # The page's Python does not evaluate annotations, so no other Python may.
-        _execute(tree, own, __future__.annotations.compiler_flag)
-        for wanted in source.functions:
-            fixed[wanted.name] = _like(wanted, own.get(wanted.name), source.first_line)
-        _execute(_parse(source.below, source.first_line + answer.count("\n")), fixed)
-
-    try:
-        with printing_to(SILENCE):
-            StrictWatch([LEARNERS_FILE]).run(run)
-    except Mistake as mistake:
-        raise ProgramError(mistake) from None
-    return fixed
+        texts = (self._source.above, 0), (self._own, _LAZY_ANNOTATIONS), (self._below, 0)
+        parts = [sources.add(text, LEARNERS_FILE, flags) for text, flags in texts]
+        sources[LEARNERS_FILE] = whole
+        self._compiled.append((sources, parts))
+        return parts
 
 
-def _parse(text: str, first_line: int) -> ast.Module:
-    return ast.parse("\n" * (first_line - 1) + text, LEARNERS_FILE)
-
-
-def _execute(tree: ast.Module, scope: dict[str, Any], flags: int = 0) -> None:
-    # Checks are assertions, which `python -O` would drop.
-    exec(compile(tree, LEARNERS_FILE, "exec", flags, dont_inherit=True, optimize=0), scope)
-
-
-def _keep_to_the_task(tree: ast.Module) -> None:
+def _keep_to_the_task(tree: ast.Module, *, is_plain: bool) -> None:
+    definitions = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
+    top_level = {
+        n for part in tree.body if not isinstance(part, definitions) for n in ast.walk(part)
+    }
     for node in ast.walk(tree):
         match node:
             case ast.Import() | ast.ImportFrom():
-                problem = "An answer imports nothing. Use world, and the code above your own."
+                given = "asyncio" if is_plain else "world"
+                problem = f"An answer imports nothing. Use {given}, and the code above your own."
             case ast.Attribute(ctx=ast.Store() | ast.Del()):
                 problem = "An answer cannot change an attribute. Use a variable, or a key."
+            case ast.Await() if node in top_level:
+                problem = "Only a function that starts with async def can await."
             case ast.Attribute(attr=name) | ast.MatchClass(kwd_attrs=[name, *_]) if (
                 _INNER_ATTRIBUTE.match(name) or isinstance(node, ast.MatchClass)
             ):

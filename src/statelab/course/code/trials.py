@@ -7,11 +7,14 @@ from typing import NamedTuple
 from statelab.core.errors import StatelabError, quote
 from statelab.core.explorer import Progress, explore
 from statelab.core.jsontext import Json
+from statelab.core.params import Params
 from statelab.core.runner import Run
 from statelab.core.summary import Summary
 from statelab.course.challenges import MendCode
-from statelab.course.code.demands import Answered
-from statelab.programs.lab import State
+from statelab.course.code.answer import Answer
+from statelab.course.code.demands import AnsweredWorld, SlowWork
+from statelab.programs.lab import Program, State
+from statelab.programs.loading import lab_of_plain
 from statelab.programs.mistakes import Mistake, ProgramError
 
 MAX_STATES = 100_000
@@ -45,8 +48,7 @@ def run_trials(challenge: MendCode, answer: Json, report: Report | None = None) 
     own_lines = range(first, first + code.count("\n"))
     for title in challenge.trials:
         try:
-            lab = Answered(challenge, title, code)
-            yield _try(lab, title, challenge.must_overlap(title), own_lines, report)
+            yield _try(challenge, title, code, report)
         except ProgramError as error:
             mistake = error.mistake
             line = _innermost(own_lines, *mistake.callers, mistake.line)
@@ -81,9 +83,18 @@ def _innermost(own_lines: range, *stack: int | None) -> int | None:
     return next((line for line in reversed(stack) if line in own_lines), None)
 
 
-def _try(
-    lab: Answered, title: str, must_overlap: bool, own_lines: range, report: Report | None
-) -> Trial:
+def _lab_of(challenge: MendCode, answer: Answer, slow_work: SlowWork) -> Program[Params]:
+    if not challenge.program.is_plain:
+        return AnsweredWorld(challenge, answer, slow_work)
+    from statelab.course.code.plain import AnsweredScript  # It imports asyncio, which is slow.
+
+    return lab_of_plain(AnsweredScript(answer, slow_work))(Params())
+
+
+def _try(challenge: MendCode, title: str, code: str, report: Report | None) -> Trial:
+    answer = Answer(challenge.program.under(challenge.trials[title]), code, challenge.hidden_names)
+    slow_work = SlowWork()
+    lab = _lab_of(challenge, answer, slow_work)
     found = explore(
         lab, report=report, max_states=MAX_STATES, until=lambda outcome: outcome.verdict != "ok"
     )
@@ -91,11 +102,11 @@ def _try(
     run = summary.run
     if failure := lab.failure(run.states[-1]):
         at = failure.line  # A check that fails has no line of the learner's, and shows its own.
-        line = (_innermost(own_lines, *at.callers, at.number) or at.number) if at else None
+        line = (_innermost(answer.lines, *at.callers, at.number) or at.number) if at else None
         return Trial(title, summary.headline, run, failure.message, line)
     if not found.complete:
         return Trial(title, summary.headline, run, "There are too many states. Take fewer steps.")
-    if must_overlap and lab.two_thought and not lab.overlapped:
+    if challenge.must_overlap(title) and slow_work.by_two and not slow_work.at_once:
         reason = "The checks hold, but in no schedule do two actors do their slow work at once."
         return Trial(title, "The slow work never overlaps", run, reason)
     return Trial(title, summary.headline, run)
