@@ -65,7 +65,7 @@ MISTAKES = {
     "endless at the top": (program(STEP, top="while True: pass  #!"), "endless loop"),
     "endless check": (check("while True: pass  #!"), "endless loop"),
     "syntax": (program("await (  #!", actors=""), "SyntaxError"),
-    "no world": ("total = 0  #!", "world = World(total=0)"),
+    "no world": ("from statelab import World  #!", "world = World(total=0)"),
     "no actor": (program(STEP, actors="", world="n=0)  #!("), "world.start"),
     "one name twice": (program(STEP, end="world.start('a', act, 1)  #!"), "Two actors"),
     "called": (program(STEP, end="world.start('b', act(1))  #!"), "do not call it"),

@@ -78,7 +78,9 @@ class Source(Table):
 
     @property
     def keys(self) -> list[str]:
-        """The keys that the fixed code names in `World(…)`."""
+        """The keys that the fixed code names in `World(…)`, or with no world, above the answer."""
+        if self.is_plain:
+            return [*_assignments(self.above)]
         calls = [node for node in self._fixed_nodes() if isinstance(node, ast.Call)]
         worlds = [call for call in calls if ast.unparse(call.func).endswith("World")]
         return [keyword.arg for call in worlds for keyword in call.keywords if keyword.arg]

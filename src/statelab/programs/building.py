@@ -17,7 +17,7 @@ from statelab.programs.actors import Findings, WorldEnvironment
 from statelab.programs.environment import Halt
 from statelab.programs.isolation import Isolation, Reach, is_standard_module
 from statelab.programs.listing import SOURCE
-from statelab.programs.mistakes import Line, Mistake, ProgramError, explain
+from statelab.programs.mistakes import Line, Mistake, ProgramError, explain, raised_at
 from statelab.programs.printing import SILENCE, Output
 from statelab.programs.source import (
     WRITE_AN_ASSERT,
@@ -109,6 +109,9 @@ class Builder(ABC):
         except (Halt, KeyboardInterrupt):
             raise
         except BaseException as error:
+            if isinstance(error, RuntimeError) and str(error).startswith("asyncio.run()"):
+                message = "Leave out asyncio.run. With a World, world.start adds each actor."
+                environment.stop(message, raised_at(error, self.sources))
             environment.refuse_error(error)
         if environment.is_halted:
             raise Halt

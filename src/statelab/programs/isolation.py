@@ -73,7 +73,8 @@ _CONSTANTS = _words("""
 """)
 _CONTAINERS = list, dict, set, deque, bytearray
 #: An object's state is all in its items and attributes if its classes are these or the program's.
-_PLAIN_CLASSES = object, int, float, str, tuple, frozenset, types.SimpleNamespace, *_CONTAINERS
+_PLAIN_CLASSES: tuple[type, ...] = object, int, float, str, tuple, frozenset, *_CONTAINERS
+_PLAIN_CLASSES += types.SimpleNamespace, types.DynamicClassAttribute
 _PLAIN_MODULES = ("abc", "collections", "collections.abc", "dataclasses", "enum", "typing")
 #: Python's own notes in a class. They change as the class is used, and no result depends on them.
 _CLASS_NOTES = _words("_abc_impl _value2member_map_ __annotate__ __annotate_func__")

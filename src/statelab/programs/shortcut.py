@@ -254,13 +254,16 @@ class Shortcut(WorldEngine[_State]):
 
     @contextmanager
     def _running(self) -> Iterator[WorldEnvironment]:
+        is_intact = True
         try:
             with (
                 self._builder.rewritten(self._isolation.reach.functions),
                 self._builder.environment() as environment,
             ):
                 yield environment
+                # Leaving runs the actor's `finally` blocks, which may undo a change or make one.
+                is_intact = self._snapshot.is_intact()
         finally:
-            if not self._snapshot.is_intact():
+            if not (is_intact and self._snapshot.is_intact()):
                 self._snapshot.restore()
                 raise NoShortcut("changes something outside the world")

@@ -53,7 +53,8 @@ class Answer:
         """Run the program in `fixed`. The answer sees `share(value)` for each value above it."""
         above, answer, below = self._parts(sources)
         exec(above, fixed)
-        own = {name: share(value) for name, value in fixed.items() if name not in self._hidden}
+        hidden = {*self._hidden, "__builtins__"}
+        own = {name: share(value) for name, value in fixed.items() if name not in hidden}
         exec(answer, own)
         for wanted in self._functions:
             fixed[wanted.name] = _like(wanted, own.get(wanted.name), self.lines.start)
