@@ -6,7 +6,7 @@ from typing import NamedTuple
 from statelab.core.errors import StatelabError, quote, suggest
 from statelab.core.jsontext import JsonObject
 from statelab.programs.mistakes import Line, Mistake, ProgramError
-from statelab.programs.values import encode
+from statelab.programs.values import encode, encode_key
 from statelab.programs.world import Request, World
 
 
@@ -54,7 +54,7 @@ class Rules:
                 f"The world has no key {quote(key)}. {hint or 'Add it to World(…).'}"
             )
         if kind == "send" and option is not None:
-            option = encode(option)
+            option = encode_key(option)
         elif option is not None and type(option) is not int:
             raise StatelabError(
                 f"if_revision cannot be {quote(option)}. Give the whole number from: "
