@@ -71,7 +71,7 @@ def tool(*lines, before=""):
 def test_the_starter_fails_with_a_run_that_shows_why(challenge):
     assert list(flaws(challenge)) == []
     trial = next(run_trials(challenge, challenge.program.starter))
-    assert (trial.reason, trial.line) == ("A purchase was not counted.", 24)
+    assert (trial.reason, trial.line) == ("A purchase was not counted.", 22)
     assert any(step.touches.erased for step in trial.run.steps)
 
 

@@ -8,8 +8,9 @@ from typing import Any
 from statelab.course.code.answer import Answer
 from statelab.course.code.demands import SlowWork
 from statelab.course.code_source import SLOW_SECONDS
+from statelab.programs.environment import hooks
 from statelab.programs.loop import Observer, Scheduler, Wait
-from statelab.programs.mistakes import LEARNERS_FILE, Mistake, raised_at
+from statelab.programs.mistakes import LEARNERS_FILE, raised_at
 from statelab.programs.printing import SILENCE, Output
 from statelab.programs.script import Script
 from statelab.programs.source import Sources
@@ -33,8 +34,7 @@ class AnsweredScript(Script):
         try:
             self._answer.run(sources, scope, _shared)
         except SystemExit as error:  # It would skip the checks, and count as a clean end.
-            line = raised_at(error, sources)
-            raise Mistake.at(line, "An answer cannot end the program.") from None
+            hooks.run.stop("An answer cannot end the program.", raised_at(error, sources))
 
     def execute(
         self,
