@@ -1,5 +1,8 @@
 """State outside the world gets its true verdict, and ordinary code still takes the shortcut."""
 
+# Each row of a table is one small program.
+# ruff: noqa: E501
+
 import itertools
 import os
 import subprocess
