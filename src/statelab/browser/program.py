@@ -29,6 +29,7 @@ _RAN = "Your code ran to its end."
 _MAX_BYTES = 500_000
 #: No program starts with a bracket, and a replay may come in the code fence of a chat message.
 _JSON = re.compile(r"\s*((```|~~~)\w*\s*)?[{\[]")
+_IMPORT = re.compile(r"^(import|from) ", re.MULTILINE)
 
 
 class CodeBody(TypedDict):
@@ -125,8 +126,9 @@ def read(request: Request[FileBody, None]) -> OpenedInPlayground:
         return {"elsewhere": opened}
     scene = replay_scene(view_of(checked, request.catalog), checked.replay, Params())
     scene["recorded"] = opened["warning"]
-    code = checked.replay.program
-    return {"scene": scene} if code is None else {"scene": scene, "code": code}
+    # Only an older file holds a whole program. Functions alone must not replace the editor's code.
+    code = checked.replay.program or ""
+    return {"scene": scene, "code": code} if _IMPORT.search(code) else {"scene": scene}
 
 
 def warm(request: Request[NoBody, None]) -> None:

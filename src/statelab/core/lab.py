@@ -9,7 +9,7 @@ schedule and grading a challenge all use these methods, and so rely on three rul
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
 from statelab.core.jsontext import Json, JsonObject
@@ -197,6 +197,10 @@ class Lab(ABC, Generic[P, S]):
     def code_shown(self, state: S) -> str | None:
         """The part of `program_text` that a run shows. Only this goes into its replay."""
         return self.program_text
+
+    def untouched(self, states: Sequence[S]) -> Collection[str]:
+        """The entries of the snapshot that a run must not show, since they may be secrets."""
+        return ()
 
     @classmethod
     def metric_label(cls, name: str) -> str:

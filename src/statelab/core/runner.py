@@ -1,11 +1,12 @@
 """Play one schedule of a lab."""
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Generic, TypeVar
 
 from statelab.core.errors import StatelabError, quote
+from statelab.core.jsontext import Json, JsonObject
 from statelab.core.lab import AnyLab, Lab, Move, Outcome, Touches
 from statelab.core.parsing import match_name, read_params
 from statelab.core.timeline import Result, Step, Timeline
@@ -30,8 +31,18 @@ class Run(Generic[S]):
             before, after = self.states[number - 1 : number + 1]
             action, text = move = self.lab.describe(before, actor, after)
             touches = move.touches if isinstance(move, Move) else Touches()  # A pair will do.
-            steps.append(Step(number, actor, action, text, self.lab.snapshot(after), touches))
+            steps.append(Step(number, actor, action, text, self.snapshot(number), touches))
         return steps
+
+    def snapshot(self, step: int) -> JsonObject:
+        return self._shown(self.lab.snapshot(self.states[step]))
+
+    def _shown(self, values: Mapping[str, Json]) -> JsonObject:
+        return {name: value for name, value in values.items() if name not in self._untouched}
+
+    @cached_property
+    def _untouched(self) -> Collection[str]:
+        return self.lab.untouched(self.states)
 
     def before(self, step: Step) -> S:
         return self.states[step.number - 1]
@@ -47,7 +58,7 @@ class Run(Generic[S]):
             list(faults.values()),
             [(lab.metric_label(name), value) for name, value in metrics.items()],
         )
-        steps = [Step(0, snapshot=lab.snapshot(self.states[0])), *self.steps]
+        steps = [Step(0, snapshot=self.snapshot(0)), *self.steps]
         able = {actor for state in self.states for actor in lab.enabled(state)}
         labels = lab.labels(self.states[-1])
         actors = {actor: labels.get(actor, actor) for actor in (*labels, *self.schedule)}
@@ -55,7 +66,8 @@ class Run(Generic[S]):
 
     @cached_property
     def outcome(self) -> Outcome:
-        return self.lab.outcome(self.states[-1])
+        outcome = self.lab.outcome(self.states[-1])
+        return outcome._replace(metrics=self._shown(outcome.metrics))
 
     @cached_property
     def chosen(self) -> Sequence[str]:

@@ -20,7 +20,7 @@ from statelab.draw.view import AnyView, View
 from statelab.replays.format import Replay, record
 
 #: A program may have hundreds of tasks that can all move.
-_MOST_CHOICES = 16
+_MOST_CHOICES = 9
 
 
 def scene(view: TimelineView) -> Scene:

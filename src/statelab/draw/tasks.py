@@ -1,6 +1,6 @@
 """The diagram of a run of plain asyncio: a lane for each task and each value that matters."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from statelab.core.jsontext import Json
@@ -20,7 +20,7 @@ _MOST_DEEDS = 3
 def shown_steps(story: "Story", timeline: Timeline) -> list[int]:
     """A step that a lab has put into its own words is never folded."""
     worded = (s.number for s in timeline.steps[1:] if s.action != story.moves[s.number].action)
-    return sorted({*story.shown, *worded, story.last})
+    return sorted({*story.shown, *worded})
 
 
 def task_diagram(story: "Story", timeline: Timeline, tone: Callable[[str], Tone]) -> Diagram:
@@ -44,7 +44,7 @@ def task_diagram(story: "Story", timeline: Timeline, tone: Callable[[str], Tone]
     lanes = [*tasks[:half], *values, *tasks[half:]] or [Lane("", "No steps")]
     drawn = Diagram([step.number for step in steps], lanes, [*cards.values()], spread=WIDTH)
     for key in keys:
-        drawn.cards += _value_cards(key, steps, tone, as_code=not story.is_lab)
+        drawn.cards += _value_cards(key, steps, tone, cards, as_code=not story.is_lab)
     hide_results(drawn)
     add_causes(drawn, timeline, tone, is_exact=True)
     drawn.arrows += [
@@ -83,7 +83,7 @@ def _task_cards(story: "Story", step: Step) -> Iterator[Card]:
 
 
 def _value_cards(
-    key: str, steps: Sequence[Step], tone: Callable[[str], Tone], *, as_code: bool
+    key: str, steps: Sequence[Step], tone: Callable[[str], Tone], cards: Container[tuple[str, int]], *, as_code: bool
 ) -> Iterator[Card]:
     """A card for each write, and for a read of a value that a folded step has written."""
     shown: Json = ABSENT
@@ -91,7 +91,7 @@ def _value_cards(
         value, is_written = step.snapshot.get(key, ABSENT), key in step.touches.wrote
         is_due = not step.number or key in step.touches.read or step is steps[-1]
         if is_written or (is_due and value != shown):
-            writer = step.actor if is_written else None
+            writer = step.actor if is_written and (step.actor, step.number) in cards else None
             colour = tone(writer) if writer else "plain"
             before = None if shown is ABSENT else shown
             yield value_card(f"/{key}", step.number, value, before, colour, writer, as_code=as_code)

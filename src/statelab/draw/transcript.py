@@ -23,7 +23,7 @@ def transcript(run: Run[Any]) -> Iterator[Row]:
     lines = {at: text for blocks in code.values() for block in blocks for at, text in block.items()}
     home = next(iter(lines), None)
     shown = (
-        [run.steps[n - 1] for n in sorted({*story.shown, story.last}) if n] if story else run.steps
+        [run.steps[n - 1] for n in story.shown if n] if story else run.steps
     )
     for step in shown:
         yield Row(f"{step.number:>3}  {step.text}")

@@ -2,6 +2,8 @@
 
 import inspect
 import linecache
+import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import chain
 from textwrap import dedent
@@ -39,6 +41,22 @@ class Listing(NamedTuple):
     cursors: Sequence[Mapping[str, Cursor]]
     #: A whole program that holds this code, for the reader to edit.
     program: str | None = None
+
+
+def without_unused_variables(listing: Listing) -> Listing:
+    """An argument that the code mentions only once is never used, and may be a secret."""
+    used = {}
+    for actor, blocks in listing.code.items():
+        text = "\n".join(line for block in blocks for line in block.values())
+        words = Counter(re.findall(r"\w+", text))
+        used[actor] = {word for word in words if words[word] > 1} | {*re.findall(r"(\w+) = ", text)}
+
+    def trimmed(actor: str, cursor: Cursor) -> Cursor:
+        kept = {name: text for name, text in cursor.variables.items() if name in used[actor]}
+        return cursor._replace(variables=kept)
+
+    cursors = [{actor: trimmed(actor, c) for actor, c in at.items()} for at in listing.cursors]
+    return listing._replace(cursors=cursors)
 
 
 def functions_text(world: World) -> str:

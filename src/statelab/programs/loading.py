@@ -1,7 +1,8 @@
 """Make a lab of a program: from its text, or from a world that is already built."""
 
 import ast
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Collection, Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,8 +12,8 @@ from statelab.programs.actors import MAX_ACTOR_STEPS
 from statelab.programs.asyncio_lab import AsyncioProgram
 from statelab.programs.building import Builder, GivenWorld, WorldFile, WorldFunction
 from statelab.programs.engine import Engine
-from statelab.programs.lab import Program
-from statelab.programs.listing import functions_text
+from statelab.programs.lab import Program, State
+from statelab.programs.listing import Listing, functions_text, without_unused_variables
 from statelab.programs.mistakes import LEARNERS_FILE, Mistake, ProgramError
 from statelab.programs.printing import SILENCE, Output
 from statelab.programs.world import World
@@ -104,6 +105,8 @@ def lab_of(
         program = GivenWorld(program) if isinstance(program, World) else WorldFunction(program)
     builder, built = program, program.first_world(output)
     checks = [check.__name__ for check in built._always + built._at_end]
+    # A file may hold much else, such as secrets, so only its functions are ever exported.
+    functions = functions_text(built)
     labels = {actor.name: actor.name[0].upper() + actor.name[1:] for actor in built._actors}
     labels |= {a.crash: f"Crash of {labels[a.name]}" for a in built._actors if a.crashes}
     passing = ("Every check holds", "pass every check") if checks else ("All finish", "finish")
@@ -117,10 +120,21 @@ def lab_of(
             **_ENDINGS,
             "ok": Verdict(*passing, fault=False),
         }
-        # A world's own file may hold much else, such as secrets, so only its functions are taken.
-        program_text = builder.text if isinstance(builder, WorldFile) else functions_text(built)
+        program_text = builder.text if isinstance(builder, WorldFile) else functions
 
         def _make_engine(self) -> Engine[Any]:
             return Worlds(builder, labels)
+
+        def code_shown(self, state: State) -> str:
+            return functions
+
+        def untouched(self, states: Sequence[State]) -> Collection[str]:
+            """A key that no step touches is still shown if the code names it, as a check may."""
+            touched = {self._engine.last_step(state).key for state in states[1:]}
+            keys = self.snapshot(states[0]).keys() - touched
+            return {key for key in keys if not re.search(f"[\"']{re.escape(key)}[\"']", functions)}
+
+        def listing(self, states: Iterable[State]) -> Listing:
+            return without_unused_variables(super().listing(states))
 
     return Given

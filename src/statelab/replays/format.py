@@ -47,7 +47,7 @@ class Replay(_Record, Displayed):
     )
     program: str | None = Field(
         default=None,
-        description="Only in a run of a program: its code, which is shown and never run.",
+        description="Only in a run of a program: its functions, which are shown and never run.",
         repr=False,
     )
     params: JsonObject = Field(description="Every setting, defaults included.")
@@ -89,7 +89,7 @@ def record(run: Run[Any]) -> Replay:
         program=lab.code_shown(run.states[-1]),
         params=lab.params.model_dump(mode="json"),
         schedule=list(run.schedule),
-        initial=lab.snapshot(run.states[0]),
+        initial=run.snapshot(0),
         steps=[
             RecordedStep.model_construct(
                 actor=step.actor, action=step.action, text=step.text, state=step.snapshot

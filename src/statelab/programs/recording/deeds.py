@@ -9,7 +9,7 @@ from statelab.programs.engine import Failure
 from statelab.programs.mistakes import Line
 from statelab.programs.recording.memory import WHOLE, Memory, Node
 from statelab.programs.recording.recorder import Actor, Event
-from statelab.programs.recording.sharing import Shared, Sharing
+from statelab.programs.recording.sharing import Belief, Shared, Sharing
 
 #: For each method that changes a list or a set: its verb, and the word before the list's name.
 _METHODS = {
@@ -118,7 +118,9 @@ class Deeds:
                 clause = f"{kind}s {self.several(named)}"
                 card = clause if len(named) == 1 else f"{kind}s {counted(len(named), 'task')}"
                 return Deed(event, kind, 2 if kind == "start" else 7, clause, shorten(card, 30))
-            case "cancelled" if event.line and not self._is_clean_up(event):
+            case "cancelled" if event.line and self._is_clean_up(event):
+                return Deed(event, "run", 0, "is cancelled as the program ends")
+            case "cancelled" if event.line:
                 return Deed(
                     event, "cancelled", 8, f"is cancelled at line {event.line.number}", kind
                 )
@@ -167,6 +169,8 @@ class Deeds:
         """A local name for a shared list is the cause of many faults, so both names are given."""
         assert event.node
         is_whole = event.node.kind in ("list", "set") or event.key is WHOLE or event.method == "in"
+        if event in self._sharing.astray:
+            return f"{(event.site and event.site.name) or 'a value'}, which is no longer {shared.name}"
         if not (is_whole and event.node is shared.at(event.time)):
             return self._memory.name(event.node, WHOLE if is_whole else event.key)
         local = event.site.name if event.site else ""
@@ -181,7 +185,10 @@ class Deeds:
             clause = f"finds that {item} is {no}in {name}"
             return Deed(event, "check", 4, clause, f"sees {'no ' * bool(no)}{shorten(item, _CARD)}")
         text, remark = memory.text(event.value, event.time), ""
-        if belief := self._stale.get(event):
+        belief = self._stale.get(event)
+        if belief and belief.start.kind == "read":
+            remark = f"{self._was_stale(belief)}: {self._writers(belief.missed)} changed it since."
+        elif belief:
             own = memory.text(belief.start.value, belief.start.time)
             remark = f"It wrote {own} there, but {self._writers(belief.missed)} replaced that."
         action = "check" if site and site.is_test else "read"
@@ -210,15 +217,17 @@ class Deeds:
             clause, card = f"writes {text} to {name}", f"writes {shorten(text, _CARD)}"
         belief, lost, remark = self._stale.get(event), self._sharing.erased.get(event), ""
         if belief:
-            start, who = belief.start, self._writers(belief.missed)
-            seen = "check" if start.site and start.site.is_test else "read"
-            remark = f"Its {seen} of {belief.shared.name} in step {start.step} was stale"
-            remark += (
-                f", so this erases what {who} wrote." if lost else f": {who} changed it since."
-            )
+            who = self._writers(belief.missed)
+            loss = f", so this erases what {who} wrote." if lost else f": {who} changed it since."
+            remark = self._was_stale(belief) + loss
         elif lost:
             remark = f"This replaces the value that {self._writers(lost)} still needs."
         return Deed(event, "write", 7 if remark else 5, clause, card, remark)
+
+    def _was_stale(self, belief: Belief) -> str:
+        start = belief.start
+        seen = "check" if start.site and start.site.is_test else "read"
+        return f"Its {seen} of {belief.shared.name} in step {start.step} was stale"
 
     def _sync(self, event: Event, node: Node) -> Deed:
         kind, name = event.kind, self._memory.name(node)

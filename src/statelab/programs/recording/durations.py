@@ -92,8 +92,9 @@ def find_plan(program: Plain, failing: Execution, default: Execution) -> Plan | 
     again.fingerprints = dict(failing.fingerprints)
     program.execute(again, observer=timer)
     lengths = [entry.written for entry in timer.log if isinstance(entry, Delay) and entry.written]
-    gap = min(lengths, default=0.02) / 2
-    plans = [_plan(timer.log, gap / n, quicken=q) for n in (1, 50) for q in (False, True)]
+    # A wide gap between two endings gives rounder numbers, and a narrow one disturbs less.
+    gaps = [max(lengths, default=0.1) / 10, *(min(lengths, default=0.1) / n for n in (2, 100))]
+    plans = [_plan(timer.log, gap, quicken=q) for gap in gaps for q in (False, True)]
     plans.sort(key=lambda plan: (any(delay.kind == "timeout" for delay in plan), len(plan)))
     best = next(
         (dict(plan) for n, plan in enumerate(plans) if plan not in plans[:n] and fails(plan)), None

@@ -25,6 +25,9 @@ from statelab.programs.tree import Execution, not_repeatable
 #: After this many reports in one step, the rest of the step runs unobserved.
 _MOST_REPORTS = 3_000
 
+#: The name of the code that runs after `asyncio.run`. No task can have it.
+TOP_LEVEL = "<module>"
+
 _CHANGING = {
     *("append", "appendleft", "extend", "extendleft", "insert", "add", "update", "setdefault"),
     *("pop", "popleft", "popitem", "remove", "discard", "clear", "sort", "reverse", "rotate"),
@@ -60,11 +63,9 @@ class Standing(NamedTuple):
 
 @dataclass(eq=False)
 class Actor:
-    """A task."""
+    """A task, or the work that one gives to a thread."""
 
     parent: "Actor | None"
-    #: The step that created it.
-    born: int
     #: Its name in a schedule, which it has only if it runs code of the program's own.
     name: str = ""
     #: The functions that it ran, from the first, and the arguments of that one.
@@ -79,7 +80,7 @@ class Actor:
 @dataclass(eq=False, slots=True)
 class Event:
     kind: str
-    #: None for a callback, and for the code after `asyncio.run`.
+    #: None for a callback.
     actor: Actor | None
     line: Line | None
     time: int
@@ -118,6 +119,7 @@ class Recorder:
         #: How many more reports this step may make.
         self.budget = 0
         self._tasks: dict[int, Actor] = {}
+        self._threads: dict[str, Actor] = {}
         self._entries: dict[Actor, int] = {}
         self._current: Actor | None = None
         self._scheduler: Scheduler | None = None
@@ -161,9 +163,12 @@ class Recorder:
         if not self.globals:
             self._begin()
         self._see_new_tasks()
-        task = call.owner if isinstance(call, Wait) and call.kind == "thread" else call.task
-        self._current, self.budget = self._tasks.get(id(task)), _MOST_REPORTS
-        if isinstance(call, Wait) and call.kind == "timeout":
+        self._current, self.budget = self._tasks.get(id(call.task)), _MOST_REPORTS
+        if isinstance(call, Wait) and call.kind == "thread":
+            step = len(self._execution.schedule)
+            self._current = self._threads.setdefault(call.name, Actor(None, call.name))
+            self._current.standings[step] = Standing(state="finished")
+        elif isinstance(call, Wait) and call.kind == "timeout":
             self._add("timeout", None, value=self._victim(call))
         elif call.task and _is_being_cancelled(call):
             self._add("cancelled", loop.line_of(call.task))
@@ -179,10 +184,16 @@ class Recorder:
             hooks.run.is_halted = True  # The rest of an endless run is not shown.
 
     def see_end(self, scheduler: Scheduler, scope: dict[str, Any]) -> None:
+        failure, top_level = self._execution.failure, Actor(None, TOP_LEVEL)
+        is_raised = failure and failure.verdict in ("failed", "raised")
+        if failure and is_raised and not any(event.kind == "raise" for event in self.events):
+            self._add("raise", failure.line, value=failure.message)
+        for event in self.events[self._filed :]:
+            event.actor = self._threads[TOP_LEVEL] = top_level
         self._file_events()
-        self.budget = 0
         for task, actor in zip(scheduler.tasks, self.actors, strict=False):
             actor.name = getattr(task, "name_in_schedule", "")
+        self.actors += self._threads.values()
         self._scheduler = None
 
     def _begin(self) -> None:
@@ -194,7 +205,7 @@ class Recorder:
 
     def _see_new_tasks(self) -> None:
         for task in self._scheduler.tasks[len(self.actors) :] if self._scheduler else ():
-            actor = self._tasks[id(task)] = Actor(self._current, len(self._execution.schedule))
+            actor = self._tasks[id(task)] = Actor(self._current)
             self.actors.append(actor)
             self._add("start", hooks.run.line(), value=actor)
 
@@ -211,8 +222,6 @@ class Recorder:
             return
         for event in self.events[self._filed :]:
             event.step = step
-            if event.kind == "start":
-                event.value.born = step
         if step and (step not in self.times or self._filed < len(self.events)):
             self.times[step], self.snapshots[step] = self.memory.time, self._snapshot(self._scope)
         self._filed = len(self.events)

@@ -50,8 +50,15 @@ class Sharing:
         """`names` are the top-level values that a lab has chosen. Without them, the run decides."""
         self._recorder, self._memory = recorder, recorder.memory
         self._touches = [event for event in recorder.events if event.node]
+        self._raises = {(e.actor, e.step) for e in recorder.events if e.kind == "raise"}
+        self._writes: dict[Actor | None, list[Event]] = defaultdict(list)
+        for event in self._touches:
+            if event.kind == "write":
+                self._writes[event.actor].append(event)
         self._setup = set(self._set_up())
         found = self._find() if names is None else [*map(self._named, names)]
+        #: The writes to an object that its shared name no longer leads to.
+        self.astray: set[Event] = set()
         self._assign(found)
         if names is None:
             found = self._those_that_matter(found, failed=failed)
@@ -121,15 +128,23 @@ class Sharing:
         for shared in found:
             by_node[shared.node].append(shared)
         inside = {shared: set(nodes_in(shared.at(0), 0)) for shared in found}
+        former: dict[Shared, set[Node]] = defaultdict(set)
         for event in self._touches:
             node = event.node
             assert node
             exact = direct.get((node, event.key)) or direct.get((node, WHOLE))
             holders = [exact] if exact else [s for s in found if node in inside[s]][:1]
-            if not holders and event.key is WHOLE:
+            if not holders and event.kind == "write":
+                # The object was once a shared value, so the write is lost.
+                holders = [s for s in found if node in former[s]][:1]
+            if not holders and event.key is WHOLE and node.kind == "dict":
                 holders = by_node.get(node, [])[:1]
             for shared in holders:
                 if event.kind == "write":
+                    if isinstance(old := shared.at(event.time - 1), Node):
+                        former[shared].add(old)
+                    if node in former[shared] and node is not shared.at(event.time):
+                        self.astray.add(event)
                     inside[shared] = set(nodes_in(shared.at(event.time), event.time))
                 if event not in self._setup:
                     shared.events.append(event)
@@ -189,7 +204,7 @@ class Sharing:
                     yield Belief(shared, start, event, missed)
                 elif start.kind == "read" and (use := self._act_after(start, event.step)):
                     yield Belief(shared, start, use, [w for w in missed if w.step < use.step])
-                elif event.kind == "read" and missed and _overwrites(shared, missed[0], start):
+                elif event.kind == "read" and missed and self._is_surprised(shared, start, event, missed[0]):
                     yield Belief(shared, start, event, missed)
             if event.kind == "write":
                 writes.append(event)
@@ -199,16 +214,18 @@ class Sharing:
                 missed = [w for w in writes[count:] if w.step < use.step]
                 yield Belief(shared, start, use, [w for w in missed if _overlap(shared, w, start)])
 
+    def _is_surprised(self, shared: Shared, start: Event, read: Event, write: Event) -> bool:
+        """Whether a task reads a value again, and cannot have expected that it has changed."""
+        if start.kind == "write":
+            return _overwrites(shared, write, start)
+        return bool(start.site and start.site.is_test) and (read.actor, read.step) in self._raises
+
     def _act_after(self, check: Event, until: int | None) -> Event | None:
         """After a check of one value, the task's next write of any, if that is in a later step."""
         if not (check.site and check.site.is_test):
             return None
-        if not hasattr(self, "_writes"):
-            self._writes: dict[Actor | None, list[Event]] = defaultdict(list)
-            for event in self._touches:
-                if event.kind == "write" and event in self.of:
-                    self._writes[event.actor].append(event)
-        act = next((e for e in self._writes[check.actor] if e.time > check.time), None)
+        later = (e for e in self._writes[check.actor] if e.time > check.time and e in self.of)
+        act = next(later, None)
         return act if act and check.step < act.step <= (until or act.step) else None
 
 
@@ -258,7 +275,8 @@ def _overlap(shared: Shared, one: Event, other: Event) -> bool:
 
 def _replaces(shared: Shared, write: Event) -> bool:
     is_direct = write.node in (shared.node, shared.at(write.time))
-    return is_direct and not write.method and write.value is not ABSENT
+    is_assigned = not write.method and write.value is not ABSENT
+    return is_direct and (is_assigned or write.method == "clear")
 
 
 def _is_under(shared: Shared, earlier: Event, write: Event) -> bool:
@@ -267,7 +285,7 @@ def _is_under(shared: Shared, earlier: Event, write: Event) -> bool:
 
 def _overwrites(shared: Shared, write: Event, own: Event) -> bool:
     """Two tasks ran one assignment, and each took the value for its own."""
-    if own.kind != "write" or write.line != own.line or not _replaces(shared, write):
+    if write.line != own.line or not _replaces(shared, write):
         return False
     earlier = shared.events[: shared.events.index(write)]
     latest = next((e for e in reversed(earlier) if e.actor is write.actor), write)

@@ -16,12 +16,12 @@ from statelab.programs.mistakes import Line
 from statelab.programs.recording.deeds import Deeds
 from statelab.programs.recording.durations import Delay, Plan
 from statelab.programs.recording.memory import Node
-from statelab.programs.recording.recorder import Actor, Event, Recorder, Standing
+from statelab.programs.recording.recorder import TOP_LEVEL, Actor, Event, Recorder, Standing
 from statelab.programs.recording.sharing import Sharing
 from statelab.programs.tree import Execution
 
 #: With more steps than this that matter, a run with a race shows only the race and its end.
-_MOST_STEPS_OF_A_RACE, _MOST_STEPS, _LAST_STEPS = 14, 30, 2
+_MOST_STEPS_OF_A_RACE, _MOST_STEPS = 14, 30
 _MOST_TASKS, _MOST_VARIABLES, _MOST_CLAUSES = 8, 8, 6
 _ENDS = {"finished": "finished", "cancelled": "cancelled", "raised": "raised an exception"}
 
@@ -69,8 +69,10 @@ class Story:
     def _task_labels(self) -> dict[str, str]:
         """Tasks of one function are told apart by the arguments in which they differ."""
         kin = defaultdict(list)
-        labels = {name: name for name in self.actors}
-        for name, actor in self.actors.items():
+        owners = self._recorder.owners
+        tasks = {name: a for name, a in self.actors.items() if owners.get(name, a) is a}
+        labels = {name: "The program" if name == TOP_LEVEL else name for name in tasks}
+        for name, actor in tasks.items():
             function = next((f.name for f in actor.functions.values()), name)
             if name == function or name.rpartition("-")[0] == function:
                 kin[function].append(actor)
@@ -91,7 +93,8 @@ class Story:
             return self._labels[name]
         if owner := self._recorder.owners.get(name):
             kind = "thread" if "-thread" in name.removeprefix(owner.name) else "timeout"
-            return f"{self.label_of(owner)}'s {kind}"
+            number = name.rpartition(kind)[2].replace("-", " ")
+            return f"{self.label_of(owner)}'s {kind}{number}"
         return "asyncio" if name == "loop" else name
 
     def labels(self) -> dict[str, str]:
@@ -147,6 +150,7 @@ class Story:
     def _move(self, step: int) -> Move:
         deeds, of = self.deeds[step], self.sharing.of
         touches = [(e, of[e]) for e in self.events[step] if e in of and of[e].node.kind != "lock"]
+        touches = [(e, shared) for e, shared in touches if e not in self.sharing.astray]
         looks = ("read", "wake", "take")
         erased: dict[str, int] = {}
         for event, shared in touches:
@@ -184,8 +188,7 @@ class Story:
                 kept = sorted(deeds, key=lambda deed: -deed.weight)[:_MOST_CLAUSES]
                 deeds = [deed for deed in deeds if deed in kept]
             if deeds:
-                is_late = step == self.last and name != "loop"
-                who = self.label_of(actor) or ("The program then" if is_late else "A callback")
+                who = self.label_of(actor) or "A callback"
                 *rest, final = (deed.clause for deed in deeds)
                 joint = ", and " if len(rest) > 1 or any("," in c for c in rest) else " and "
                 sentences.append(f"{who} {', '.join(rest)}{joint * bool(rest)}{final}.")
@@ -252,7 +255,7 @@ class Story:
         races.sort(key=lambda belief: belief.end.step)
         first = [e.step for b in races[:1] for e in (b.start, *b.missed[:3], b.end)]
         faults = [n for n in matter if any(deed.weight >= 8 for deed in self.deeds[n])]
-        keys = [*first, *faults[:4], *faults[-2:], *matter[-_LAST_STEPS:]]
+        keys = [*first, *faults[:4], *faults[-2:], *matter[-1:]]
         if races and self._execution.failure and len(matter) > _MOST_STEPS_OF_A_RACE:
             matter = keys
         elif len(matter) > _MOST_STEPS:
@@ -303,6 +306,8 @@ class Story:
         """As in "waits for lock, which worker(1) holds". Empty if only time has to pass."""
         standing = self.actors[name].standing(step)
         if standing.state == "tasks":
+            if len(standing.awaited) > _MOST_TASKS:
+                return "waits for its tasks"
             others = [a for a in standing.awaited if a.standing(step).state not in _ENDS]
             return f"waits for {self._words.several(others)}" if others else ""
         if standing.awaited is None:

@@ -1,0 +1,320 @@
+"""The account of a run of plain asyncio: its sentences, its diagram and its advice."""
+
+import asyncio
+import json
+import random
+import re
+import sys
+from collections import Counter
+from functools import cache
+from pathlib import Path
+from textwrap import dedent
+
+import pytest
+
+import statelab
+from statelab.browser.code import code_scene
+from statelab.core.explorer import explore
+from statelab.core.params import Params
+from statelab.core.runner import play
+from statelab.core.summary import Summary
+from statelab.draw.scene import standalone_svg, titled_figure
+from statelab.draw.transcript import transcript
+from statelab.draw.view import View
+from statelab.programs.loading import load_program
+from statelab.programs.recording.recorder import Recorder
+from statelab.replays.format import record
+from tests.programs.random_programs import random_program
+from tests.programs.real_asyncio import FakeClockLoop, Stuck
+
+SAMPLES = Path(__file__).parent / "samples"
+
+#: For each faulty sample: its lanes of values, and a sentence that gives the cause.
+CAUSES = {
+    "asyncio/lost_update": (
+        ['store["total"]'],
+        'worker(2) writes 2 to store["total"]. Its read of store["total"] in step 5 was stale, '
+        "so this erases what worker(1) wrote.",
+    ),
+    "asyncio/aliased_session": (
+        ['store["r0"]', "prompts"],
+        'appends "by train?" to session (the same list as store["r0"]).',
+    ),
+    "asyncio/answered_twice": (
+        ['request["answered"]', "wire"],
+        'cancel_notice finds that request["answered"] is False',
+    ),
+    "asyncio/lazy_conversation": (
+        ["conversation", 'server["conv-0"]', 'server["conv-1"]'],
+        "Its check of conversation in step 5 was stale",
+    ),
+    "asyncio/leaked_slot": (
+        ['limiter["in_flight"]'],
+        "The timeout ends while stream waits at line 10, and cancels client",
+    ),
+    "asyncio/orphan_call": (["history"], "The timeout ends while turn waits at line"),
+    "asyncio/queue_pool": (["queue", "seen", "fetched"], "Its check of seen in step 8 was stale"),
+    "asyncio/shared_run_slot": (["adapter.current"], 'but request("t1") replaced that.'),
+    "asyncio/stolen_wakeup": (["jobs", "arrived"], 'takes "report" from jobs'),
+    "asyncio/token_refresh": (
+        ["client.token", "client.expires", "client.server.valid"],
+        "raises PermissionError: invalid_grant.",
+    ),
+    "races/charged_twice": (["charges"], 'pay\'s thread appends "order-7" to charges.'),
+    "races/closed_session": (["session"], "was stale: reaper changed it since."),
+    "races/flush_buffer": (["buffer", "uploaded"], "so this erases what log wrote."),
+    "races/search_box": (["screen.query", "screen.results"], "prints “showing lis”"),
+    "races/transfer_deadlock": ([], "transfer(10) waits for ben.lock, which transfer(5) holds."),
+}
+
+pytestmark = pytest.mark.filterwarnings(
+    "ignore::pytest.PytestUnraisableExceptionWarning", "ignore:coroutine .* was never awaited"
+)
+
+
+def shown(text, file="race.py", folder=None):
+    lab = load_program(dedent(text), file, folder=folder)(Params())
+    return Summary(lab, explore(lab)).run
+
+
+@cache
+def sample(name):
+    return shown((SAMPLES / f"{name}.py").read_text(encoding="utf-8"))
+
+
+def told(run):
+    return "\n".join(row.text for row in transcript(run))
+
+
+@pytest.mark.parametrize("name", CAUSES)
+def test_each_sample_shows_its_cause(name):
+    run, (lanes, sentence) = sample(name), CAUSES[name]
+    assert list(run.steps[-1].snapshot) == lanes
+    assert sentence in told(run)
+    assert code_scene(run)["frames"][-1]["text"] == run.steps[-1].text
+    assert "<svg" in standalone_svg(View(run), len(run.schedule))
+
+
+def ending_on_real_asyncio(name, advice):
+    """The exception that a sample ends with, once its durations are changed as the words say."""
+    pattern = r"'s (?:sleep|thread) at line (\d+)(?:, in its round (\d+),)? is \w+ \(([\d.]+) s"
+    run = sample(name)
+    story = run.lab.story(run.states[-1])
+    changes = {}
+    for number, task in enumerate(story._recorder.actors):
+        for line, nth, seconds in re.findall(re.escape(story.label(task.name)) + pattern, advice):
+            changes[number, int(line), int(nth or 1)] = float(seconds)
+    assert len(changes) == advice.count(" at line ")
+    loop, counts, real_sleep = FakeClockLoop(), Counter(), asyncio.sleep
+
+    def length(written):
+        place = asyncio.current_task().number, sys._getframe(2).f_lineno
+        counts[place] += 1
+        return changes.get((*place, counts[place]), written)
+
+    def to_thread(function, *arguments):
+        done = loop.create_future()
+
+        def work():
+            result = function(*arguments)
+            done.done() or done.set_result(result)
+
+        loop.call_later(length(0), work)
+        return done
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(asyncio, "run", loop.run_until_complete)
+        patch.setattr(asyncio, "sleep", lambda seconds: real_sleep(length(seconds)))
+        patch.setattr(asyncio, "to_thread", to_thread)
+        try:
+            exec((SAMPLES / f"{name}.py").read_text(encoding="utf-8"), {"__name__": "__main__"})
+        except AssertionError:
+            return "failed"
+        except Stuck:
+            return "deadlock"
+        except Exception:
+            return "raised"
+        finally:
+            for task in asyncio.all_tasks(loop):
+                task._log_destroy_pending = False
+    return "ok"
+
+
+@pytest.mark.parametrize("name", CAUSES)
+def test_the_advice_makes_real_asyncio_fail(name):
+    run = sample(name)
+    advice = run.lab.advice(run.states[-1])
+    assert advice in told(run)
+    assert advice in code_scene(run)["picture"].replace("&quot;", '"').replace("&#x27;", "'")
+    assert ending_on_real_asyncio(name, advice) == run.outcome.verdict
+    if "as written" not in advice:
+        assert ending_on_real_asyncio(name, "") == "ok"
+
+
+def test_the_diagram_has_the_stale_read_and_the_erased_write():
+    drawn = View(sample("asyncio/lost_update")).diagram()
+    assert [lane.label for lane in drawn.lanes] == ["worker(1)", 'store["total"]', "worker(2)", "main"]
+    assert ("worker-2", 5, 7, 6) in drawn.threads
+    assert [card.step for card in drawn.cards if card.lost and card.lane[0] == "/"] == [6, 10]
+
+
+def test_a_long_run_folds_to_the_steps_and_tasks_that_matter():
+    lab = load_program(
+        dedent("""
+        import asyncio
+        total, beats = 0, []
+        async def add(n):
+            global total
+            seen = total
+            await asyncio.sleep(1)
+            total = seen + n
+        async def beat(n):
+            for _ in range(14):
+                await asyncio.sleep(0.01)
+                beats.append(n)
+        async def main():
+            await asyncio.gather(add(1), add(2), *map(beat, range(6)))
+            assert total == 3
+        asyncio.run(main())
+        """)
+    )(Params())
+    run = play(lab)
+    frames, drawn = code_scene(run)["frames"], View(run).diagram()
+    assert len(run.schedule) > 90
+    assert len(drawn.steps) == 1 + 6
+    assert [n for n, frame in enumerate(frames) if not frame.get("folded")] == drawn.steps
+    assert [lane.label for lane in drawn.lanes] == ["add(1)", "total", "add(2)", "main"]
+
+
+def test_a_value_that_is_replaced_by_an_equal_one_shows_and_so_do_own_modules(tmp_path):
+    (tmp_path / "inbox.py").write_text(
+        "import asyncio\nitems = []\nasync def reset():\n    global items\n"
+        "    await asyncio.sleep(0.1)\n    items = []\n"
+    )
+    run = shown(
+        """
+        import asyncio, inbox
+        async def post():
+            box = inbox.items
+            await asyncio.sleep(0.2)
+            box.append("mail")
+        async def main():
+            await asyncio.gather(post(), inbox.reset())
+            assert inbox.items
+        asyncio.run(main())
+        """,
+        folder=tmp_path,
+    )
+    assert "reset writes [] to inbox.items." in told(run)
+    assert "inbox.py:6: items = []" in told(run)
+    assert 'post appends "mail" to box, which is no longer inbox.items.' in told(run)
+
+
+def test_the_probes_change_no_meaning():
+    run = shown("""
+        from __future__ import annotations
+        import asyncio, heapq
+        from collections import Counter, defaultdict
+        from dataclasses import dataclass
+        from typing import ClassVar
+        @dataclass(slots=True)
+        class Base:
+            kinds: ClassVar[list[str]] = []
+            n: int = 0
+        class Box(Base):
+            def __init__(self):
+                super().__init__()
+                self.__hidden, self.rows = 1, [[0, 1], [2]]
+            @property
+            def hidden(self):
+                return self.__hidden
+        box, heap, groups, tally, last = Box(), [], defaultdict(list), Counter(), None
+        async def numbers():
+            for n in range(2):
+                yield await asyncio.sleep(0, n)
+        async def work(name):
+            global last
+            "A docstring, then a bare string."
+            async for n in numbers():
+                box.n, *rest = box.n + box.hidden, n
+                box.rows[0][1:] = rest
+                heapq.heappush(heap, (last := name))
+                groups[name].append(f"{name!r:>{box.n}}")
+                tally[n] += 1
+                match groups:
+                    case {"a": [first, *_]}:
+                        del box.rows[1][:1]
+        async def main():
+            await asyncio.gather(work("a"), work("b"))
+            assert (box.n, len(heap), tally[1], last in "ab") == (4, 4, 2, True)
+        asyncio.run(main())
+        """)
+    assert run.outcome.verdict == "ok"
+    assert run.steps[-1].snapshot["heap"] == ["a", "a", "b", "b"]
+    assert run.steps[-1].snapshot["box.n"] == 4
+
+
+def test_every_run_of_a_random_program_is_recorded_and_drawn():
+    for seed in range(40):
+        chance = random.Random(seed)
+        lab = load_program(random_program(chance, 4) + "\nasyncio.run(main())\n")(Params())
+        lab.choose = lambda _, enabled, chance=chance: chance.choice(enabled)
+        run = play(lab)
+        view = View(run)
+        assert "main" in view.story.actors, seed
+        assert view.picture()
+
+
+def test_a_picture_that_cannot_be_made_hides_no_verdict(monkeypatch):
+    monkeypatch.setattr(Recorder, "see_read", lambda *_: 1 / 0)
+    run = shown((SAMPLES / "asyncio/lost_update.py").read_text(encoding="utf-8"))
+    assert "failed: An update was lost." in told(run)
+    assert "ZeroDivisionError" not in json.dumps(code_scene(run))
+
+
+SECRETS = {
+    "plain": """
+        import asyncio
+        API_KEY = "sk-top"
+        config = {"key": "sk-item", "calls": 0}
+        def never_called():
+            return "sk-function"
+        async def call(settings, unused):
+            seen = settings["calls"]
+            await asyncio.sleep(0.1)
+            settings["calls"] = seen + len(settings) - 1
+        async def main(token):
+            await asyncio.gather(call(config, 1), call(config, 2))
+            assert config["calls"] == 2
+        asyncio.run(main("sk-argument"))
+        """,
+    "world": """
+        from statelab import World
+        API_KEY = "sk-top"
+        world = World(calls=0, key="sk-item")
+        async def call(unused):
+            await world.put("calls", await world.get("calls") + 1)
+        world.start("a", call, "sk-argument")
+        world.start("b", call, "sk-argument")
+        @world.at_end
+        def adds_up(state):
+            assert state["calls"] == 2
+        """,
+}
+
+
+@pytest.mark.parametrize("kind", SECRETS)
+def test_a_replay_and_an_offline_page_hold_nothing_that_no_step_used(kind, tmp_path):
+    file = tmp_path / "race.py"
+    file.write_text(dedent(SECRETS[kind]))
+    run = shown(SECRETS[kind], str(file))
+    replay, page = record(run).to_json(), json.dumps(titled_figure(View(run)))
+    for exported in replay, page:
+        assert "def call(" in exported
+        assert "sk-" not in exported
+    assert statelab.load(replay, lab=str(file)).status == "verified"
+    assert statelab.load(replay).status == "unverified"
+    whole = json.dumps(json.loads(replay) | {"program": file.read_text()})
+    assert statelab.load(whole, lab=str(file)).status == "verified"
+    other = json.dumps(json.loads(replay) | {"program": "async def call(): pass"})
+    assert statelab.load(other, lab=str(file)).status == "unverified"
