@@ -4,7 +4,7 @@ import subprocess
 import sys
 from importlib import import_module
 
-NAMES = ("start", "weight", "interaction", "explore", "programs", "playground", "inspect")
+NAMES = ("start", "weight", "interaction", "explore", "programs", "reexecution", "playground", "inspect")
 
 if not sys.argv[1:]:
     # A process of its own for each, because a child's peak memory counts its parent's.
