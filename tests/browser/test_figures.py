@@ -348,17 +348,20 @@ def test_an_embedded_figure_can_ask_first_and_show_the_code(new_page, serve, sit
 
 
 @pytest.mark.thorough
-def test_figures_fit_a_column_and_a_phone(new_page, site_without_python):
-    page = new_page(viewport={"width": 700, "height": 800})
-    for lab in ("counter", "replicas", "trip"):
-        page.goto(f"{site_without_python}embed/{lab}.html#ui.tab=learn")
-        page.add_style_tag(content="main { padding: 0 }")
-        expect(page.locator(".learn .lanes").first).to_be_visible()
-        expect(page.locator(".learn .lanes.scrolls")).to_have_count(0)
-    page.set_viewport_size({"width": 360, "height": 640})
-    for lab in ("counter", "researchers"):
+def test_no_figure_is_cut_off_in_a_column_or_on_a_phone(new_page, site_without_python):
+    page = new_page()
+    cut_off = """() => [...document.querySelectorAll("[data-figure]")].filter((figure) =>
+      [...figure.querySelectorAll(".lanes svg, .thing, .bar, .tile")].some((part) => {
+        const [inner, outer] = [part, figure].map((it) => it.getBoundingClientRect());
+        return inner.width > 0 && (inner.left < outer.left || inner.right > outer.right);
+      })).map((figure) => figure.id)"""
+    for lab in BUILT_IN:
         page.goto(f"{site_without_python}{lab}.html#ui.tab=learn")
-        assert page.locator(".figure:has(.codes)").bounding_box()["height"] <= 640
+        page.add_style_tag(content=".figure .diagram { content-visibility: visible }")
+        expect(page.locator("[data-figure] [data-slot]:empty")).to_have_count(0)
+        for width in (700, 360):
+            page.set_viewport_size({"width": width, "height": 800})
+            assert page.evaluate(cut_off) == [], (lab, width)
 
 
 def test_an_embedded_figure_starts_python_when_it_comes_into_view(page, serve, site):

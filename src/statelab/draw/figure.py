@@ -163,7 +163,7 @@ def _largest(sizes: Sequence[Size]) -> Size:
 
 def _across(diagrams: Mapping[str, Diagram]) -> Swimlane:
     if len(diagrams) == 1:
-        return Swimlane(*diagrams.values())
+        return Swimlane(next(iter(diagrams.values())))
     halves = [
         Half(name, replace(one, spread=0), {n: n for n in one.steps})
         for name, one in diagrams.items()

@@ -10,7 +10,6 @@ from statelab.authoring.catalog import BUILT_IN, LABS_FOLDER, Catalog
 from statelab.course.content import content_of
 from statelab.course.outline import Outline
 from statelab.site.checks import check_added_labs
-from statelab.site.lessons.markdown import render_terms
 from statelab.site.manifest import Download, Manifest
 from statelab.site.templating import templates
 from statelab.site.wording import ENGLISH, prose
@@ -54,7 +53,6 @@ class Site:
             *(f"{name}.html" for name in catalog),
             *(t[0] for t in self.tools),
         ]
-        self.terms = sorted({term for file in catalog.glossaries() for term in render_terms(file)})
         # An added lab may import any standard module, so it needs the whole library.
         runtime = self.manifest.runtimes["full" if catalog.added else "lean"]
         labs = runtime.labs | {

@@ -1,6 +1,7 @@
 """Follow a lesson's links into the site, so that a learner never meets a dead one."""
 
 import re
+from functools import lru_cache
 from pathlib import Path
 from urllib.parse import parse_qsl, unquote, urlsplit
 
@@ -8,6 +9,7 @@ from statelab.authoring.catalog import LABS_FOLDER
 from statelab.core.errors import StatelabError, at, quote, suggest
 from statelab.core.parsing import read_schedule
 from statelab.core.runner import play, set_up
+from statelab.site.lessons.markdown import render_terms
 from statelab.site.site import Site
 
 
@@ -39,10 +41,15 @@ def _follow(site: Site, page: str, fragment: str) -> None:
         hint = f"{suggest(page, site.pages)} For a page of your own, start the link with ./"
         raise StatelabError(f"The site has no such page. {hint}")
     if name == "glossary" and fragment and "=" not in fragment:
-        if (term := unquote(fragment)) not in site.terms:
-            raise StatelabError(f"The glossary has no such term. {suggest(term, site.terms)}")
+        if (term := unquote(fragment)) not in (terms := _terms(site)):
+            raise StatelabError(f"The glossary has no such term. {suggest(term, terms)}")
     elif name in site.contents and "=" in fragment:
         _open_run(site, name, fragment)
+
+
+@lru_cache(maxsize=1)
+def _terms(site: Site) -> list[str]:
+    return sorted({term for file in site.catalog.glossaries() for term in render_terms(file)})
 
 
 def _open_run(site: Site, lab_id: str, fragment: str) -> None:
