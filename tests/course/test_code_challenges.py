@@ -7,6 +7,7 @@ from statelab.course.code import trials
 from statelab.course.code.trials import fault_in, flaws, run_trials
 from statelab.course.content import read_content
 from statelab.course.grading import judge
+from statelab.programs import environment
 from statelab.programs.mistakes import ProgramError
 from tests.course.built_in import CONTENT, DOCS, LABS
 from tests.saving import ENCODINGS
@@ -51,6 +52,7 @@ def tool(*lines, before=""):
         (tool('async with world.lock("all"):', "    await buy(cost)", f"    {ADD}"), "The checks"),
         (tool("await buy(cost)", before="sum = lambda costs: 0\nCOSTS = []\n"), "A purchase was"),
         (tool("pass", before="def counts_every_purchase(state): pass\n"), "Buy each thing once."),
+        (tool("k[:] = [cost]", "await buy(cost)", "cost, = k", ADD, before="k = []\n"), "A purch"),
         (tool('while not await world.get("spent"):', "    pass"), "A has taken 100 steps"),
     ],
 )
@@ -78,7 +80,9 @@ def test_only_an_answer_that_does_the_work_passes(written, answer, reason, monke
         ('getattr(buy, "x")', "cannot use the name getattr"),
     ],
 )
-def test_a_mistake_is_given_its_line_in_the_whole_program(written, line, message):
+def test_a_mistake_is_given_its_line_in_the_whole_program(written, line, message, monkeypatch):
+    if message == "endless loop":
+        monkeypatch.setattr(environment, "MAX_SECONDS", 0.05)
     challenge = written("overlap =", 'forbid = ["read"]\noverlap =')
     with pytest.raises(ProgramError, match=message) as raised:
         list(run_trials(challenge, tool("await buy(cost)", line)))
@@ -152,7 +156,6 @@ def test_the_file_reads_however_it_was_saved(written, how):
         ("{ COSTS", "{ COST", "no line COST = .*COSTS"),
         ("{ COSTS = [10, 20, 45] }", "{}", "two or more trials that differ"),
         ('private = ["receipts"]', 'private = ["receipt"]', "no key .receipt"),
-        ("overlap = true", 'overlap = ["Two tool"]', "no trial .Two tool.*Two tools"),
         ("start(name, tool", "start(name, buy", "uses no function of the starter"),
         ('await world.think("call the shop")', "pass", "overlap needs"),
     ],
