@@ -245,8 +245,8 @@ def test_a_lessons_figure_is_embedded_by_its_id(new_page, serve, lesson_site):
 def test_a_clicker_steps_each_figure_and_then_goes_on_through_the_slides(
     new_page, serve, lesson_site
 ):
-    plain = frame(lesson_site, "counter#ui.figure=drag").replace(" src=", " data-src=")
-    slides = ["First", plain, element(lesson_site, 'lab="counter" ui.figure="guess"'), "Last"]
+    plain = frame(lesson_site, "counter#ui.figure=drag")
+    slides = [plain, element(lesson_site, 'lab="counter" ui.figure="guess"'), "Last"]
     deck = "".join(f"<section>{slide}</section>" for slide in slides)
     files = course_files(
         '<link rel="stylesheet" href="reveal.css">'
@@ -271,16 +271,15 @@ def test_a_clicker_steps_each_figure_and_then_goes_on_through_the_slides(
         page.keyboard.press(key)
 
     on_slide(0)
-    page.keyboard.press("PageDown")
     click_through("section > iframe", "PageDown", range(5))
-    on_slide(2)
+    on_slide(1)
     # The first click passes the question.
     click_through("state-lab iframe", "ArrowRight", [2, *range(2, 9)])
-    on_slide(3)
+    on_slide(2)
     page.wait_for_function("document.activeElement === document.body")
     page.keyboard.press("PageUp")
     click_through("state-lab iframe", "PageUp", range(8, -1, -1))
-    on_slide(1)
+    on_slide(0)
 
 
 @pytest.mark.parametrize("look", LOOKS)
@@ -306,7 +305,7 @@ def test_a_link_to_a_heading_opens_the_lesson_there(open_lab):
 
 def test_a_guided_experiment_waits_for_play(open_lab):
     lab = open_lab("counter")
-    lab.page.get_by_role("link", name="Let the last write win").click()
+    lab.open_experiment("Let the last write win")
     lab.expect(verdict="updates_lost", step=0)
     expect(lab.button("Play")).to_be_visible()
 
@@ -349,17 +348,20 @@ def test_an_embedded_figure_can_ask_first_and_show_the_code(new_page, serve, sit
 
 
 @pytest.mark.thorough
-def test_figures_fit_a_column_and_a_phone(new_page, site_without_python):
-    page = new_page(viewport={"width": 700, "height": 800})
-    for lab in ("counter", "replicas", "trip"):
-        page.goto(f"{site_without_python}embed/{lab}.html#ui.tab=learn")
-        page.add_style_tag(content="main { padding: 0 }")
-        expect(page.locator(".learn .lanes").first).to_be_visible()
-        expect(page.locator(".learn .lanes.scrolls")).to_have_count(0)
-    page.set_viewport_size({"width": 360, "height": 640})
-    for lab in ("counter", "researchers"):
+def test_no_figure_is_cut_off_in_a_column_or_on_a_phone(new_page, site_without_python):
+    page = new_page()
+    cut_off = """() => [...document.querySelectorAll("[data-figure]")].filter((figure) =>
+      [...figure.querySelectorAll(".lanes svg, .thing, .bar, .tile")].some((part) => {
+        const [inner, outer] = [part, figure].map((it) => it.getBoundingClientRect());
+        return inner.width > 0 && (inner.left < outer.left || inner.right > outer.right);
+      })).map((figure) => figure.id)"""
+    for lab in BUILT_IN:
         page.goto(f"{site_without_python}{lab}.html#ui.tab=learn")
-        assert page.locator(".figure:has(.codes)").bounding_box()["height"] <= 640
+        page.add_style_tag(content=".figure .diagram { content-visibility: visible }")
+        expect(page.locator("[data-figure] [data-slot]:empty")).to_have_count(0)
+        for width in (700, 360):
+            page.set_viewport_size({"width": width, "height": 800})
+            assert page.evaluate(cut_off) == [], (lab, width)
 
 
 def test_an_embedded_figure_starts_python_when_it_comes_into_view(page, serve, site):

@@ -22,7 +22,7 @@ from pathlib import Path
 from types import CodeType, FunctionType
 from typing import Any, NamedTuple, TypeVar
 
-from statelab.programs.mistakes import Mistake
+from statelab.programs.mistakes import LEARNERS_FILE, Mistake
 
 N = TypeVar("N", bound=ast.AST)
 
@@ -63,17 +63,26 @@ class Sources(dict[str, Source]):
                 raise Mistake(f"{problem} {WRITE_AN_ASSERT}", node.lineno, file=file)
         return self.add(text, file)
 
-    def add(self, text: str, file: str) -> CodeType:
+    def add(self, text: str, file: str, flags: int = 0) -> CodeType:
         """Raises `SyntaxError`. An assert that cannot fail is a mistake once it runs."""
         rewriter = _Rewriter(text, file)
-        tree = ast.fix_missing_locations(rewriter.visit(ast.parse(text, file)))
-        flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
+        tree = ast.parse(text, file)
+        if file == LEARNERS_FILE and tree.body and isinstance(last := tree.body[-1], ast.Expr):
+            last.value = _hook("show", last.value)
+        tree = self.extended(ast.fix_missing_locations(rewriter.visit(tree)), text, file)
+        flags |= ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
         code: CodeType = compile(tree, file, "exec", flags, dont_inherit=True, optimize=0)
         functions: dict[object, list[CodeType]] = {}
         for inner in nested_code(code):
             functions.setdefault(_key(inner), []).append(inner)
-        self[file] = Source(text, code, frozenset(rewriter.asserts), frozenset(rewriter.guarded), functions)
+        self[file] = Source(
+            text, code, frozenset(rewriter.asserts), frozenset(rewriter.guarded), functions
+        )
         return code
+
+    def extended(self, tree: ast.Module, text: str, file: str) -> ast.Module:
+        """A run that someone looks at makes further additions."""
+        return tree
 
     def add_file_of(self, function: FunctionType) -> None:
         """Add the file of a function that is already defined."""

@@ -4,6 +4,8 @@ import { find, findAll, prefersStillness } from "../ui/dom";
 
 /** Any smaller is hard to read, so a wider diagram scrolls at full size instead. */
 const SMALLEST = 0.86;
+/** A diagram may be a little smaller still, if that keeps its code in the window. */
+const SMALLEST_TO_FIT = 0.82;
 
 interface Room {
   width: number;
@@ -26,7 +28,7 @@ export function fit(lanes: HTMLElement, resized: boolean): boolean {
   const largest = Math.min(Math.max(height / tall, full), 1.3 * full);
   const scrolls = across < SMALLEST;
   const wanted = scrolls ? full : Math.min(across, largest);
-  const zoom = Math.min(wanted, Math.max(spare / tall, SMALLEST));
+  const zoom = Math.min(wanted, Math.max(spare / tall, SMALLEST_TO_FIT));
   const size = `${Math.floor(zoom * 160) / 10}px`;
   const changed = size !== lanes.style.getPropertyValue("--zoom");
   lanes.style.setProperty("--zoom", size);
@@ -74,7 +76,9 @@ export function follow(region: HTMLElement, smoothly: boolean): void {
       : -Infinity;
     region.scrollTo({ left: Math.max(0, region.scrollLeft + target), behavior });
   } else {
-    const lit = findAll(region, ".now:not([hidden])").map((line) => line.getBoundingClientRect());
+    const lit = findAll(region, ".now:not([hidden])")
+      .map((part) => part.closest(".source li") ?? part) // A line of code may wrap below its marker.
+      .map((line) => line.getBoundingClientRect());
     const [first, last] = [lit[0], lit.at(-1)];
     if (!first || !last) return;
     // As little as shows all that is lit; if it does not fit, its beginning.
