@@ -15,7 +15,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from contextvars import Context, ContextVar, Token
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from threading import Lock, RLock
 from typing import Any
 
@@ -175,6 +175,7 @@ def _function_parts(function: types.FunctionType, is_own: IsOwn) -> list[object]
     return parts
 
 
+@lru_cache(256)
 def _names_in(code: types.CodeType) -> list[str]:
     names = (name for inner in nested_code(code) for name in inner.co_names)
     return [name for name in dict.fromkeys(names) if not _is_special(name) and name[0] != "@"]

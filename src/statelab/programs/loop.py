@@ -51,6 +51,14 @@ _COUNT_A_TASK = "gather.<locals>._done_callback", "TaskGroup._on_task_done"
 _DEADLINE = attrgetter("deadline")
 
 
+class _Nothing:
+    def __await__(self) -> Iterator[None]:
+        return iter(())
+
+
+_NOTHING = _Nothing()
+
+
 class Task(asyncio.Task[Any]):
     #: Its place in the order of creation. asyncio keeps tasks in sets, and this fixes their order.
     number = 0
@@ -196,6 +204,8 @@ class Scheduler:
             task._log_destroy_pending = task._log_traceback = False  # type: ignore[attr-defined]
             if not task.done():
                 _close(task.get_coro())
+            # asyncio would otherwise search the tasks of old runs, until they are collected.
+            asyncio._unregister_task(task)
         for loop in self.loops:
             loop.close()
         events, tasks = vars(asyncio.events), vars(asyncio.tasks)
@@ -221,6 +231,7 @@ class Loop(asyncio.BaseEventLoop):
     _ready: deque[Call]
     _stopping: bool
     _task_factory: Any
+    _asyncgens: Any
 
     def __init__(self, scheduler: Scheduler) -> None:
         super().__init__()
@@ -270,7 +281,17 @@ class Loop(asyncio.BaseEventLoop):
         insort(self.waits, wait, key=_DEADLINE)
         return future
 
-    async def shutdown_default_executor(self, timeout: float | None = None) -> None:
+    def shutdown_asyncgens(self) -> Any:
+        return super().shutdown_asyncgens() if self._asyncgens or self._ready else _NOTHING
+
+    def shutdown_default_executor(self, timeout: float | None = None) -> Any:
+        return self._finish_threads() if self.waits or self._ready else _NOTHING
+
+    def run_until_complete(self, future: Any) -> Any:
+        """`asyncio.run` ends with two tasks that seldom have work, and take a fifth of the time."""
+        return None if future is _NOTHING else super().run_until_complete(future)
+
+    async def _finish_threads(self) -> None:
         while threads := [wait for wait in self.waits if wait.kind == "thread"]:
             self._end(threads[0])
 

@@ -27,7 +27,7 @@ _SECONDS_BEFORE_FAILURES = 0.3
 _STEPS_BEFORE_PROBES = 3000
 _ACTORS_TO_PROBE = 12
 #: A check that cannot be complete stops once it has run this many steps.
-_STEPS_IF_CUT = 60_000
+_STEPS_IF_CUT = 20_000
 #: The names that the untried steps may hold in memory, for each state that the bound allows.
 _NAMES_PER_STATE = 10
 
