@@ -12,6 +12,7 @@ from statelab.core.errors import ModelError
 from statelab.core.runner import play, set_up
 from statelab.draw.scene import lab_scene
 from statelab.draw.view import View
+from statelab.replays.verification import open_replay
 
 FOLDER = Path(__file__).parents[1] / "programs" / "samples" / "cache_lab"
 
@@ -36,7 +37,7 @@ def test_the_page_has_the_labs_words_values_and_things(lab):
     assert run.steps[4].snapshot == {"cache": {}, "client.calls": ["Where?", "Where?"]}
     scene = lab_scene(View(run))
     assert all(words in scene["picture"] for words in ("The bill", "Edit this code", "stale"))
-    assert statelab.load(scene["replay"], lab=lab).status == "verified"
+    assert open_replay(scene["replay"], {"cache": lab}).status == "verified"
 
 
 def test_it_keeps_the_rules_that_a_build_checks(lab):

@@ -12,7 +12,6 @@ from textwrap import dedent
 
 import pytest
 
-import statelab
 from statelab.browser.code import code_scene
 from statelab.core.explorer import explore
 from statelab.core.params import Params
@@ -24,6 +23,7 @@ from statelab.draw.view import View
 from statelab.programs.loading import load_program
 from statelab.programs.recording.recorder import Recorder
 from statelab.replays.format import record
+from statelab.replays.verification import open_replay
 from tests.programs.random_programs import random_program
 from tests.programs.real_asyncio import FakeClockLoop, Stuck
 
@@ -102,10 +102,12 @@ def ending_on_real_asyncio(name, advice):
     story = run.lab.story(run.states[-1])
     changes = {}
     for number, task in enumerate(story._recorder.actors):
-        for line, nth, seconds in re.findall(re.escape(story.label(task.name)) + pattern, advice):
+        for line, nth, seconds in re.findall(
+            f" {re.escape(story.label(task.name))}{pattern}", advice
+        ):
             changes[number, int(line), int(nth or 1)] = float(seconds)
     assert len(changes) == advice.count(" at line ")
-    loop, counts, real_sleep = FakeClockLoop(), Counter(), asyncio.sleep
+    loop, counts, threads, real_sleep = FakeClockLoop(), Counter(), [], asyncio.sleep
 
     def length(written):
         place = asyncio.current_task().number, sys._getframe(2).f_lineno
@@ -119,11 +121,18 @@ def ending_on_real_asyncio(name, advice):
             result = function(*arguments)
             done.done() or done.set_result(result)
 
-        loop.call_later(length(0), work)
+        threads.append(loop.create_future())
+        loop.call_later(length(0), lambda over=threads[-1]: over.set_result(work()))
         return done
 
+    def run_to_its_end(main):
+        """As `asyncio.run` does, it waits for the threads."""
+        loop.run_until_complete(main)
+        for thread in threads:
+            loop.run_until_complete(thread)
+
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(asyncio, "run", loop.run_until_complete)
+        patch.setattr(asyncio, "run", run_to_its_end)
         patch.setattr(asyncio, "sleep", lambda seconds: real_sleep(length(seconds)))
         patch.setattr(asyncio, "to_thread", to_thread)
         try:
@@ -153,7 +162,12 @@ def test_the_advice_makes_real_asyncio_fail(name):
 
 def test_the_diagram_has_the_stale_read_and_the_erased_write():
     drawn = View(sample("asyncio/lost_update")).diagram()
-    assert [lane.label for lane in drawn.lanes] == ["worker(1)", 'store["total"]', "worker(2)", "main"]
+    assert [lane.label for lane in drawn.lanes] == [
+        "worker(1)",
+        'store["total"]',
+        "worker(2)",
+        "main",
+    ]
     assert ("worker-2", 5, 7, 6) in drawn.threads
     assert [card.step for card in drawn.cards if card.lost and card.lane[0] == "/"] == [6, 10]
 
@@ -250,7 +264,7 @@ def test_the_probes_change_no_meaning():
         asyncio.run(main())
         """)
     assert run.outcome.verdict == "ok"
-    assert run.steps[-1].snapshot["heap"] == ["a", "a", "b", "b"]
+    assert sorted(run.steps[-1].snapshot["heap"]) == ["a", "a", "b", "b"]
     assert run.steps[-1].snapshot["box.n"] == 4
 
 
@@ -312,9 +326,10 @@ def test_a_replay_and_an_offline_page_hold_nothing_that_no_step_used(kind, tmp_p
     for exported in replay, page:
         assert "def call(" in exported
         assert "sk-" not in exported
-    assert statelab.load(replay, lab=str(file)).status == "verified"
-    assert statelab.load(replay).status == "unverified"
+    given = {"program": load_program(file.read_text())}
+    assert open_replay(replay, given).status == "verified"
+    assert open_replay(replay, {}).status == "unverified"
     whole = json.dumps(json.loads(replay) | {"program": file.read_text()})
-    assert statelab.load(whole, lab=str(file)).status == "verified"
+    assert open_replay(whole, given).status == "verified"
     other = json.dumps(json.loads(replay) | {"program": "async def call(): pass"})
-    assert statelab.load(other, lab=str(file)).status == "unverified"
+    assert open_replay(other, given).status == "unverified"

@@ -29,7 +29,7 @@ _RAN = "Your code ran to its end."
 _MAX_BYTES = 500_000
 #: No program starts with a bracket, and a replay may come in the code fence of a chat message.
 _JSON = re.compile(r"\s*((```|~~~)\w*\s*)?[{\[]")
-_IMPORT = re.compile(r"^(import|from) ", re.MULTILINE)
+_FUNCTIONS = ("def ", "async def ", "@")
 
 
 class CodeBody(TypedDict):
@@ -128,7 +128,8 @@ def read(request: Request[FileBody, None]) -> OpenedInPlayground:
     scene["recorded"] = opened["warning"]
     # Only an older file holds a whole program. Functions alone must not replace the editor's code.
     code = checked.replay.program or ""
-    return {"scene": scene, "code": code} if _IMPORT.search(code) else {"scene": scene}
+    is_whole = code and not code.startswith(_FUNCTIONS)
+    return {"scene": scene, "code": code} if is_whole else {"scene": scene}
 
 
 def warm(request: Request[NoBody, None]) -> None:

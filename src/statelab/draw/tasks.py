@@ -83,7 +83,12 @@ def _task_cards(story: "Story", step: Step) -> Iterator[Card]:
 
 
 def _value_cards(
-    key: str, steps: Sequence[Step], tone: Callable[[str], Tone], cards: Container[tuple[str, int]], *, as_code: bool
+    key: str,
+    steps: Sequence[Step],
+    tone: Callable[[str], Tone],
+    cards: Container[tuple[str, int]],
+    *,
+    as_code: bool,
 ) -> Iterator[Card]:
     """A card for each write, and for a read of a value that a folded step has written."""
     shown: Json = ABSENT

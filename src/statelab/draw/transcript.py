@@ -22,9 +22,7 @@ def transcript(run: Run[Any]) -> Iterator[Row]:
     code, cursors, _ = lab.listing(run.states)
     lines = {at: text for blocks in code.values() for block in blocks for at, text in block.items()}
     home = next(iter(lines), None)
-    shown = (
-        [run.steps[n - 1] for n in story.shown if n] if story else run.steps
-    )
+    shown = [run.steps[n - 1] for n in story.shown if n] if story else run.steps
     for step in shown:
         yield Row(f"{step.number:>3}  {step.text}")
         cursor = cursors[step.number - 1].get(step.actor)

@@ -12,7 +12,7 @@ from statelab.programs.environment import Environment
 from statelab.programs.listing import Listing
 from statelab.programs.mistakes import Line, Mistake, ProgramError
 from statelab.programs.printing import SILENCE, Output
-from statelab.programs.recording.durations import Plan, find_plan
+from statelab.programs.recording.durations import find_advice
 from statelab.programs.recording.probes import ProbedSources
 from statelab.programs.recording.recorder import Recorder
 from statelab.programs.recording.story import Story
@@ -79,15 +79,12 @@ class Asyncio(Tree):
         """The name of the function that a line is in, if a lab gives that a verdict."""
         return ""
 
-    def durations(self, state: Position) -> Plan | None:
-        """New lengths for some waits, with which real asyncio fails as this run does."""
-        return find_plan(self.program, state.execution, self.initial().execution)
-
     def advice(self, state: Position) -> str:
         if not self.failure(state):
             return ""
         try:
-            return self.story(state).advice(self.durations(state))
+            found = find_advice(self.program, state.execution, self.initial().execution)
+            return self.story(state).advice(found)
         except ProgramError:
             return ""
 

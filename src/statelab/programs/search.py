@@ -15,6 +15,7 @@ from typing import NamedTuple
 from statelab.core.exploration import Exploration
 from statelab.core.explorer import MAX_STATES, Endings, Progress, Trail, schedule_of
 from statelab.core.lab import AnyLab, Outcome
+from statelab.core.runner import MAX_STEPS
 from statelab.core.words import counted
 from statelab.programs.tree import Execution, Offer, Position, Tree
 
@@ -70,7 +71,9 @@ def search(
             state, trail = step(state, actor), (actor, trail)
             states, steps = states + 1, steps + 1
         steps_run += steps
-        if outcome := endings.add(state, 1, trail, steps):
+        # A run that needs a coincidence is a poor example, however short it is.
+        length = MAX_STEPS if _execution(state).has_tie else steps
+        if outcome := endings.add(state, 1, trail, length):
             see_new(outcome, state, schedule_of(trail))
 
     def see_new(outcome: Outcome, state: Hashable, schedule: Sequence[str]) -> None:

@@ -28,6 +28,7 @@ class Execution:
         "_prefix",
         "failure",
         "fingerprints",
+        "has_tie",
         "is_cut",
         "is_default",
         "is_recording",
@@ -54,6 +55,8 @@ class Execution:
             self.fingerprints = {step: value for step, value in known if step < len(prefix)}
         #: Whether every step so far was the default.
         self.is_default = True
+        #: Whether it needs two waits of different lengths to end at the same moment.
+        self.has_tie = False
         #: False once no further choice could show anything new, or the run is too long to keep.
         self.is_recording = True
         #: Whether the run went on past the steps that are kept, so that some orders were not tried.

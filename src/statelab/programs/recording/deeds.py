@@ -170,7 +170,9 @@ class Deeds:
         assert event.node
         is_whole = event.node.kind in ("list", "set") or event.key is WHOLE or event.method == "in"
         if event in self._sharing.astray:
-            return f"{(event.site and event.site.name) or 'a value'}, which is no longer {shared.name}"
+            return (
+                f"{(event.site and event.site.name) or 'a value'}, which is no longer {shared.name}"
+            )
         if not (is_whole and event.node is shared.at(event.time)):
             return self._memory.name(event.node, WHOLE if is_whole else event.key)
         local = event.site.name if event.site else ""

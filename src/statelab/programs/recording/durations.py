@@ -5,7 +5,7 @@ only after a run in their own order has failed in the same way.
 """
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -16,7 +16,7 @@ from statelab.programs.script import Plain
 from statelab.programs.tree import Execution
 
 #: The steps that all trials together may take, and the most trials.
-_STEPS_TO_TRY, _MOST_TRIALS = 2_000, 16
+_STEPS_TO_TRY, _MOST_TRIALS = 2_000, 24
 
 
 class Delay(NamedTuple):
@@ -33,6 +33,13 @@ class Delay(NamedTuple):
 
 #: New lengths, in seconds.
 Plan = Mapping[Delay, float]
+
+
+class Advice(NamedTuple):
+    #: It is empty if the durations as written give the failure.
+    plan: Plan
+    #: Whether two waits must end at the same moment.
+    has_tie: bool = False
 
 
 class _Ending(NamedTuple):
@@ -73,10 +80,10 @@ class Timer:
     see_start = before_call = after_call = see_end = _ignore
 
 
-def find_plan(program: Plain, failing: Execution, default: Execution) -> Plan | None:
-    """The fewest changes that were found. Empty if none is needed, and None if none works."""
+def find_advice(program: Plain, failing: Execution, default: Execution) -> Advice | None:
+    """The fewest changes that were found. None if no plan works."""
     if _ending(default) == _ending(failing):
-        return {}
+        return Advice({})
     trials = min(_MOST_TRIALS, 1 + _STEPS_TO_TRY // len(failing.schedule))
 
     def fails(plan: Plan) -> bool:
@@ -94,19 +101,25 @@ def find_plan(program: Plain, failing: Execution, default: Execution) -> Plan | 
     lengths = [entry.written for entry in timer.log if isinstance(entry, Delay) and entry.written]
     # A wide gap between two endings gives rounder numbers, and a narrow one disturbs less.
     gaps = [max(lengths, default=0.1) / 10, *(min(lengths, default=0.1) / n for n in (2, 100))]
-    plans = [_plan(timer.log, gap, quicken=q) for gap in gaps for q in (False, True)]
-    plans.sort(key=lambda plan: (any(delay.kind == "timeout" for delay in plan), len(plan)))
-    best = next(
-        (dict(plan) for n, plan in enumerate(plans) if plan not in plans[:n] and fails(plan)), None
-    )
-    for delay in reversed([*best] if best else []):
-        assert best
-        if len(best) > 1 and fails(rest := {d: s for d, s in best.items() if d != delay}):
-            best = rest
-    return best
+    tried: list[Plan] = []
+    for has_tie in (False, True)[: 1 + failing.has_tie]:
+        plans = [_plan(timer.log, g, quicken=q, ties=has_tie) for g in gaps for q in (False, True)]
+        plans.sort(key=lambda plan: (any(delay.kind == "timeout" for delay in plan), len(plan)))
+        for plan in plans:
+            if plan not in tried and fails(plan):
+                return Advice(_fewest(plan, fails), has_tie)
+            tried.append(plan)
+    return None
 
 
-def _plan(log: list[Delay | _Ending], gap: float, *, quicken: bool) -> Plan:
+def _fewest(plan: Plan, fails: Callable[[Plan], bool]) -> Plan:
+    for delay in reversed([*plan]):
+        rest = {other: length for other, length in plan.items() if other != delay}
+        plan = rest if rest and fails(rest) else plan
+    return plan
+
+
+def _plan(log: list[Delay | _Ending], gap: float, *, quicken: bool, ties: bool) -> Plan:
     """Go through the run, and make each wait that ends the first that is due."""
     now = 0.0
     began: dict[Delay, float] = {}
@@ -115,7 +128,7 @@ def _plan(log: list[Delay | _Ending], gap: float, *, quicken: bool) -> Plan:
         if isinstance(entry, Delay):
             began[entry], due[entry] = now, round(now + entry.written, 9)
             continue
-        delay, pending, is_early = entry
+        delay, pending, is_early = entry.delay, entry.pending, entry.is_early and ties
         if is_early:
             due[delay] = now
         first = min((due[other] for other in pending), default=float("inf"))

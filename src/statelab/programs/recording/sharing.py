@@ -191,8 +191,9 @@ class Sharing:
         for event in shared.events:
             part = shared.part(event)
             earlier = last.pop((event.actor, part), None)
-            if event.kind == "write" and not earlier:
-                earlier = last.pop((event.actor, WHOLE), None)
+            whole = last.get((event.actor, WHOLE))
+            if whole and not earlier and "write" in (event.kind, whole[0].kind):
+                earlier = last.pop((event.actor, WHOLE))
             if earlier and earlier[0].step < event.step:
                 start, count = earlier
                 missed = [
@@ -204,7 +205,11 @@ class Sharing:
                     yield Belief(shared, start, event, missed)
                 elif start.kind == "read" and (use := self._act_after(start, event.step)):
                     yield Belief(shared, start, use, [w for w in missed if w.step < use.step])
-                elif event.kind == "read" and missed and self._is_surprised(shared, start, event, missed[0]):
+                elif (
+                    event.kind == "read"
+                    and missed
+                    and self._is_surprised(shared, start, event, missed[0])
+                ):
                     yield Belief(shared, start, event, missed)
             if event.kind == "write":
                 writes.append(event)

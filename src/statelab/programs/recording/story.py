@@ -14,7 +14,7 @@ from statelab.programs.engine import Failure, Pending
 from statelab.programs.listing import Block, Cursor, Listing
 from statelab.programs.mistakes import Line
 from statelab.programs.recording.deeds import Deeds
-from statelab.programs.recording.durations import Delay, Plan
+from statelab.programs.recording.durations import Advice, Delay
 from statelab.programs.recording.memory import Node
 from statelab.programs.recording.recorder import TOP_LEVEL, Actor, Event, Recorder, Standing
 from statelab.programs.recording.sharing import Sharing
@@ -398,11 +398,11 @@ class Story:
         line = stuck[0][1].line if stuck else None
         return failure._replace(message=" ".join([failure.message, *waits, *more]), line=line)
 
-    def advice(self, plan: Plan | None) -> str:
+    def advice(self, advice: Advice | None) -> str:
         """How the failure can happen on real asyncio."""
-        if plan is None:
+        if advice is None:
             return "On real asyncio, this happens when the waits end in this order."
-        if not plan:
+        if not (plan := advice.plan):
             return "This failure happens on real asyncio with the durations as written."
         if len(plan) > _MOST_CLAUSES:
             many = counted(len(plan), "wait")
@@ -410,7 +410,8 @@ class Story:
                 f"On real asyncio, this happens if {many} take other times, and end in this order."
             )
         changes = [self._change(delay, seconds) for delay, seconds in plan.items()]
-        return f"On real asyncio, this failure happens if {listing(changes)}."
+        tie = ", so that two waits end at the same moment" * advice.has_tie
+        return f"On real asyncio, this failure happens if {listing(changes)}{tie}."
 
     def _change(self, delay: Delay, seconds: float) -> str:
         owner = self._recorder.owners.get(delay.name)
