@@ -6,14 +6,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-import statelab
 from statelab import Move
 from statelab.core.runner import play, set_up
 from statelab.core.timeline import Step, Timeline
 from statelab.draw.diagram import Thread
 from statelab.draw.layout import Layout
 from statelab.draw.markup import tag
-from statelab.draw.scene import lab_scene
 from statelab.draw.swimlane import Swimlane
 from statelab.draw.timeline_view import TimelineView
 from statelab.draw.timing import Span, freeze
@@ -129,16 +127,6 @@ def test_a_lock_has_a_bar_for_each_holder_whoever_takes_it_away():
         (4, 5, "amber"),
     ]
     assert [card.text for card in drawn.cards if card.lane == "#door"] == ["Ann", "nobody", "Bo"]
-
-
-def test_a_lab_may_describe_a_step_with_a_plain_pair():
-    class Plain(COUNTER):
-        def describe(self, before, actor, after):
-            action, text = super().describe(before, actor, after)
-            return action, text
-
-    assert statelab.run(Plain).to_json() == statelab.run("counter").to_json()
-    assert lab_scene(View(play(set_up(Plain, {}))))["frames"][0]["choices"]
 
 
 def assert_arrows_are_clear(diagram):

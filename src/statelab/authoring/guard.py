@@ -116,8 +116,6 @@ def _move(lab: AnyLab, move: object) -> Move:
         case Move(str(), str()):
             _touches(lab, move.touches)
             return move
-        case (str(action), str(text)):
-            return Move(action, text)
     raise _WrongAnswerError(f'returned {quote(move)}. Return Move("verb", "A sentence.").')
 
 

@@ -10,7 +10,8 @@ schedule and grading a challenge all use these methods, and so rely on three rul
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
+from dataclasses import KW_ONLY, dataclass
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 from statelab.core.jsontext import Json, JsonObject
 from statelab.core.params import Params
@@ -41,10 +42,11 @@ class Touches(NamedTuple):
         return [*self.read, *self.wrote, *self.refused, *self.erased]
 
 
-class Move(NamedTuple("Move", [("action", str), ("text", str)])):
+@dataclass(frozen=True)
+class Move:
     """What one step did: a verb that is data, and a sentence that is only wording.
 
-    It unpacks as those two. The rest is optional, is never in a replay, and shapes the picture.
+    The other fields are optional, are never in a replay, and shape the picture.
     A key is an entry of the snapshot, such as "plan", or a part of one, such as "plan/title".
 
     - `read`: keys. A thread runs to the write that follows, and is stale once the value changes.
@@ -55,36 +57,31 @@ class Move(NamedTuple("Move", [("action", str), ("text", str)])):
     - `holds`: who holds each lock or lease after this step, as in `{"budget": "agent"}`.
     """
 
-    touches = Touches()
+    action: str
+    text: str
+    _: KW_ONLY
+    read: Names = ()
+    wrote: Names = ()
+    refused: Names = ()
+    erased: Names | Mapping[str, int] = ()
+    sent: Names = ()
+    received: Names = ()
+    holds: Mapping[str, str] | None = None
 
-    def __new__(
-        cls,
-        action: str,
-        text: str,
-        *,
-        read: Names = (),
-        wrote: Names = (),
-        refused: Names = (),
-        erased: Names | Mapping[str, int] = (),
-        sent: Names = (),
-        received: Names = (),
-        holds: Mapping[str, str] | None = None,
-    ) -> Self:
-        move = super().__new__(cls, action, text)
+    @property
+    def touches(self) -> Touches:
+        """The optional fields, each in one form."""
+        erased = self.erased
         counts = erased if isinstance(erased, Mapping) else dict.fromkeys(_several(erased), 1)
-        move.touches = Touches(
-            read=_several(read),
-            wrote=_several(wrote),
-            refused=_several(refused),
+        return Touches(
+            read=_several(self.read),
+            wrote=_several(self.wrote),
+            refused=_several(self.refused),
             erased={key: count for key, count in counts.items() if count != 0},
-            sent=_several(sent),
-            received=_several(received),
-            holds=holds or {},
+            sent=_several(self.sent),
+            received=_several(self.received),
+            holds=self.holds or {},
         )
-        return move
-
-    def _replace(self, /, **changes: Any) -> Self:
-        return type(self)(**self._asdict() | self.touches._asdict() | changes)
 
 
 def _several(names: Names) -> Sequence[str]:
@@ -103,22 +100,22 @@ class Verdict(NamedTuple):
     fault: bool = True
 
 
-class Harm(NamedTuple("Harm", [("verb", str), ("amount", int), ("noun", str)])):
+@dataclass(frozen=True)
+class Harm:
     """How much of a fault a run had: lost, 2, increment.
 
     A loss is shown in red. Unless `loss` says otherwise, a harm is one if its verb is "lost".
     """
 
-    loss = False
+    verb: str
+    amount: int
+    noun: str
+    _: KW_ONLY
+    loss: bool | None = None
 
-    def __new__(cls, verb: str, amount: int, noun: str, *, loss: bool | None = None) -> Self:
-        harm = super().__new__(cls, verb, amount, noun)
-        harm.loss = verb == "lost" if loss is None else loss
-        return harm
-
-    def _replace(self, /, **changes: Any) -> Self:
-        kept: dict[str, Any] = self._asdict() | {"loss": None if "verb" in changes else self.loss}
-        return type(self)(**kept | changes)
+    def __post_init__(self) -> None:
+        if self.loss is None:
+            object.__setattr__(self, "loss", self.verb == "lost")
 
     def __str__(self) -> str:
         return f"{self.verb} {counted(self.amount, self.noun)}"

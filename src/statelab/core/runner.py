@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any, Generic, TypeVar
 
 from statelab.core.errors import StatelabError, quote
-from statelab.core.lab import AnyLab, Lab, Move, Outcome, Touches
+from statelab.core.lab import AnyLab, Lab, Outcome
 from statelab.core.parsing import match_name, read_params
 from statelab.core.timeline import Result, Step, Timeline
 from statelab.core.words import counted, listing
@@ -28,9 +28,8 @@ class Run(Generic[S]):
         steps = []
         for number, actor in enumerate(self.schedule, 1):
             before, after = self.states[number - 1 : number + 1]
-            action, text = move = self.lab.describe(before, actor, after)
-            touches = move.touches if isinstance(move, Move) else Touches()  # A pair will do.
-            steps.append(Step(number, actor, action, text, self.lab.snapshot(after), touches))
+            move, snapshot = self.lab.describe(before, actor, after), self.lab.snapshot(after)
+            steps.append(Step(number, actor, move.action, move.text, snapshot, move.touches))
         return steps
 
     def before(self, step: Step) -> S:

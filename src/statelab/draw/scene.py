@@ -144,6 +144,6 @@ def _choices(view: AnyView, step: int) -> Iterator[Choice]:
         elif actor == view.run.schedule[step]:
             text = view.run.steps[step].text
         else:
-            _, text = lab.describe(state, actor, lab.step(state, actor))
+            text = lab.describe(state, actor, lab.step(state, actor)).text
         key, name = keys.get(actor, ""), labels.get(actor, actor)
         yield Choice(actor=actor, key=key, name=name, tone=view.tone(actor), text=text)

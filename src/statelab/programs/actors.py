@@ -15,7 +15,7 @@ from statelab.programs.mistakes import Line, Mistake, cause, explain, raised_at
 from statelab.programs.printing import SILENCE, Output
 from statelab.programs.rules import Contents, Operation, Rules
 from statelab.programs.source import WRITE_AN_ASSERT, Site, Sources
-from statelab.programs.values import is_data, not_awaited, plain_function
+from statelab.programs.values import encode, is_data, not_awaited, plain_function
 from statelab.programs.watchdog import OUT_OF_MEMORY
 from statelab.programs.world import Check, Request, World
 
@@ -145,6 +145,20 @@ class WorldEnvironment(Environment):
                 with suppress(Exception, SystemExit, Halt):
                     coroutine.close()
                     break
+
+    def retrace(self, rules: Rules, coroutine: Any, path: Sequence[ActorState]) -> bool:
+        """Quickly take steps that are known to be free of mistakes. False if one goes otherwise."""
+        try:
+            for state in path:
+                request = coroutine.send(state.answer)
+                if request.kind == "store":
+                    request = coroutine.send(encode(request.value))
+                if rules.operation(request) != state.next:
+                    return False
+        except Exception:
+            return False
+        self._actors[coroutine] = self._failed
+        return True
 
     def advance(
         self, world: World, rules: Rules, coroutine: Any, answer: object, *, look: bool = False

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from statelab.core.jsontext import Json, JsonObject
@@ -61,7 +61,7 @@ class ProgramStep:
 
     def say(self, action: str, text: str, **touches: Any) -> Move:
         """The step in other words. It touches the same, but for any of `Move`'s fields given."""
-        return self.move._replace(action=action, text=text, **touches)
+        return replace(self.move, action=action, text=text, **touches)
 
 
 class Engine(ABC, Generic[S]):

@@ -246,10 +246,8 @@ class Shortcut(WorldEngine[_State]):
             parent = parent.parent
         with self._running() as environment:
             coroutine = environment.start(self._isolation.copy_of_call(self._actors[name]))
-            for earlier in reversed(path):
-                again = environment.advance(self._world, self._rules, coroutine, earlier.answer)
-                if again.operation != earlier.next:
-                    raise NoShortcut("does not do the same again after the same answers")
+            if not environment.retrace(self._rules, coroutine, path[::-1]):
+                raise NoShortcut("does not do the same again after the same answers")
             return environment.advance(self._world, self._rules, coroutine, answer, look=look)
 
     @contextmanager

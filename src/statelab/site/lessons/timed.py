@@ -52,7 +52,7 @@ def play_timed(lab: AnyLab, durations: Durations) -> TimedRun:
         after = {actor: lab.step(state, actor) for actor in lab.enabled(state)}
         under_way = {}
         for actor, next_state in after.items():
-            action, _ = lab.describe(state, actor, next_state)
+            action = lab.describe(state, actor, next_state).action
             seconds, start = durations.of(actor, action), max(now, durations.starts.get(actor, 0))
             if actor in before and _goes_on(before[actor], action, durations, after_event):
                 start = before.pop(actor).start
