@@ -23,7 +23,6 @@ from statelab.programs.lab import Program
 from statelab.programs.loading import NothingToCheckError, load_program
 from statelab.programs.mistakes import ProgramError
 from statelab.programs.printing import SILENCE, Output
-from statelab.programs.world import ENDINGS
 
 _RAN = "Your code ran to its end."
 _MAX_BYTES = 500_000
@@ -163,8 +162,6 @@ def _check(lab: Program[Params], request: Request[CodeBody, Report]) -> ProgramR
         # No order of steps avoids the exception, so it may be a slip in the code and not a race.
         result["notes"].insert(0, failure.message)
         result["line"] = failure.line.number if failure.line else None
-    elif summary.status == "passed" and not found.caveats and set(lab.verdicts) <= set(ENDINGS):
-        result["notes"] = ["The program has no check, so this says only that every actor finishes."]
     result["chart"] = html(charts(lab, found))
     result["shown"] = {"title": summary.run_title, "scene": code_scene(summary.run, code=code)}
     return result

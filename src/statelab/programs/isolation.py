@@ -12,12 +12,13 @@ import builtins
 import dis
 import sys
 import types
-from collections import Counter, defaultdict, deque
+from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator
 from copy import deepcopy
 from enum import Enum
 from functools import lru_cache, partial
 from importlib import import_module
+from itertools import chain
 from operator import is_
 from typing import Any, NamedTuple
 
@@ -373,10 +374,8 @@ def _names_in(function: types.CodeType) -> _Names:
 def _items(value: Any) -> list[Any]:
     """A container's items, without a call to any method that the program has overridden."""
     if isinstance(value, dict):
-        is_ordered = _full_name(type(value)) == "collections.OrderedDict"
-        return [
-            part for pair in (value.items() if is_ordered else dict.items(value)) for part in pair
-        ]
+        base = OrderedDict if isinstance(value, OrderedDict) else dict
+        return [*chain.from_iterable(base.items(value))]
     for kind in list, tuple, set, frozenset, deque, bytearray:
         if isinstance(value, kind):
             return [*kind.__iter__(value)]  # type: ignore[arg-type]

@@ -3,12 +3,13 @@
 import json
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from copy import deepcopy
+from dataclasses import fields
 from functools import partial
 from typing import Any, NamedTuple
 
 from statelab.authoring.mistakes import mistake_at, reporting_mistakes
 from statelab.core.errors import ModelError, StatelabError, quote, suggest
-from statelab.core.lab import AnyLab
+from statelab.core.lab import AnyLab, Harm, Move
 from statelab.core.params import settings_of
 from statelab.core.parsing import spell_changes
 from statelab.core.runner import MAX_STEPS, play, set_up
@@ -195,7 +196,8 @@ class _Walk:
         return answer
 
     def _note(self, method: str, value: Any) -> Any:
-        self.answers.append(Answer(self._where(), method, json.dumps(value, ensure_ascii=False)))
+        text = json.dumps(value, ensure_ascii=False, default=_without_touches)
+        self.answers.append(Answer(self._where(), method, text))
         return value
 
     def _where(self) -> str:
@@ -211,3 +213,8 @@ class _Walk:
 
     def _mistake(self, method: str, text: str) -> ModelError:
         return mistake_at(type(self.lab), method, f"{method} {text}")
+
+
+def _without_touches(value: Move | Harm) -> list[object]:
+    """The fields that a replay or a verdict shows."""
+    return [getattr(value, field.name) for field in fields(value) if not field.kw_only]
