@@ -70,7 +70,7 @@ class ResearchersView(View[State]):
             stale_at = stale_at if appends else None
             drawn.bars.append(Bar(lane, start, end, "researching", stale_at=stale_at))
             if any(branch.wrote for branch in self.run.states[start].branches):
-                drawn.bars.append(Bar(lane, 1, start, "idle, while the other works", idle=True))
+                drawn.bars.append(Bar(lane, 1, start, "idle", idle=True))
         drawn.threads = []
         return drawn
 

@@ -183,7 +183,7 @@ def _first_words(value: Json) -> str:
     elif isinstance(value, int):
         value = f"€{value}"
     first, *rest = wrap(str(value)[:40], 9, break_long_words=False) or ["empty"]
-    second = f"{rest[0]}…" if rest[1:] else "".join(rest)
+    second = f"{rest[0]}…" if rest[1:] and len(rest[0]) < 11 else "".join(rest)
     return f"{shorten(first, 12)}\n{shorten(second, 12)}".rstrip()
 
 

@@ -15,7 +15,7 @@ FAULTS = """() => [...document.querySelectorAll("[data-figure]")].flatMap((figur
   }
   const frame = figure.getBoundingClientRect();
   const shown = (selector) => [...figure.querySelectorAll(selector)]
-    .filter((part) => part.checkVisibility({ visibilityProperty: true }));
+    .filter((part) => part.getBoundingClientRect().width > 0);
   for (const part of shown(".lanes svg, .lanes text, .thing, .thing li > *")) {
     const { left, right } = part.getBoundingClientRect();
     if (left < frame.left || right > frame.right) faults.push(`cut off: ${part.textContent}`);

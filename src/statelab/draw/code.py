@@ -134,7 +134,7 @@ def _changed(span: Span, element: Element) -> Element:
 
 
 def _steady(changing: Child, longest: Child) -> Element:
-    """As tall at every step as its longest content."""
+    """An element that is as tall at every step as its longest content."""
     return tag("div.steady", tag("p", changing), tag("p.room", longest))
 
 

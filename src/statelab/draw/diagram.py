@@ -30,7 +30,7 @@ class Chip(NamedTuple):
     #: The lane and step of the card that it travels from.
     source: tuple[str, int] | None = None
     dashed: bool = False
-    #: Taken out on purpose, so it is struck out and not red.
+    #: The item was taken out on purpose, so it is struck out but not red.
     removed: bool = False
 
 
@@ -40,13 +40,13 @@ class Card(NamedTuple):
     text: str = ""
     caption: str = ""
     chips: Sequence[Chip] = ()
-    #: The lane's, if None.
+    #: None stands for the tone of its lane.
     tone: Tone | None = None
-    #: When it is struck out.
+    #: The steps during which the card is struck out.
     lost: Sequence[Span] = ()
     #: Dashed cards are attempts that changed nothing.
     dashed: bool = False
-    #: Blank before its step, because it would give the verdict away. It is never struck out.
+    #: The card is blank before its step, so that it does not give the verdict away.
     secret: bool = False
     #: Its chips stand one above another, for a list whose order matters.
     stacked: bool = False
@@ -78,16 +78,16 @@ class Thread(NamedTuple):
 
 
 class Bar(NamedTuple):
-    """Something that lasts. One with a label holds its two steps apart."""
+    """Something that lasts from one step to another. The steps move apart to fit its label."""
 
     lane: str
     start: int
     end: int
     label: str
-    #: Waiting, not working.
+    #: An idle bar shows waiting, and is drawn as a dashed line.
     idle: bool = False
     stale_at: int | None = None
-    #: The lane's, if None.
+    #: None stands for the tone of its lane.
     tone: Tone | None = None
 
 

@@ -199,7 +199,7 @@ def _without_slots(element: Element) -> Element:
 
 
 def _longest(texts: Iterable[str]) -> list[str]:
-    """A few, since the one with the most letters does not always take the most lines."""
+    """The longest few texts. The one with the most letters does not always take the most lines."""
     return sorted(dict.fromkeys(texts), key=len)[-4:]
 
 
@@ -227,7 +227,7 @@ def _frames(sentences: list[tuple[str, str]]) -> list[Frame]:
 
 
 def _trimmed(diagram: Diagram, hidden: Collection[str]) -> Diagram:
-    """Without the hidden lanes, and those in which nothing happens."""
+    """The diagram without the hidden lanes, and without those in which nothing happens."""
     arrows = diagram.arrows
     used = {card.lane for card in diagram.cards if card.step and not card.secret}
     used |= {lane for arrow in arrows for lane in (arrow.source, arrow.target)}

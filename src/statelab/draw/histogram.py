@@ -47,7 +47,7 @@ def constant_metrics(found: Exploration) -> dict[str, str]:
 
 
 def _varying_metrics(endings: Sequence[Ending]) -> list[str]:
-    """Those that differ between outcomes, less any that only repeats an earlier one."""
+    """The metrics that differ between outcomes, without any that only repeats an earlier one."""
     first_with: dict[tuple[str, ...], str] = {}
     for name, column in _columns(endings).items():
         if len(set(column)) > 1:

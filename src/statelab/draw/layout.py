@@ -176,7 +176,7 @@ class Layout:
     def _chips_in_a_row(self, card: Card) -> int:
         """Long lists get longer rows, so that a card stays wider than it is tall."""
         count = 1 if card.stacked else len(card.chips)
-        return count if count <= 5 else 3 if count == 6 else 4 if count <= 8 else 6
+        return count if count <= 4 else 3 if count <= 6 else 4 if count <= 8 else 6
 
     def _empty_lanes(self, diagram: Diagram) -> dict[str, float]:
         """How much room each lane needs, apart from its cards."""

@@ -24,7 +24,7 @@ def tag(name: str, /, *children: Child, **attributes: str | float | bool | None)
 
 
 def html(*children: Child) -> str:
-    """Every change of a run waits for this, and `tostring` takes nearly twice as long."""
+    """The children as HTML. `tostring` takes nearly twice as long, and every new run waits."""
     parts: list[str] = []
     _write_inside(tag("div", *children), parts)
     return _legal("".join(parts))

@@ -154,7 +154,7 @@ def _groups(
 
 
 def _in_common(bars: Sequence[Bar]) -> Mapping[str, str]:
-    """What several bars would only repeat."""
+    """The words that several bars share, to be said once."""
     first, *rest = (bar.values for bar in bars)
     return {name: v for name, v in first.items() if rest and all(r[name] == v for r in rest)}
 

@@ -10,7 +10,7 @@ from statelab.draw.layout import RULER, Box, text_width
 from statelab.draw.markup import tag
 from statelab.draw.swimlane import Swimlane
 
-#: Less than in one run's diagram, so that both runs fit on one screen.
+#: The gap between lanes is smaller than in one run's diagram, so that both runs fit a screen.
 _LANE_GAP = 9
 _BELOW_BAND = 5.5
 _BETWEEN = 8
@@ -18,7 +18,7 @@ _SPREAD = 820
 
 
 class Half(NamedTuple):
-    #: Also the name of its clock.
+    #: The run's label, which is also the name of its clock.
     name: str
     diagram: Diagram
     #: The row of each of its steps.
@@ -75,7 +75,7 @@ class PairedSwimlane(Swimlane):
         return swimlane
 
     def _gaps(self, half: Half, swimlane: Swimlane) -> Iterator[Element]:
-        """Where only the other run has a step."""
+        """A grey box for each column in which only the other run has a step."""
         height, own = swimlane.layout.height - RULER - 4, set(half.rows.values())
         for row, column in self.layout.columns.items():
             if row not in own:

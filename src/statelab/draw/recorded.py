@@ -47,7 +47,7 @@ def _timeline(checked: Checked) -> Timeline:
     steps += [Step(n, s.actor, s.action, s.text, s.state) for n, s in enumerate(replay.steps, 1)]
     moved = [step.actor for step in replay.steps]
     actors = {a: labels.actor(a) for a in (*(checked.lab.actors if checked.lab else ()), *moved)}
-    # Never without a fault, because green would vouch for the file.
+    # The result always has a fault, because a green verdict would say that the file is right.
     faults = checked.faults or {replay.outcome.verdict: None}
     result = Result(
         " + ".join(map(labels.verdict, faults)),

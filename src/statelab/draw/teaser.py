@@ -1,4 +1,4 @@
-"""How a run begins: a small picture that fits a phone at full size, and gives no ending away."""
+"""The home page's picture of a lab that has no things: the first steps of its diagram."""
 
 from xml.etree.ElementTree import Element
 
@@ -38,14 +38,14 @@ def _first_trouble(diagram: Diagram) -> int:
 
 
 def _movers(diagram: Diagram) -> int:
-    """Each has a colour of its own."""
+    """How many actors move in a diagram. They are counted by their colours."""
     actors = {lane.id: lane.tone for lane in diagram.lanes if lane.tone != "plain"}
     moves = (c for c in diagram.cards if c.lane in actors and 0 < c.step < diagram.steps[-1])
     return len({card.tone or actors[card.lane] for card in moves})
 
 
 def _beginning(diagram: Diagram, first: int, last: int) -> Diagram:
-    """The actors, and the stores that have been used so far."""
+    """The steps from `first` to `last`, with the lanes of the actors and of the keys in use."""
     arrows = [arrow for arrow in diagram.arrows if arrow.step <= last]
     actors = [lane.id for lane in diagram.lanes if lane.tone != "plain"] or [diagram.lanes[0].id]
     used = {*actors, *(lane for arrow in arrows for lane in (arrow.source, arrow.target))}

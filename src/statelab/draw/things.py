@@ -18,6 +18,7 @@ from statelab.draw.timing import during, stretches
 _MOST_ITEMS = 12
 #: Laying out every state of a long run would drop frames. The largest decide the height anyway.
 _MOST_STATES_LAID_OUT = 6
+_MOST_ROWS_LAID_OUT = 80
 _MOST_LOST_NUMBERS = 3
 _LONGEST_TEXT = 120
 _SPEAKERS = {"user": "User", "agent": "Agent", "call": "Tool call", "result": "Tool result"}
@@ -37,8 +38,9 @@ class Things:
                 during(span, self._state(thing, items, span.start))
                 for span, items in stretches(history)
             ]
-            for state in sorted(states, key=_size)[:-_MOST_STATES_LAID_OUT]:
-                state.set("class", "smaller")
+            if sum(map(len, states)) > _MOST_ROWS_LAID_OUT:
+                for state in sorted(states, key=_size)[:-_MOST_STATES_LAID_OUT]:
+                    state.set("class", "smaller")
             return self._box(thing, states)
 
         return [box(*each) for each in self._histories]
