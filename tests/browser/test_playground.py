@@ -118,6 +118,12 @@ def test_plain_asyncio_gets_its_verdicts_in_the_browsers_python(page, strict_sit
     bench.run(None)
     assert not note.is_visible()
     expect(bench.result).to_contain_text("4 of 6 schedules fail")
+    expect(page.locator(".cm-lit")).to_contain_text(["assert"])
+    bench.button("Keep to compare").click()
+    bench.button("Take over").click()
+    page.keyboard.type("2")
+    expect(page.get_by_role("heading", name="Your order of steps")).to_be_visible()
+    expect(page.locator(".cm-lit", has_text="Save to the database")).to_have_count(1)
     replay = bench.download("Export replay JSON")
     bench.button("Share").click()
     offline = bench.download("Save the run as one page that plays offline")
@@ -135,6 +141,8 @@ def test_plain_asyncio_gets_its_verdicts_in_the_browsers_python(page, strict_sit
         assert sorted(bar.get_attribute("data-verdict") for bar in bars) == verdicts, name
         expect(page.locator(".run-viewer .lanes"), name).to_be_visible()
     assert page.evaluate("violations") == []
+    bench.button("Compare with the kept run").click()
+    expect(page.locator(".board")).to_contain_text("With another program")
 
 
 def test_code_that_runs_away_gets_a_message_and_the_next_run_works(page, site):

@@ -51,7 +51,9 @@ def code_scene(run: Run[Any], **name: str) -> CodeScene:
     failure = run.lab.failure(run.states[-1])  # type: ignore[attr-defined]
     is_check = failure and failure.verdict not in ENDINGS
     if is_check and failure.line and failure.line.file == LEARNERS_FILE:
-        lit[-1].append({"line": failure.line.number, "tone": "plain", "label": "fails"})
+        number = failure.line.number
+        others = [other for other in lit[-1] if other["line"] != number]
+        lit[-1] = [*others, {"line": number, "tone": "plain", "label": "fails"}]
     scene = lab_scene(view)
     scene["run"]["params"] = name
     return {**scene, "lit": lit}

@@ -142,7 +142,12 @@ def _groups(
         )
 
     for verdict, group in groupby(bars, key=lambda bar: bar.verdict):
-        members = list(group)
+        # A run that ends before its assert has no metric, and its bar names none.
+        known = {name for end in found.outcomes if end.verdict == verdict for name in end.metrics}
+        members = [
+            bar._replace(values={name: v for name, v in bar.values.items() if name in known})
+            for bar in group
+        ]
         shared = _in_common(members)
         label = tag("span.values", lab.verdicts[verdict].label, " ")
         heading = tag("h3", label, amount(found.verdicts[verdict]))

@@ -38,12 +38,15 @@ const THEME = {
     boxShadow: "inset 3px 0 var(--tone)",
   },
   ".cm-actor": {
+    display: "inline-block",
     marginLeft: "0.4rem",
     padding: "0.05rem 0.4rem",
     borderRadius: "1em",
     background: "var(--tone)",
     color: "var(--paper)",
     font: "600 0.6875rem var(--sans)",
+    textIndent: "0",
+    whiteSpace: "nowrap",
   },
   "[data-tone=plain]": { "--tone": "var(--ink)" },
   // An assert is often as long as the editor is wide, so its label sits on the line's corner.
@@ -51,7 +54,6 @@ const THEME = {
     position: "absolute",
     top: "-0.7rem",
     right: "0",
-    textIndent: "0",
   },
   ".cm-actor::after": { content: "attr(data-label)" },
   ...Object.fromEntries(

@@ -107,8 +107,9 @@ export class RunViewer {
     const session = new Session(NO_SETTINGS, source, new PlayerDisplay(player, first));
     this.takeOver = new TakeOver(session, player, () => {
       runner.engine.start();
-      // A run opens at its end, where nobody can move.
-      if (player.step === player.lastStep) player.seek(0);
+      // A run opens at its end, where nobody can move. Taking over starts at its first real choice.
+      const choice = session.scene.frames.findIndex(({ choices }) => choices.length > 1);
+      if (player.step === player.lastStep) player.seek(Math.max(choice, 0));
     });
     return session;
   }

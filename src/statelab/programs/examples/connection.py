@@ -18,14 +18,13 @@ class Client:
 client = Client()
 
 
-async def call_tool(name):
+async def call_tool():
     await asyncio.sleep(1)  # The model picks a tool.
     await client.connect()
 
 
 async def main():
-    calls = call_tool("mail"), call_tool("calendar")
-    await asyncio.gather(*calls)
+    await asyncio.gather(call_tool(), call_tool())
     assert len(opened) == 1, "A connection leaks."
 
 

@@ -6,7 +6,7 @@ jobs = asyncio.Queue()
 done = []
 
 
-async def worker(name):
+async def worker():
     while not jobs.empty():
         job = jobs.get_nowait()
         await asyncio.sleep(0.1)  # The rate limit.
@@ -17,7 +17,7 @@ async def worker(name):
 async def main():
     for job in ("plan", "search"):
         jobs.put_nowait(job)
-    await asyncio.gather(worker("a"), worker("b"))
+    await asyncio.gather(worker(), worker())
     assert len(done) == 2, "A job was not done."
 
 

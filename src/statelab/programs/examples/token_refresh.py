@@ -15,7 +15,7 @@ async def renew(refresh):
     return "r2"
 
 
-async def call_tool(name):
+async def call_tool():
     await asyncio.sleep(1)  # The model picks a tool.
     if session["expired"]:
         new = await renew(session["refresh"])
@@ -24,8 +24,7 @@ async def call_tool(name):
 
 
 async def main():
-    calls = call_tool("mail"), call_tool("calendar")
-    await asyncio.gather(*calls)
+    await asyncio.gather(call_tool(), call_tool())
     assert len(used) == 1, "It was renewed twice."
 
 
