@@ -36,7 +36,9 @@ class CodePanel:
     ) -> None:
         self._listing, self._tone = listing, tone
         self._labels = {actor: labels.get(actor, actor.capitalize()) for actor in listing.code}
-        self._initials = _initials(self._labels)
+        # Initials that are numbers follow the order of the lanes, as the keys of Take over do.
+        in_order = [actor for actor in (*labels, *listing.code) if actor in listing.code]
+        self._initials = _initials({actor: self._labels[actor] for actor in in_order})
 
     def draw(self, link: str | None = None) -> Element:
         """`link` opens the code in the playground."""

@@ -75,6 +75,10 @@ def lab_of_plain(program: "Plain", output: Output = SILENCE) -> type[Program[Par
         verdicts = _PLAIN_VERDICTS
         program_text = next(iter(program.sources.values())).text
 
+        @classmethod
+        def metric_label(cls, name: str) -> str:
+            return name  # The name is the program's own code, such as len(done).
+
         def _make_engine(self) -> Engine[Any]:
             return engine
 
