@@ -18,5 +18,5 @@ def add_to(site: Site) -> None:
         script="text",
         title="Glossary",
         description="The terms that statelab's labs use.",
-        terms="".join(terms[name] for name in site.terms),
+        terms="".join(terms[name] for name in sorted(terms)),
     )
