@@ -316,6 +316,24 @@ def test_a_function_builds_a_world_for_each_run_and_a_world_object_is_refused(bu
     assert not SENT
 
 
+def test_a_function_that_forgets_a_decorator_is_told_so():
+    def build():
+        world = World(n=0)
+
+        async def act():
+            await world.think()
+
+        world.start("a", act)
+
+        def holds(state):
+            assert state["n"]
+
+        return world
+
+    with pytest.raises(StatelabError, match="Nothing calls holds"):
+        statelab.explore(lab_of(build))
+
+
 def test_neither_optimising_nor_hash_order_changes_a_verdict():
     names = [str(SAMPLES / "world" / f"{name}.py") for name in ("set_order", "lost_update")]
     code = f"import statelab; print([statelab.explore(file).verdicts for file in {names}])"

@@ -5,7 +5,7 @@ import linecache
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import lru_cache
 from importlib import import_module
 from pathlib import Path
@@ -15,16 +15,16 @@ from typing import TYPE_CHECKING, Any
 from statelab.core.errors import quote
 from statelab.programs.actors import Findings, WorldEnvironment
 from statelab.programs.environment import Halt
-from statelab.programs.isolation import Isolation, Reach, is_standard_module
-from statelab.programs.listing import SOURCE
+from statelab.programs.idle_checks import caveats_of, refuse_unused_checks, refuse_unused_locks
+from statelab.programs.isolation import Isolation
+from statelab.programs.listing import SOURCE, source_of
 from statelab.programs.mistakes import Line, Mistake, ProgramError, explain, raised_at
 from statelab.programs.printing import SILENCE, Output
+from statelab.programs.reach import Reach, is_standard_module
 from statelab.programs.source import (
-    WRITE_AN_ASSERT,
     Source,
     Sources,
     is_own_file,
-    nested_code,
 )
 from statelab.programs.values import plain_function
 from statelab.programs.world import World
@@ -80,28 +80,8 @@ class Builder(ABC):
 
     def caveats(self, world: World) -> list[str]:
         """What a complete check with no failure does not show. Raises if a check cannot fail."""
-        checks, unreached = world._always + world._at_end, []
-        for check in checks:
-            code, reach = plain_function(check).__code__, Reach([check], self.own_code)
-            if not reach.can_fail_an_assert():
-                message = f"The check {check.__name__} has no assert, so it cannot fail."
-                line = Line(code.co_filename, code.co_firstlineno)
-                raise ProgramError(Mistake.at(line, f"{message} {WRITE_AN_ASSERT}"))
-            lines = {(code.co_filename, n) for c in nested_code(code) for *_, n in c.co_lines()}
-            asserts = (
-                self.sources[code.co_filename].asserts if code.co_filename in self.sources else ()
-            )
-            unreached += sorted(
-                site for site in asserts if site in lines and site not in self.findings.asserted
-            )
-        if unreached and not self.findings.asserted:
-            message = "No schedule reaches this assert, so nothing was checked."
-            raise ProgramError(Mistake.at(Line(*unreached[0]), message))
-        if not checks and not self.findings.asserted:
-            return [
-                "The program has no check. This shows only that no schedule deadlocks or raises."
-            ]
-        return [f"No schedule reaches the assert on line {number}." for _, number in unreached[:3]]
+        checks = world._always + world._at_end
+        return caveats_of(checks, self.sources, self.own_code, self.findings.asserted)
 
     def _built_in(self, environment: WorldEnvironment) -> World:
         try:
@@ -128,7 +108,7 @@ class WorldFile(Builder):
         self.scope: dict[str, Any] = {}
         try:
             self.compile()
-            refuse_idle_code(ast.parse(text, file), file)
+            refuse_unused_locks(ast.parse(text, file), file)
         except (Mistake, SyntaxError, RecursionError, MemoryError) as error:
             raise ProgramError(explain(error, [file])) from None
         if "asyncio" in text:  # The environment must stand in for its loop from the first line on.
@@ -136,6 +116,7 @@ class WorldFile(Builder):
 
     def compile(self) -> None:
         self.sources.add_program(self.text, self.file)
+        refuse_unused_checks(ast.parse(self.text, self.file), self.file)
 
     def execute(self, scope: dict[str, Any]) -> None:
         if waiting := eval(self.sources[self.file].code, scope):
@@ -206,6 +187,15 @@ class WorldFunction(Builder):
         """An exception in the function is the caller's to report, with its traceback."""
         return self.build()
 
+    def caveats(self, world: World) -> list[str]:
+        for function in self._functions[:1]:
+            code = function.__code__
+            with suppress(SyntaxError):  # The text of a lambda may be no whole statement.
+                tree = ast.parse("\n".join(source_of(function).values()))
+                for statement in ast.increment_lineno(tree, code.co_firstlineno - 1).body:
+                    refuse_unused_checks(statement, code.co_filename)
+        return super().caveats(world)
+
     def require_afresh(self, reason: str) -> None:
         from statelab.programs.heap import Checkpoint  # It imports asyncio, which is slow.
 
@@ -265,7 +255,7 @@ class GivenWorld(WorldFunction):
 
     def __init__(self, world: World) -> None:
         Builder.__init__(self)
-        self._world = world
+        self._world, self._functions = world, []
 
     def build(self) -> World:
         return self._checked(self._world)
@@ -285,29 +275,3 @@ def _compiled(text: str, file: str) -> Source:
     sources = Sources()
     sources.add(text, file)
     return sources[file]
-
-
-def refuse_idle_code(tree: ast.Module, file: str) -> None:
-    """Raise a `Mistake` for a check that nothing calls, and for a lock that is not taken."""
-    nodes = list(ast.walk(tree))
-    used = {node.id for node in nodes if isinstance(node, ast.Name)}
-    methods = {member for node in nodes if isinstance(node, ast.ClassDef) for member in node.body}
-    for node in nodes:
-        match node:
-            case ast.Expr(value=ast.Call(func=ast.Attribute(value=ast.Name("world"), attr="lock"))):
-                message = (
-                    "world.lock(…) takes no lock by itself. Write: async with world.lock(name):"
-                )
-            case ast.FunctionDef(name=name, args=ast.arguments(args=[_]), decorator_list=[]) if (
-                name not in used
-                and node not in methods
-                and not name.startswith("test")
-                and any(isinstance(inner, ast.Assert) for inner in ast.walk(node))
-            ):
-                message = (
-                    f"Nothing calls {name}, so its assert cannot fail. "
-                    "Write @world.at_end or @world.always on the line above it."
-                )
-            case _:
-                continue
-        raise Mistake(message, node.lineno, file=file)

@@ -10,7 +10,7 @@ from statelab.programs.lab import Program, State
 from statelab.programs.listing import Listing
 from statelab.programs.loading import load_program
 from statelab.programs.shortcut import Shortcut
-from statelab.programs.worlds import Worlds
+from statelab.programs.switching import SwitchingEngine
 
 
 class OutsideWrite(NamedTuple):
@@ -40,7 +40,7 @@ def states_after(program: Program[Any], moves: Moves) -> list[State]:
         for move in step:
             if isinstance(move, OutsideWrite):
                 engine = program._engine
-                assert isinstance(engine, Worlds)
+                assert isinstance(engine, SwitchingEngine)
                 assert isinstance(engine.current, Shortcut)
                 state = engine.current.overwrite(state, *move)
             elif move in program.enabled(state):

@@ -1,8 +1,10 @@
 """A program behind the lab interface, so that it can be played, explored and exported."""
 
+import sys
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from statelab.core.exploration import Exploration
@@ -13,11 +15,12 @@ from statelab.programs.building import WorldFunction
 from statelab.programs.engine import Engine, Failure, Pending, ProgramStep
 from statelab.programs.listing import Listing
 from statelab.programs.mistakes import Mistake, ProgramError
+from statelab.programs.printing import Output
 from statelab.programs.search import USES_CHANCE, search
 from statelab.programs.shortcut import NoShortcut, Shortcut
+from statelab.programs.switching import SwitchingEngine
 from statelab.programs.tree import Tree
 from statelab.programs.world import World
-from statelab.programs.worlds import Worlds
 
 #: Only a program's engine knows what a state holds. Other code asks the methods of `Program`.
 State = Hashable
@@ -47,7 +50,9 @@ class Program(Lab[P, State]):
         self._engine = self._make_engine()
 
     def _make_engine(self) -> Engine[Any]:
-        return Worlds(WorldFunction(self.world), self.actors)
+        # What an author prints in `world` must not end up inside what a command writes.
+        output = Output(partial(print, end="", file=sys.stderr))
+        return SwitchingEngine(WorldFunction(self.world), self.actors, output)
 
     def own_search(
         self,
@@ -56,7 +61,7 @@ class Program(Lab[P, State]):
         until: Callable[[Outcome], bool] | None,
     ) -> Exploration:
         engine = self._engine
-        if not isinstance(engine, Worlds):
+        if not isinstance(engine, SwitchingEngine):
             assert isinstance(engine, Tree)
             return search(self, engine, report, max_states, until)
         found = None

@@ -15,8 +15,8 @@ from statelab.programs.lab import Program
 from statelab.programs.listing import functions_text
 from statelab.programs.mistakes import LEARNERS_FILE, Mistake, ProgramError
 from statelab.programs.printing import SILENCE, Output
+from statelab.programs.switching import SwitchingEngine
 from statelab.programs.world import World
-from statelab.programs.worlds import Worlds
 
 if TYPE_CHECKING:
     from statelab.programs.script import Plain
@@ -125,6 +125,6 @@ def lab_of(
         program_text = builder.text if isinstance(builder, WorldFile) else functions_text(built)
 
         def _make_engine(self) -> Engine[Any]:
-            return Worlds(builder, labels)
+            return SwitchingEngine(builder, labels)
 
     return Given

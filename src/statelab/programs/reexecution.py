@@ -121,7 +121,10 @@ class Reexecution(WorldEngine[Position], Tree):
                 if failure or not (offer := self._offer(live, blocked, execution.schedule)):
                     break
                 name = offer[execution.choose(offer)]
-                live.crash(self._victims[name]) if name in self._victims else live.step(name)
+                if name in self._victims:
+                    live.crash(self._victims[name])
+                else:
+                    live.step(name)
             execution.failure = (
                 failure
                 or self._unfinished(moment)

@@ -1,4 +1,8 @@
-"""The text of a program that builds the same world as a lab's model, with nothing of the lab."""
+"""The text of a program that builds the same world as a lab's model, with nothing of the lab.
+
+"Edit this code" needs it for a lab whose `world()` is ordinary Python. Such a lab chooses its
+functions and their arguments by its settings, so it has no file that could be shown as it is.
+"""
 
 import ast
 import inspect

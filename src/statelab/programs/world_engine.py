@@ -10,8 +10,8 @@ from statelab.core.jsontext import JsonObject
 from statelab.programs.actors import MAX_ACTOR_STEPS, ActorState
 from statelab.programs.building import Builder
 from statelab.programs.engine import Engine, Failure, Pending, ProgramStep, S
-from statelab.programs.isolation import Reach
 from statelab.programs.listing import Block, Cursor, Listing, source_of, with_helpers
+from statelab.programs.reach import Reach
 from statelab.programs.rules import Contents, Rules
 from statelab.programs.steps import Turn, program_step, waiting_for
 from statelab.programs.values import as_python

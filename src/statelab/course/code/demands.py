@@ -11,13 +11,13 @@ from statelab.course.code.answer import Answer
 from statelab.course.conditions import Bounds
 from statelab.programs.building import WorldFile
 from statelab.programs.engine import Engine, Failure, Pending
-from statelab.programs.isolation import Reach
 from statelab.programs.lab import Program, State
 from statelab.programs.listing import SOURCE
 from statelab.programs.loading import lab_of
 from statelab.programs.mistakes import LEARNERS_FILE, Mistake, ProgramError
+from statelab.programs.reach import Reach
+from statelab.programs.switching import SwitchingEngine
 from statelab.programs.values import is_data
-from statelab.programs.worlds import Worlds
 
 _SLOW_WORK = "slow_work"
 
@@ -36,6 +36,10 @@ class _AnsweredFile(WorldFile):
         self._answer = answer
         super().__init__(answer.portable_text, LEARNERS_FILE)
         self.text = answer.text
+
+    def compile(self) -> None:
+        """An answer may hold code that does nothing, since the checks are not the answer's."""
+        self.sources.add(self.text, self.file)
 
     def execute(self, scope: dict[str, Any]) -> None:
         """The answer gets copies of the fixed code's data, so it cannot change a check."""
@@ -61,7 +65,7 @@ class AnsweredWorld(Program[Params]):
         self._watch(self.initial())
 
     def _make_engine(self) -> Engine[Any]:
-        engine = Worlds(self._file, self.actors)
+        engine = SwitchingEngine(self._file, self.actors)
         own = {self._file.scope[function.name] for function in self._challenge.program.functions}
         calls = {actor.name: [actor.function, *actor.arguments] for actor in engine.world._actors}
         #: The actors that run the answer.

@@ -8,19 +8,23 @@ from statelab.core.jsontext import JsonObject
 from statelab.programs.building import Builder
 from statelab.programs.engine import Engine, Failure, Pending, ProgramStep
 from statelab.programs.listing import Listing
+from statelab.programs.printing import SILENCE, Output
 from statelab.programs.reexecution import Reexecution
 from statelab.programs.shortcut import NoShortcut, Shortcut
+from statelab.programs.standalone import standalone_text
 from statelab.programs.tree import Position
 
 T = TypeVar("T")
 
 
-class Worlds(Engine[Hashable]):
-    """A state that the shortcut gave stays valid after the change, since it holds its schedule."""
+class SwitchingEngine(Engine[Hashable]):
+    """A state that the shortcut gave stays valid after the switch, since it holds its schedule."""
 
-    def __init__(self, builder: Builder, labels: Mapping[str, str]) -> None:
+    def __init__(
+        self, builder: Builder, labels: Mapping[str, str], output: Output = SILENCE
+    ) -> None:
         self.builder, self._labels = builder, labels
-        self.world = builder.first_world()
+        self.world = builder.first_world(output)
         self.current: Shortcut | Reexecution
         try:
             self.current = self._shortcut = Shortcut(builder, self.world, labels)
@@ -73,8 +77,6 @@ class Worlds(Engine[Hashable]):
         return self._ask(lambda engine: engine.listing([*map(self._valid, given)]))
 
     def standalone_text(self) -> str | None:
-        from statelab.programs.standalone import standalone_text
-
         return standalone_text(self.world)
 
     def _ask(self, question: Callable[[Engine[Any]], T]) -> T:
