@@ -16,8 +16,8 @@ from statelab.programs.lab import Program, State
 from statelab.programs.listing import Listing, functions_text, without_unused_variables
 from statelab.programs.mistakes import LEARNERS_FILE, Mistake, ProgramError
 from statelab.programs.printing import SILENCE, Output
+from statelab.programs.switching import SwitchingEngine
 from statelab.programs.world import World
-from statelab.programs.worlds import Worlds
 
 if TYPE_CHECKING:
     from statelab.programs.script import Plain
@@ -127,7 +127,7 @@ def lab_of(
         program_text = builder.text if isinstance(builder, WorldFile) else functions
 
         def _make_engine(self) -> Engine[Any]:
-            return Worlds(builder, labels)
+            return SwitchingEngine(builder, labels)
 
         def code_shown(self, state: State) -> str:
             return functions
