@@ -23,12 +23,12 @@ from statelab.programs.lab import Program
 from statelab.programs.loading import NothingToCheckError, load_program
 from statelab.programs.mistakes import ProgramError
 from statelab.programs.printing import SILENCE, Output
-from statelab.programs.world import ENDINGS
 
 _RAN = "Your code ran to its end."
 _MAX_BYTES = 500_000
 #: No program starts with a bracket, and a replay may come in the code fence of a chat message.
 _JSON = re.compile(r"\s*((```|~~~)\w*\s*)?[{\[]")
+_FUNCTIONS = ("def ", "async def ", "@")
 
 
 class CodeBody(TypedDict):
@@ -125,8 +125,10 @@ def read(request: Request[FileBody, None]) -> OpenedInPlayground:
         return {"elsewhere": opened}
     scene = replay_scene(view_of(checked, request.catalog), checked.replay, Params())
     scene["recorded"] = opened["warning"]
-    code = checked.replay.program
-    return {"scene": scene} if code is None else {"scene": scene, "code": code}
+    # Only an older file holds a whole program. Functions alone must not replace the editor's code.
+    code = checked.replay.program or ""
+    is_whole = code and not code.startswith(_FUNCTIONS)
+    return {"scene": scene, "code": code} if is_whole else {"scene": scene}
 
 
 def warm(request: Request[NoBody, None]) -> None:
@@ -163,8 +165,6 @@ def _check(lab: Program[Params], request: Request[CodeBody, Report]) -> ProgramR
         # No order of steps avoids the exception, so it may be a slip in the code and not a race.
         result["notes"].insert(0, failure.message)
         result["line"] = failure.line.number if failure.line else None
-    elif summary.status == "passed" and not found.caveats and set(lab.verdicts) <= set(ENDINGS):
-        result["notes"] = ["The program has no check, so this says only that every actor finishes."]
     result["chart"] = html(charts(lab, found))
     result["shown"] = {"title": summary.run_title, "scene": code_scene(summary.run, code=code)}
     return result

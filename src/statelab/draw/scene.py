@@ -20,7 +20,7 @@ from statelab.draw.view import AnyView, View
 from statelab.replays.format import Replay, record
 
 #: A program may have hundreds of tasks that can all move.
-_MOST_CHOICES = 16
+_MOST_CHOICES = 9
 
 
 def scene(view: TimelineView) -> Scene:
@@ -144,6 +144,6 @@ def _choices(view: AnyView, step: int) -> Iterator[Choice]:
         elif actor == view.run.schedule[step]:
             text = view.run.steps[step].text
         else:
-            _, text = lab.describe(state, actor, lab.step(state, actor))
+            text = lab.describe(state, actor, lab.step(state, actor)).text
         key, name = keys.get(actor, ""), labels.get(actor, actor)
         yield Choice(actor=actor, key=key, name=name, tone=view.tone(actor), text=text)

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from statelab.core.jsontext import Json, JsonObject
@@ -31,6 +31,8 @@ class Pending(NamedTuple):
     line: Line | None = None
     #: Why it cannot move, as in "waits for the lock budget, which B holds". Empty if it can.
     blocked: str = ""
+    #: How often it has begun slow work since it last started.
+    thinks: int = 0
 
 
 @dataclass(frozen=True)
@@ -59,7 +61,7 @@ class ProgramStep:
 
     def say(self, action: str, text: str, **touches: Any) -> Move:
         """The step in other words. It touches the same, but for any of `Move`'s fields given."""
-        return self.move._replace(action=action, text=text, **touches)
+        return replace(self.move, action=action, text=text, **touches)
 
 
 class Engine(ABC, Generic[S]):

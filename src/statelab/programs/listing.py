@@ -2,6 +2,8 @@
 
 import inspect
 import linecache
+import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import chain
 from textwrap import dedent
@@ -9,7 +11,8 @@ from types import FunctionType
 from typing import Literal, NamedTuple
 
 from statelab.programs.mistakes import Line
-from statelab.programs.outside import names_in, plain_function
+from statelab.programs.source import nested_code
+from statelab.programs.values import plain_function
 from statelab.programs.world import World
 
 #: The global in which statelab's loaders leave a module's text, which may have no file.
@@ -40,6 +43,22 @@ class Listing(NamedTuple):
     program: str | None = None
 
 
+def without_unused_variables(listing: Listing) -> Listing:
+    """An argument that the code mentions only once is never used, and may be a secret."""
+    used = {}
+    for actor, blocks in listing.code.items():
+        text = "\n".join(line for block in blocks for line in block.values())
+        words = Counter(re.findall(r"\w+", text))
+        used[actor] = {word for word in words if words[word] > 1} | {*re.findall(r"(\w+) = ", text)}
+
+    def trimmed(actor: str, cursor: Cursor) -> Cursor:
+        kept = {name: text for name, text in cursor.variables.items() if name in used[actor]}
+        return cursor._replace(variables=kept)
+
+    cursors = [{actor: trimmed(actor, c) for actor, c in at.items()} for at in listing.cursors]
+    return listing._replace(cursors=cursors)
+
+
 def functions_text(world: World) -> str:
     roots = [*(actor.function for actor in world._actors), *world._always, *world._at_end]
     functions = dict.fromkeys(chain.from_iterable(map(with_helpers, roots)))
@@ -47,12 +66,14 @@ def functions_text(world: World) -> str:
 
 
 def with_helpers(root: object) -> list[FunctionType]:
+    """A function, and those of the same file that it calls by their names."""
     found = [plain_function(root)]
     for function in found:
         owner = getattr(root, "__self__", None)
+        names = [name for code in nested_code(function.__code__) for name in code.co_names]
         used = chain(
-            (function.__globals__.get(name) for name in names_in(function.__code__)),
-            (getattr(type(owner), name, None) for name in names_in(function.__code__)),
+            (function.__globals__.get(name) for name in names),
+            (getattr(type(owner), name, None) for name in names),
             inspect.getclosurevars(function).nonlocals.values(),
         )
         for other in used:

@@ -15,8 +15,11 @@ from typing import NamedTuple
 from statelab.core.exploration import Exploration
 from statelab.core.explorer import MAX_STATES, Endings, Progress, Trail, schedule_of
 from statelab.core.lab import AnyLab, Outcome
+from statelab.core.runner import MAX_STEPS
 from statelab.core.words import counted
 from statelab.programs.tree import Execution, Offer, Position, Tree
+
+USES_CHANCE = "The program uses chance. Every run drew the same, fixed sequence."
 
 _SECONDS_BETWEEN_REPORTS = 0.1
 #: A check that is over sooner than this shows its failure only once, with the exact counts.
@@ -25,7 +28,7 @@ _SECONDS_BEFORE_FAILURES = 0.3
 _STEPS_BEFORE_PROBES = 3000
 _ACTORS_TO_PROBE = 12
 #: A check that cannot be complete stops once it has run this many steps.
-_STEPS_IF_CUT = 60_000
+_STEPS_IF_CUT = 20_000
 #: The names that the untried steps may hold in memory, for each state that the bound allows.
 _NAMES_PER_STATE = 10
 
@@ -61,12 +64,16 @@ def search(
             actor = actors[0]
             if len(actors) > 1:
                 actor = choose(state, actors)
-                forks.append(_Fork(state, trail, steps, [other for other in actors if other != actor]))
+                forks.append(
+                    _Fork(state, trail, steps, [other for other in actors if other != actor])
+                )
                 names_held += 2 * len(actors)
             state, trail = step(state, actor), (actor, trail)
             states, steps = states + 1, steps + 1
         steps_run += steps
-        if outcome := endings.add(state, 1, trail, steps):
+        # A run that needs a coincidence is a poor example, however short it is.
+        length = MAX_STEPS if _execution(state).has_tie else steps
+        if outcome := endings.add(state, 1, trail, length):
             see_new(outcome, state, schedule_of(trail))
 
     def see_new(outcome: Outcome, state: Hashable, schedule: Sequence[str]) -> None:
@@ -83,7 +90,7 @@ def search(
         found = endings.exploration(states, complete=complete and not tree.cut_because)
         caveats = tree.caveats() if found.complete and not failing else []
         if tree.used_chance:
-            caveats.append("The program uses chance. Every run drew the same, fixed sequence.")
+            caveats.append(USES_CHANCE)
         stopped = "" if found.complete else _stopped(found, tree, departures - (not complete))
         return replace(found, stopped=stopped, caveats=caveats)
 
