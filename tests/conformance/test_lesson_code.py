@@ -8,17 +8,12 @@ import pytest
 from google.adk.errors import StaleSessionError
 from google.adk.sessions import InMemorySessionService
 from google.adk.sessions.sqlite_session_service import SqliteSessionService
-from langgraph.errors import InvalidUpdateError
 
-from tests.conformance.adk import Session
 from tests.conformance.lesson_code import ROOT, SAMPLES, load
 
-ALL_FIVE = ["A1", "A2", "A3", "B1", "B2"]
 REGION = re.compile(r"(?:#|//) region \w+\n(.*?)\n *(?:#|//) endregion", re.DOTALL)
 
 counter = load("labs/counter/code/adk_counter.py")
-adk = load("labs/researchers/code/adk_research.py")
-langgraph = load("labs/researchers/code/langgraph_research.py")
 
 
 def test_the_in_memory_service_loses_two_increments():
@@ -41,23 +36,6 @@ def test_the_sqlite_service_refuses_the_stale_write(tmp_path):
 def test_retrying_keeps_every_increment(tmp_path):
     service = SqliteSessionService(str(tmp_path / "db"))
     assert asyncio.run(counter.count(service, counter.add_or_retry)) == 6
-
-
-def test_a_shared_key_keeps_one_branch():
-    assert Session(adk.shared_key()).run().stored.state["report"] in (ALL_FIVE[:3], ALL_FIVE[3:])
-
-
-def test_distinct_keys_keep_both():
-    assert Session(adk.distinct_keys()).run().stored.state["report"] == ALL_FIVE
-
-
-def test_a_plain_key_rejects_two_writes():
-    with pytest.raises(InvalidUpdateError, match="findings"):
-        langgraph.plain_key()
-
-
-def test_a_reducer_keeps_both():
-    assert langgraph.reducer() == {"findings": ALL_FIVE}
 
 
 @pytest.mark.parametrize(

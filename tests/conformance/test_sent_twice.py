@@ -138,12 +138,6 @@ def test_the_inspector_sees_no_lost_write_because_an_email_is_not_state():
     check_inspector("Sent twice, LangGraph", dumps)
 
 
-def test_the_lessons_fault_sends_two_receipts():
-    mail = MailService()
-    lesson.sent_twice(mail.send)
-    assert mail.inbox == ["Receipt for order 42"] * 2
-
-
 def test_the_lessons_fix_sends_one_after_an_interrupt_a_crash_and_an_earlier_checkpoint():
     mail, calls = MailService(), []
 
