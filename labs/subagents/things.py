@@ -21,11 +21,11 @@ _NOTES = {"task": "Fix the login", "A": "Port changed", "B": "Docs written"}
 
 def versions(work: str) -> list[Thing]:
     if work == "list":
-        a, b = (
+        first, second = (
             ItemList("notes", _title(n), words=_NOTES, seen_by=n, adjust=partial(_with_note, n))
             for n in "ab"
         )
-        return [a, ItemList("notes", "Parent", words=_NOTES), b]
+        return [first, ItemList("notes", "Parent", words=_NOTES), second]
     edited = {"a": "app", "b": "docs" if work == "two_files" else "app"}
     a, b = (
         Document("files", _title(n), seen_by=n, adjust=partial(_with_edit, n, file))

@@ -54,7 +54,7 @@ def test_a_lab_fits_a_laptop_and_is_accessible_midway_and_at_its_end(page, every
     page.goto(f"{every_lab_site}{name}.html#{fragment(run)}")
     lab.expect(engine="ready")
     page.keyboard.press("End")
-    for part in (".task", ".segments >> nth=0", "#stage .diagram", "#stage .verdict:visible"):
+    for part in (".task", ".segments >> nth=0", "#stage .lanes", "#stage .verdict:visible"):
         expect(page.locator(part)).to_be_in_viewport(ratio=1)
     assert page.locator("#stage .screen").evaluate("s => s.getBoundingClientRect().bottom") <= 800
     assert page.evaluate(CLASHES) == []

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import takewhile
-from typing import get_args
+from typing import Any, get_args
 
 from statelab.core.errors import ModelError, quote, suggest
 from statelab.core.jsontext import Json
@@ -43,7 +43,7 @@ def items_over_time(timeline: Timeline) -> list[list[list[Item]]]:
 
 
 def _checked(thing: Thing, adjusted: object) -> list[Item]:
-    items = list(adjusted) if isinstance(adjusted, Iterable) else [adjusted]
+    items: list[Any] = list(adjusted) if isinstance(adjusted, Iterable) else [adjusted]
     for item in items:
         if not isinstance(item, Item):
             raise ModelError(f"adjust, for {quote(thing.key)}, gave {quote(item)}. Give Items.")

@@ -52,7 +52,7 @@ export class Figure implements Display<FigureRun> {
     this.session = new Session<FigureRun>({ ...config, prebuilt: this.prebuilt }, NO_PYTHON, this);
 
     keepRoom(this.player.root, first.room);
-    root.classList.toggle("wide", first.room.width > WIDEST_IN_COLUMN);
+    root.classList.toggle("wide", first.room.across.width > WIDEST_IN_COLUMN);
     // The empty picture keeps room for every run. Each later one only fills its slots.
     this.player.show({ ...first });
     if (picture) first.picture = picture;
