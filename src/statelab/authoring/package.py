@@ -20,7 +20,9 @@ from statelab.authoring.mistakes import PREFIX, reporting_mistakes
 from statelab.core.errors import ModelError
 from statelab.core.lab import AnyLab, Lab
 from statelab.core.words import listing
+from statelab.programs.environment import hooks
 from statelab.programs.listing import SOURCE
+from statelab.programs.source import HOOKS
 
 _NUMBERS = count(1)
 
@@ -110,7 +112,8 @@ class LabPackage:
             vars(module).update(
                 __file__=str((self.folder / path).absolute()),
                 __shown_as__=str(self._shown_as / path),
-                __builtins__=vars(builtins) | {"__import__": self._import, "print": _print},
+                __builtins__=vars(builtins)
+                | {"__import__": self._import, "print": _print, HOOKS: hooks},
             )
             # A page shows a program's code, so a built-in one's text goes with its bytecode.
             if (source := path.removesuffix("c")) in self.files:
