@@ -81,6 +81,14 @@ def test_a_run_is_of_the_code_that_names_it_whatever_was_checked_last():
     assert (scene["verdict"], scene["run"]["params"]) == ("ok", {"code": LOST_UPDATE})
 
 
+@pytest.mark.parametrize("name", ["token_count", "lost_update"])
+def test_no_file_that_the_page_saves_holds_a_secret_that_no_step_used(name):
+    body = {"code": f"API_KEY = 'sk-unused'\n{EXAMPLES[name]}", "schedule": []}
+    for saved in ask("scene", **body)["replay"], json.dumps(ask("figure", **body)):
+        assert "was lost" in saved
+        assert "sk-unused" not in saved
+
+
 def test_a_mistake_that_only_some_step_reaches_has_its_line():
     result = ask("check", code=LOST_UPDATE.replace('put("total"', 'put("totl"'))
     assert (result["status"], result["line"]) == ("mistake", 11)

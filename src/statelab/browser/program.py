@@ -19,6 +19,7 @@ from statelab.draw.outcomes import charts
 from statelab.draw.scene import replay_scene, titled_figure
 from statelab.draw.scene_data import FigureScene, LabScene
 from statelab.draw.view import View
+from statelab.programs.asyncio_lab import AsyncioProgram
 from statelab.programs.lab import Program
 from statelab.programs.loading import NothingToCheckError, load_program
 from statelab.programs.mistakes import ProgramError
@@ -156,8 +157,8 @@ def _check(lab: Program[Params], request: Request[CodeBody, Report]) -> ProgramR
     checker = Checker(Request({"lab": lab.id}, (), request.report))
     found = checker.search(lab, on_fault=show_early)
     summary = Summary(lab, found)
-    is_one_task = found.schedules == len(set(summary.run.schedule)) == 1
-    if summary.status == "passed" and is_one_task and "assert" not in code:
+    is_one_task = isinstance(lab, AsyncioProgram) and len(set(summary.run.schedule)) == 1
+    if is_one_task and summary.status == "passed" and found.schedules == 1 and "assert" not in code:
         return _result("ran", _RAN, [])
     result = _result(summary.status, f"{summary.headline}.", summary.caveats)
     failure = lab.failure(summary.run.states[-1])

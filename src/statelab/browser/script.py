@@ -12,7 +12,8 @@ def is_script(code: str) -> bool:
         nodes = list(ast.walk(ast.parse(code)))
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return True  # Running it gives the error.
-    names = {getattr(node, field, None) for node in nodes for field in ("attr", "module", "name")}
+    fields = "id", "attr", "module", "name"
+    names = {getattr(node, field, None) for node in nodes for field in fields}
     waits = any(isinstance(node, ast.Await | ast.AsyncFunctionDef) for node in nodes)
     return not (waits or names & {"asyncio", "World"})
 

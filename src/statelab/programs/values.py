@@ -70,6 +70,8 @@ class _Brief(reprlib.Repr):
     """Runs none of the learner's code, and shows no address, which would differ between runs."""
 
     def repr_instance(self, value: object, level: int) -> str:
+        if isinstance(value, set):  # Python 3.14 sends the ordered subclass of set here.
+            return self.repr_set(set.copy(value), level)
         is_plain = value is None or type(value) in (bool, float)
         return repr(value) if is_plain else f"<{type(value).__name__}>"
 
