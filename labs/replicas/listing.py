@@ -3,10 +3,9 @@
 from collections.abc import Callable, Coroutine, Sequence
 from typing import Any
 
-from statelab import Params, World
+from statelab import World
 from statelab.programs.following import follow
 from statelab.programs.listing import Listing
-from statelab.programs.loading import lab_of
 
 from .designs import (
     Change,
@@ -26,7 +25,7 @@ def listing_for(lab: Replicas, schedule: Sequence[str], end: State) -> Listing:
     for owner, history in zip(lab.owners, end.histories, strict=True):
         world.start(owner, _program(lab, world, owner, history), lab.start)
     moves = ([OWNERS[lab.routes[actor][1]]] for actor in schedule)
-    return follow(lab_of(world)(Params()), moves)
+    return follow(world, moves)
 
 
 def _program(

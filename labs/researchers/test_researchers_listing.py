@@ -7,8 +7,10 @@ import pytest
 from labs.researchers import listing
 from labs.researchers.model import Researchers
 from statelab.core.explorer import explore
+from statelab.core.params import Params
 from statelab.core.runner import play, set_up
-from statelab.programs.following import loaded, states_after
+from statelab.programs.following import follow_text
+from statelab.programs.loading import load_program
 
 CHOICES = {
     "keys": ("shared", "distinct"),
@@ -24,7 +26,7 @@ VERDICTS = {"all_kept": "ok", "run_rejected": "raised"}
 def test_the_program_has_the_outcomes_of_the_lab_whichever_branch_is_first(values):
     design = dict(zip(CHOICES, values, strict=True))
     labs = [set_up(Researchers, design | {"first": first}) for first in "ab"]
-    program = loaded(listing.program(labs[0]))
+    program = load_program(listing.program(labs[0]))(Params())
 
     def in_program(outcome):
         return outcome.verdict, tuple(f for key in labs[0].keys for f in outcome.metrics[key])
@@ -33,7 +35,11 @@ def test_the_program_has_the_outcomes_of_the_lab_whichever_branch_is_first(value
     for lab in labs:
         for ending in explore(lab).outcomes:
             expected = VERDICTS.get(ending.verdict, FAILS), tuple(ending.metrics["report"])
-            end = states_after(program, listing.moves(lab, play(lab, ending.example)))[-1]
-            assert in_program(program.outcome(end)) == expected
+            moves = [[m] for step in listing.moves(lab, play(lab, ending.example)) for m in step]
+            run = play(program, [actor for [actor] in moves])
+            assert (len(run.schedule), in_program(run.outcome)) == (len(moves), expected)
+            # These designs have locks, waits, updates and an exception. The checker is the judge.
+            followed = follow_text(listing.program(labs[0]), moves)
+            assert followed[:2] == program.listing(run.states)[:2]
             in_labs.add(expected)
     assert set(map(in_program, explore(program).outcomes)) == in_labs

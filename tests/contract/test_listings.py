@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 
 from statelab import Program
 from statelab.core.explorer import explore
+from statelab.core.params import Params
 from statelab.core.runner import play, set_up
-from statelab.programs.following import loaded
+from statelab.programs.loading import load_program
 from tests.contract.every_lab import CATALOG, EVERY_LAB, ROOT, extreme_runs
 from tests.strategies import runs
 
@@ -59,7 +60,7 @@ def test_a_lab_that_is_a_program_has_the_verdicts_of_the_program_that_it_offers(
     assert text, "Its actors or checks use more than plain data, settings and functions."
     found = explore(lab).verdicts
     as_a_program = {name if lab.verdicts[name].fault else "ok": found[name] for name in found}
-    assert explore(loaded(text)).verdicts == as_a_program
+    assert explore(load_program(text)(Params())).verdicts == as_a_program
 
 
 @pytest.mark.parametrize("name", [n for n in WITH_CODE if isinstance(DEFAULT_RUNS[n].lab, Program)])

@@ -12,13 +12,11 @@ from operator import itemgetter
 from typing import Any
 
 from statelab.core.errors import OutOfRoomError
-from statelab.core.jsontext import Json
 from statelab.programs.actors import ActorState, Arrival, Look, WorldEnvironment
 from statelab.programs.building import Builder
 from statelab.programs.engine import Failure
 from statelab.programs.isolation import Isolation, Snapshot
 from statelab.programs.rules import Contents
-from statelab.programs.values import encode
 from statelab.programs.world import Check, World
 from statelab.programs.world_engine import Moment, WorldEngine
 
@@ -118,12 +116,6 @@ class Shortcut(WorldEngine[_State]):
             move = before.moves.get(shared) or self._move(shared, actor, before)
             after[0], after[slot] = move  # type: ignore[misc]
         return tuple(after), state[1] + letter
-
-    def overwrite(self, state: _State, key: str, value: Json) -> _State:
-        """The state after a write that none of the actors makes."""
-        (shared, *others), schedule = state
-        contents = self._rules.write(shared.contents, key, encode(value))
-        return (self._share(contents), *others), schedule
 
     def choose(self, state: _State, enabled: Sequence[str]) -> str:
         return self._default_actor(
