@@ -28,6 +28,7 @@ _RAN = "Your code ran to its end."
 _MAX_BYTES = 500_000
 #: No program starts with a bracket, and a replay may come in the code fence of a chat message.
 _JSON = re.compile(r"\s*((```|~~~)\w*\s*)?[{\[]")
+_FUNCTIONS = ("def ", "async def ", "@")
 
 
 class CodeBody(TypedDict):
@@ -124,8 +125,10 @@ def read(request: Request[FileBody, None]) -> OpenedInPlayground:
         return {"elsewhere": opened}
     scene = replay_scene(view_of(checked, request.catalog), checked.replay, Params())
     scene["recorded"] = opened["warning"]
-    code = checked.replay.program
-    return {"scene": scene} if code is None else {"scene": scene, "code": code}
+    # Only an older file holds a whole program. Functions alone must not replace the editor's code.
+    code = checked.replay.program or ""
+    is_whole = code and not code.startswith(_FUNCTIONS)
+    return {"scene": scene, "code": code} if is_whole else {"scene": scene}
 
 
 def warm(request: Request[NoBody, None]) -> None:
