@@ -4,7 +4,7 @@ These classes only declare. `draw/things.py` follows them through a run.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from statelab.core.jsontext import Json, JsonObject
@@ -46,16 +46,22 @@ class Moment(NamedTuple):
 
 @dataclass(frozen=True)
 class Thing:
+    """Equality leaves out the functions, because a lab may make them afresh for each run."""
+
     #: A key of the snapshot, or several keys with a label for each.
     key: str | Mapping[str, str]
     title: str = ""
     _: KW_ONLY
     #: The story's words for a value. A value that gets none is shown as it is.
-    words: Mapping[Any, str | Item] | Callable[[Any], str | Item | None] | None = None
+    words: Mapping[Any, str | Item] | Callable[[Any], str | Item | None] | None = field(
+        default=None, compare=False
+    )
     #: Show the copy that this actor last read, in place of the shared value.
     seen_by: str = ""
     #: Changes the items of each step, for what the key alone does not say.
-    adjust: Callable[[list[Item], Moment], Iterable[Item]] | None = None
+    adjust: Callable[[list[Item], Moment], Iterable[Item]] | None = field(
+        default=None, compare=False
+    )
 
     @property
     def labels(self) -> Mapping[str, str]:
