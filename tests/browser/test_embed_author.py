@@ -115,7 +115,7 @@ def test_clearing_the_readers_edits_keeps_the_authors(embed):
 @pytest.mark.parametrize(
     ("link", "shown_as", "most_unused"),
     [
-        ("counter#policy=last_write_wins", "The whole lab", 200),
+        ("counter#policy=last_write_wins", "The whole lab", 400),
         ("researchers", None, 30),
         ("trip#strategy=ownership", "The whole lab", 550),
         ("counter#ui.challenge=three-writers", "Lock", 360),

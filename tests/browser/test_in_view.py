@@ -208,7 +208,9 @@ def test_a_phone_shows_the_sentence_the_picture_and_the_lit_line_together(open_l
     lab.press("Next")
     lab.page.wait_for_function("""() => {
       const box = (part) => document.querySelector(`#stage ${part}`).getBoundingClientRect();
-      const [line, code] = [box(".source mark.now:not([hidden])"), box(".source")];
-      const bottom = Math.min(code.bottom, box(".console").top);
-      return box(".sentence").top >= 0 && line.top >= code.top && line.bottom <= bottom;
+      const code = box(".source"), bottom = Math.min(code.bottom, box(".console").top);
+      const lines = [...document.querySelectorAll("#stage [aria-current=step]")]
+        .map((line) => line.getBoundingClientRect());
+      const isWhole = (line) => line.top >= code.top && line.bottom <= bottom;
+      return box(".sentence").top >= 0 && lines.some(isWhole);
     }""")

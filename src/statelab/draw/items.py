@@ -64,13 +64,18 @@ def _moments(steps: Sequence[Step]) -> Iterator[Moment]:
 def _shared(thing: Thing, moments: Sequence[Moment]) -> Iterator[list[Item]]:
     """An item keeps the step that wrote it. If that write is erased, it stays, marked as lost."""
     shown: list[Item] = []
+    # Most steps leave a thing's values alone, and putting a long list into words is slow.
+    worded: dict[str, list[Item]] = {}
     for moment in moments:
         step = moment.steps[-1]
+        values = repr([value_at(step.snapshot, key) for key in thing.labels])
+        if values not in worded:
+            worded[values] = list(_items(thing, step.snapshot))
         # Two writes of one number are two items, because the second may erase the first.
         is_rewritten = isinstance(thing, Number) and _concerns(thing, step.touches.wrote)
         unmatched = {} if is_rewritten else dict(enumerate(shown))
         items, places = [], {}
-        for item in _items(thing, step.snapshot):
+        for item in worded[values]:
             old = next((n for n, one in unmatched.items() if _is_same(one, item)), None)
             if old is None:
                 items.append(item._replace(by=item.by or step.actor, step=step.number))
