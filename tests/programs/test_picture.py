@@ -53,7 +53,7 @@ CAUSES = {
         "The timeout ends while stream waits at line 10, and cancels client",
     ),
     "asyncio/orphan_call": (["history"], "The timeout ends while turn waits at line"),
-    "asyncio/queue_pool": (["queue", "seen", "fetched"], "Its check of seen in step 8 was stale"),
+    "asyncio/queue_pool": (["seen", "fetched"], "Its check of seen in step 8 was stale"),
     "asyncio/shared_run_slot": (["adapter.current"], 'but request("t1") replaced that.'),
     "asyncio/stolen_wakeup": (["jobs", "arrived"], 'takes "report" from jobs'),
     "asyncio/token_refresh": (

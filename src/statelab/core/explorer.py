@@ -175,23 +175,25 @@ class Endings:
 
     def __init__(self, lab: AnyLab) -> None:
         self._lab = lab
-        self._counted: dict[str, Ending] = {}
-        self._probed: dict[str, Ending] = {}
+        self._counted, self._probed = _Tally(), _Tally()
         self._probes: set[tuple[str, ...]] = set()
         #: For each fault, the first probe that has it.
         self.failing: dict[str, Sequence[str]] = {}
 
-    def add(self, state: Hashable, schedules: int, trail: Trail, steps: int) -> Outcome | None:
-        """`trail` has this many steps. Gives the outcome, if it is a new one."""
+    def add(self, state: Hashable, schedules: int, trail: Trail, cost: int) -> Outcome | None:
+        """The example of an outcome is the first with the least `cost`, which is its length.
+
+        Gives the outcome, if it is a new one.
+        """
         outcome, known = self._outcome(state), len(self._counted)
-        _count(self._counted, outcome, schedules, steps, lambda: schedule_of(trail))
+        self._counted.count(outcome, schedules, cost, lambda: schedule_of(trail))
         return outcome if len(self._counted) > known else None
 
     def add_probe(self, state: Hashable, schedule: tuple[str, ...]) -> Outcome:
         outcome = self._outcome(state)
         if schedule not in self._probes:
             self._probes.add(schedule)
-            _count(self._probed, outcome, 1, len(schedule), lambda: schedule)
+            self._probed.count(outcome, 1, len(schedule), lambda: schedule)
             for fault in self._lab.faults(outcome):
                 self.failing.setdefault(fault, schedule)
         return outcome
@@ -219,16 +221,18 @@ class Endings:
         return Outcome(verdict, dict(metrics))
 
 
-def _count(
-    endings: dict[str, Ending],
-    outcome: Outcome,
-    schedules: int,
-    steps: int,
-    example: Callable[[], Sequence[str]],
-) -> None:
-    """An outcome's example is the first of its shortest schedules."""
-    # As JSON, metrics can be lists or objects, and 1 is not taken for true.
-    key = _as_json(outcome)
-    known = endings.get(key)
-    shortest = known.example if known and len(known.example) <= steps else example()
-    endings[key] = Ending(*outcome, schedules + (known.schedules if known else 0), shortest)
+class _Tally(dict[str, Ending]):
+    def __init__(self) -> None:
+        self._costs: dict[str, int] = {}
+
+    def count(
+        self, outcome: Outcome, schedules: int, cost: int, example: Callable[[], Sequence[str]]
+    ) -> None:
+        # As JSON, metrics can be lists or objects, and 1 is not taken for true.
+        key = _as_json(outcome)
+        known = self.get(key)
+        if known and self._costs[key] <= cost:
+            best = known.example
+        else:
+            best, self._costs[key] = example(), cost
+        self[key] = Ending(*outcome, schedules + (known.schedules if known else 0), best)

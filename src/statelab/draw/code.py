@@ -143,8 +143,8 @@ def _steady(changing: Child, longest: Child) -> Element:
 def _initials(labels: Mapping[str, str]) -> dict[str, str]:
     """Worker A is A, and Hotel is H. If two letters would not tell them apart, 1, 2 and 3."""
     for size in (1, 2):
-        ends = (re.search(r"(\b\w|\d\d?)$", label) for label in labels.values())
-        short = [e[0] if e else name[:size] for e, name in zip(ends, labels.values(), strict=True)]
+        ends = (re.search(r"(\b\w|\d\d?)\W*$", label) for label in labels.values())
+        short = [e[1] if e else name[:size] for e, name in zip(ends, labels.values(), strict=True)]
         if len(set(short)) == len(labels):
             return dict(zip(labels, short, strict=True))
     return {actor: str(number) for number, actor in enumerate(labels, 1)}

@@ -1,6 +1,6 @@
 """The diagram of a run of plain asyncio: a lane for each task and each value that matters."""
 
-from collections.abc import Callable, Container, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from statelab.core.jsontext import Json
@@ -12,6 +12,7 @@ from statelab.draw.diagram import Arrow, Card, Chip, Diagram, Key, Lane, Thread,
 from statelab.draw.general import WIDTH, hide_results, value_card
 
 if TYPE_CHECKING:
+    from statelab.programs.recording.deeds import Deed
     from statelab.programs.recording.story import Story
 
 _MOST_DEEDS = 3
@@ -33,15 +34,10 @@ def task_diagram(story: "Story", timeline: Timeline, tone: Callable[[str], Tone]
             place = f"line {line.number}" if line else ""
             cards.setdefault((target, end), Card(target, end, "waiting", place, dashed=True))
     used = {lane for lane, _ in cards}
-    tasks = [
-        Lane(name, shorten(label, 24), tone(name), shorten(story.note(name), 26))
-        for name, label in timeline.actors.items()
-        if name in used
-    ]
     keys = [*dict.fromkeys(key for step in steps for key in step.snapshot)]
-    values = [Lane(f"/{key}", shorten(key, 24)) for key in keys]
-    half = len(tasks) // 2 or 1
-    lanes = [*tasks[:half], *values, *tasks[half:]] or [Lane("", "No steps")]
+    lanes = _lanes(
+        story, {a: label for a, label in timeline.actors.items() if a in used}, keys, tone
+    )
     drawn = Diagram([step.number for step in steps], lanes, [*cards.values()], spread=WIDTH)
     for key in keys:
         drawn.cards += _value_cards(key, steps, tone, cards, as_code=not story.is_lab)
@@ -57,29 +53,54 @@ def task_diagram(story: "Story", timeline: Timeline, tone: Callable[[str], Tone]
     return drawn
 
 
+def _lanes(
+    story: "Story", labels: Mapping[str, str], keys: Sequence[str], tone: Callable[[str], Tone]
+) -> list[Lane]:
+    """The tasks stand above and below the values, each with its timeouts on the far side."""
+    owners = dict.fromkeys(map(story.owner, labels))
+    workers = [name for name in owners if not story.is_main(name)]
+    half = (len(workers) + 1) // 2
+
+    def family(owner: str) -> list[Lane]:
+        names = sorted((n for n in labels if story.owner(n) == owner), key=owner.__ne__)
+        return [Lane(n, shorten(labels[n], 24), tone(n), shorten(story.note(n), 26)) for n in names]
+
+    def value(key: str) -> Lane:
+        others = [] if story.is_lab else story.aliases(key)
+        return Lane(
+            f"/{key}", shorten(key, 24), note=shorten(f"also {others[0]}", 24) if others else ""
+        )
+
+    above = [lane for owner in workers[:half] for lane in reversed(family(owner))]
+    rest = [*workers[half:], *(name for name in owners if name not in workers)]
+    below = [lane for owner in rest for lane in family(owner)]
+    return [*above, *map(value, keys), *below] or [Lane("", "No steps")]
+
+
 def _task_cards(story: "Story", step: Step) -> Iterator[Card]:
-    number, by_lane = step.number, {}  # type: ignore[var-annotated]
-    if step.action != story.moves[number].action:
-        by_lane[step.actor] = None
-        yield Card(step.actor, number, shorten(humanise(step.action), 22))
+    number, is_worded = step.number, step.action != story.moves[step.number].action
+    by_lane: dict[str, list[Deed]] = {}
     for deed in story.deeds[number]:
-        lane = story.lane_of(number, deed.event.actor)
-        if deed.card and by_lane.setdefault(lane, []) is not None:
-            by_lane[lane].append(deed)
-    if not by_lane:
+        if deed.card:
+            by_lane.setdefault(story.lane_of(number, deed.event.actor), []).append(deed)
+    if is_worded:
+        by_lane.pop(step.actor, None)
+        yield Card(step.actor, number, shorten(humanise(step.action), 22))
+    elif not by_lane:
         yield Card(step.actor, number, story.verb(number), dashed=True)
     for lane, deeds in by_lane.items():
-        if deeds:
-            best = sorted(deeds, key=lambda deed: -deed.weight)[:_MOST_DEEDS]
-            kept = [deed for deed in deeds if deed in best]
-            lines = [*dict.fromkeys(deed.event.line.number for deed in kept if deed.event.line)]
-            place = f"line{'s' * (len(lines) > 1)} {', '.join(map(str, lines))}" * bool(lines)
-            if len(kept) == 1:
-                is_idle = kept[0].action in ("wait", "cancelled")
-                yield Card(lane, number, kept[0].card, place, dashed=is_idle)
-            else:
-                chips = [Chip(d.card, "plain", dashed=d.action == "wait") for d in kept]
-                yield Card(lane, number, "", place or " ", chips, stacked=True)
+        # What a failing assert has read is in the values' lanes, just above it.
+        best = [deed for deed in deeds if deed.action == "fail"]
+        best = best or sorted(deeds, key=lambda deed: -deed.weight)[:_MOST_DEEDS]
+        kept = [deed for deed in deeds if deed in best]
+        lines = [*dict.fromkeys(deed.event.line.number for deed in kept if deed.event.line)]
+        place = f"line{'s' * (len(lines) > 1)} {', '.join(map(str, lines))}" * bool(lines)
+        if len(kept) == 1:
+            is_idle = kept[0].action in ("wait", "cancelled")
+            yield Card(lane, number, kept[0].card, place, dashed=is_idle)
+        else:
+            chips = [Chip(deed.card, "plain", dashed=deed.action == "wait") for deed in kept]
+            yield Card(lane, number, "", place or " ", chips, stacked=True)
 
 
 def _value_cards(
@@ -95,11 +116,16 @@ def _value_cards(
     for step in steps:
         value, is_written = step.snapshot.get(key, ABSENT), key in step.touches.wrote
         is_due = not step.number or key in step.touches.read or step is steps[-1]
-        if is_written or (is_due and value != shown):
+        is_result = step is steps[-1] and key in step.touches.read
+        if is_written or is_result or (is_due and value != shown):
             writer = step.actor if is_written and (step.actor, step.number) in cards else None
             colour = tone(writer) if writer else "plain"
             before = None if shown is ABSENT else shown
-            yield value_card(f"/{key}", step.number, value, before, colour, writer, as_code=as_code)
+            card = value_card(
+                f"/{key}", step.number, value, before, colour, writer, as_code=as_code
+            )
+            # The values that the last step only reads would give the verdict away.
+            yield card._replace(secret=is_result and not is_written)
             shown = value
 
 

@@ -101,10 +101,13 @@ class TimelineView:
         """What stands below the transport."""
         return tag(
             "div.panels",
-            panels.snapshot([step.snapshot for step in self.timeline.steps]),
+            self.snapshot(),
             self.trace(),
             panels.metrics(self.timeline.result.metrics, self.last_step),
         )
+
+    def snapshot(self) -> Element:
+        return panels.snapshot([step.snapshot for step in self.timeline.steps])
 
     def trace(self) -> Element:
         """The steps so far, newest first."""

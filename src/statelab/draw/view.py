@@ -3,8 +3,10 @@
 from collections.abc import Container, Hashable, Mapping
 from functools import cached_property
 from typing import Any, ClassVar, Generic, Literal, NamedTuple, TypeVar
+from xml.etree.ElementTree import Element
 
 from statelab.core.runner import Run
+from statelab.draw import panels
 from statelab.draw.code import CodePanel
 from statelab.draw.deadlock import Waits
 from statelab.draw.diagram import Diagram
@@ -82,6 +84,14 @@ class View(TimelineView, Generic[S]):
         return (
             task_diagram(self.story, self.timeline, self.tone) if self.story else super().diagram()
         )
+
+    def snapshot(self) -> Element:
+        if not self.story or self.story.is_lab:
+            return super().snapshot()
+        values = [self.story.values(step) for step in range(self.last_step + 1)]
+        rows = [*dict.fromkeys(name for texts in values for name in texts)]
+        lines = [{(rows.index(n),): f"{n} = {text}" for n, text in at.items()} for at in values]
+        return panels.panel("Shared values", panels.json_lines(lines), follow=True)  # type: ignore[arg-type]
 
     def is_folded(self, step: int) -> bool:
         return step not in self._unfolded

@@ -553,7 +553,7 @@ class Loop(asyncio.BaseEventLoop):
         names = (*(wait.name for wait in due), name, *(wait.name for wait in later))
         chosen = self._choose([*due, going_on, *later], names)
         if chosen is not going_on:
-            self._execution.has_tie |= chosen in later
+            self._execution.has_tie |= chosen.deadline != now  # type: ignore[attr-defined]
             self._end(chosen)  # type: ignore[arg-type]
         return chosen is not going_on
 

@@ -72,8 +72,8 @@ def search(
             states, steps = states + 1, steps + 1
         steps_run += steps
         # A run that needs a coincidence is a poor example, however short it is.
-        length = MAX_STEPS if _execution(state).has_tie else steps
-        if outcome := endings.add(state, 1, trail, length):
+        cost = steps + MAX_STEPS * _execution(state).has_tie
+        if outcome := endings.add(state, 1, trail, cost):
             see_new(outcome, state, schedule_of(trail))
 
     def see_new(outcome: Outcome, state: Hashable, schedule: Sequence[str]) -> None:

@@ -37,7 +37,7 @@ _WAITS = {
     "Condition.wait": "waits until {} is notified",
     "Condition.wait_for": "waits until {} is notified",
 }
-_CARD = 22
+_CARD = 24
 
 
 class Deed(NamedTuple):
@@ -116,7 +116,7 @@ class Deeds:
                 if value is not (named := [a for a in every if self._label(a)])[0]:
                     return None
                 clause = f"{kind}s {self.several(named)}"
-                card = clause if len(named) == 1 else f"{kind}s {counted(len(named), 'task')}"
+                card = clause if len(named) == 1 else f"{kind}s {len(named)}"
                 return Deed(event, kind, 2 if kind == "start" else 7, clause, shorten(card, 30))
             case "cancelled" if event.line and self._is_clean_up(event):
                 return Deed(event, "run", 0, "is cancelled as the program ends")
@@ -197,7 +197,7 @@ class Deeds:
         clause = (
             f"finds that {name} is {text}" if action == "check" else f"reads {text} from {name}"
         )
-        card = f"sees {shorten(text, 30)}"
+        card = f"sees {text}" if len(text) <= _CARD else f"reads {shorten(shared.name, _CARD)}"
         return Deed(event, action, 7 if remark else 4, clause, card, remark)
 
     def _write(self, event: Event, shared: Shared) -> Deed:
@@ -207,16 +207,19 @@ class Deeds:
             clause, card = f"{verb} {text} {word} {name}", f"{verb} {shorten(text, _CARD)}"
         elif event.value is ABSENT:
             card = "clears" if event.method == "clear" else "changes" if event.method else "deletes"
-            clause, card = f"{card} {name}", f"{card} it"
+            clause, card = f"{card} {name}", f"{card} {shorten(name, _CARD)}"
         elif (
             event.is_update
             and event.node
             and (old := event.node.at(event.key, event.time - 1)) is not ABSENT
         ):
             was = self._memory.text(old, event.time - 1)
-            clause, card = f"changes {name} from {was} to {text}", f"writes {shorten(text, _CARD)}"
+            clause, card = f"changes {name} from {was} to {text}", f"{was} → {text}"
+            card = card if len(card) <= _CARD else "changes it"
         else:
-            clause, card = f"writes {text} to {name}", f"writes {shorten(text, _CARD)}"
+            # The value's own lane has room for a long one.
+            clause, card = f"writes {text} to {name}", f"writes {text}"
+            card = card if len(text) <= _CARD else f"writes {shorten(name, _CARD)}"
         belief, lost, remark = self._stale.get(event), self._sharing.erased.get(event), ""
         if belief:
             who = self._writers(belief.missed)

@@ -302,7 +302,8 @@ class Memory:
         keys = islice(node.parts, 10 * _MOST_ITEMS)
         pairs = [(key, value) for key in keys if (value := node.at(key, time)) is not ABSENT]
         if node.kind == "object":
-            return [(key, value) for key, value in pairs if is_open or key in node.touched]
+            known = ((key, value) for key, value in pairs if is_open or key in node.touched)
+            return [(k, v) for k, v in known if getattr(v, "kind", "") not in SYNC_KINDS]
         return [(k, v if is_open or k in node.touched else _HIDDEN) for k, v in pairs]
 
     def data(self, value: Any, time: int) -> Json:

@@ -45,6 +45,7 @@ _SYNC_METHODS: list[tuple[type, str, str]] = [
     (asyncio.Queue, "put_nowait", "put"),
     (asyncio.Queue, "get_nowait", "take"),
     (Task, "cancel", "cancel"),
+    (Loop, "create_task", "start"),
 ]
 
 
@@ -162,7 +163,6 @@ class Recorder:
     def before_call(self, loop: Loop, call: Call) -> None:
         if not self.globals:
             self._begin()
-        self._see_new_tasks()
         self._current, self.budget = self._tasks.get(id(call.task)), _MOST_REPORTS
         if isinstance(call, Wait) and call.kind == "thread":
             step = len(self._execution.schedule)
@@ -174,7 +174,6 @@ class Recorder:
             self._add("cancelled", loop.line_of(call.task))
 
     def after_call(self, loop: Loop, call: Call) -> None:
-        self._see_new_tasks()
         if call.task and (actor := self._current) and actor.functions:
             step = min(len(self._execution.schedule), self._length)
             actor.standings[step] = self._standing(call.task, actor)
@@ -191,8 +190,8 @@ class Recorder:
         for event in self.events[self._filed :]:
             event.actor = self._threads[TOP_LEVEL] = top_level
         self._file_events()
-        for task, actor in zip(scheduler.tasks, self.actors, strict=False):
-            actor.name = getattr(task, "name_in_schedule", "")
+        for task in scheduler.tasks:
+            self._tasks[id(task)].name = getattr(task, "name_in_schedule", "")
         self.actors += self._threads.values()
         self._scheduler = None
 
@@ -203,11 +202,12 @@ class Recorder:
         self.globals = self.memory.node(self._scope, "scope")
         self.snapshots[0] = self._snapshot(self._scope)
 
-    def _see_new_tasks(self) -> None:
-        for task in self._scheduler.tasks[len(self.actors) :] if self._scheduler else ():
+    def _see_new_task(self, task: object) -> None:
+        if self._scheduler:
             actor = self._tasks[id(task)] = Actor(self._current)
             self.actors.append(actor)
-            self._add("start", hooks.run.line(), value=actor)
+            if self._current:
+                self._add("start", hooks.run.line(), value=actor)
 
     def _file_events(self) -> None:
         """A library may have changed what it was given, as `heappush` does."""
@@ -342,7 +342,9 @@ class Recorder:
                 self.see_write(site, node, key, value, "change" if key is WHOLE else "")
 
     def see_sync(self, kind: str, owner: object, value: object, caller: FrameType) -> None:
-        if kind == "cancel":
+        if kind == "start":
+            self._see_new_task(value)
+        elif kind == "cancel":
             if (actor := self._tasks.get(id(owner))) and value:
                 is_own = caller.f_code.co_filename in self.sources
                 self._add(kind, hooks.run.line() if is_own else None, value=actor)

@@ -175,6 +175,8 @@ class Sharing:
         found = [s for s in found if s.node.kind != "semaphore" or s.node in awaited]
         read = [shared for shared in found if is_read(shared)]
         kept = sorted(read if failed and read else found, key=rank)[:_MOST_VALUES]
+        if failed and kept and not rank(kept[0])[0]:  # A queue only brought the racers together.
+            kept = [shared for shared in kept if shared.node.kind != "queue"]
         names: set[str] = set()
         for shared in kept:
             while shared.name in names:

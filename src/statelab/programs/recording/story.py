@@ -15,7 +15,7 @@ from statelab.programs.listing import Block, Cursor, Listing
 from statelab.programs.mistakes import Line
 from statelab.programs.recording.deeds import Deeds
 from statelab.programs.recording.durations import Advice, Delay
-from statelab.programs.recording.memory import Node
+from statelab.programs.recording.memory import SYNC_KINDS, Node
 from statelab.programs.recording.recorder import TOP_LEVEL, Actor, Event, Recorder, Standing
 from statelab.programs.recording.sharing import Sharing
 from statelab.programs.tree import Execution
@@ -48,7 +48,10 @@ class Story:
         self.schedule, self.last = execution.schedule, len(execution.schedule)
         self.is_lab = names is not None
         self.sharing = Sharing(recorder, names, failed=execution.failure is not None)
-        self.actors = {actor.name: actor for actor in recorder.actors if actor.name}
+        moved = {*self.schedule, TOP_LEVEL}
+        self.actors = {
+            a.name: a for a in recorder.actors if a.name and (a.functions or a.name in moved)
+        }
         self._labels = {**self._task_labels(), **labels}
         self._times = [0]
         for step in range(1, self.last + 1):
@@ -113,6 +116,14 @@ class Story:
     def lane_of(self, step: int, actor: Actor | None) -> str:
         return actor.name if actor and actor.name else self.schedule[step - 1]
 
+    def owner(self, name: str) -> str:
+        """The task that a timeout or a thread belongs to. A task belongs to itself."""
+        owner = self._recorder.owners.get(name)
+        return owner.name if owner else name
+
+    def is_main(self, name: str) -> bool:
+        return name == TOP_LEVEL or self.actors.get(name) is self._main
+
     def note(self, name: str) -> str:
         """A library's task is best known by the task that it works for."""
         actor = self.actors.get(name)
@@ -147,6 +158,28 @@ class Story:
             }
         return self._snapshots[time]
 
+    def values(self, step: int) -> dict[str, str]:
+        """The shared values, as Python would write them."""
+        time, texts = self._times[step], {}
+        for shared in self.sharing.values:
+            if (data := self.snapshot(step).get(shared.name, ABSENT)) is not ABSENT:
+                is_sync = shared.node.kind in SYNC_KINDS
+                text = self._memory.text(shared.at(time), max(time, shared.since), 200)
+                texts[shared.name] = str(data) if is_sync else text
+        return texts
+
+    def aliases(self, name: str) -> list[str]:
+        """The local names by which tasks change a shared list or dict."""
+        return [
+            *dict.fromkeys(
+                event.site.name
+                for shared in self.sharing.values
+                for event in (shared.events if shared.name == name else ())
+                if event.kind == "write" and event.site and event.node is shared.at(event.time)
+                if event.site.name not in ("", "self", name.rpartition(".")[2])
+            )
+        ]
+
     def _move(self, step: int) -> Move:
         deeds, of = self.deeds[step], self.sharing.of
         touches = [(e, of[e]) for e in self.events[step] if e in of and of[e].node.kind != "lock"]
@@ -154,8 +187,11 @@ class Story:
         looks = ("read", "wake", "take")
         erased: dict[str, int] = {}
         for event, shared in touches:
-            if lost := self.sharing.erased.get(event):
-                erased[shared.name] = len({write.step for write in lost})
+            lost = {write.step for write in self.sharing.erased.get(event, ())}
+            # A move can only say that the latest writes are erased, and not those to one item.
+            between = (e.step for e in shared.events if e.kind == "write" and e.step < step)
+            if lost and lost == {n for n in between if n >= min(lost)}:
+                erased[shared.name] = len(lost)
         holds = {self._memory.name(node): actor.name for node, actor in self.holds[step].items()}
         return Move(
             max(deeds, key=lambda deed: deed.weight).action if deeds else "run",
@@ -328,7 +364,8 @@ class Story:
         time, memory = self._times[step], self._memory
         shown = {}
         for variable, value in self.actors[name].standing(step).variables.items():
-            if (text := memory.text(value, time)).startswith("<"):
+            has_lane = any(s.name == variable and s.at(time) is value for s in self.sharing.values)
+            if has_lane or (text := memory.text(value, time)).lstrip("[({").startswith("<"):
                 continue
             shown[variable] = text
             if isinstance(value, Node) and value.kind in ("list", "set", "dict"):
@@ -364,6 +401,7 @@ class Story:
     def code(self) -> Mapping[str, Sequence[Block]]:
         """Tasks of one function share a listing, which has all that any of them ran."""
         names = [n for n in self.actors if self.is_lab or n in self.lanes] or [*self.actors][:1]
+        names.sort(key=lambda name: self.actors[name] is self._main)
         actors = [self.actors[name] for name in names if self.actors[name].functions]
         kin: dict[int, dict[int, Block]] = defaultdict(dict)
         for actor in actors:
@@ -372,7 +410,7 @@ class Story:
         late = (e.site.function for e in self.events[-1] if e.site and e in self.sharing.of)
         for function in late if actors else ():
             if not function.name:  # It is a top-level statement, such as the last assert.
-                kin[next(iter(actors[0].functions))][id(function)] = function.lines
+                kin[next(iter(actors[-1].functions))][id(function)] = function.lines
         return {a.name: _outermost(kin[next(iter(a.functions))].values()) for a in actors}
 
     def listing(self) -> Listing:
