@@ -371,7 +371,7 @@ def test_an_embedded_figure_starts_python_when_it_comes_into_view(page, serve, s
     expect(lab.root).to_have_class(re.compile("needs-python"))
     assert course.pythons == 0
     page.locator("iframe").scroll_into_view_if_needed()
-    expect(lab.page.locator("#stage .lanes")).to_contain_text("Worker C")
+    expect(lab.page.locator("#stage .diagram")).to_contain_text("Worker C")
 
 
 def test_share_saves_the_file_that_python_writes(open_lab, new_page, tmp_path):
