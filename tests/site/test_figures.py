@@ -9,6 +9,7 @@ import pytest
 from statelab.authoring.folders import open_catalog
 from statelab.cli.run import run as run_command
 from statelab.core.errors import StatelabError
+from statelab.core.lab import Move
 from statelab.core.runner import play
 from statelab.course.outline import open_course
 from statelab.draw.figure import figure_scene
@@ -122,7 +123,7 @@ class Cancellable:
         return (*done, actor)
 
     def describe(self, done, actor, after):
-        return "stop" if actor == "stop" else "tidy" if done else "call", ""
+        return Move("stop" if actor == "stop" else "tidy" if done else "call", "")
 
 
 @pytest.mark.parametrize(
