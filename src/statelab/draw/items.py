@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import takewhile
-from typing import get_args
+from typing import Any, get_args
 
 from statelab.core.errors import ModelError, quote, suggest
 from statelab.core.jsontext import Json
@@ -43,7 +43,7 @@ def items_over_time(timeline: Timeline) -> list[list[list[Item]]]:
 
 
 def _checked(thing: Thing, adjusted: object) -> list[Item]:
-    items = list(adjusted) if isinstance(adjusted, Iterable) else [adjusted]
+    items: list[Any] = list(adjusted) if isinstance(adjusted, Iterable) else [adjusted]
     for item in items:
         if not isinstance(item, Item):
             raise ModelError(f"adjust, for {quote(thing.key)}, gave {quote(item)}. Give Items.")
@@ -64,13 +64,18 @@ def _moments(steps: Sequence[Step]) -> Iterator[Moment]:
 def _shared(thing: Thing, moments: Sequence[Moment]) -> Iterator[list[Item]]:
     """An item keeps the step that wrote it. If that write is erased, it stays, marked as lost."""
     shown: list[Item] = []
+    # Most steps leave a thing's values alone, and putting a long list into words is slow.
+    worded: dict[str, list[Item]] = {}
     for moment in moments:
         step = moment.steps[-1]
+        values = repr([value_at(step.snapshot, key) for key in thing.labels])
+        if values not in worded:
+            worded[values] = list(_items(thing, step.snapshot))
         # Two writes of one number are two items, because the second may erase the first.
         is_rewritten = isinstance(thing, Number) and _concerns(thing, step.touches.wrote)
         unmatched = {} if is_rewritten else dict(enumerate(shown))
         items, places = [], {}
-        for item in _items(thing, step.snapshot):
+        for item in worded[values]:
             old = next((n for n, one in unmatched.items() if _is_same(one, item)), None)
             if old is None:
                 items.append(item._replace(by=item.by or step.actor, step=step.number))
