@@ -102,13 +102,15 @@ def marked_line(text):
 
 @pytest.mark.filterwarnings("ignore:coroutine .* was never awaited")
 @pytest.mark.parametrize(("text", "words"), MISTAKES.values(), ids=MISTAKES)
-def test_a_mistake_is_named_at_its_line(text, words, monkeypatch):
+def test_a_mistake_is_named_at_its_line(text, words, monkeypatch, recwarn):
     if words == "endless loop":
         monkeypatch.setattr(environment, "MAX_SECONDS", 0.05)
     with pytest.raises(StatelabError) as refusal:
         explored(text)
     assert words in str(refusal.value)
     assert str(refusal.value).startswith(f"line {marked_line(text)}: ")
+    del refusal  # Python warns of a call that was never awaited only as it frees the call.
+    assert not recwarn
 
 
 def test_a_library_may_read_the_clock_and_constants_may_be_shared():

@@ -119,6 +119,11 @@ class Environment:
         return self
 
     def __exit__(self, kind: object, error: BaseException | None, _: object) -> bool:
+        if isinstance(error, Halt):
+            from traceback import clear_frames  # It is slow to import, and few runs need it.
+
+            # A call that was never awaited must end inside the run, or Python would warn of it.
+            clear_frames(error.__traceback__)
         if self._catches_interrupt:
             with suppress(ValueError):
                 _signal.signal(_signal.SIGINT, _signal.default_int_handler)
