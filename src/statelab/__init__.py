@@ -9,7 +9,7 @@ from statelab.core import display as _display
 
 #: Imported on first use, so that the command is ready for Ctrl-C before the slow imports start.
 _NAMES_IN = {
-    "api": ("compare", "explore", "load", "run"),
+    "api": ("check", "compare", "explore", "load", "run"),
     "core.errors": ("StatelabError",),
     "core.lab": ("Harm", "Lab", "Move", "Outcome", "Verdict"),
     "core.params": ("Only", "Params", "setting"),
@@ -22,7 +22,7 @@ _NAMES_IN = {
 }
 
 if TYPE_CHECKING:
-    from statelab.api import compare, explore, load, run
+    from statelab.api import check, compare, explore, load, run
     from statelab.core.errors import StatelabError
     from statelab.core.lab import Harm, Lab, Move, Outcome, Verdict
     from statelab.core.params import Only, Params, setting
@@ -66,6 +66,7 @@ __all__ = [
     "Thing",
     "Verdict",
     "World",
+    "check",
     "compare",
     "explore",
     "inspect",

@@ -3,17 +3,21 @@
 A page waits for this module, so whatever `run` does not need is imported on first use.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Awaitable, Callable, Iterable, Mapping
+from inspect import iscoroutine, iscoroutinefunction
 from os import PathLike
 from typing import TYPE_CHECKING
 
 from statelab.authoring.catalog import BUILT_IN
 from statelab.authoring.program_files import is_program_file, open_program
+from statelab.core import explorer
 from statelab.core.display import with_origin
+from statelab.core.errors import StatelabError
+from statelab.core.explorer import MAX_STATES
 from statelab.core.lab import AnyLab, Lab
 from statelab.core.parsing import read_schedule
 from statelab.core.runner import play, set_up
-from statelab.programs.loading import lab_of
+from statelab.programs.loading import lab_of, lab_of_plain
 from statelab.programs.world import World
 from statelab.replays.format import Replay, record
 
@@ -21,8 +25,10 @@ if TYPE_CHECKING:
     from statelab.core.exploration import Exploration
     from statelab.replays.comparison import Comparison
 
-#: A lab's id or class, a world, or the path of a program.
-AnyName = str | type[AnyLab] | World | PathLike[str]
+#: The path of a program, a world, a function that builds one, or an `async` function.
+AnyProgram = str | PathLike[str] | World | Callable[[], World | Awaitable[object]]
+#: A program, or a lab's id or class.
+AnyName = AnyProgram | type[AnyLab]
 
 
 def run(
@@ -35,12 +41,32 @@ def run(
     return with_origin(record(played), played)
 
 
-def explore(lab: AnyName, params: Mapping[str, object] | None = None) -> "Exploration":
+def explore(
+    lab: AnyName, params: Mapping[str, object] | None = None, *, max_states: int = MAX_STATES
+) -> "Exploration":
     """Count how many of a lab's schedules end in each outcome."""
-    from statelab.core import explorer
-
     chosen = set_up(_find(lab), params or {})
-    return with_origin(explorer.explore(chosen), chosen)
+    return with_origin(explorer.explore(chosen, max_states=max_states), chosen)
+
+
+def check(program: AnyProgram, *, max_states: int = MAX_STATES) -> "Exploration":
+    """Check every schedule of a program, as a test would.
+
+    Raises `AssertionError` with the shortest failing run, or with why the check is incomplete.
+    """
+    from statelab.core.summary import Summary
+    from statelab.draw.transcript import report
+
+    __tracebackhide__ = True  # pytest then shows the test's own line.
+    lab = set_up(_find(program), {})
+    if not lab.program_text:
+        raise StatelabError(f"{lab.id} is a lab, and not a program. Use statelab.explore.")
+    summary = Summary(lab, explorer.explore(lab, max_states=max_states))
+    if summary.status != "passed":
+        is_path = isinstance(program, str | PathLike)
+        name = str(program) if is_path else getattr(program, "__name__", "The program")
+        raise AssertionError("\n".join(row.text for row in report(summary, name)))
+    return with_origin(summary.found, lab)
 
 
 def load(data: str | bytes, *, lab: AnyName | None = None) -> Replay:
@@ -77,8 +103,15 @@ def _labs(lab: AnyName | None) -> Mapping[str, type[AnyLab]]:
 
 
 def _find(lab: AnyName) -> type[AnyLab]:
-    if isinstance(lab, World):
-        return lab_of(lab)
     if isinstance(lab, type) and issubclass(lab, Lab):
         return lab
+    if iscoroutine(lab):
+        lab.close()
+        raise StatelabError(f"Give the function itself, {lab.__name__}, and do not call it.")
+    if iscoroutinefunction(lab):
+        from statelab.programs.script import Function
+
+        return lab_of_plain(Function(lab))
+    if isinstance(lab, World) or callable(lab):
+        return lab_of(lab)  # type: ignore[arg-type]
     return open_program(str(lab)) if is_program_file(str(lab)) else BUILT_IN.lab(str(lab))

@@ -1,6 +1,7 @@
 """`statelab check`"""
 
-from typing import Annotated, Any
+from collections.abc import Iterable
+from typing import Annotated
 
 import typer
 
@@ -10,12 +11,10 @@ from statelab.cli.terminal import say
 from statelab.core.errors import StatelabError, quote
 from statelab.core.explorer import MAX_STATES
 from statelab.core.params import Params
-from statelab.core.runner import Run
 from statelab.core.summary import Summary
-from statelab.core.words import counted
-from statelab.draw.transcript import transcript
+from statelab.draw.transcript import Row, report
 
-File = Annotated[str, typer.Argument(metavar="PROGRAM.py", help="A file that builds a World.")]
+File = Annotated[str, typer.Argument(metavar="PROGRAM.py", help="Plain asyncio, or a World.")]
 
 
 def check(file: File, max_states: MaxStates = MAX_STATES) -> None:
@@ -25,22 +24,14 @@ def check(file: File, max_states: MaxStates = MAX_STATES) -> None:
     lab = open_program(file)(Params())
     found = explore_with_progress(lab, max_states, [file])
     summary = Summary(lab, found)
-    say(f"{file}: {summary.headline}.", "bold green" if summary.status == "passed" else "bold red")
-    if len(faults := summary.claims) > 1:
-        for sentence in faults.values():
-            say(f"  {sentence}.")
-    if not found.complete:
-        say(f"{summary.method} Make the program smaller, or raise --max-states.")
+    say_rows(report(summary, file))
+    if not found.complete and found.is_at_bound:
+        say("Make the program smaller, or raise --max-states.")
     if summary.status == "failed":
-        run = summary.run
-        say()
-        say(f"{summary.run_title} has {counted(len(run.schedule), 'step')}.")
-        say()
-        say_run(run)
-        say(f"To run it again: {run_command(lab, run.schedule, [file])}")
+        say(f"To run it again: {run_command(lab, summary.run.schedule, [file])}")
     raise typer.Exit(int(summary.status != "passed"))
 
 
-def say_run(run: Run[Any]) -> None:
-    for text, kind in transcript(run):
-        say(text, {"detail": "dim", "failure": "bold red"}.get(kind, ""))
+def say_rows(rows: Iterable[Row]) -> None:
+    for text, kind in rows:
+        say(text, {"detail": "dim", "failure": "bold red", "pass": "bold green"}.get(kind, ""))

@@ -60,7 +60,8 @@ def explore(
     else:
         _print(chosen, found, command)
     if not found.complete:
-        complain("Not every schedule was checked. Choose smaller settings, or raise --max-states.")
+        advice = " Choose smaller settings, or raise --max-states." * found.is_at_bound
+        complain(f"Not every schedule was checked.{advice}")
 
 
 def explore_with_progress(lab: AnyLab, max_states: int, named: Sequence[str]) -> Exploration:

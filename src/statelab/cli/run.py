@@ -5,7 +5,7 @@ from typing import Annotated, Any
 import typer
 
 from statelab.authoring.folders import open_catalog
-from statelab.cli.check import say_run
+from statelab.cli.check import say_rows
 from statelab.cli.options import AsJson, Assignments, LabFolders, LabName, set_up_lab
 from statelab.cli.output import JsonOutput, check_output, ending_of, output_option, write_file
 from statelab.cli.terminal import print_table, say
@@ -17,6 +17,7 @@ from statelab.core.parsing import match_name, read_schedule, spell
 from statelab.core.runner import Run, play
 from statelab.core.summary import fault_names
 from statelab.draw.scene import standalone_svg
+from statelab.draw.transcript import transcript
 from statelab.programs.asyncio_lab import AsyncioProgram
 from statelab.programs.lab import Program
 from statelab.replays.format import record
@@ -89,7 +90,7 @@ def run(
 def _print(played: Run[Any]) -> None:
     label, faults, metrics = played.timeline().result
     if isinstance(played.lab, AsyncioProgram) and played.lab.program_text:
-        say_run(played)
+        say_rows(transcript(played))
         say(
             f"Verdict: {label} ({played.outcome.verdict})",
             "bold yellow" if faults else "bold green",

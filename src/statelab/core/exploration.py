@@ -38,6 +38,8 @@ class Exploration(Displayed):
     outcomes: Sequence[Ending]
     #: Why the check stopped early and what it covered, where its search can say.
     stopped: str = ""
+    #: False if it stopped early for a reason that a higher bound on states would not remove.
+    is_at_bound: bool = True
     #: What the check does not show.
     caveats: Sequence[str] = ()
 

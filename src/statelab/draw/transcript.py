@@ -1,9 +1,10 @@
-"""A program's run as text, for the terminal and for a test's failure message."""
+"""A program's check and its run as text, for the terminal and for a test's failure message."""
 
 from collections.abc import Iterator
 from typing import Any, Literal, NamedTuple
 
 from statelab.core.runner import Run
+from statelab.core.summary import Summary
 from statelab.core.words import counted
 from statelab.programs.asyncio_lab import AsyncioProgram
 from statelab.programs.lab import Program
@@ -11,7 +12,20 @@ from statelab.programs.lab import Program
 
 class Row(NamedTuple):
     text: str
-    kind: Literal["step", "detail", "failure"] = "step"
+    kind: Literal["step", "detail", "failure", "pass"] = "step"
+
+
+def report(summary: Summary, name: str) -> Iterator[Row]:
+    """What a check of the program called `name` has found, with its shortest failing run."""
+    yield Row(f"{name}: {summary.headline}.", "pass" if summary.status == "passed" else "failure")
+    if len(claims := summary.claims) > 1:
+        yield from (Row(f"  {sentence}.") for sentence in claims.values())
+    yield from map(Row, summary.caveats)
+    if summary.status == "failed":
+        yield Row("")
+        yield Row(f"{summary.run_title} has {counted(len(summary.run.schedule), 'step')}.")
+        yield Row("")
+        yield from transcript(summary.run)
 
 
 def transcript(run: Run[Any]) -> Iterator[Row]:

@@ -105,7 +105,7 @@ class Environment:
         folder = self.sources.folder
         sys.path = [str(folder), *sys.path] if folder else [*sys.path]
         self._hidden = {n: sys.modules.pop(n) for n in _imported(self.sources) if n in sys.modules}
-        self._originals = _replace(_STAND_INS)
+        self._originals = replace_names(_STAND_INS)
         self._catches_interrupt = _signal.getsignal(_signal.SIGINT) is _signal.default_int_handler
         if self._catches_interrupt:
             with suppress(ValueError):  # Only the main thread gets signals.
@@ -116,7 +116,7 @@ class Environment:
         if self._catches_interrupt:
             with suppress(ValueError):
                 _signal.signal(_signal.SIGINT, _signal.default_int_handler)
-        _replace(self._originals)
+        replace_names(self._originals)
         for name in self._own_modules:
             sys.modules.pop(name, None)
         sys.modules.update(self._hidden)
@@ -173,13 +173,13 @@ class Environment:
     @contextmanager
     def paused(self) -> Iterator[None]:
         """The real surroundings, for as long as a package takes to import."""
-        stand_ins, self._thread = _replace(self._originals), None
+        stand_ins, self._thread = replace_names(self._originals), None
         sys.stdout = sys.stderr = _STREAM
         try:
             with watchdog.memory_not_counted():
                 yield
         finally:
-            _replace(stand_ins)
+            replace_names(stand_ins)
             self._thread = get_ident()
             self.steps += 1
 
@@ -288,7 +288,7 @@ def _running() -> Environment | None:
     return run if run._thread == get_ident() else None
 
 
-def _replace(changes: list[tuple[dict[str, Any], dict[str, Any]]]) -> list[Any]:
+def replace_names(changes: list[tuple[dict[str, Any], dict[str, Any]]]) -> list[Any]:
     """Change names in modules. Given what this returns, it changes them back."""
     originals = [(names, {name: names[name] for name in new}) for names, new in changes]
     for names, new in changes:

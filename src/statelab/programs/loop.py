@@ -19,17 +19,17 @@ import gc
 import re
 import sys
 from bisect import insort
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Callable, Coroutine, Generator, Iterator, Sequence
 from contextvars import Context, copy_context
 from itertools import chain
 from math import inf
 from operator import attrgetter
-from types import FrameType, coroutine
+from types import FrameType, SimpleNamespace, coroutine
 from typing import Any, Literal, NoReturn, Protocol
 
 from statelab.programs.engine import Failure
-from statelab.programs.environment import UPTIME, Environment, Halt, hooks, is_standard
+from statelab.programs.environment import UPTIME, Environment, Halt, hooks, is_standard, replace_names
 from statelab.programs.heap import fingerprint
 from statelab.programs.mistakes import Line, Mistake
 from statelab.programs.sets import OrderedSet
@@ -159,17 +159,17 @@ class Scheduler:
         self.library_tasks: set[asyncio.Task[Any]] = set()
         #: Exceptions that asyncio would only have logged.
         self.logged: list[BaseException] = []
-        self._names = Counter[str]()
+        self.started_a_task = False
+        self._names: dict[str, int] = {}
         self._current: asyncio.AbstractEventLoop | None = None
 
     def name_of(self, task: Any) -> str:
         """A task is named for its function, unless the program gave it a name."""
         if task is None:
             return "loop"
-        try:
-            return task.name_in_schedule  # type: ignore[no-any-return]
-        except AttributeError:
-            name, call = task.get_name(), task.get_coro()
+        if name := getattr(task, "name_in_schedule", None):
+            return name  # type: ignore[no-any-return]
+        name, call = task.get_name(), task.get_coro()
         if name.startswith("Task-"):
             code = getattr(call, "cr_code", None)
             is_own = code and code.co_filename in self.environment.sources
@@ -182,24 +182,21 @@ class Scheduler:
         return name  # type: ignore[no-any-return]
 
     def unique(self, name: str) -> str:
-        self._names[name] += 1
-        return name if self._names[name] == 1 else self.unique(f"{name}-{self._names[name]}")
+        self._names[name] = count = self._names.get(name, 0) + 1
+        return name if count == 1 else self.unique(f"{name}-{count}")
 
     def __enter__(self) -> None:
         """Make this asyncio's source of loops. In a browser or a notebook, one is running already."""
-        events, tasks = vars(asyncio.events), vars(asyncio.tasks)
-        self._outer = (
-            asyncio._get_running_loop(),
-            events["_event_loop_policy"],
-            events["new_event_loop"],
-            tasks["__sleep0"],
-            tasks.get("set", set),
-        )
+        self._outer_loop = running = asyncio._get_running_loop()
+        self._outer_task = task = running and asyncio.current_task(running)
+        if running and task:
+            asyncio._leave_task(running, task)
         asyncio._set_running_loop(None)
-        events["_event_loop_policy"], events["new_event_loop"] = self, self.new_event_loop
-        tasks["__sleep0"], tasks["set"] = _sleep_0, OrderedSet
+        events = {"_event_loop_policy": self, "new_event_loop": self.new_event_loop}
+        self._originals = replace_names([(vars(asyncio.events), events), *_STAND_INS])
 
     def __exit__(self, *_: object) -> None:
+        self.started_a_task = bool(self.tasks)
         for task in self.tasks:
             task._log_destroy_pending = task._log_traceback = False  # type: ignore[attr-defined]
             if not task.done():
@@ -208,10 +205,12 @@ class Scheduler:
             asyncio._unregister_task(task)
         for loop in self.loops:
             loop.close()
-        events, tasks = vars(asyncio.events), vars(asyncio.tasks)
-        running, events["_event_loop_policy"], events["new_event_loop"] = self._outer[:3]
-        tasks["__sleep0"], tasks["set"] = self._outer[3:]
-        asyncio._set_running_loop(running)
+        replace_names(self._originals)
+        asyncio._set_running_loop(self._outer_loop)
+        if self._outer_loop and self._outer_task:
+            asyncio._enter_task(self._outer_loop, self._outer_task)
+        # These make cycles, which only the collector could free, and it is slow.
+        self.tasks, self.loops, self.logged, self._originals, self._current = [], [], [], [], None
 
     # asyncio calls these three on its policy.
 
@@ -242,8 +241,9 @@ class Loop(asyncio.BaseEventLoop):
         #: The `sleep(0)` that are still in `_ready`.
         self._yields = 0
         self._times_idle = self._turns = 0
+        self._has_timeouts = False
         #: What is left of the turn that is running. `_ready` is the next turn.
-        self._turn = deque[Call]()
+        self._turn: deque[Call] = deque()
         #: For each timeout that ended in the last turn, the first call that it made ready.
         self._timed_out: list[Call | None] = []
         #: Whom the schedule has just named. Their next stretch of code is that step.
@@ -266,7 +266,7 @@ class Loop(asyncio.BaseEventLoop):
 
     def call_later(self, delay: float, callback: Any, *args: Any, context: Any = None) -> Any:  # type: ignore[override]
         kind: Kind = "sleep" if callback is _END_A_SLEEP else "timeout"
-        wait = self._new_wait(kind, max(delay, 0), callback, args, context)
+        wait = self._new_wait(kind, delay if delay > 0 else 0, callback, args, context)
         if delay < inf:
             insort(self.waits, wait, key=_DEADLINE)
         return wait
@@ -362,15 +362,16 @@ class Loop(asyncio.BaseEventLoop):
 
     def _new_wait(self, kind: Kind, length: float, callback: Any, args: Any, context: Any) -> Wait:
         wait = Wait(callback, args, copy_context() if context is None else context)
-        wait.owner = asyncio.current_task(self)
-        name = self.scheduler.name_of(wait.owner)
+        wait.owner = task = asyncio.current_task(self)
+        name = getattr(task, "name_in_schedule", None) or self.scheduler.name_of(task)
         if kind != "sleep":
+            self._has_timeouts |= kind == "timeout"
             taken = {other.name for other in self.waits if not other._cancelled}
             names = (f"{name}-{kind}{f'-{n}' * (n > 1)}" for n in range(1, len(taken) + 2))
             name = next(name for name in names if name not in taken)
         wait.kind, wait.name, wait.began = kind, name, self._times_idle
         # Sums of floats would make 0.1 + 0.2 end after 0.3.
-        wait.length, wait.deadline = length, round(self._environment.now + length, 9)
+        wait.length, wait.deadline = length, round((self._environment.now + length) * 1e9) / 1e9 if length < inf else inf
         if self._observer:
             self._observer.see_wait(wait)
         return wait
@@ -414,8 +415,7 @@ class Loop(asyncio.BaseEventLoop):
             self.scheduler.logged.append(error)
         finally:
             if hooks.ran and not call.is_wait:
-                task = call.task
-                name = self.scheduler.name_of(task) if task else "loop"
+                name = self.scheduler.name_of(call.task)
                 if name != self._chosen:
                     self._take((name,))
                 self._chosen = None
@@ -472,9 +472,9 @@ class Loop(asyncio.BaseEventLoop):
     def _may_end(self) -> list[Wait]:
         """The waits that could be the next to end, by deadline."""
         waits = self.waits = [wait for wait in self.waits if not wait._cancelled]
-        timeouts = [wait for wait in waits if wait.kind == "timeout"]
-        if len(timeouts) < 2:
+        if not self._has_timeouts:
             return waits
+        timeouts = [wait for wait in waits if wait.kind == "timeout"]
         later: set[Wait] = set()
         shortest = inf
         for timeout in sorted(timeouts, key=attrgetter("began", "length")):
@@ -717,3 +717,12 @@ def _close(call: Coroutine[Any, Any, object] | Any) -> None:
         except BaseException:
             continue
         return
+
+
+vars(asyncio.tasks).setdefault("set", set)
+_STAND_INS: list[tuple[dict[str, Any], dict[str, Any]]] = [
+    # `as_completed` starts its tasks in the order of a set.
+    (vars(asyncio.tasks), {"__sleep0": _sleep_0, "set": OrderedSet}),
+    # `asyncio.run` would turn Ctrl-C into a cancel, which the program could catch.
+    (vars(asyncio.runners), {"signal": SimpleNamespace(SIGINT=2, getsignal=int, default_int_handler=None)}),
+]

@@ -35,7 +35,7 @@ class Asyncio(Tree):
     def execute(self, execution: Execution) -> None:
         output, self._output = self._output, SILENCE
         scheduler = self.program.execute(execution, output)
-        self.has_tasks |= bool(scheduler.tasks)
+        self.has_tasks |= scheduler.started_a_task
         self.asserted |= scheduler.environment.asserted
         self.used_chance |= scheduler.environment.used_chance
         if execution.is_cut and not self.cut_because:
@@ -124,5 +124,5 @@ def _why_cut(environment: Environment) -> str:
     if environment.waiting_loop:
         file, number = environment.waiting_loop
         place = f"line {number}" if len(environment.sources) == 1 else f"{file}:{number}"
-        return f"The loop at {place} can go round any number of times while the other tasks wait."
+        return f"The loop at {place} never ends by itself, so there is no end to the schedules."
     return f"A run has more than {MAX_STEPS:,} steps, and the later ones keep their written order."

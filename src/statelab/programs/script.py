@@ -5,6 +5,7 @@ import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Coroutine, Iterator
 from contextlib import AbstractContextManager, contextmanager
+from contextvars import copy_context
 from math import isfinite
 from pathlib import Path
 from types import ModuleType
@@ -61,7 +62,7 @@ class Plain(ABC):
             if observer:
                 observer.see_start(scheduler, scope)
             try:
-                self.start(sources, scope)
+                copy_context().run(self.start, sources, scope)
             except BaseException as error:
                 escaped = error
             execution.failure = _verdict(scheduler, escaped)
@@ -70,6 +71,7 @@ class Plain(ABC):
                 observer.see_end(scheduler, scope)
             # What the unfinished tasks do as they are unwound is no part of the run.
             environment.output, environment.is_halted = SILENCE, True
+            escaped = None  # Its traceback holds this frame, and only the collector frees a cycle.
         return scheduler
 
 
@@ -113,6 +115,11 @@ class Function(Plain):
     def __init__(self, function: Callable[[], Coroutine[Any, Any, object]]) -> None:
         self.sources, self._function = Sources(), function
         self._code = plain_function(function).__code__
+        try:
+            inspect.signature(function).bind()
+        except TypeError as error:
+            message = f"A program takes no arguments, but {self._code.co_name} does: {error}."
+            raise ProgramError(Mistake(message)) from None
         home = self._code.co_filename
         self._checkpoint = Checkpoint(function, lambda file: file == home or is_own_file(file))
         self._originals = {own: own.__code__ for own in self._checkpoint.functions}

@@ -89,7 +89,7 @@ def search(
         if tree.used_chance:
             caveats.append(USES_CHANCE)
         stopped = "" if found.complete else _stopped(found, tree, departures - (not complete))
-        return replace(found, stopped=stopped, caveats=caveats)
+        return replace(found, stopped=stopped, is_at_bound=not tree.cut_because, caveats=caveats)
 
     follow(lab.initial(), None, 0)
     tree.confirm(tree.initial().execution)
