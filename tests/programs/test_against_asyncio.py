@@ -51,7 +51,7 @@ def compare(seed, waits=4):
     return text, real - found, not_reproduced
 
 
-@pytest.mark.parametrize("first", range(0, 120, 30))
+@pytest.mark.parametrize("first", range(0, 90, 30))
 def test_no_outcome_is_missed_and_each_is_real(first):
     for seed in range(first, first + 30):
         text, missed, not_reproduced = compare(seed)

@@ -26,6 +26,7 @@ from itertools import chain
 from math import inf
 from operator import attrgetter
 from types import FrameType, SimpleNamespace, coroutine
+from weakref import WeakSet
 from typing import Any, Literal, NoReturn, Protocol
 
 from statelab.programs.engine import Failure
@@ -48,6 +49,9 @@ _STEPS_IN_A_CYCLE, _ENDLESS_STEPS_KEPT = 200, 20
 
 _END_A_SLEEP = vars(asyncio.futures)["_set_result_unless_cancelled"]
 _COUNT_A_TASK = "gather.<locals>._done_callback", "TaskGroup._on_task_done"
+_FIELDS_OF_A_LOOP = vars(_model := asyncio.BaseEventLoop()) | {"_debug": False}
+_model.close()
+_NO_CONTEXT = Context()
 _DEADLINE = attrgetter("deadline")
 
 
@@ -233,7 +237,8 @@ class Loop(asyncio.BaseEventLoop):
     _asyncgens: Any
 
     def __init__(self, scheduler: Scheduler) -> None:
-        super().__init__()
+        # BaseEventLoop's own `__init__` is slow, and gives the same fields every time.
+        vars(self).update(_FIELDS_OF_A_LOOP, _ready=deque(), _scheduled=[], _asyncgens=WeakSet())
         self.scheduler, self._observer = scheduler, scheduler.observer
         self._environment, self._execution = scheduler.environment, scheduler.execution
         #: The waits that have not ended, in the order of their deadlines.
@@ -265,8 +270,11 @@ class Loop(asyncio.BaseEventLoop):
     call_soon_threadsafe = call_soon  # type: ignore[assignment]
 
     def call_later(self, delay: float, callback: Any, *args: Any, context: Any = None) -> Any:  # type: ignore[override]
-        kind: Kind = "sleep" if callback is _END_A_SLEEP else "timeout"
-        wait = self._new_wait(kind, delay if delay > 0 else 0, callback, args, context)
+        if callback is _END_A_SLEEP:
+            wait = self._new_wait("sleep", delay, callback, args, _NO_CONTEXT)
+        else:
+            context = copy_context() if context is None else context
+            wait = self._new_wait("timeout", max(delay, 0), callback, args, context)
         if delay < inf:
             insort(self.waits, wait, key=_DEADLINE)
         return wait
@@ -317,8 +325,8 @@ class Loop(asyncio.BaseEventLoop):
         if error := context.get("exception"):
             self.scheduler.logged.append(error)
 
-    def get_debug(self) -> bool:
-        return False
+    # Every future asks this, and `bool()` is the quickest way to say False.
+    get_debug = staticmethod(bool)
 
     def set_debug(self, enabled: bool) -> None:
         self._debug = False
@@ -352,7 +360,7 @@ class Loop(asyncio.BaseEventLoop):
     def begin_yield(self) -> "asyncio.Future[None]":
         """Begin a `sleep(0)`, at the place in the queue where asyncio would resume its task."""
         future = self.create_future()
-        wait = self._new_wait("sleep", 0, _END_A_SLEEP, (future, None), None)
+        wait = self._new_wait("sleep", 0, _END_A_SLEEP, (future, None), _NO_CONTEXT)
         if wait.length:  # An observer is trying out a slower sleep.
             self._put_off(wait)
         else:
@@ -361,7 +369,7 @@ class Loop(asyncio.BaseEventLoop):
         return future
 
     def _new_wait(self, kind: Kind, length: float, callback: Any, args: Any, context: Any) -> Wait:
-        wait = Wait(callback, args, copy_context() if context is None else context)
+        wait = Wait(callback, args, context)
         wait.owner = task = asyncio.current_task(self)
         name = getattr(task, "name_in_schedule", None) or self.scheduler.name_of(task)
         if kind != "sleep":
@@ -386,9 +394,8 @@ class Loop(asyncio.BaseEventLoop):
         if self._environment.is_halted:
             raise Halt
         if not turn:  # It is not empty if `sys.exit` has ended the last turn early.
-            if len(ready) == self._yields and not self._stopping:
+            while len(ready) == self._yields and not self._stopping:
                 self._end_any_wait()
-                return
             if self.waits and not all(map(self._wakes_nobody, ready)):
                 self._end_waits_early()
             self._ready, self._turn = ready, turn = turn, ready
@@ -403,7 +410,8 @@ class Loop(asyncio.BaseEventLoop):
                 self._run(call)
         self._chosen = None
 
-    def _run(self, call: Call) -> None:
+    def _run(self, call: Call, *, is_a_step: bool = False) -> None:
+        """A call in which the program's own code runs becomes a step, if it is not one already."""
         if call._cancelled:
             return
         if self._observer:
@@ -414,7 +422,7 @@ class Loop(asyncio.BaseEventLoop):
         except Exception as error:
             self.scheduler.logged.append(error)
         finally:
-            if hooks.ran and not call.is_wait:
+            if hooks.ran and not is_a_step:
                 name = self.scheduler.name_of(call.task)
                 if name != self._chosen:
                     self._take((name,))
@@ -451,17 +459,17 @@ class Loop(asyncio.BaseEventLoop):
         if wait.deadline > environment.now:
             environment.now = wait.deadline
         if wait.kind != "sleep":
-            self._run(wait)
+            self._run(wait, is_a_step=True)
             if wait.kind == "timeout":
                 self._timed_out.append(ready[waiting] if len(ready) > waiting else None)
         elif not wait._args[0].done():
-            _END_A_SLEEP(*wait._args)
+            wait._args[0].set_result(wait._args[1])
             if len(ready) > waiting:
-                self._run(ready.pop())
+                self._run(ready.pop(), is_a_step=True)
         elif wake := self._wake_of(wait):
             # The sleep had just ended when the cancel came, so its task is the next to go on.
             (ready if wake in ready else self._turn).remove(wake)
-            self._run(wake)
+            self._run(wake, is_a_step=True)
         self._chosen = None
 
     def _wake_of(self, sleep: Wait) -> Call | None:
@@ -681,8 +689,8 @@ def frames_of(task: "asyncio.Task[Any]") -> Iterator[FrameType]:
 def _is_called_by_a_library() -> bool:
     """Whether the nearest caller that is not in the standard library is an installed package."""
     frame: FrameType | None = sys._getframe(2)
-    while frame and frame.f_globals.get("__package__") != __package__:
-        if not is_standard(frame.f_globals):
+    while frame and (package := frame.f_globals.get("__package__")) != __package__:
+        if package != "asyncio" and not is_standard(frame.f_globals):
             return frame.f_code.co_filename not in hooks.run.sources
         frame = frame.f_back
     return False

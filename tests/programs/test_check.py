@@ -1,0 +1,119 @@
+"""`statelab.check`, as someone's own test would use it."""
+
+import asyncio
+import itertools
+from functools import cache
+
+import pytest
+
+import statelab
+from statelab import StatelabError, World
+from tests.programs.test_plain_asyncio import SAMPLES
+
+connections = []
+client = None
+
+
+async def connect():
+    raise AssertionError("A test must fake this.")
+
+
+async def get_client():
+    global client
+    if client is None:
+        client = await connect()
+    return client
+
+
+@cache
+def settings():
+    return {"uses": 0}
+
+
+async def fake_connect():
+    await asyncio.sleep(0.1)
+    connections.append("open")
+    return len(connections)
+
+
+async def ask(after):
+    await asyncio.sleep(after)
+    await get_client()
+
+
+def test_real_code_is_checked_with_its_fakes_and_left_as_it_was(monkeypatch):
+    monkeypatch.setitem(globals(), "connect", fake_connect)
+    code = get_client.__code__
+
+    async def two_first_calls():
+        settings()["uses"] += 1
+        await asyncio.gather(ask(0.1), ask(1))
+        assert settings()["uses"] == 1
+        try:
+            assert len(connections) == 1, "It connected twice."
+        except AssertionError:
+            pass
+
+    with pytest.raises(AssertionError) as failure:
+        statelab.check(two_first_calls)
+    assert str(failure.value).startswith("two_first_calls: 2 of 4 schedules fail.")
+    assert "It connected twice." in str(failure.value)
+    assert "client = await connect()" in str(failure.value)
+    assert (client, connections, get_client.__code__) == (None, [], code)
+
+
+def test_state_that_cannot_be_put_back_is_refused():
+    numbers = itertools.count()
+
+    async def draws():
+        assert next(numbers) >= 0
+
+    with pytest.raises(StatelabError, match="changes a count that outlives it"):
+        statelab.check(draws)
+
+
+def test_a_path_passes_only_if_every_schedule_was_checked():
+    assert statelab.check(SAMPLES / "shared_run_slot_fixed.py").verdicts == {"ok": 20}
+    with pytest.raises(AssertionError, match="Not every schedule could be checked"):
+        statelab.check(SAMPLES / "shared_run_slot_fixed.py", max_states=20)
+    with pytest.raises(AssertionError, match="64 of 70 schedules fail"):
+        statelab.check(SAMPLES / "lost_update.py")
+
+
+def test_a_world_and_a_function_that_builds_one_are_programs():
+    def build():
+        world = World(total=0)
+
+        async def add():
+            await world.put("total", await world.get("total") + 1)
+
+        world.start("a", add)
+        world.start("b", add)
+
+        @world.at_end
+        def adds_up(state):
+            assert state["total"] == 2
+
+        return world
+
+    for program in build, build():
+        with pytest.raises(AssertionError, match="4 of 6 schedules fail"):
+            statelab.check(program)
+
+
+def test_it_works_inside_an_async_test():
+    async def a_test():
+        found = statelab.check(SAMPLES / "polling.py")
+        await asyncio.sleep(0)
+        return found.verdicts
+
+    assert asyncio.run(a_test()) == {"ok": 2}
+
+
+def test_what_is_no_program_is_told_so():
+    with pytest.raises(StatelabError, match="do not call it"):
+        statelab.check(fake_connect())
+    with pytest.raises(StatelabError, match="takes no arguments"):
+        statelab.check(ask)
+    with pytest.raises(StatelabError, match="is a lab"):
+        statelab.check("counter")
