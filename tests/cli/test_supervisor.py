@@ -33,7 +33,9 @@ def test_a_call_that_never_returns_is_named_at_its_line(tmp_path):
 @pytest.mark.skipif(sys.platform != "linux", reason="Only Linux enforces the limit.")
 def test_memory_is_limited(tmp_path):
     said, _ = start(tmp_path, "data = bytearray(600 << 20)").communicate()
-    assert said == "statelab: café.py, line 4: Your code ran out of memory. A check may use 512 MB.\n"
+    assert (
+        said == "statelab: café.py, line 4: Your code ran out of memory. A check may use 512 MB.\n"
+    )
 
 
 def test_neither_optimising_nor_hashes_change_a_verdict(tmp_path):

@@ -30,10 +30,19 @@ from weakref import WeakSet
 from typing import Any, Literal, NoReturn, Protocol
 
 from statelab.programs.engine import Failure
-from statelab.programs.environment import UPTIME, Environment, Halt, hooks, is_standard, replace_names
+from statelab.programs.environment import (
+    UPTIME,
+    Environment,
+    Halt,
+    hooks,
+    is_called_by_a_library,
+    is_standard,
+    replace_names,
+)
 from statelab.programs.heap import fingerprint
 from statelab.programs.mistakes import Line, Mistake
 from statelab.programs.sets import OrderedSet
+from statelab.programs.threads import work
 from statelab.programs.tree import Execution
 
 MAX_TASKS = 10_000
@@ -174,7 +183,7 @@ class Scheduler:
         if name := getattr(task, "name_in_schedule", None):
             return name  # type: ignore[no-any-return]
         name, call = task.get_name(), task.get_coro()
-        if name.startswith("Task-"):
+        if name.startswith("Task-") or task in self.library_tasks:
             code = getattr(call, "cr_code", None)
             is_own = code and code.co_filename in self.environment.sources
             name = (None if is_own else hooks.ran) or getattr(call, "__name__", "task")
@@ -285,7 +294,7 @@ class Loop(asyncio.BaseEventLoop):
     def run_in_executor(self, executor: Any, func: Any, *args: Any) -> "asyncio.Future[Any]":  # type: ignore[override]
         """A cancel cannot stop a thread, so the function runs even if nobody waits for it."""
         future = self.create_future()
-        wait = self._new_wait("thread", 0, _work, (future, func, args), Context())
+        wait = self._new_wait("thread", 0, work, (future, func, args), Context())
         insort(self.waits, wait, key=_DEADLINE)
         return future
 
@@ -317,7 +326,7 @@ class Loop(asyncio.BaseEventLoop):
             task.number = len(tasks)
             Task.__init__(task, coro, loop=self, **options)
         tasks.append(task)
-        if _is_called_by_a_library():
+        if is_called_by_a_library():
             self.scheduler.library_tasks.add(task)
         return task
 
@@ -379,7 +388,10 @@ class Loop(asyncio.BaseEventLoop):
             name = next(name for name in names if name not in taken)
         wait.kind, wait.name, wait.began = kind, name, self._times_idle
         # Sums of floats would make 0.1 + 0.2 end after 0.3.
-        wait.length, wait.deadline = length, round((self._environment.now + length) * 1e9) / 1e9 if length < inf else inf
+        wait.length, wait.deadline = (
+            length,
+            round((self._environment.now + length) * 1e9) / 1e9 if length < inf else inf,
+        )
         if self._observer:
             self._observer.see_wait(wait)
         return wait
@@ -553,6 +565,7 @@ class Loop(asyncio.BaseEventLoop):
         names = (*(wait.name for wait in due), name, *(wait.name for wait in later))
         chosen = self._choose([*due, going_on, *later], names)
         if chosen is not going_on:
+            self._execution.has_tie |= chosen.deadline != now  # type: ignore[attr-defined]
             self._end(chosen)  # type: ignore[arg-type]
         return chosen is not going_on
 
@@ -622,8 +635,11 @@ class Loop(asyncio.BaseEventLoop):
         if isinstance(call, Wait):
             return call.name
         about = [value for value in (call.task, *call._args[:1]) if isinstance(value, asyncio.Task)]
-        hooks.ran = None
-        return self.scheduler.name_of(about[0] if about else None)
+        task, hooks.ran = about[0] if about else None, None
+        # A library's task gets its name from the first function of the program's that it runs.
+        if task in self.scheduler.library_tasks and not hasattr(task, "name_in_schedule"):
+            task = None
+        return self.scheduler.name_of(task)
 
     # Loops that poll, and runs that do not finish.
 
@@ -634,13 +650,20 @@ class Loop(asyncio.BaseEventLoop):
             return waits, None
         step, known = len(execution.schedule), execution.fingerprints
         if step not in known:
-            roots = [environment.inputs, [*map(self._role, waits)], self._live_tasks()]
+            roots = [
+                environment.inputs,
+                sorted(map(repr, map(self._role, waits))),
+                self._live_tasks(),
+            ]
             known[step] = fingerprint(roots, environment.sources.__contains__, _MAX_FINGERPRINT)
         if (state := known[step]) is None:
             return waits, None
         tried = self._tried.setdefault(state, set())
-        if new := [wait for wait in waits if not tried or self._role(wait) not in tried]:
-            return new, tried
+        if not tried:
+            return waits, tried
+        # The first visit offered every wait, so other schedules cover all the choices from here.
+        if new := [wait for wait in waits if self._role(wait) not in tried]:
+            return new[:1], tried
         execution.is_recording = False
         self._last_step = environment.steps + _STEPS_IN_A_CYCLE
         return waits, None
@@ -686,35 +709,14 @@ def frames_of(task: "asyncio.Task[Any]") -> Iterator[FrameType]:
         call = getattr(call, "cr_await", None) or getattr(call, "ag_await", None)
 
 
-def _is_called_by_a_library() -> bool:
-    """Whether the nearest caller that is not in the standard library is an installed package."""
-    frame: FrameType | None = sys._getframe(2)
-    while frame and (package := frame.f_globals.get("__package__")) != __package__:
-        if package != "asyncio" and not is_standard(frame.f_globals):
-            return frame.f_code.co_filename not in hooks.run.sources
-        frame = frame.f_back
-    return False
-
-
 @coroutine
 def _sleep_0() -> Generator[Any, None, None]:
     """What `asyncio.sleep(0)` awaits. In a library it only lets the other tasks run."""
     loop = asyncio._get_running_loop()
-    if isinstance(loop, Loop) and not _is_called_by_a_library():
+    if isinstance(loop, Loop) and not is_called_by_a_library():
         yield from loop.begin_yield()
     else:
         yield
-
-
-def _work(future: "asyncio.Future[Any]", function: Callable[..., object], args: Any) -> None:
-    try:
-        result = function(*args)
-    except Exception as error:
-        if not future.done():
-            future.set_exception(error)
-    else:
-        if not future.done():
-            future.set_result(result)
 
 
 def _close(call: Coroutine[Any, Any, object] | Any) -> None:
@@ -732,5 +734,8 @@ _STAND_INS: list[tuple[dict[str, Any], dict[str, Any]]] = [
     # `as_completed` starts its tasks in the order of a set.
     (vars(asyncio.tasks), {"__sleep0": _sleep_0, "set": OrderedSet}),
     # `asyncio.run` would turn Ctrl-C into a cancel, which the program could catch.
-    (vars(asyncio.runners), {"signal": SimpleNamespace(SIGINT=2, getsignal=int, default_int_handler=None)}),
+    (
+        vars(asyncio.runners),
+        {"signal": SimpleNamespace(SIGINT=2, getsignal=int, default_int_handler=None)},
+    ),
 ]

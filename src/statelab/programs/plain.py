@@ -12,7 +12,7 @@ from statelab.programs.environment import Environment
 from statelab.programs.listing import Listing
 from statelab.programs.mistakes import Line, Mistake, ProgramError
 from statelab.programs.printing import SILENCE, Output
-from statelab.programs.recording.durations import Plan, find_plan
+from statelab.programs.recording.durations import find_advice
 from statelab.programs.recording.probes import ProbedSources
 from statelab.programs.recording.recorder import Recorder
 from statelab.programs.recording.story import Story
@@ -22,6 +22,11 @@ from statelab.programs.tree import Execution, Position, Tree
 
 _STORIES_KEPT = 8
 
+_POOL = (
+    "A package runs your functions in threads, which were tried in one order only. "
+    "Call its async form, such as ainvoke."
+)
+
 
 class Asyncio(Tree):
     def __init__(self, program: Plain, output: Output = SILENCE) -> None:
@@ -30,6 +35,7 @@ class Asyncio(Tree):
         self.program, self._output = program, output
         #: Whether any execution has started a task.
         self.has_tasks = False
+        self._sleep_in_a_thread: Line | None = None
         self._stories: dict[Execution, Story] = {}
 
     def execute(self, execution: Execution) -> None:
@@ -40,8 +46,21 @@ class Asyncio(Tree):
         self.used_chance |= scheduler.environment.used_chance
         if execution.is_cut and not self.cut_because:
             self.cut_because = _why_cut(scheduler.environment)
+        if scheduler.environment.used_a_pool:
+            self.cut_because = self.cut_because or _POOL
+        self._sleep_in_a_thread = self._sleep_in_a_thread or scheduler.environment.sleep_in_a_thread
 
     def caveats(self) -> list[str]:
+        caveats = self._unreached_asserts()
+        if line := self._sleep_in_a_thread:
+            caveats.append(
+                f"Nothing else moved during the time.sleep on line {line.number}, because a "
+                "function in a thread runs whole. To look for a race there, make the function "
+                "async, and await asyncio.sleep."
+            )
+        return caveats
+
+    def _unreached_asserts(self) -> list[str]:
         unreached = sorted(self.program.asserts() - self.asserted)
         if not (unreached or self.asserted):
             return [
@@ -79,15 +98,12 @@ class Asyncio(Tree):
         """The name of the function that a line is in, if a lab gives that a verdict."""
         return ""
 
-    def durations(self, state: Position) -> Plan | None:
-        """New lengths for some waits, with which real asyncio fails as this run does."""
-        return find_plan(self.program, state.execution, self.initial().execution)
-
     def advice(self, state: Position) -> str:
         if not self.failure(state):
             return ""
         try:
-            return self.story(state).advice(self.durations(state))
+            found = find_advice(self.program, state.execution, self.initial().execution)
+            return self.story(state).advice(found)
         except ProgramError:
             return ""
 

@@ -12,13 +12,11 @@ from operator import itemgetter
 from typing import Any
 
 from statelab.core.errors import OutOfRoomError
-from statelab.core.jsontext import Json
 from statelab.programs.actors import ActorState, Arrival, Look, WorldEnvironment
 from statelab.programs.building import Builder
 from statelab.programs.engine import Failure
 from statelab.programs.isolation import Isolation, Snapshot
 from statelab.programs.rules import Contents
-from statelab.programs.values import encode
 from statelab.programs.world import Check, World
 from statelab.programs.world_engine import Moment, WorldEngine
 
@@ -118,12 +116,6 @@ class Shortcut(WorldEngine[_State]):
             move = before.moves.get(shared) or self._move(shared, actor, before)
             after[0], after[slot] = move  # type: ignore[misc]
         return tuple(after), state[1] + letter
-
-    def overwrite(self, state: _State, key: str, value: Json) -> _State:
-        """The state after a write that none of the actors makes."""
-        (shared, *others), schedule = state
-        contents = self._rules.write(shared.contents, key, encode(value))
-        return (self._share(contents), *others), schedule
 
     def choose(self, state: _State, enabled: Sequence[str]) -> str:
         return self._default_actor(
@@ -246,10 +238,8 @@ class Shortcut(WorldEngine[_State]):
             parent = parent.parent
         with self._running() as environment:
             coroutine = environment.start(self._isolation.copy_of_call(self._actors[name]))
-            for earlier in reversed(path):
-                again = environment.advance(self._world, self._rules, coroutine, earlier.answer)
-                if again.operation != earlier.next:
-                    raise NoShortcut("does not do the same again after the same answers")
+            if not environment.retrace(self._rules, coroutine, path[::-1]):
+                raise NoShortcut("does not do the same again after the same answers")
             return environment.advance(self._world, self._rules, coroutine, answer, look=look)
 
     @contextmanager

@@ -25,6 +25,9 @@ from statelab.programs.tree import Execution, not_repeatable
 #: After this many reports in one step, the rest of the step runs unobserved.
 _MOST_REPORTS = 3_000
 
+#: The name of the code that runs after `asyncio.run`. No task can have it.
+TOP_LEVEL = "<module>"
+
 _CHANGING = {
     *("append", "appendleft", "extend", "extendleft", "insert", "add", "update", "setdefault"),
     *("pop", "popleft", "popitem", "remove", "discard", "clear", "sort", "reverse", "rotate"),
@@ -42,6 +45,7 @@ _SYNC_METHODS: list[tuple[type, str, str]] = [
     (asyncio.Queue, "put_nowait", "put"),
     (asyncio.Queue, "get_nowait", "take"),
     (Task, "cancel", "cancel"),
+    (Loop, "create_task", "start"),
 ]
 
 
@@ -60,11 +64,9 @@ class Standing(NamedTuple):
 
 @dataclass(eq=False)
 class Actor:
-    """A task."""
+    """A task, or the work that one gives to a thread."""
 
     parent: "Actor | None"
-    #: The step that created it.
-    born: int
     #: Its name in a schedule, which it has only if it runs code of the program's own.
     name: str = ""
     #: The functions that it ran, from the first, and the arguments of that one.
@@ -79,7 +81,7 @@ class Actor:
 @dataclass(eq=False, slots=True)
 class Event:
     kind: str
-    #: None for a callback, and for the code after `asyncio.run`.
+    #: None for a callback.
     actor: Actor | None
     line: Line | None
     time: int
@@ -118,6 +120,7 @@ class Recorder:
         #: How many more reports this step may make.
         self.budget = 0
         self._tasks: dict[int, Actor] = {}
+        self._threads: dict[str, Actor] = {}
         self._entries: dict[Actor, int] = {}
         self._current: Actor | None = None
         self._scheduler: Scheduler | None = None
@@ -160,16 +163,17 @@ class Recorder:
     def before_call(self, loop: Loop, call: Call) -> None:
         if not self.globals:
             self._begin()
-        self._see_new_tasks()
-        task = call.owner if isinstance(call, Wait) and call.kind == "thread" else call.task
-        self._current, self.budget = self._tasks.get(id(task)), _MOST_REPORTS
-        if isinstance(call, Wait) and call.kind == "timeout":
+        self._current, self.budget = self._tasks.get(id(call.task)), _MOST_REPORTS
+        if isinstance(call, Wait) and call.kind == "thread":
+            step = len(self._execution.schedule)
+            self._current = self._threads.setdefault(call.name, Actor(None, call.name))
+            self._current.standings[step] = Standing(state="finished")
+        elif isinstance(call, Wait) and call.kind == "timeout":
             self._add("timeout", None, value=self._victim(call))
         elif call.task and _is_being_cancelled(call):
             self._add("cancelled", loop.line_of(call.task))
 
     def after_call(self, loop: Loop, call: Call) -> None:
-        self._see_new_tasks()
         if call.task and (actor := self._current) and actor.functions:
             step = min(len(self._execution.schedule), self._length)
             actor.standings[step] = self._standing(call.task, actor)
@@ -179,10 +183,16 @@ class Recorder:
             hooks.run.is_halted = True  # The rest of an endless run is not shown.
 
     def see_end(self, scheduler: Scheduler, scope: dict[str, Any]) -> None:
+        failure, top_level = self._execution.failure, Actor(None, TOP_LEVEL)
+        is_raised = failure and failure.verdict in ("failed", "raised")
+        if failure and is_raised and not any(event.kind == "raise" for event in self.events):
+            self._add("raise", failure.line, value=failure.message)
+        for event in self.events[self._filed :]:
+            event.actor = self._threads[TOP_LEVEL] = top_level
         self._file_events()
-        self.budget = 0
-        for task, actor in zip(scheduler.tasks, self.actors, strict=False):
-            actor.name = getattr(task, "name_in_schedule", "")
+        for task in scheduler.tasks:
+            self._tasks[id(task)].name = getattr(task, "name_in_schedule", "")
+        self.actors += self._threads.values()
         self._scheduler = None
 
     def _begin(self) -> None:
@@ -192,11 +202,12 @@ class Recorder:
         self.globals = self.memory.node(self._scope, "scope")
         self.snapshots[0] = self._snapshot(self._scope)
 
-    def _see_new_tasks(self) -> None:
-        for task in self._scheduler.tasks[len(self.actors) :] if self._scheduler else ():
-            actor = self._tasks[id(task)] = Actor(self._current, len(self._execution.schedule))
+    def _see_new_task(self, task: object) -> None:
+        if self._scheduler:
+            actor = self._tasks[id(task)] = Actor(self._current)
             self.actors.append(actor)
-            self._add("start", hooks.run.line(), value=actor)
+            if self._current:
+                self._add("start", hooks.run.line(), value=actor)
 
     def _file_events(self) -> None:
         """A library may have changed what it was given, as `heappush` does."""
@@ -211,8 +222,6 @@ class Recorder:
             return
         for event in self.events[self._filed :]:
             event.step = step
-            if event.kind == "start":
-                event.value.born = step
         if step and (step not in self.times or self._filed < len(self.events)):
             self.times[step], self.snapshots[step] = self.memory.time, self._snapshot(self._scope)
         self._filed = len(self.events)
@@ -333,7 +342,9 @@ class Recorder:
                 self.see_write(site, node, key, value, "change" if key is WHOLE else "")
 
     def see_sync(self, kind: str, owner: object, value: object, caller: FrameType) -> None:
-        if kind == "cancel":
+        if kind == "start":
+            self._see_new_task(value)
+        elif kind == "cancel":
             if (actor := self._tasks.get(id(owner))) and value:
                 is_own = caller.f_code.co_filename in self.sources
                 self._add(kind, hooks.run.line() if is_own else None, value=actor)

@@ -14,14 +14,14 @@ from statelab.programs.engine import Failure, Pending
 from statelab.programs.listing import Block, Cursor, Listing
 from statelab.programs.mistakes import Line
 from statelab.programs.recording.deeds import Deeds
-from statelab.programs.recording.durations import Delay, Plan
-from statelab.programs.recording.memory import Node
-from statelab.programs.recording.recorder import Actor, Event, Recorder, Standing
+from statelab.programs.recording.durations import Advice, Delay
+from statelab.programs.recording.memory import SYNC_KINDS, Node
+from statelab.programs.recording.recorder import TOP_LEVEL, Actor, Event, Recorder, Standing
 from statelab.programs.recording.sharing import Sharing
 from statelab.programs.tree import Execution
 
 #: With more steps than this that matter, a run with a race shows only the race and its end.
-_MOST_STEPS_OF_A_RACE, _MOST_STEPS, _LAST_STEPS = 14, 30, 2
+_MOST_STEPS_OF_A_RACE, _MOST_STEPS = 14, 30
 _MOST_TASKS, _MOST_VARIABLES, _MOST_CLAUSES = 8, 8, 6
 _ENDS = {"finished": "finished", "cancelled": "cancelled", "raised": "raised an exception"}
 
@@ -48,7 +48,10 @@ class Story:
         self.schedule, self.last = execution.schedule, len(execution.schedule)
         self.is_lab = names is not None
         self.sharing = Sharing(recorder, names, failed=execution.failure is not None)
-        self.actors = {actor.name: actor for actor in recorder.actors if actor.name}
+        moved = {*self.schedule, TOP_LEVEL}
+        self.actors = {
+            a.name: a for a in recorder.actors if a.name and (a.functions or a.name in moved)
+        }
         self._labels = {**self._task_labels(), **labels}
         self._times = [0]
         for step in range(1, self.last + 1):
@@ -69,8 +72,10 @@ class Story:
     def _task_labels(self) -> dict[str, str]:
         """Tasks of one function are told apart by the arguments in which they differ."""
         kin = defaultdict(list)
-        labels = {name: name for name in self.actors}
-        for name, actor in self.actors.items():
+        owners = self._recorder.owners
+        tasks = {name: a for name, a in self.actors.items() if owners.get(name, a) is a}
+        labels = {name: "The program" if name == TOP_LEVEL else name for name in tasks}
+        for name, actor in tasks.items():
             function = next((f.name for f in actor.functions.values()), name)
             if name == function or name.rpartition("-")[0] == function:
                 kin[function].append(actor)
@@ -91,7 +96,8 @@ class Story:
             return self._labels[name]
         if owner := self._recorder.owners.get(name):
             kind = "thread" if "-thread" in name.removeprefix(owner.name) else "timeout"
-            return f"{self.label_of(owner)}'s {kind}"
+            number = name.rpartition(kind)[2].replace("-", " ")
+            return f"{self.label_of(owner)}'s {kind}{number}"
         return "asyncio" if name == "loop" else name
 
     def labels(self) -> dict[str, str]:
@@ -109,6 +115,14 @@ class Story:
 
     def lane_of(self, step: int, actor: Actor | None) -> str:
         return actor.name if actor and actor.name else self.schedule[step - 1]
+
+    def owner(self, name: str) -> str:
+        """The task that a timeout or a thread belongs to. A task belongs to itself."""
+        owner = self._recorder.owners.get(name)
+        return owner.name if owner else name
+
+    def is_main(self, name: str) -> bool:
+        return name == TOP_LEVEL or self.actors.get(name) is self._main
 
     def note(self, name: str) -> str:
         """A library's task is best known by the task that it works for."""
@@ -144,14 +158,40 @@ class Story:
             }
         return self._snapshots[time]
 
+    def values(self, step: int) -> dict[str, str]:
+        """The shared values, as Python would write them."""
+        time, texts = self._times[step], {}
+        for shared in self.sharing.values:
+            if (data := self.snapshot(step).get(shared.name, ABSENT)) is not ABSENT:
+                is_sync = shared.node.kind in SYNC_KINDS
+                text = self._memory.text(shared.at(time), max(time, shared.since), 200)
+                texts[shared.name] = str(data) if is_sync else text
+        return texts
+
+    def aliases(self, name: str) -> list[str]:
+        """The local names by which tasks change a shared list or dict."""
+        return [
+            *dict.fromkeys(
+                event.site.name
+                for shared in self.sharing.values
+                for event in (shared.events if shared.name == name else ())
+                if event.kind == "write" and event.site and event.node is shared.at(event.time)
+                if event.site.name not in ("", "self", name.rpartition(".")[2])
+            )
+        ]
+
     def _move(self, step: int) -> Move:
         deeds, of = self.deeds[step], self.sharing.of
         touches = [(e, of[e]) for e in self.events[step] if e in of and of[e].node.kind != "lock"]
+        touches = [(e, shared) for e, shared in touches if e not in self.sharing.astray]
         looks = ("read", "wake", "take")
         erased: dict[str, int] = {}
         for event, shared in touches:
-            if lost := self.sharing.erased.get(event):
-                erased[shared.name] = len({write.step for write in lost})
+            lost = {write.step for write in self.sharing.erased.get(event, ())}
+            # A move can only say that the latest writes are erased, and not those to one item.
+            between = (e.step for e in shared.events if e.kind == "write" and e.step < step)
+            if lost and lost == {n for n in between if n >= min(lost)}:
+                erased[shared.name] = len(lost)
         holds = {self._memory.name(node): actor.name for node, actor in self.holds[step].items()}
         return Move(
             max(deeds, key=lambda deed: deed.weight).action if deeds else "run",
@@ -184,8 +224,7 @@ class Story:
                 kept = sorted(deeds, key=lambda deed: -deed.weight)[:_MOST_CLAUSES]
                 deeds = [deed for deed in deeds if deed in kept]
             if deeds:
-                is_late = step == self.last and name != "loop"
-                who = self.label_of(actor) or ("The program then" if is_late else "A callback")
+                who = self.label_of(actor) or "A callback"
                 *rest, final = (deed.clause for deed in deeds)
                 joint = ", and " if len(rest) > 1 or any("," in c for c in rest) else " and "
                 sentences.append(f"{who} {', '.join(rest)}{joint * bool(rest)}{final}.")
@@ -252,7 +291,7 @@ class Story:
         races.sort(key=lambda belief: belief.end.step)
         first = [e.step for b in races[:1] for e in (b.start, *b.missed[:3], b.end)]
         faults = [n for n in matter if any(deed.weight >= 8 for deed in self.deeds[n])]
-        keys = [*first, *faults[:4], *faults[-2:], *matter[-_LAST_STEPS:]]
+        keys = [*first, *faults[:4], *faults[-2:], *matter[-1:]]
         if races and self._execution.failure and len(matter) > _MOST_STEPS_OF_A_RACE:
             matter = keys
         elif len(matter) > _MOST_STEPS:
@@ -303,6 +342,8 @@ class Story:
         """As in "waits for lock, which worker(1) holds". Empty if only time has to pass."""
         standing = self.actors[name].standing(step)
         if standing.state == "tasks":
+            if len(standing.awaited) > _MOST_TASKS:
+                return "waits for its tasks"
             others = [a for a in standing.awaited if a.standing(step).state not in _ENDS]
             return f"waits for {self._words.several(others)}" if others else ""
         if standing.awaited is None:
@@ -323,7 +364,8 @@ class Story:
         time, memory = self._times[step], self._memory
         shown = {}
         for variable, value in self.actors[name].standing(step).variables.items():
-            if (text := memory.text(value, time)).startswith("<"):
+            has_lane = any(s.name == variable and s.at(time) is value for s in self.sharing.values)
+            if has_lane or (text := memory.text(value, time)).lstrip("[({").startswith("<"):
                 continue
             shown[variable] = text
             if isinstance(value, Node) and value.kind in ("list", "set", "dict"):
@@ -359,6 +401,7 @@ class Story:
     def code(self) -> Mapping[str, Sequence[Block]]:
         """Tasks of one function share a listing, which has all that any of them ran."""
         names = [n for n in self.actors if self.is_lab or n in self.lanes] or [*self.actors][:1]
+        names.sort(key=lambda name: self.actors[name] is self._main)
         actors = [self.actors[name] for name in names if self.actors[name].functions]
         kin: dict[int, dict[int, Block]] = defaultdict(dict)
         for actor in actors:
@@ -367,7 +410,7 @@ class Story:
         late = (e.site.function for e in self.events[-1] if e.site and e in self.sharing.of)
         for function in late if actors else ():
             if not function.name:  # It is a top-level statement, such as the last assert.
-                kin[next(iter(actors[0].functions))][id(function)] = function.lines
+                kin[next(iter(actors[-1].functions))][id(function)] = function.lines
         return {a.name: _outermost(kin[next(iter(a.functions))].values()) for a in actors}
 
     def listing(self) -> Listing:
@@ -393,11 +436,11 @@ class Story:
         line = stuck[0][1].line if stuck else None
         return failure._replace(message=" ".join([failure.message, *waits, *more]), line=line)
 
-    def advice(self, plan: Plan | None) -> str:
+    def advice(self, advice: Advice | None) -> str:
         """How the failure can happen on real asyncio."""
-        if plan is None:
+        if advice is None:
             return "On real asyncio, this happens when the waits end in this order."
-        if not plan:
+        if not (plan := advice.plan):
             return "This failure happens on real asyncio with the durations as written."
         if len(plan) > _MOST_CLAUSES:
             many = counted(len(plan), "wait")
@@ -405,7 +448,8 @@ class Story:
                 f"On real asyncio, this happens if {many} take other times, and end in this order."
             )
         changes = [self._change(delay, seconds) for delay, seconds in plan.items()]
-        return f"On real asyncio, this failure happens if {listing(changes)}."
+        tie = ", so that two waits end at the same moment" * advice.has_tie
+        return f"On real asyncio, this failure happens if {listing(changes)}{tie}."
 
     def _change(self, delay: Delay, seconds: float) -> str:
         owner = self._recorder.owners.get(delay.name)
