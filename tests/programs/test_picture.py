@@ -224,6 +224,26 @@ def test_a_value_that_is_replaced_by_an_equal_one_shows_and_so_do_own_modules(tm
     assert 'post appends "mail" to box, which is no longer inbox.items.' in told(run)
 
 
+def test_a_task_that_awaits_a_cancelled_one_is_not_said_to_be_cancelled():
+    text = """
+        import asyncio
+        async def turn():
+            await asyncio.sleep(2)
+        async def main():
+            task = asyncio.create_task(turn())
+            await asyncio.sleep(1)
+            task.cancel()
+            try:
+                await task
+            except asyncio.CancelledError:
+                assert task.done() is False
+        asyncio.run(main())
+    """
+    words = " ".join(step.text for step in play(load_program(dedent(text))(Params())).steps)
+    assert "turn is cancelled" in words
+    assert "main is cancelled" not in words
+
+
 def test_the_probes_change_no_meaning():
     run = shown("""
         from __future__ import annotations

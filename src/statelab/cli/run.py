@@ -94,6 +94,7 @@ def _print(played: Run[Any]) -> None:
             f"Verdict: {label} ({played.outcome.verdict})",
             "bold yellow" if faults else "bold green",
         )
+        say("To step through it in a browser, add -o run.html, and open that file.", "dim")
         return
     steps = [(step.number, step.actor, step.action, step.text) for step in played.steps]
     print_table(("Step", "Actor", "Action", "What happened"), steps)

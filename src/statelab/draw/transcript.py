@@ -21,7 +21,9 @@ def transcript(run: Run[Any]) -> Iterator[Row]:
     story = lab.story(end) if isinstance(lab, AsyncioProgram) else None
     code, cursors, _ = lab.listing(run.states)
     lines = {at: text for blocks in code.values() for block in blocks for at, text in block.items()}
-    home = next(iter(lines), None)
+    failure = lab.failure(end)
+    # Only the lines of the file that the failure names go without their file's name.
+    home = (failure and failure.line) or next(iter(lines), None)
     shown = [run.steps[n - 1] for n in story.shown if n] if story else run.steps
     for step in shown:
         yield Row(f"{step.number:>3}  {step.text}")
@@ -32,7 +34,7 @@ def transcript(run: Run[Any]) -> Iterator[Row]:
                 yield Row(f"       {place}: {lines[at].strip()}", "detail")
     if folded := len(run.steps) - len(shown):
         yield Row(f"     ({counted(folded, 'other step')} folded away.)", "detail")
-    if failure := lab.failure(end):
+    if failure:
         place = f"{failure.line.file}:{failure.line.number}: " if failure.line else ""
         yield Row("")
         yield Row(f"{place}{run.outcome.verdict}: {failure.message}", "failure")

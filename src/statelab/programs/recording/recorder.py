@@ -357,7 +357,9 @@ class Recorder:
 def _is_being_cancelled(call: Call) -> bool:
     task: Any = call.task
     waiter = call._args[0] if call._args else None
-    return bool(task._must_cancel or (asyncio.isfuture(waiter) and waiter.cancelled()))
+    # A task that merely awaits a cancelled one has had no cancel of its own.
+    is_woken = asyncio.isfuture(waiter) and waiter.cancelled() and task.cancelling()
+    return bool(task._must_cancel or is_woken)
 
 
 class _Probe:
