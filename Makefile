@@ -69,6 +69,7 @@ walk: assets
 
 bench: assets
 	$(BIN)/python -m tests.browser.chromium
+	$(BIN)/pip install --quiet --group bench
 	$(BIN)/python -m bench
 
 dist: assets

@@ -1,11 +1,15 @@
+import asyncio
 import gzip
 import json
 import re
 import shlex
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
+import statelab
+from statelab.programs.loading import load_program
 from tests.programs.written import EXAMPLES, program
 
 LOST, RETRY = (str(EXAMPLES / name) for name in ("lost_update.py", "lost_update_fixed.py"))
@@ -70,11 +74,22 @@ def test_bad_input_is_refused(command, words, complaint):
 
 def test_the_guide_shows_what_is_printed(command, tmp_path, monkeypatch):
     guide = (Path(__file__).parents[2] / "docs" / "programs.md").read_text("utf-8")
-    race, session, in_python = re.findall(r"(?s)```\w+[^\n]*\n(.*?)```", guide)
+    race, session, in_a_test, world = re.findall(r"(?s)```\w+[^\n]*\n(.*?)```", guide)
     monkeypatch.chdir(tmp_path)
     (tmp_path / "race.py").write_text(race, "utf-8")
     assert f"$ statelab check race.py\n{command('check', 'race.py').stdout.decode()}" == session
-    exec(f"import statelab\n{race}{in_python}", {})
+    assert statelab.explore(load_program(world)).verdicts == {"keeps_every_update": 4, "ok": 2}
+
+    app = SimpleNamespace(connect=None, client=None)
+
+    async def get_client():
+        app.client = app.client or await app.connect()
+
+    app.get_client, names = get_client, {"app": app, "asyncio": asyncio, "statelab": statelab}
+    (test := tmp_path / "test_app.py").write_text(in_a_test, "utf-8")
+    exec(compile(in_a_test, test, "exec"), names)
+    with pytest.raises(AssertionError, match="All 2 schedules fail"):
+        names["test_two_first_calls_share_a_connection"](monkeypatch)
 
 
 def test_a_programs_offline_page_has_its_code(command):

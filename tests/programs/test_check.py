@@ -56,7 +56,7 @@ def test_real_code_is_checked_with_its_fakes_and_left_as_it_was(monkeypatch):
 
     with pytest.raises(AssertionError) as failure:
         statelab.check(two_first_calls)
-    assert str(failure.value).startswith("two_first_calls: 2 of 4 schedules fail.")
+    assert str(failure.value).startswith("two_first_calls: 4 of 6 schedules fail.")
     assert "It connected twice." in str(failure.value)
     assert "client = await connect()" in str(failure.value)
     assert (client, connections, get_client.__code__) == (None, [], code)

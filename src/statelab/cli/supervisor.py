@@ -58,9 +58,11 @@ def _hang(stack: str) -> str:
     from statelab.programs.source import is_own_file
     from statelab.programs.watchdog import MAX_SECONDS
 
-    frames = re.findall(r'File "(.+)", line (\d+)', stack)
     # faulthandler writes a character outside ASCII as an escape.
-    frames = [(file.encode().decode("raw_unicode_escape"), line) for file, line in frames]
+    stack = re.sub(
+        r"\\(?:x([\da-f]{2})|u([\da-f]{4}))", lambda code: chr(int(code[1] or code[2], 16)), stack
+    )
+    frames = re.findall(r'File "(.+)", line (\d+)', stack)
     place = next((f"{file}, line {line}: " for file, line in frames if is_own_file(file)), "")
     return (
         f"{place}Your code was stopped after {MAX_SECONDS} seconds, in one call that did not "
