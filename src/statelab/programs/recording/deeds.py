@@ -37,6 +37,8 @@ _WAITS = {
     "Condition.wait": "waits until {} is notified",
     "Condition.wait_for": "waits until {} is notified",
 }
+_ENDINGS = ("return", "finish", "fail", "raise")
+FOR_EVER = "waits for a result that nobody gives"
 _CARD = 24
 
 
@@ -79,7 +81,9 @@ class Deeds:
             if deed and (event.kind != "read" or place not in known or deed.remark):
                 deeds.setdefault(deed.clause, deed)
             known.add(place)
-        return list(deeds.values())
+        # A step's variables are only seen after it has ended, but they came before its end.
+        found = list(deeds.values())
+        return sorted(found, key=lambda d: d.action in _ENDINGS) if self._has_no_values else found
 
     def is_failing_assert(self, line: Line | None) -> bool:
         return bool(self._failure and self._failure[::2] == ("failed", line))
@@ -130,6 +134,16 @@ class Deeds:
                 weight = 0 if is_idle else 8 if self._is_deadlock else 3 * (value in self._nodes)
                 card = f"waits for {shorten(self._memory.name(value), _CARD)}"
                 return Deed(event, "wait", weight, clause, card * bool(weight))
+            case "wait" if event.method == "future" and self._is_deadlock and event.actor:
+                if event.step == max(event.actor.standings):
+                    return Deed(event, "wait", 8, FOR_EVER, "waits for ever")
+            case "assign" if self._has_no_values:
+                text = f"{event.key} = {self._memory.text(value, event.time)}"
+                if "<" not in text:
+                    return Deed(event, kind, 3, f"has {text}", shorten(text, 44))
+            case "finished" if self._has_no_values and event.actor and event.actor.parent:
+                if not any(e.kind == "return" and e.actor is event.actor for e in step):
+                    return Deed(event, "finish", 1, "finishes", "finishes")
             case "print":
                 prints = [e for e in step if e.kind == kind and e.actor is event.actor]
                 text = " ".join("".join(e.value for e in prints).split())

@@ -176,7 +176,12 @@ class Recorder:
     def after_call(self, loop: Loop, call: Call) -> None:
         if call.task and (actor := self._current) and actor.functions:
             step = min(len(self._execution.schedule), self._length)
-            actor.standings[step] = self._standing(call.task, actor)
+            before = actor.standing(step).variables
+            now = actor.standings[step] = self._standing(call.task, actor)
+            for name, value in now.variables.items():
+                is_new = before.get(name, ABSENT) is not value and before.get(name, ABSENT) != value
+                if is_new and name not in actor.arguments:
+                    self._add("assign", None, key=name, value=value)
         self._file_events()
         self._current, self._last_variables, self.budget = None, None, _MOST_REPORTS
         if len(self._execution.schedule) > self._length:
@@ -202,10 +207,14 @@ class Recorder:
         self.globals = self.memory.node(self._scope, "scope")
         self.snapshots[0] = self._snapshot(self._scope)
 
-    def _see_new_task(self, task: object) -> None:
+    def _see_new_task(self, task: Any) -> None:
         if self._scheduler:
             actor = self._tasks[id(task)] = Actor(self._current)
             self.actors.append(actor)
+            if (
+                getattr(task.get_coro(), "__name__", "") == "<module>"
+            ):  # It awaits at its top level.
+                actor.functions[0] = Function("main", {}, [])
             if self._current:
                 self._add("start", hooks.run.line(), value=actor)
 
@@ -244,7 +253,7 @@ class Recorder:
                 return Standing(state="library")
             line = Line(own[-1].f_code.co_filename, own[-1].f_lineno)
             state, awaited = self._awaited(task, frames[frames.index(own[-1]) + 1 :])
-            if awaited is not None:
+            if awaited is not None or state == "future":
                 self._add("wait", line, method=state, value=awaited)
             return Standing(line, own[-1].f_code.co_name, self._variables(own), state, awaited)
         error = None if task.cancelled() else task._exception  # type: ignore[attr-defined]

@@ -71,7 +71,12 @@ class Sharing:
         for shared, start, end, missed in self.beliefs:
             if missed and start.kind == "write":
                 self.erased.setdefault(missed[0], [start])
-            elif missed and self.of.get(end) is shared and _replaces(shared, end):
+            elif (
+                missed
+                and self.of.get(end) is shared
+                and _replaces(shared, end)
+                and not end.is_update
+            ):
                 self.erased[end] = [e for e in missed if _is_under(shared, e, end)]
 
     def _set_up(self) -> Iterator[Event]:
@@ -267,7 +272,9 @@ def _without_paths(shared: Shared) -> Iterator[Event]:
         read = set()
         for event, then in zip_longest(events, events[1:]):
             if event.kind != "read":
-                event.is_update = (event.node, event.key) in read
+                is_assigned = (event.node, event.key) == (shared.node, shared.key)
+                whole = shared.at(event.time - 1), WHOLE
+                event.is_update = (event.node, event.key) in read or (is_assigned and whole in read)
                 yield event
             elif not (is_written or (then and then.node is event.value is not event.node)):
                 yield event

@@ -13,7 +13,7 @@ from statelab.core.words import counted, listing
 from statelab.programs.engine import Failure, Pending
 from statelab.programs.listing import Block, Cursor, Listing
 from statelab.programs.mistakes import Line
-from statelab.programs.recording.deeds import Deeds
+from statelab.programs.recording.deeds import FOR_EVER, Deeds
 from statelab.programs.recording.durations import Advice, Delay
 from statelab.programs.recording.memory import SYNC_KINDS, Node
 from statelab.programs.recording.recorder import TOP_LEVEL, Actor, Event, Recorder, Standing
@@ -428,7 +428,7 @@ class Story:
         stuck = [(n, s) for n, s in stuck if s.line and s.state not in _ENDS]
         stuck = [(n, s) for n, s in stuck if s.state != "tasks"] or stuck
         waits = [
-            f"At line {s.line.number}, {self.label(n)} {self.blocked(n, self.last) or _FOR_EVER}."
+            f"At line {s.line.number}, {self.label(n)} {self.blocked(n, self.last) or FOR_EVER}."
             for n, s in stuck[:4]
             if s.line
         ]
@@ -463,10 +463,7 @@ class Story:
         return f"{what} is {words[seconds < delay.written]} ({seconds:.9g} s{written})"
 
 
-_FOR_EVER = "waits for a result that nobody gives"
-
-
 def _outermost(blocks: Iterable[Block]) -> list[Block]:
     """A function that is defined inside another is shown there."""
-    unique = list({next(iter(block)): block for block in blocks}.items())
+    unique = list({next(iter(block)): block for block in blocks if block}.items())
     return [b for first, b in unique if not any(first in o and o is not b for _, o in unique)]
