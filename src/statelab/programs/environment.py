@@ -111,7 +111,7 @@ class Environment:
         folder = self.sources.folder
         sys.path = [str(folder), *sys.path] if folder else [*sys.path]
         self._hidden = {n: sys.modules.pop(n) for n in _imported(self.sources) if n in sys.modules}
-        self._originals = _replace(_STAND_INS)
+        self._originals = replace_names(_STAND_INS)
         self._catches_interrupt = _signal.getsignal(_signal.SIGINT) is _signal.default_int_handler
         if self._catches_interrupt:
             with suppress(ValueError):  # Only the main thread gets signals.
@@ -122,7 +122,7 @@ class Environment:
         if self._catches_interrupt:
             with suppress(ValueError):
                 _signal.signal(_signal.SIGINT, _signal.default_int_handler)
-        _replace(self._originals)
+        replace_names(self._originals)
         for name in self._own_modules:
             sys.modules.pop(name, None)
         sys.modules.update(self._hidden)
@@ -182,13 +182,13 @@ class Environment:
     @contextmanager
     def paused(self) -> Iterator[None]:
         """The real surroundings, for as long as a package takes to import."""
-        stand_ins, self._thread = _replace(self._originals), None
+        stand_ins, self._thread = replace_names(self._originals), None
         sys.stdout = sys.stderr = _STREAM
         try:
             with watchdog.memory_not_counted():
                 yield
         finally:
-            _replace(stand_ins)
+            replace_names(stand_ins)
             self._thread = get_ident()
             self.steps += 1
 
@@ -307,7 +307,7 @@ def _running() -> Environment | None:
     return run if run._thread == get_ident() else None
 
 
-def _replace(changes: list[tuple[dict[str, Any], dict[str, Any]]]) -> list[Any]:
+def replace_names(changes: list[tuple[dict[str, Any], dict[str, Any]]]) -> list[Any]:
     """Change names in modules. Given what this returns, it changes them back."""
     originals = [(names, {name: names[name] for name in new}) for names, new in changes]
     for names, new in changes:
@@ -488,22 +488,21 @@ def _import(name: str, hook: Any, real: Any = vars(importlib._bootstrap)["_find_
 
 
 def _imported(sources: Sources) -> list[str]:
-    """The modules beside the program that the caller had imported, which a run must not share."""
+    """The modules of someone's own that the caller had imported, which a run must not share."""
     if sources.imported is None:
-        folder = f"{sources.folder}{os.sep}"
-        files = {
-            n: getattr(m, "__dict__", {}).get("__file__") for n, m in list(sys.modules.items())
-        }
-        sources.imported = [
-            name
-            for name, file in files.items()
-            if sources.folder
-            and name != "__main__"
-            and isinstance(file, str)
-            and file.startswith(folder)
-            and is_own_file(file)
-        ]
+        modules = list(sys.modules.items()) if sources.folder else []
+        sources.imported = [name for name, module in modules if _is_own_module(name, module)]
     return sources.imported
+
+
+def _is_own_module(name: str, module: object) -> bool:
+    scope = vars(module) if isinstance(module, ModuleType) else {}
+    if name == "__main__" or "__shown_as__" in scope:  # The second is a module of a lab.
+        return False
+    if isinstance(file := scope.get("__file__"), str):
+        return is_own_file(file)
+    folders = getattr(scope.get("__path__"), "_path", ())
+    return bool(folders) and all(is_own_file(f"{folder}/__init__.py") for folder in folders)
 
 
 _CLOCKS = {"time": EPOCH, "monotonic": UPTIME, "perf_counter": UPTIME}
