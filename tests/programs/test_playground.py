@@ -11,6 +11,7 @@ from statelab.browser import answer, check
 from statelab.core.explorer import explore
 from statelab.programs.link import playground_link
 from statelab.site.pages.playground import examples
+from statelab.site.pages.symptoms import EXAMPLE_SYMPTOMS
 from tests.programs.written import EXAMPLES as FOLDER
 
 EXAMPLES = {example["name"]: example["code"] for example in examples()}
@@ -58,6 +59,11 @@ def test_each_example_is_in_the_menu_and_has_its_counts():
     found = {file.stem: statelab.explore(str(file)).verdicts for file in FOLDER.glob("*.py")}
     assert found == VERDICTS
     assert list(EXAMPLES) == list(VERDICTS)
+
+
+def test_a_symptom_leads_to_an_example_that_fails_and_to_its_twin():
+    for symptom in EXAMPLE_SYMPTOMS:
+        assert VERDICTS[symptom.example].keys() > VERDICTS[f"{symptom.example}_fixed"].keys()
 
 
 def test_a_check_gives_a_failing_run_and_the_lines_to_light():

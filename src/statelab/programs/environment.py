@@ -123,7 +123,10 @@ class Environment:
             from traceback import clear_frames  # It is slow to import, and few runs need it.
 
             # A call that was never awaited must end inside the run, or Python would warn of it.
-            clear_frames(error.__traceback__)
+            cause: BaseException | None = error
+            while cause:
+                clear_frames(cause.__traceback__)
+                cause = cause.__context__
         if self._catches_interrupt:
             with suppress(ValueError):
                 _signal.signal(_signal.SIGINT, _signal.default_int_handler)
