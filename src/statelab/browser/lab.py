@@ -5,6 +5,7 @@ from typing import NotRequired, TypedDict
 
 from statelab.browser.request import LabBody, Request, RunBody
 from statelab.core.errors import StatelabError
+from statelab.core.gc_tuning import collected_at_once
 from statelab.core.lab import AnyLab
 from statelab.core.parsing import read_schedule
 from statelab.core.runner import play, valid_prefix
@@ -41,6 +42,7 @@ class SceneResult(TypedDict):
     notice: str | None
 
 
+@collected_at_once()
 def scene(request: Request[SceneBody, None]) -> SceneResult:
     """Compute a run, and all that its page shows."""
     if "file" in request.body:

@@ -1,4 +1,4 @@
-"""Keeping Python's cycle collector out of work that makes many objects and no cycles."""
+"""When Python's cycle collector runs, for work that makes many objects."""
 
 import gc
 from collections.abc import Iterator
@@ -14,3 +14,16 @@ def rare_collections() -> Iterator[None]:
         yield
     finally:
         gc.set_threshold(*usual)
+
+
+@contextmanager
+def collected_at_once() -> Iterator[None]:
+    """Free the cycles that some work leaves, while they are still young and cheap to find.
+
+    Python is slow to return to older objects, and a browser's memory never shrinks.
+    """
+    with rare_collections():
+        try:
+            yield
+        finally:
+            gc.collect(0)

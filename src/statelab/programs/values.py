@@ -9,6 +9,7 @@ from typing import Any
 
 from statelab.core.errors import StatelabError
 from statelab.core.words import shorten
+from statelab.programs.sets import OrderedSet
 
 MAX_CHARACTERS = 20_000
 
@@ -70,6 +71,8 @@ class _Brief(reprlib.Repr):
     """Runs none of the learner's code, and shows no address, which would differ between runs."""
 
     def repr_instance(self, value: object, level: int) -> str:
+        if isinstance(value, OrderedSet):  # From Python 3.13, reprlib does not take it for a set.
+            return self.repr_set(value, level)
         if isinstance(value, set):  # Python 3.14 sends the ordered subclass of set here.
             return self.repr_set(set.copy(value), level)
         is_plain = value is None or type(value) in (bool, float)
