@@ -155,6 +155,8 @@ ORDINARY = {
         " async with world.lock('x'): yield",
         "async with held(): pass",
     ),
+    "dates and ids": ("import datetime, uuid", "x = datetime.date(2020, 1, 1), uuid.uuid5(uuid.NAMESPACE_URL, me)"),
+    "local class": ("Row = list[int]", "class K: row = Row()"),
     "logging": ("import logging\nlog = logging.getLogger('quiet')", "log.info(me)"),
     "lock in a variable": ("L = world.lock('x')", "k = world.lock(me)\nasync with L, k: pass"),
 }  # fmt: skip
@@ -165,6 +167,13 @@ def test_ordinary_code_takes_the_shortcut(top, body):
     checked = lab(program(f"await world.think()\n{body}", top=top, actors="ab"))
     assert set(explore(checked).verdicts) == {"ok"}
     assert takes_the_shortcut(checked)
+
+
+@pytest.mark.parametrize(
+    "read", ["datetime.date.today()", "time.time()", "uuid.uuid4()", "random.random()", "id([])"]
+)
+def test_the_clock_and_chance_are_re_executed(read):
+    assert not takes_the_shortcut(lab(program(read, top="import datetime, random, time, uuid")))
 
 
 def test_the_examples_and_the_labs_take_the_shortcut():

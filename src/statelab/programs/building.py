@@ -52,6 +52,7 @@ class Builder(ABC):
         """A world that is kept beyond its environment. Raises `ProgramError`."""
         with self.environment(output) as environment:
             return self._built_in(environment)
+        raise AssertionError("An environment that halts a build raises its mistake.")
 
     @contextmanager
     def afresh(self, environment: WorldEnvironment) -> Iterator[World]:

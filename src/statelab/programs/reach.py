@@ -52,12 +52,15 @@ _LOGGING = _words("debug info warning error exception critical")
 #: The allowed members of other modules.
 _PURE_MEMBERS = {
     "builtins": _BUILTINS,
-    "datetime": _words("timedelta"),
+    "datetime": _words("date datetime timedelta"),
     "decimal": _words("Decimal"),
     "functools": _words("cmp_to_key partial reduce"),
     "logging": _LOGGING | {f"Logger.{name}" for name in _LOGGING},
     "types": _words("SimpleNamespace"),
+    "uuid": _words("uuid3 uuid5"),
 }
+#: With these methods, a date reads the clock.
+_CLOCK = _words("now today utcnow")
 _OWN_API = ("statelab.programs.world", "statelab.programs.sets")
 #: Attributes with other special names, and these four, lead into the interpreter.
 _SPECIAL_ATTRIBUTES = _words("__class__ __doc__ __init__ __name__ __post_init__ __qualname__")
@@ -66,9 +69,10 @@ _FRAMES = _words("ag_frame cr_frame gi_frame tb_frame")
 #: Values that cannot change, and hold nothing that can.
 _CONSTANTS = _words("""
     builtins.NoneType builtins.bool builtins.int builtins.float builtins.complex builtins.str
-    builtins.bytes builtins.range builtins.ellipsis builtins.NotImplementedType re.Pattern
-    re.RegexFlag datetime.timedelta decimal.Decimal fractions.Fraction collections._tuplegetter
-    _collections._tuplegetter builtins.getset_descriptor builtins.member_descriptor
+    builtins.bytes builtins.range builtins.ellipsis builtins.NotImplementedType
+    builtins.getset_descriptor builtins.member_descriptor collections._tuplegetter
+    _collections._tuplegetter datetime.timedelta decimal.Decimal fractions.Fraction re.Pattern
+    re.RegexFlag uuid.UUID
 """)
 CONTAINERS = list, dict, set, deque, bytearray
 #: An object's state is all in its items and attributes if its classes are these or the program's.
@@ -178,6 +182,8 @@ class Reach:
             return [value.__objclass__]
         if kind in (classmethod, staticmethod):
             return [value.__func__]
+        if kind in (types.GenericAlias, types.UnionType):
+            return [getattr(value, "__origin__", None), *value.__args__]
         if kind is property:
             return [value.fget, value.fset, value.fdel]
         return self._data_parts(value)
@@ -259,6 +265,7 @@ class Reach:
         package = str(module).partition(".")[0].lstrip("_")
         is_pure = module in _OWN_API or name in _PURE_MEMBERS.get(package, ())
         is_pure |= package in _PURE_MODULES and name not in _NOT_PURE
+        is_pure &= package != "datetime" or name == "timedelta" or not self.attributes & _CLOCK
         self._require(is_pure, f"uses {package}.{name}".replace("builtins.", ""))
         return is_pure
 
@@ -292,7 +299,7 @@ def _names_in(function: types.CodeType) -> _Names:
             if operation == "EXTENDED_ARG":
                 continue
             if in_hook and noun in ("ATTR", "METHOD"):
-                used["attributes"] += ["now", "today", "utcnow"] if name == "clock_of" else []
+                used["attributes"] += _CLOCK if name == "clock_of" else []
                 continue
             in_hook = verb == "LOAD" and name == HOOKS and instruction.opcode in dis.hasname
             if noun == "DEREF" and verb != "LOAD" and name in function.co_freevars:
@@ -309,7 +316,7 @@ def _names_in(function: types.CodeType) -> _Names:
                 used["stored"] += [name] if verb in ("STORE", "DELETE") else []
             elif operation == "IMPORT_NAME":
                 used["modules"].append(name)
-            else:
+            elif operation != "STORE_NAME":  # That one only fills the body of a new class.
                 doubt = f"changes {name}"
     # The methods that `dataclass` writes use special attributes, and only on their own object.
     is_generated = function.co_filename == "<string>" and _is_special(function.co_name)

@@ -43,7 +43,8 @@ class AnsweredScript(Script):
         sources: Sources | None = None,
         observer: Observer | None = None,
     ) -> Scheduler:
-        observer = observer or _SlowWorkObserver(self._answer, self._seen)
+        # The methods that this observer inherits do nothing, which mypy takes for abstract.
+        observer = observer or _SlowWorkObserver(self._answer, self._seen)  # type: ignore[abstract]
         return super().execute(execution, output, sources, observer)
 
 
