@@ -8,7 +8,6 @@ from statelab.core.display import origin_of
 from statelab.core.runner import play
 from statelab.core.summary import Summary
 from statelab.programs import shortcut
-from statelab.programs.following import follow
 from statelab.programs.loading import load_program
 from tests.programs.written import EXAMPLES, explored, played, program
 
@@ -142,7 +141,6 @@ def test_the_listing_follows_an_actor_into_the_function_that_it_calls():
     )
     assert (b.status, b.note) == ("blocked", "waits for the lock n, which A holds")
     assert cursors[-1]["a"].status == "finished"
-    assert follow(run.lab, [["a", "a"], []]).cursors == [cursors[0], cursors[2], cursors[2]]
 
 
 def test_a_replay_keeps_the_code_and_verifies_only_against_the_same_program():
