@@ -9,7 +9,7 @@ from statelab.course.content import read_content
 from statelab.course.grading import judge
 from statelab.programs import environment
 from statelab.programs.mistakes import ProgramError
-from tests.course.built_in import CONTENT, DOCS, LABS
+from tests.course.built_in import CHALLENGES, CONTENT, DOCS, LABS
 from tests.saving import ENCODINGS
 
 MANUAL = (DOCS / "challenges.md").read_text("utf-8")
@@ -103,6 +103,41 @@ def test_slow_work_can_be_neither_left_out_nor_done_for_show():
     assert fault_in(challenge, twice) == "A did slow work 2 times, and this challenge allows 1."
     looks_first = 'if page in (await world.get("tally"))["pages"]: return\n    words ='
     assert fault_in(challenge, solution.replace("words =", looks_first, 1)) == ""
+
+
+#: Ways to keep a list `kept`: the code before the function, its last parameter, its first line.
+MEMORIES = {
+    "global": ("kept = []", "", "pass"),
+    "rebound global": ("kept = ()", "", "global kept; kept = [*kept]"),
+    "default argument": ("", ", kept=[]", "pass"),
+    "class attribute": ("class Memory: kept = []", "", "kept = Memory.kept"),
+    "closure": ("recall = (lambda items: lambda: items)([])", "", "kept = recall()"),
+    "generator": ("same = (k for k in [[]] * 99)", "", "kept = next(same)"),
+}
+
+
+@pytest.mark.parametrize("memory", MEMORIES)
+def test_an_answer_loses_its_memory_at_a_crash(memory):
+    challenge, _ = CHALLENGES["sent-twice/charge-once"]
+    before, parameter, first = MEMORIES[memory]
+    answer = f"""{before}
+async def fulfil(order, price{parameter}):
+    {first}
+    if order not in kept:
+        await charge(order, price)
+        kept.append(order)
+    await email(order, await write_receipt(), key=order)
+"""
+    assert fault_in(challenge, answer) == "Charge each order once."
+    with_a_key = answer.replace("charge(order, price)", "charge(order, price, key=order)")
+    assert fault_in(challenge, with_a_key) == ""
+
+
+def test_a_crash_takes_the_memory_of_its_own_actor_alone(written):
+    ending = PROGRAM[PROGRAM.index("world.start(") :]
+    challenge = written(ending, 'world.start(name, tool, cost, crashes=int(name == "a"))\n')
+    answer = tool("notes[cost] = 1", "await buy(cost)", "assert notes[cost]", before="notes = {}\n")
+    assert next(run_trials(challenge, answer)).reason == ""
 
 
 def test_at_the_bound_on_states_nothing_is_solved(written, monkeypatch):

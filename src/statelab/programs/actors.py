@@ -104,6 +104,8 @@ class WorldEnvironment(Environment):
         #: The first assert that has failed in the code that is running.
         self._failed: tuple[AssertionError, Line] | None = None
         self._actors: dict[Any, tuple[AssertionError, Line] | None] = {}
+        #: The coroutine of the actor that `advance` is running. A crash gives an actor a new one.
+        self.running: object = None
 
     def __enter__(self) -> Self:
         super().__enter__()
@@ -168,11 +170,11 @@ class WorldEnvironment(Environment):
         self.output = Output(printed.append) if look else SILENCE
         self._failed = self._actors[coroutine]
         self.steps += 1
-        world._is_running = True
+        world._is_running, self.running = True, coroutine
         try:
             arrival = self._run_to_next_step(world, rules, coroutine, answer)
         finally:
-            world._is_running, self.output = False, SILENCE
+            world._is_running, self.running, self.output = False, None, SILENCE
         if self.is_halted:
             raise Halt
         self._actors[coroutine] = self._failed

@@ -9,8 +9,8 @@ import __future__
 import ast
 import inspect
 import re
-from collections.abc import Callable, Collection
-from functools import cached_property
+from collections.abc import Callable, Collection, Hashable
+from functools import cache, cached_property, wraps
 from types import CodeType, FunctionType
 from typing import Any
 
@@ -49,15 +49,32 @@ class Answer:
         """The whole program, in a form that this Python can parse."""
         return self._source.above + self._own[self.lines.start - 1 :] + self._source.below
 
-    def run(self, sources: Sources, fixed: dict[str, Any], share: Callable[[Any], object]) -> None:
-        """Run the program in `fixed`. The answer sees `share(value)` for each value above it."""
+    def run(
+        self,
+        sources: Sources,
+        fixed: dict[str, Any],
+        share: Callable[[Any], object],
+        process: Callable[[], Hashable] | None = None,
+    ) -> None:
+        """Run the program in `fixed`. The answer sees `share(value)` for each value above it.
+
+        `process` names the process that is running. With it, each process loads the answer anew.
+        """
         above, answer, below = self._parts(sources)
         exec(above, fixed)
         hidden = {*self._hidden, "__builtins__"}
-        own = {name: share(value) for name, value in fixed.items() if name not in hidden}
-        exec(answer, own)
-        for wanted in self._functions:
-            fixed[wanted.name] = _like(wanted, own.get(wanted.name), self.lines.start)
+        given = {name: share(value) for name, value in fixed.items() if name not in hidden}
+
+        @cache
+        def loaded_by(_process: Hashable) -> dict[str, FunctionType]:
+            own = {name: share(value) for name, value in given.items()}
+            exec(answer, own)
+            return {f.name: _like(f, own.get(f.name), self.lines.start) for f in self._functions}
+
+        for name, function in loaded_by(None).items():
+            fixed[name] = (
+                _forwarding(function, name, lambda: loaded_by(process())) if process else function
+            )
         exec(below, fixed)
 
     @cached_property
@@ -75,6 +92,20 @@ class Answer:
         sources[LEARNERS_FILE] = whole
         self._compiled.append((sources, parts))
         return parts
+
+
+def _forwarding(
+    like: FunctionType, name: str, functions: Callable[[], dict[str, FunctionType]]
+) -> Callable[..., object]:
+    """A function that looks `name` up at each call, wherever the fixed code has stored it."""
+
+    def call(*args: object, **keywords: object) -> Any:
+        return functions()[name](*args, **keywords)
+
+    async def call_and_wait(*args: object, **keywords: object) -> object:
+        return await call(*args, **keywords)
+
+    return wraps(like)(call_and_wait if inspect.iscoroutinefunction(like) else call)
 
 
 def _keep_to_the_task(tree: ast.Module, *, is_plain: bool) -> None:

@@ -1,5 +1,7 @@
 """An answer in a program that has a world, held to what its challenge demands beyond the checks."""
 
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any
@@ -9,6 +11,7 @@ from statelab.core.words import counted
 from statelab.course.challenges import MendCode
 from statelab.course.code.answer import Answer
 from statelab.course.conditions import Bounds
+from statelab.programs.actors import WorldEnvironment
 from statelab.programs.building import WorldFile
 from statelab.programs.engine import Engine, Failure, Pending
 from statelab.programs.lab import Program, State
@@ -18,6 +21,7 @@ from statelab.programs.mistakes import LEARNERS_FILE, Mistake, ProgramError
 from statelab.programs.reach import Reach
 from statelab.programs.switching import SwitchingEngine
 from statelab.programs.values import is_data
+from statelab.programs.world import World
 
 _SLOW_WORK = "slow_work"
 
@@ -34,6 +38,8 @@ class SlowWork:
 class _AnsweredFile(WorldFile):
     def __init__(self, answer: Answer) -> None:
         self._answer = answer
+        self._has_crashes = False
+        self._process: Callable[[], object] | None = None
         super().__init__(answer.portable_text, LEARNERS_FILE)
         self.text = answer.text
 
@@ -44,7 +50,27 @@ class _AnsweredFile(WorldFile):
     def execute(self, scope: dict[str, Any]) -> None:
         """The answer gets copies of the fixed code's data, so it cannot change a check."""
         scope[SOURCE] = self.text
-        self._answer.run(self.sources, scope, lambda v: deepcopy(v) if is_data(v) else v)
+        self._answer.run(
+            self.sources, scope, lambda v: deepcopy(v) if is_data(v) else v, self._process
+        )
+
+    def build(self) -> World:
+        world = super().build()
+        self._has_crashes = any(actor.crashes for actor in world._actors)
+        return world
+
+    @contextmanager
+    def afresh(self, environment: WorldEnvironment) -> Iterator[World]:
+        """Where actors crash, each start of an actor is a process, with a new copy of the answer.
+
+        The shortcut needs no copies, since it holds only while no code changes its memory.
+        """
+        self._process = (lambda: environment.running) if self._has_crashes else None
+        try:
+            with super().afresh(environment) as world:
+                yield world
+        finally:
+            self._process = None
 
 
 class AnsweredWorld(Program[Params]):
