@@ -17,13 +17,16 @@ from statelab.core.explorer import explore
 from statelab.core.params import Params
 from statelab.core.runner import play
 from statelab.core.summary import Summary
+from statelab.draw.comparison import ComparisonView
+from statelab.draw.recorded import RecordedView
 from statelab.draw.scene import standalone_svg, titled_figure
 from statelab.draw.transcript import transcript
 from statelab.draw.view import View
 from statelab.programs.loading import load_program
 from statelab.programs.recording.recorder import Recorder
+from statelab.replays.comparison import Comparison
 from statelab.replays.format import record
-from statelab.replays.verification import open_replay
+from statelab.replays.verification import open_replay, trusted
 from tests.programs.random_programs import random_program
 from tests.programs.real_asyncio import FakeClockLoop, Stuck
 
@@ -58,7 +61,7 @@ CAUSES = {
     "asyncio/stolen_wakeup": (["jobs", "arrived"], 'takes "report" from jobs'),
     "asyncio/token_refresh": (
         ["client.token", "client.expires", "client.server.valid"],
-        "raises PermissionError: invalid_grant.",
+        "invalid_grant. Its check of client.expires in step 3 was stale: auth 1 changed it since.",
     ),
     "races/charged_twice": (["charges"], 'pay\'s thread appends "order-7" to charges.'),
     "races/closed_session": (["session"], "was stale: reaper changed it since."),
@@ -103,7 +106,7 @@ def ending_on_real_asyncio(name, advice):
     changes = {}
     for number, task in enumerate(story._recorder.actors):
         for line, nth, seconds in re.findall(
-            f" {re.escape(story.label(task.name))}{pattern}", advice
+            f" {re.escape(story.cast.label(task.name))}{pattern}", advice
         ):
             changes[number, int(line), int(nth or 1)] = float(seconds)
     assert len(changes) == advice.count(" at line ")
@@ -170,6 +173,34 @@ def test_the_diagram_has_the_stale_read_and_the_erased_write():
     ]
     assert ("worker-2", 5, 7, 6) in drawn.threads
     assert [card.step for card in drawn.cards if card.lost and card.lane[0] == "/"] == [6, 10]
+
+
+def test_only_a_write_that_was_lost_is_struck_out():
+    assert not any(card.lost for card in View(sample("races/closed_session")).diagram().cards)
+    run = shown("""
+        import asyncio
+        stock = {"left": 1}
+        async def buy():
+            if stock["left"]:
+                await asyncio.sleep(0.1)
+                stock["left"] -= 1
+        async def main():
+            await asyncio.gather(buy(), buy())
+        asyncio.run(main())
+        assert stock["left"] == 0
+        """)
+    assert "was stale: buy 1 changed it since." in told(run)
+    assert not any(step.touches.erased for step in run.steps)
+
+
+def test_a_replay_is_folded_as_recorded_and_two_runs_compare():
+    run = sample("asyncio/lost_update")
+    recorded = RecordedView(open_replay(record(run).to_json(), {}), {})
+    assert recorded.diagram().steps == View(run).diagram().steps == [0, 1, *range(4, 13)]
+    other = play(run.lab, ["main", "worker", "worker-2", *["worker"] * 4])
+    comparison = Comparison(trusted(run), trusted(other))
+    both = ComparisonView(comparison, [View(run), View(other)], "Other")
+    assert "stale" in both.svg(both.last_step)
 
 
 def test_a_long_run_folds_to_the_steps_and_tasks_that_matter():
@@ -320,7 +351,9 @@ SECRETS = {
         async def main(token):
             await asyncio.gather(call(config, 1), call(config, 2))
             assert config["calls"] == 2
-        asyncio.run(main("sk-argument"))
+        if __name__ == "__main__":
+            asyncio.run(main("sk-argument"))
+            assert config["calls"]
         """,
     "world": """
         from statelab import World

@@ -28,7 +28,9 @@ def general_cards(actors: Sequence[Lane], steps: Sequence[Step]) -> Diagram:
     shown = [key for key in keys if key in kept]
 
     half = (len(actors) + 1) // 2
-    entries = [Lane(f"/{key}", shorten(humanise(key), 22)) for key in shown]
+    entries = [
+        Lane(f"/{key}", shorten(humanise(key) if key.isidentifier() else key, 22)) for key in shown
+    ]
     lanes = [*actors[:half], *entries, *actors[half:]] or [Lane("", "No steps")]
     legend = list(_legend(steps, left_out=len(keys) - len(shown)))
     drawn = Diagram(range(len(steps)), lanes, legend=legend, spread=WIDTH)

@@ -1,13 +1,17 @@
 """A replay that was not computed here, drawn from nothing but what its file says."""
 
 from collections.abc import Mapping
+from functools import cached_property
 
 from statelab.core.timeline import Result, Step, Timeline
+from statelab.core.words import counted
 from statelab.draw import panels
-from statelab.draw.diagram import Tone
+from statelab.draw.diagram import Diagram, Key, Tone
 from statelab.draw.markup import Child, tag
 from statelab.draw.timeline_view import TimelineView
 from statelab.replays.verification import Checked
+
+_STEPS_AT_EACH_END = 32
 
 
 class RecordedView(TimelineView):
@@ -15,6 +19,29 @@ class RecordedView(TimelineView):
         super().__init__(_timeline(checked))
         self.checked = checked
         self._tones |= tones
+
+    def is_folded(self, step: int) -> bool:
+        return step not in self._unfolded
+
+    @cached_property
+    def _unfolded(self) -> dict[int, None]:
+        """A program's steps that only run are folded, and so is the middle of a long run."""
+        steps, is_program = self.timeline.steps, self.checked.replay.program is not None
+        kept = [step.number for step in steps if not (is_program and step.action == "run")]
+        if len(kept) > 2 * _STEPS_AT_EACH_END and is_program:
+            del kept[_STEPS_AT_EACH_END:-_STEPS_AT_EACH_END]
+        return dict.fromkeys(kept)
+
+    def cards(self) -> Diagram:
+        drawn = super().cards()
+        if folded := len(drawn.steps) - len(self._unfolded):
+            drawn.steps = [*self._unfolded]
+            drawn.cards = [card for card in drawn.cards if card.step in self._unfolded]
+            used = {card.lane for card in drawn.cards}
+            drawn.lanes = [lane for lane in drawn.lanes if lane.id in used] or drawn.lanes[:1]
+            note = Key("dashed", f"{counted(folded, 'step')} folded away", "…")
+            drawn.legend = [*drawn.legend, note]
+        return drawn
 
     def details(self) -> Child:
         # The page's form cannot be relied on to show these: its lab may refuse them.

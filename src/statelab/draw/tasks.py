@@ -49,7 +49,8 @@ def task_diagram(story: "Story", timeline: Timeline, tone: Callable[[str], Tone]
         if (target, end) in cards and source != target
     ]
     drawn.threads = [*dict.fromkeys(t for t in _threads(story) if {t[:2], t[:3:2]} <= cards.keys())]
-    drawn.legend = [*_legend(drawn, story.last, len(story.actors.keys() - used))]
+    folded = [name for name, actor in story.actors.items() if actor.functions and name not in used]
+    drawn.legend = [*_legend(drawn, story.last, len(folded))]
     return drawn
 
 
@@ -57,13 +58,15 @@ def _lanes(
     story: "Story", labels: Mapping[str, str], keys: Sequence[str], tone: Callable[[str], Tone]
 ) -> list[Lane]:
     """The tasks stand above and below the values, each with its timeouts on the far side."""
-    owners = dict.fromkeys(map(story.owner, labels))
-    workers = [name for name in owners if not story.is_main(name)]
+    owners = dict.fromkeys(map(story.cast.owner, labels))
+    workers = [name for name in owners if not story.cast.is_main(name)]
     half = (len(workers) + 1) // 2
 
     def family(owner: str) -> list[Lane]:
-        names = sorted((n for n in labels if story.owner(n) == owner), key=owner.__ne__)
-        return [Lane(n, shorten(labels[n], 24), tone(n), shorten(story.note(n), 26)) for n in names]
+        names = sorted((n for n in labels if story.cast.owner(n) == owner), key=owner.__ne__)
+        return [
+            Lane(n, shorten(labels[n], 24), tone(n), shorten(story.cast.note(n), 26)) for n in names
+        ]
 
     def value(key: str) -> Lane:
         others = [] if story.is_lab else story.aliases(key)
@@ -82,7 +85,7 @@ def _task_cards(story: "Story", step: Step) -> Iterator[Card]:
     by_lane: dict[str, list[Deed]] = {}
     for deed in story.deeds[number]:
         if deed.card:
-            by_lane.setdefault(story.lane_of(number, deed.event.actor), []).append(deed)
+            by_lane.setdefault(story.cast.lane_of(number, deed.event.actor), []).append(deed)
     if is_worded:
         by_lane.pop(step.actor, None)
         yield Card(step.actor, number, shorten(humanise(step.action), 22))
@@ -90,8 +93,9 @@ def _task_cards(story: "Story", step: Step) -> Iterator[Card]:
         yield Card(step.actor, number, story.verb(number), dashed=True)
     for lane, deeds in by_lane.items():
         # What a failing assert has read is in the values' lanes, just above it.
-        best = [deed for deed in deeds if deed.action == "fail"]
-        best = best or sorted(deeds, key=lambda deed: -deed.weight)[:_MOST_DEEDS]
+        if any(deed.action == "fail" for deed in deeds):
+            deeds = [deed for deed in deeds if deed.action in ("fail", "cancelled")]
+        best = sorted(deeds, key=lambda deed: -deed.weight)[:_MOST_DEEDS]
         kept = [deed for deed in deeds if deed in best]
         lines = [*dict.fromkeys(deed.event.line.number for deed in kept if deed.event.line)]
         place = f"line{'s' * (len(lines) > 1)} {', '.join(map(str, lines))}" * bool(lines)
@@ -99,7 +103,9 @@ def _task_cards(story: "Story", step: Step) -> Iterator[Card]:
             is_idle = kept[0].action in ("wait", "cancelled")
             yield Card(lane, number, kept[0].card, place, dashed=is_idle)
         else:
-            chips = [Chip(deed.card, "plain", dashed=deed.action == "wait") for deed in kept]
+            has_several = len({story.sharing.of.get(deed.event) for deed in kept} - {None}) > 1
+            texts = [(has_several and deed.named) or deed.card for deed in kept]
+            chips = [Chip(text, "plain") for text in texts]
             yield Card(lane, number, "", place or " ", chips, stacked=True)
 
 
@@ -131,7 +137,7 @@ def _value_cards(
 
 def _threads(story: "Story") -> Iterator[Thread]:
     for _, start, end, missed in story.sharing.beliefs:
-        lane = story.lane_of(start.step, start.actor)
+        lane = story.cast.lane_of(start.step, start.actor)
         stale = next((write.step for write in missed if write.step in story.shown), None)
         yield Thread(lane, start.step, end.step, stale)
 

@@ -59,9 +59,7 @@ class AsyncioProgram(Program[P]):
         raise ProgramError(Mistake.at(failure.line, f"{failure.message} {advice}"))
 
     def failure(self, state: State) -> Failure | None:
-        failure = self._engine.failure(_at(state))
-        is_stuck = failure and failure.verdict == "deadlock"
-        return self.story(state).deadlock(failure) if failure and is_stuck else failure
+        return self._engine.explained(_at(state))
 
     def story(self, state: State) -> "Story":
         return self._engine.story(_at(state))
@@ -79,7 +77,7 @@ class AsyncioProgram(Program[P]):
         return {**self.actors, **found}
 
     def code_shown(self, state: State) -> str | None:
-        return self.program_text and self.story(state).code_text()
+        return self.program_text and self._engine.code_shown(_at(state))
 
 
 def _at(state: State) -> Position:

@@ -16,6 +16,7 @@ from statelab.programs.environment import Environment
 from statelab.programs.mistakes import Line, Mistake, ProgramError
 from statelab.programs.plain import Asyncio
 from statelab.programs.recording.recorder import Recorder
+from statelab.programs.recording.reporting import record
 from statelab.programs.recording.story import Story
 from statelab.programs.script import Script
 from statelab.programs.source import nested_code
@@ -47,8 +48,8 @@ class LabEngine(Asyncio):
         return next((code.co_name for code in holders if code.co_name.isidentifier()), "")
 
     def _tell(self, execution: Execution) -> Story:
-        recorder = Recorder(self.program, self._probed, partial(_values, self._shared))
-        recorder.record(execution)
+        recorder = Recorder(self._probed, partial(_values, self._shared))
+        record(self.program, execution, recorder)
         return Story(recorder, execution, self._labels, self._shared)
 
     def standalone_text(self) -> str:

@@ -7,14 +7,16 @@ from typing import Any
 from statelab.core.jsontext import JsonObject
 from statelab.core.runner import MAX_STEPS
 from statelab.core.words import listing
-from statelab.programs.engine import Pending, ProgramStep
+from statelab.programs.engine import Failure, Pending, ProgramStep
 from statelab.programs.environment import Environment
 from statelab.programs.listing import Listing
 from statelab.programs.mistakes import Line, Mistake, ProgramError
 from statelab.programs.printing import SILENCE, Output
-from statelab.programs.recording.durations import find_advice
+from statelab.programs.recording.durations import find_advice, in_words
 from statelab.programs.recording.probes import ProbedSources
 from statelab.programs.recording.recorder import Recorder
+from statelab.programs.recording.reporting import record
+from statelab.programs.recording.standings import Standings
 from statelab.programs.recording.story import Story
 from statelab.programs.script import Plain
 from statelab.programs.source import Sources
@@ -83,16 +85,25 @@ class Asyncio(Tree):
 
     def _tell(self, execution: Execution) -> Story:
         try:
-            recorder = Recorder(self.program, self._probed)
-            recorder.record(execution)
+            recorder = Recorder(self._probed)
+            record(self.program, execution, recorder)
             return Story(recorder, execution)
         except Exception:
             # The verdict stands, though the picture can show only who moved.
-            return Story(Recorder(self.program, ProbedSources(Sources())), execution)
+            return Story(Recorder(ProbedSources(Sources())), execution)
 
     @cached_property
     def _probed(self) -> ProbedSources:
         return ProbedSources(self.program.sources)
+
+    def explained(self, state: Position) -> Failure | None:
+        """As `failure`, but a deadlock says who waits for what. That takes a recording."""
+        failure = self.failure(state)
+        is_stuck = failure and failure.verdict == "deadlock"
+        return Standings(self.story(state)).deadlock(failure) if failure and is_stuck else failure
+
+    def code_shown(self, state: Position) -> str:
+        return Standings(self.story(state)).code_text()
 
     def function_at(self, line: Line | None) -> str:
         """The name of the function that a line is in, if a lab gives that a verdict."""
@@ -103,7 +114,7 @@ class Asyncio(Tree):
             return ""
         try:
             found = find_advice(self.program, state.execution, self.initial().execution)
-            return self.story(state).advice(found)
+            return in_words(found, self.story(state).cast, next(iter(self.program.sources)))
         except ProgramError:
             return ""
 
@@ -119,21 +130,21 @@ class Asyncio(Tree):
         actor, move = story.schedule[step - 1], story.moves[step]
         key = next(iter([*move.touches.wrote, *move.touches.read]), "")
         before, after = story.snapshot(step - 1), story.snapshot(step)
-        erased, variables = story.erased_by(step), story.plain_variables(actor, step)
-        who, value = story.label(actor), after.get(key)
+        erased, variables = story.erased_by(step), Standings(story).plain_variables(actor, step)
+        who, value = story.cast.label(actor), after.get(key)
         return ProgramStep(
             actor, who, move.action, key, value, True, erased, variables, before, after, move
         )
 
     def pending(self, state: Position) -> Mapping[str, Pending]:
-        return self.story(state).pending(state.depth)
+        return Standings(self.story(state)).pending(state.depth)
 
     def variables(self, state: Position, actor: str) -> Mapping[str, Any]:
-        return self.story(state).plain_variables(actor, state.depth)
+        return Standings(self.story(state)).plain_variables(actor, state.depth)
 
     def listing(self, states: Iterable[Position]) -> Listing:
         *_, last = states
-        return self.story(last).listing()
+        return Standings(self.story(last)).listing()
 
 
 def _why_cut(environment: Environment) -> str:

@@ -54,6 +54,8 @@ class Deed(NamedTuple):
     card: str = ""
     #: A sentence of its own, about what went wrong.
     remark: str = ""
+    #: The card with its value's name, for a step that touches several values.
+    named: str = ""
 
 
 class Deeds:
@@ -79,6 +81,8 @@ class Deeds:
             deed = self._deed(event, events, holds)
             # A task knows what it has just read or written, so a further read says nothing.
             if deed and (event.kind != "read" or place not in known or deed.remark):
+                if event.kind == "raise" and (belief := self._stale.get(event)):
+                    deed = deed._replace(remark=self._changed_since(belief))
                 deeds.setdefault(deed.clause, deed)
             known.add(place)
         # A step's variables are only seen after it has ended, but they came before its end.
@@ -106,7 +110,8 @@ class Deeds:
         if event.node:
             shared = self._sharing.of.get(event)
             if kind in ("read", "write"):
-                return shared and (self._read if kind == "read" else self._write)(event, shared)
+                word = self._read if kind == "read" else self._write
+                return word(event, shared) if shared else None
             return self._sync(event, event.node) if shared or event.node.kind == "lock" else None
         if kind == "timeout":
             return Deed(event, "timeout", 8, "", "ends")
@@ -120,14 +125,14 @@ class Deeds:
                 if value is not (named := [a for a in every if self._label(a)])[0]:
                     return None
                 clause = f"{kind}s {self.several(named)}"
-                card = clause if len(named) == 1 else f"{kind}s {len(named)}"
+                card = clause if len(named) == 1 else f"{kind}s {len(named)} tasks"
                 return Deed(event, kind, 2 if kind == "start" else 7, clause, shorten(card, 30))
             case "cancelled" if event.line and self._is_clean_up(event):
                 return Deed(event, "run", 0, "is cancelled as the program ends")
             case "cancelled" if event.line:
-                return Deed(
-                    event, "cancelled", 8, f"is cancelled at line {event.line.number}", kind
-                )
+                ends = event.actor and event.actor.standing(event.step).state == "cancelled"
+                verb = "is cancelled" if ends else "gets CancelledError"
+                return Deed(event, kind, 8, f"{verb} at line {event.line.number}", kind)
             case "wait" if isinstance(value, Node):
                 clause = self.waiting(event.method, value, holds)
                 is_idle = event.method in ("Queue.get", "Queue.join") and not self._is_deadlock
@@ -149,7 +154,13 @@ class Deeds:
                 text = " ".join("".join(e.value for e in prints).split())
                 if event is prints[0] and text:
                     clause = f"prints “{shorten(text, 200)}”"
-                    return Deed(event, kind, int(self._has_no_values), clause, "prints")
+                    return Deed(
+                        event,
+                        kind,
+                        int(self._has_no_values),
+                        clause,
+                        f"prints “{shorten(text, 16)}”",
+                    )
             case "begin" if self._has_no_values and event.actor and event.actor.arguments:
                 name, text = max(event.actor.arguments.items(), key=lambda pair: len(pair[1]))
                 if text[0] in "[{(":
@@ -203,7 +214,7 @@ class Deeds:
         text, remark = memory.text(event.value, event.time), ""
         belief = self._stale.get(event)
         if belief and belief.start.kind == "read":
-            remark = f"{self._was_stale(belief)}: {self._writers(belief.missed)} changed it since."
+            remark = self._changed_since(belief)
         elif belief:
             own = memory.text(belief.start.value, belief.start.time)
             remark = f"It wrote {own} there, but {self._writers(belief.missed)} replaced that."
@@ -212,7 +223,8 @@ class Deeds:
             f"finds that {name} is {text}" if action == "check" else f"reads {text} from {name}"
         )
         card = f"sees {text}" if len(text) <= _CARD else f"reads {shorten(shared.name, _CARD)}"
-        return Deed(event, action, 7 if remark else 4, clause, card, remark)
+        named = f"sees {_short(name)} = {text}" if len(text) <= 12 else f"reads {_short(name)}"
+        return Deed(event, action, 7 if remark else 4, clause, card, remark, named)
 
     def _write(self, event: Event, shared: Shared) -> Deed:
         name, text = self._name(event, shared), self._memory.text(event.value, event.time)
@@ -235,13 +247,18 @@ class Deeds:
             clause, card = f"writes {text} to {name}", f"writes {text}"
             card = card if len(text) <= _CARD else f"writes {shorten(name, _CARD)}"
         belief, lost, remark = self._stale.get(event), self._sharing.erased.get(event), ""
-        if belief:
-            who = self._writers(belief.missed)
-            loss = f", so this erases what {who} wrote." if lost else f": {who} changed it since."
-            remark = self._was_stale(belief) + loss
+        if belief and lost:
+            remark = f"{self._was_stale(belief)}, so this erases what {self._writers(lost)} wrote."
+        elif belief:
+            remark = self._changed_since(belief)
         elif lost:
             remark = f"This replaces the value that {self._writers(lost)} still needs."
-        return Deed(event, "write", 7 if remark else 5, clause, card, remark)
+        is_brief = not event.method and event.value is not ABSENT and len(text) <= 12
+        named = f"sets {_short(name)} = {text}" * is_brief
+        return Deed(event, "write", 7 if remark else 5, clause, card, remark, named)
+
+    def _changed_since(self, belief: Belief) -> str:
+        return f"{self._was_stale(belief)}: {self._writers(belief.missed)} changed it since."
 
     def _was_stale(self, belief: Belief) -> str:
         start = belief.start
@@ -262,3 +279,9 @@ class Deeds:
     def _writers(self, writes: Sequence[Event]) -> str:
         actors = dict.fromkeys(write.actor for write in writes)
         return self.several(filter(None, actors)) if any(actors) else "a callback"
+
+
+def _short(name: str) -> str:
+    """`client.token` is token."""
+    last = name.rpartition(".")[2]
+    return shorten(last if last.isidentifier() else name, 18)

@@ -9,14 +9,17 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from statelab.core.words import counted, listing
 from statelab.programs.environment import hooks
 from statelab.programs.loop import Call, Loop, Wait
 from statelab.programs.mistakes import Line, ProgramError
+from statelab.programs.recording.cast import Cast
 from statelab.programs.script import Plain
 from statelab.programs.tree import Execution
 
 #: The steps that all trials together may take, and the most trials.
 _STEPS_TO_TRY, _MOST_TRIALS = 2_000, 24
+_MOST_CHANGES = 6
 
 
 class Delay(NamedTuple):
@@ -146,3 +149,29 @@ def _plan(log: list[Delay | _Ending], gap: float, *, quicken: bool, ties: bool) 
 
 def _ending(execution: Execution) -> object:
     return execution.failure and execution.failure[::2]
+
+
+def in_words(advice: Advice | None, cast: Cast, home: str) -> str:
+    """How the failure can happen on real asyncio. `home` is the program's main file."""
+    if advice is None:
+        return "On real asyncio, this happens when the waits end in this order."
+    if not (plan := advice.plan):
+        return "This failure happens on real asyncio with the durations as written."
+    if len(plan) > _MOST_CHANGES:
+        many = counted(len(plan), "wait")
+        return f"On real asyncio, this happens if {many} take other times, and end in this order."
+    changes = [_change(delay, seconds, cast, home) for delay, seconds in plan.items()]
+    tie = ", so that two waits end at the same moment" * advice.has_tie
+    return f"On real asyncio, this failure happens if {listing(changes)}{tie}."
+
+
+def _change(delay: Delay, seconds: float, cast: Cast, home: str) -> str:
+    owner = cast.owners.get(delay.name)
+    place = f" at line {delay.line.number}" if delay.line else " in a library"
+    if delay.line and delay.line.file != home:
+        place += f" of {delay.line.file}"
+    place += f", in its round {delay.number}," * (delay.number > 1)
+    words = ("longer", "shorter") if delay.kind == "timeout" else ("slower", "quicker")
+    written = "" if delay.kind == "thread" else f" instead of {delay.written:g} s"
+    what = f"{cast.label_of(owner) or delay.name}'s {delay.kind}{place}"
+    return f"{what} is {words[seconds < delay.written]} ({seconds:.9g} s{written})"

@@ -96,7 +96,7 @@ class Memory:
 
     def see_top_level(self, scopes: Iterable[tuple[str, dict[str, Any]]]) -> None:
         """Each scope comes with the prefix of its names."""
-        waiting: deque[tuple[str, object]] = deque()
+        waiting: deque[tuple[str, Any]] = deque()
         for prefix, scope in scopes:
             self._old_globals[id(scope)] = dict(scope)
             self._old[id(scope)] = scope, prefix
@@ -354,10 +354,11 @@ def holder_of(function: Any) -> dict[str, Any] | CellType:
 
 def _fields(live: Any) -> Mapping[str, Any]:
     try:
-        return vars(live)
+        fields: Mapping[str, Any] = vars(live)
     except TypeError:
         slots = (name for kind in type(live).__mro__ for name in vars(kind).get("__slots__", ()))
-        return {name: getattr(live, name) for name in slots if hasattr(live, name)}
+        fields = {name: getattr(live, name) for name in slots if hasattr(live, name)}
+    return fields
 
 
 def _size(node: Node) -> int:

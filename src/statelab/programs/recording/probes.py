@@ -36,7 +36,7 @@ class Site(NamedTuple):
     """A place in the code that reports."""
 
     line: Line
-    #: The function that it is in, or else the top-level statement.
+    #: The function that it is in, or else a nameless one with only this line.
     function: Function
     #: The name that the code uses for the value, if it is a plain name.
     name: str = ""
@@ -90,7 +90,7 @@ def _bound_by(target: ast.AST) -> Iterator[str]:
 class _Prober(ast.NodeTransformer):
     def __init__(self, sources: ProbedSources, text: str, file: str) -> None:
         self._sources, self._lines, self._file = sources, text.split("\n"), file
-        self._function = Function("", {}, [])
+        self._function: Function | None = None
         #: The names that hold data and that other code can see, here and in the function around.
         self._shared: set[str] = set()
         self._is_test = False
@@ -102,7 +102,6 @@ class _Prober(ast.NodeTransformer):
         is_main = not self._sources
         body: list[ast.stmt] = []
         for statement in tree.body:
-            self._function = Function("", self._block(statement), [])
             if is_main:
                 changed = self.visit(statement)
                 body += changed if isinstance(changed, list) else [changed]
@@ -127,7 +126,8 @@ class _Prober(ast.NodeTransformer):
 
     def _report(self, hook: str, place: Any, *values: ast.expr, **about: Any) -> ast.Call:
         sites, line = self._sources.sites, Line(self._file, place.lineno)
-        sites.append(Site(line, self._function, is_test=self._is_test, **about))
+        function = self._function or Function("", {line: self._lines[line.number - 1].strip()}, [])
+        sites.append(Site(line, function, is_test=self._is_test, **about))
         method = ast.Attribute(ast.Name(PROBE, ast.Load()), hook, ast.Load())
         call = ast.Call(method, [ast.Constant(len(sites) - 1), *values], [])
         vars(call).update(lineno=line.number, end_lineno=line.number, col_offset=0)

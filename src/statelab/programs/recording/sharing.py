@@ -50,7 +50,7 @@ class Sharing:
         """`names` are the top-level values that a lab has chosen. Without them, the run decides."""
         self._recorder, self._memory = recorder, recorder.memory
         self._touches = [event for event in recorder.events if event.node]
-        self._raises = {(e.actor, e.step) for e in recorder.events if e.kind == "raise"}
+        self._raises = {e.actor: e for e in recorder.events if e.kind == "raise"}
         self._writes: dict[Actor | None, list[Event]] = defaultdict(list)
         for event in self._touches:
             if event.kind == "write":
@@ -69,14 +69,10 @@ class Sharing:
         #: For each write that erased others, those writes.
         self.erased: dict[Event, Sequence[Event]] = {}
         for shared, start, end, missed in self.beliefs:
+            is_blind = end.kind == "write" and self.of.get(end) is shared and not end.is_update
             if missed and start.kind == "write":
                 self.erased.setdefault(missed[0], [start])
-            elif (
-                missed
-                and self.of.get(end) is shared
-                and _replaces(shared, end)
-                and not end.is_update
-            ):
+            elif missed and is_blind and _replaces(shared, end):
                 self.erased[end] = [e for e in missed if _is_under(shared, e, end)]
 
     def _set_up(self) -> Iterator[Event]:
@@ -230,14 +226,15 @@ class Sharing:
         """Whether a task reads a value again, and cannot have expected that it has changed."""
         if start.kind == "write":
             return _overwrites(shared, write, start)
-        return bool(start.site and start.site.is_test) and (read.actor, read.step) in self._raises
+        end = self._raises.get(read.actor)
+        return bool(start.site and start.site.is_test and end and end.step == read.step)
 
     def _act_after(self, check: Event, until: int | None) -> Event | None:
-        """After a check of one value, the task's next write of any, if that is in a later step."""
+        """After a check, the task's next write or its exception, if that is in a later step."""
         if not (check.site and check.site.is_test):
             return None
         later = (e for e in self._writes[check.actor] if e.time > check.time and e in self.of)
-        act = next(later, None)
+        act = next(later, None) or self._raises.get(check.actor)
         return act if act and check.step < act.step <= (until or act.step) else None
 
 
