@@ -203,6 +203,20 @@ VERDICTS = {
         ),
         "ok",
     ),
+    "polling with a timeout": (
+        script(
+            "task = asyncio.create_task(work())\nawait asyncio.sleep(1)\nready.set()\nawait task",
+            """
+            ready = asyncio.Event()
+            async def work():
+                while not ready.is_set():
+                    try:
+                        async with asyncio.timeout(0.1): await ready.wait()
+                    except TimeoutError: pass
+            """,
+        ),
+        "ok",
+    ),
     "polling that counts is tried at each count": (
         script(
             """

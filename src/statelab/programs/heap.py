@@ -6,6 +6,7 @@ modules. It stops at a library's code.
 
 import asyncio
 import gc
+import itertools
 import logging
 import marshal
 import sys
@@ -143,8 +144,13 @@ def _children(value: Any, is_own: IsOwn) -> list[object]:
         if isinstance(value, asyncio.Task) and not value.done():
             return [value.get_coro(), value.cancelling()]
         return [value._state, value._result, value._exception]
+    # The clock is no part of a state, so neither are the deadlines of these two.
     if issubclass(kind, asyncio.Handle):
         return [value.cancelled()]
+    if kind is asyncio.Timeout:
+        return [value.expired()]
+    if kind is itertools.count:  # Python 3.14 cannot pickle one.
+        return [repr(value)]
     if issubclass(kind, _HOLDERS) or kind.__name__.startswith(("FutureIter", "async_generator_")):
         return _referents(value)
     try:
@@ -155,7 +161,11 @@ def _children(value: Any, is_own: IsOwn) -> list[object]:
             state = None
         return [kind, own, arguments, state, *(items or ()), *(pairs or ())]
     except Exception:
-        return [Opaque, vars(value) if kind.__dictoffset__ else None]
+        # A connection to SQLite at least counts its changes.
+        changes = None
+        with suppress(Exception):
+            changes = value.total_changes if kind.__module__ == "sqlite3" else None
+        return [Opaque, vars(value) if kind.__dictoffset__ else None, changes]
 
 
 def _referents(value: object) -> list[object]:
