@@ -77,13 +77,18 @@ def test_a_learner_watches_a_race_and_fixes_it(page, site):
     for name, figure in FIGURES.items():
         bench.run(EXAMPLES[name], figure)
 
-    give(page, "Open", "run.json", replay.replace("world = World(total=0)", NEVER_RUN.strip()))
+    give(page, "Open", "run.json", replay)
     expect(bench.panel.get_by_text("shown as recorded")).to_be_visible()
+    expect(bench.panel.locator(".run-viewer")).to_contain_text("async def worker")
+    expect(bench.editor).to_contain_text("Sent twice")
+    # A file of an earlier release holds the whole program.
+    give(page, "Open", "old.json", json.dumps(json.loads(replay) | {"program": NEVER_RUN}))
     expect(bench.editor).to_contain_text("This was run")
     expect(bench.result).to_be_empty()
     expect(bench.button("Take over")).to_be_hidden()
 
-    bench.run(f"{LOST_UPDATE}for name in 'cdef': world.start(name, worker, 3)")
+    other = LOST_UPDATE.replace("seen + delta", "delta + seen")
+    bench.run(f"{other}for name in 'cdef': world.start(name, worker, 3)")
     expect(page.get_by_role("heading", name="One failing run")).to_be_visible()
     expect(page.get_by_role("progressbar")).to_be_visible()
     bench.button("Stop").click()
@@ -94,7 +99,9 @@ def test_a_learner_watches_a_race_and_fixes_it(page, site):
 
     bench.button("Compare with the kept run").click()
     expect(page.locator(".board")).to_contain_text("With another program")
-    expect(page.get_by_role("region", name="Program of the other run")).to_contain_text("cdef")
+    expect(page.get_by_role("region", name="Program of the other run")).to_contain_text(
+        "delta + seen"
+    )
 
 
 @pytest.fixture

@@ -12,7 +12,7 @@ import { type GivenFile, keepOpen, keptOpen, pickWith } from "../ui/files";
 import { dismiss, tell, warn } from "../ui/notices";
 import { Signal } from "../ui/signal";
 import { Draft } from "./draft";
-import { foreignNote, Programs } from "./programs";
+import { Programs } from "./programs";
 import { mountSharing } from "./sharing";
 import "../explore/explore.css";
 import "../explore/chart.css";
@@ -77,10 +77,7 @@ export class Playground {
     dismiss();
     if (opened.elsewhere) return goToLab(opened.elsewhere, files);
     this.clear();
-    if (opened.code && withCode) {
-      const part = opened.scene ? " A replay may hold only the functions that its run shows." : "";
-      this.programs.receive(name, opened.code, `${foreignNote(name)}${part}`);
-    }
+    if (opened.code && withCode) this.programs.receive(name, opened.code, name);
     if (!opened.scene) return;
     this.viewer.show(`The run in ${name}`, opened.scene);
     keepOpen(files);

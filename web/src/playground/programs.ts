@@ -39,15 +39,15 @@ export class Programs {
     this.show();
   }
 
-  /** Shows a program. One that is not from this site has a `note` until it is run. */
-  receive(name: string, code: string, note = ""): void {
+  /** Shows a program. `source` says where it came from, if that is not this site. */
+  receive(name: string, code: string, source?: string): void {
     const { draft, foreign } = this;
     draft.turnTo(MAIN);
     if (draft.open(downloadName(name), code)) {
       tell("Your own code is set aside. “Bring back my code” returns it.");
     }
-    foreign.hidden = !note || draft.work.code !== draft.work.original;
-    foreign.textContent = note;
+    foreign.hidden = !source || draft.work.code !== draft.work.original;
+    foreign.textContent = `This program comes from ${source}, and has not been run. Read it first.`;
   }
 
   /** Takes away the note that the program has not been run. */
@@ -65,7 +65,7 @@ export class Programs {
     if (STARTERS.has(labKey)) this.draft.turnTo(labKey);
     else if (lab) tell(`This site has no lab “${lab.slice(0, 60)}”. Use the menu.`);
     else if (options.has("cell")) this.draft.turnTo("cell");
-    else if (code?.trim()) this.receive(options.get("name") ?? "", code, foreignNote("a link"));
+    else if (code?.trim()) this.receive(options.get("name") ?? "", code, "a link");
     else if (options.has("program")) warn("This link holds no program. It may be cut short.");
     else if (example) this.receive(example.name, example.code);
     else if (wanted) tell(`There is no example “${wanted.slice(0, 60)}”. Use the menu.`);
@@ -114,10 +114,6 @@ export class Programs {
     find(root, "[data-exercise]").hidden = !challenge;
     if (challenge) find<HTMLAnchorElement>(root, "[data-exercise] a").href = challenge;
   }
-}
-
-export function foreignNote(source: string): string {
-  return `This code comes from ${source}, and has not been run. Read it first.`;
 }
 
 /** The fragment that opens a program. statelab/programs/link.py writes the same. */
