@@ -100,6 +100,9 @@ def test_the_editor_works_by_keyboard_and_keeps_its_draft(open_lab):
     card.holds(SOURCE.starter.rstrip())
     card.press("Undo")
     card.holds(typed)
+    card.press("Start again")
+    card.write("newer = True")
+    expect(card.page.locator(".notice")).to_have_count(0)
 
 
 def test_code_from_a_link_waits_until_the_learner_checks_it(open_lab):
