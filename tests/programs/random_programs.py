@@ -34,7 +34,9 @@ def random_program(chance, waits):
         return name
 
     def block(depth):
-        return indent("".join(statement(depth) for _ in range(chance.randint(1, 3 - depth))), "    ")
+        return indent(
+            "".join(statement(depth) for _ in range(chance.randint(1, 3 - depth))), "    "
+        )
 
     def statement(depth):
         kinds = ["set", "wait", "put", "get", "cancel", "add"]

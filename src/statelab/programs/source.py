@@ -53,7 +53,7 @@ class Sources(dict[str, Source]):
         self.folder = folder
         #: What each import has found: a module of the program's own, or None for any other.
         self.specs: dict[str, Any] = {}
-        #: The modules of that folder that were imported before the first run.
+        #: The caller's own modules, which are set aside during each run.
         self.imported: list[str] | None = None
 
     def add_program(self, text: str, file: str) -> CodeType:
