@@ -29,7 +29,7 @@ def test_cards_take_the_chosen_theme_or_else_the_systems(open_lab, system, chose
     link = f"counter#ui.theme={chosen}" if chosen else "counter"
     lab = open_lab(link, python=False, color_scheme=system)
     paper = {"light": "rgb(255, 255, 255)", "dark": "rgb(24, 28, 38)"}[chosen or system]
-    expect(lab.page.locator("#stage .card .paper").first).to_have_css("fill", paper)
+    expect(lab.page.locator("#stage .card.future .plate").first).to_have_css("fill", paper)
     tinted = lab.page.locator("#stage .card .plate").first
     fill = tinted.evaluate("plate => getComputedStyle(plate).fill")  # color(srgb RED GREEN BLUE)
     assert (float(fill.split()[1]) < 0.5) == ((chosen or system) == "dark")
