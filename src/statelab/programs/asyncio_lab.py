@@ -66,6 +66,10 @@ class AsyncioProgram(Program[P]):
     def story(self, state: State) -> "Story":
         return self._engine.story(_at(state))
 
+    def ends_a_wait(self, state: State) -> bool:
+        """Whether the step that led to a state was the end of a sleep or a timeout."""
+        return self.story(state).ends_a_wait(_at(state).depth)
+
     def advice(self, state: State) -> str:
         """What makes the failure of a run happen on real asyncio. Empty for a run that passes."""
         return self._engine.advice(_at(state))

@@ -171,7 +171,9 @@ class Recorder:
         elif isinstance(call, Wait) and call.kind == "timeout":
             self._add("timeout", None, value=self._victim(call))
         elif call.task and _is_being_cancelled(call):
-            self._add("cancelled", loop.line_of(call.task))
+            # A task that awaits a cancelled one gets the same error, though nobody cancelled it.
+            method = "" if call.task.cancelling() else "await"
+            self._add("cancelled", loop.line_of(call.task), method=method)
 
     def after_call(self, loop: Loop, call: Call) -> None:
         self._see_new_tasks()

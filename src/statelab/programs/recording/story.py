@@ -210,6 +210,16 @@ class Story:
         """For a step that did nothing else."""
         return self._idle_deed(step).partition(",")[0]
 
+    def ends_a_wait(self, step: int) -> bool:
+        """Whether time passes before a step. None does before a task starts, or is woken."""
+        name = self.schedule[step - 1]
+        if name in self._recorder.owners and name not in self.actors:
+            return True
+        actor = self.actors.get(name)
+        if not actor or any(e.kind == "cancelled" and e.line and e.actor is actor for e in self.events[step]):
+            return False
+        return actor.standing(step - 1).state in ("sleep", "library")
+
     def victim(self, timeout: Event) -> Actor | None:
         cancels = (e.value for e in self.events[timeout.step] if e.kind == "cancel" and not e.actor)
         found: Actor | None = timeout.value or next(cancels, None)

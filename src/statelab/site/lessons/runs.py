@@ -84,16 +84,15 @@ class FigureRuns:
                 number, verdict = self.number_of(run), run.outcome.verdict
                 view = self.views[number]
                 severities.setdefault(verdict, view.severity())
-                order = ", ".join(view.timeline.actors[actor] for actor in run.schedule)
-                waits = (
-                    Wait(s.actor, s.action, n, n + 1, n + 1) for n, s in enumerate(view.run.steps)
-                )
+                steps = [s for s in view.timeline.steps[1:] if not view.is_folded(s.number)]
+                order = ", ".join(view.timeline.actors[step.actor] for step in steps)
+                waits = (Wait(s.actor, s.action, n, n + 1, s.number) for n, s in enumerate(steps))
                 variant["tiles"].append(
                     {
                         "run": number,
                         "sign": signs[verdict],
                         "name": f"{run.lab.verdicts[verdict].label}: {order}",
-                        "bars": [time_bar(wait, view.last_step, self._words) for wait in waits],
+                        "bars": [time_bar(wait, len(steps), self._words) for wait in waits],
                     }
                 )
             variant["tallies"] = [

@@ -2,13 +2,16 @@
 
 A lab has no clock. Here each step takes some seconds, and takes effect when they are over. An
 actor begins a step as soon as the lab enables it, and the step that ends first is the next one.
+In plain asyncio only the end of a wait takes time, and a task that starts or is woken goes at once.
 """
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from statelab.core.lab import AnyLab
 from statelab.core.runner import MAX_STEPS, Run, never_ends
+from statelab.programs.asyncio_lab import AsyncioProgram
 
 _USUAL_SECONDS = 1.0
 
@@ -41,6 +44,14 @@ class TimedRun(NamedTuple):
     waits: list[Wait]
 
 
+class _Option(NamedTuple):
+    """A step that an actor could take next."""
+
+    state: Hashable
+    action: str
+    takes_time: bool
+
+
 def play_timed(lab: AnyLab, durations: Durations) -> TimedRun:
     """Of steps that end at the same time, the actor that is first in `lab.enabled` goes first."""
     states, schedule, now = [lab.initial()], list[str](), 0.0
@@ -48,11 +59,15 @@ def play_timed(lab: AnyLab, durations: Durations) -> TimedRun:
     waits: list[Wait] = []
     after_event = False
     while True:
-        state, before = states[-1], under_way
-        after = {actor: lab.step(state, actor) for actor in lab.enabled(state)}
-        under_way = {}
-        for actor, next_state in after.items():
-            action = lab.describe(state, actor, next_state).action
+        options = _options(lab, states[-1])
+        if woken := next((a for a, option in options.items() if not option.takes_time), None):
+            schedule.append(woken)
+            states.append(options[woken].state)
+            if (wait := under_way.pop(woken, None)) and wait.start < now:
+                waits.append(wait._replace(end=now, step=len(schedule), is_cut=True))
+            continue
+        before, under_way = under_way, {}
+        for actor, (_, action, _) in options.items():
             seconds, start = durations.of(actor, action), max(now, durations.starts.get(actor, 0))
             if actor in before and _goes_on(before[actor], action, durations, after_event):
                 start = before.pop(actor).start
@@ -66,8 +81,19 @@ def play_timed(lab: AnyLab, durations: Durations) -> TimedRun:
         done = under_way.pop(min(under_way, key=lambda actor: under_way[actor].end))
         now, after_event = done.end, done.start == done.end
         schedule.append(done.actor)
-        states.append(after[done.actor])
+        states.append(options[done.actor].state)
         waits.append(done._replace(step=len(schedule)))
+
+
+@lru_cache(maxsize=1000)  # A slider's positions pass through the same few states.
+def _options(lab: AnyLab, state: Hashable) -> Mapping[str, _Option]:
+    options = {}
+    for actor in lab.enabled(state):
+        after = lab.step(state, actor)
+        action = lab.describe(state, actor, after).action
+        takes_time = not isinstance(lab, AsyncioProgram) or lab.ends_a_wait(after)
+        options[actor] = _Option(after, action, takes_time)
+    return options
 
 
 def _goes_on(wait: Wait, action: str, durations: Durations, after_event: bool) -> bool:
