@@ -74,4 +74,4 @@ class StopButton(AsyncioProgram[StopButtonParams]):
         return [CHAT, BOOK]
 
     def word(self, step: ProgramStep) -> Move:
-        return in_words(step)
+        return in_words(step, self.params.stop)

@@ -67,10 +67,9 @@ async def agent():
 
 async def press_stop(turn):
     await asyncio.sleep(5)
-    stopped = turn.cancel()
-    if stopped:
-        with suppress(asyncio.CancelledError):
-            await turn
+    turn.cancel()
+    with suppress(asyncio.CancelledError):
+        await turn
 
 
 async def time_out(turn):

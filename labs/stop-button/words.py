@@ -18,9 +18,10 @@ _WRITES = {
         "The user asks again. The chat holds a call with no result, so the model refuses it.",
     ),
 }
+_SHIELDED = "The cancel reaches the agent, and the booking goes on."
 
 
-def in_words(step: ProgramStep) -> Move:
+def in_words(step: ProgramStep, stop: str) -> Move:
     before: Any = step.before
     after: Any = step.after
     if after["chat"] != before["chat"]:
@@ -30,22 +31,26 @@ def in_words(step: ProgramStep) -> Move:
     if step.actor == "user-timeout":
         return step.say("time_out", "The time is up, and the timeout cancels the agent's task.")
     role = after["chat"][-1][0]
-    if step.actor == "user":
-        return _of_the_user(step, role, is_refused=["error", "Refused"] in after["chat"])
-    if step.operation == "cancelled" and role == "call":
-        return step.say("cancelled", "The cancel reaches the agent, and the booking goes on.")
-    return step.move
-
-
-def _of_the_user(step: ProgramStep, role: str, *, is_refused: bool) -> Move:
-    """`role` is that of the chat's last message."""
-    if is_refused:
+    if step.actor != "user":
+        is_shielded = step.operation == "cancelled" and role == "call"
+        return step.say("cancelled", _SHIELDED) if is_shielded else step.move
+    if ["error", "Refused"] in after["chat"]:
         return step.say("too_late", "The result is there now, but the user has had an error.")
-    if step.operation == "run" and step.variables.get("stopped") is not False:
-        return step.move
-    if "stopped" not in step.variables:
-        return step.say("give_up", "Only outside the turn does the cancel become a TimeoutError.")
-    if not step.variables["stopped"]:
+    return _by_button(step, role) if stop == "button" else _by_timeout(step)
+
+
+def _by_button(step: ProgramStep, last_role: str) -> Move:
+    if last_role == "agent":
         return step.say("stop", "The user presses Stop, but the agent has already finished.")
-    awaited = "the tool" if role == "call" else "its model"
+    if step.operation == "run":
+        return step.move
+    awaited = "the tool" if last_role == "call" else "its model"
     return step.say("stop", f"The user presses Stop, while the agent waits for {awaited}.")
+
+
+def _by_timeout(step: ProgramStep) -> Move:
+    if step.operation == "run":
+        return step.move
+    return step.say(
+        "give_up", "The turn has ended. Only now does its cancel become a TimeoutError."
+    )

@@ -13,6 +13,7 @@ from statelab.course.grading import judge, solutions
 from tests.brute_force import key, last_states
 from tests.contract.every_lab import CATALOG, CONTENT
 from tests.contract.plain_trials import passes
+from tests.contract.timed_trials import passes_on_real_asyncio
 
 
 def every_challenge(kind):
@@ -96,7 +97,8 @@ def test_only_settings_that_always_meet_the_target_are_right(challenge, lab):
 @every_challenge("code")
 def test_only_the_solution_passes_every_trial(challenge, lab):
     source = challenge.program
+    holds = passes_on_real_asyncio if source.is_plain else passes
     for answer in (source.solution, source.starter, source.idle, *source.wrong):
-        is_right = all(passes(challenge, title, answer) for title in challenge.trials)
+        is_right = all(holds(challenge, title, answer) for title in challenge.trials)
         assert is_right == (answer == source.solution), answer
         assert (fault_in(challenge, answer) == "") == is_right, answer

@@ -1,12 +1,13 @@
 """A lab's code follows every run of the lab, and "Edit this code" gives a program that runs."""
 
 import re
+from collections import Counter
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from statelab import Program
+from statelab import AsyncioProgram, Program
 from statelab.core.explorer import explore
 from statelab.core.params import Params
 from statelab.core.runner import play, set_up
@@ -29,7 +30,9 @@ def check_that_it_follows(run):
     for actor, blocks in listing.code.items():
         shown = {line for block in blocks for line in block}
         cursors = [step[actor] for step in listing.cursors]
-        assert {cursor.line for cursor in cursors if cursor.status != "finished"} <= shown
+        # A task of a plain script has no line before it starts.
+        at_work = [c for c in cursors if c.status != "finished" and c.note != "has not started"]
+        assert {cursor.line for cursor in at_work} <= shown
     if not isinstance(run.lab, Program):  # A program's run may end early, at a failed check.
         assert {listing.cursors[-1][actor].status for actor in listing.code} <= {
             "finished",
@@ -59,14 +62,18 @@ def test_a_lab_that_is_a_program_has_the_verdicts_of_the_program_that_it_offers(
     lab, text = DEFAULT_RUNS[name].lab, listing_of(DEFAULT_RUNS[name]).program
     assert text, "Its actors or checks use more than plain data, settings and functions."
     found = explore(lab).verdicts
-    as_a_program = {name if lab.verdicts[name].fault else "ok": found[name] for name in found}
+    as_a_program = Counter()
+    for verdict, count in found.items():
+        # A plain script has one verdict for all its asserts.
+        fault = "failed" if isinstance(lab, AsyncioProgram) else verdict
+        as_a_program[fault if lab.verdicts[verdict].fault else "ok"] += count
     assert explore(load_program(text)(Params())).verdicts == as_a_program
 
 
 @pytest.mark.parametrize("name", [n for n in WITH_CODE if isinstance(DEFAULT_RUNS[n].lab, Program)])
 def test_a_program_lab_uses_only_what_the_guide_gives_an_author(name):
     folder = next(ROOT.glob(f"*/{name}/model.py")).parent
-    files = [f for f in folder.glob("*.py") if f.stem != "view" and not f.stem.startswith("test_")]
+    files = [f for f in folder.glob("*.py") if not re.match("view$|script$|test_", f.stem)]
     code = "".join(file.read_text("utf-8") for file in files)
     guide = (ROOT / "docs" / "authoring.md").read_text("utf-8")
     assert not re.search(r"(from|import) statelab\.|state\[\d", code)

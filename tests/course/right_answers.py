@@ -99,6 +99,67 @@ async def tool(item, price):
     await world.update("pending", lambda count: count - 1)
 """
     ],
+    "stop-button/stop-a-list": [
+        """
+async def run_tools(calls):
+    waiting, cancel = list(calls), None
+
+    async def work():
+        while waiting and not cancel:
+            call = waiting.pop(0)
+            results.append((call, await book(call)))
+
+    worker = asyncio.create_task(work())
+    while not worker.done():
+        try:
+            await asyncio.wait([worker])
+        except asyncio.CancelledError as error:
+            cancel = error
+    results.extend((call, "cancelled") for call in waiting)
+    if cancel:
+        raise cancel
+""",
+        """
+async def finish(task):
+    try:
+        await asyncio.shield(task)
+    finally:
+        if not task.done():
+            await finish(task)
+
+async def run_tools(calls):
+    bookings = {}
+    try:
+        for call in calls:
+            bookings[call] = asyncio.ensure_future(book(call))
+            await finish(bookings[call])
+    finally:
+        for call in calls:
+            results.append((call, bookings[call].result() if call in bookings else "cancelled"))
+""",
+    ],
+    "two-users/private-answers": [
+        """
+caches = {}
+
+async def answer(user, question):
+    mine = caches.setdefault(user, {})
+    if question not in mine:
+        mine[question] = await look_up(user, await ask_model(question))
+    return mine[question]
+""",
+        """
+fields = {}
+
+async def answer(user, question):
+    if question not in fields:
+        fields[question] = await ask_model(question)
+    key = f"{user}/{fields[question]}"
+    if key not in agent["cache"]:
+        agent["cache"][key] = asyncio.create_task(look_up(user, fields[question]))
+    return await agent["cache"][key]
+""",
+    ],
     "trip/merge-the-draft": [
         """
 async def agent(role):

@@ -216,7 +216,9 @@ class Story:
         if name in self._recorder.owners and name not in self.actors:
             return True
         actor = self.actors.get(name)
-        if not actor or any(e.kind == "cancelled" and e.line and e.actor is actor for e in self.events[step]):
+        if not actor or any(
+            e.kind == "cancelled" and e.line and e.actor is actor for e in self.events[step]
+        ):
             return False
         return actor.standing(step - 1).state in ("sleep", "library")
 
