@@ -11,6 +11,7 @@ from statelab.browser import answer, check
 from statelab.core.explorer import explore
 from statelab.programs.link import playground_link
 from statelab.site.pages.playground import examples
+from statelab.site.pages.symptoms import EXAMPLE_SYMPTOMS
 from tests.programs.written import EXAMPLES as FOLDER
 
 EXAMPLES = {example["name"]: example["code"] for example in examples()}
@@ -60,6 +61,11 @@ def test_each_example_is_in_the_menu_and_has_its_counts():
     assert list(EXAMPLES) == list(VERDICTS)
 
 
+def test_a_symptom_leads_to_an_example_that_fails_and_to_its_twin():
+    for symptom in EXAMPLE_SYMPTOMS:
+        assert VERDICTS[symptom.example].keys() > VERDICTS[f"{symptom.example}_fixed"].keys()
+
+
 def test_a_check_gives_a_failing_run_and_the_lines_to_light():
     reports = []
     result = ask("check", code=f"{LOST_UPDATE}print('hello')", reports=reports)
@@ -79,6 +85,14 @@ def test_a_run_is_of_the_code_that_names_it_whatever_was_checked_last():
     ask("check", code=EXAMPLES["resend"])
     scene = ask("scene", code=LOST_UPDATE, schedule=list("aaaabbbb"))
     assert (scene["verdict"], scene["run"]["params"]) == ("ok", {"code": LOST_UPDATE})
+
+
+@pytest.mark.parametrize("name", ["token_count", "lost_update"])
+def test_no_file_that_the_page_saves_holds_a_secret_that_no_step_used(name):
+    body = {"code": f"API_KEY = 'sk-unused'\n{EXAMPLES[name]}", "schedule": []}
+    for saved in ask("scene", **body)["replay"], json.dumps(ask("figure", **body)):
+        assert "was lost" in saved
+        assert "sk-unused" not in saved
 
 
 def test_a_mistake_that_only_some_step_reaches_has_its_line():

@@ -1,9 +1,10 @@
-"""A program's run as text, for the terminal and for a test's failure message."""
+"""A program's check and its run as text, for the terminal and for a test's failure message."""
 
 from collections.abc import Iterator
 from typing import Any, Literal, NamedTuple
 
 from statelab.core.runner import Run
+from statelab.core.summary import Summary
 from statelab.core.words import counted
 from statelab.programs.asyncio_lab import AsyncioProgram
 from statelab.programs.lab import Program
@@ -11,7 +12,20 @@ from statelab.programs.lab import Program
 
 class Row(NamedTuple):
     text: str
-    kind: Literal["step", "detail", "failure"] = "step"
+    kind: Literal["step", "detail", "failure", "pass"] = "step"
+
+
+def report(summary: Summary, name: str) -> Iterator[Row]:
+    """What a check of the program called `name` has found, with its shortest failing run."""
+    yield Row(f"{name}: {summary.headline}.", "pass" if summary.status == "passed" else "failure")
+    if len(claims := summary.claims) > 1:
+        yield from (Row(f"  {sentence}.") for sentence in claims.values())
+    yield from map(Row, summary.caveats)
+    if summary.status == "failed":
+        yield Row("")
+        yield Row(f"{summary.run_title} has {counted(len(summary.run.schedule), 'step')}.")
+        yield Row("")
+        yield from transcript(summary.run)
 
 
 def transcript(run: Run[Any]) -> Iterator[Row]:
@@ -21,7 +35,9 @@ def transcript(run: Run[Any]) -> Iterator[Row]:
     story = lab.story(end) if isinstance(lab, AsyncioProgram) else None
     code, cursors, _ = lab.listing(run.states)
     lines = {at: text for blocks in code.values() for block in blocks for at, text in block.items()}
-    home = next(iter(lines), None)
+    failure = lab.failure(end)
+    # Only the lines of the file that the failure names go without their file's name.
+    home = (failure and failure.line) or next(iter(lines), None)
     shown = [run.steps[n - 1] for n in story.shown if n] if story else run.steps
     for step in shown:
         yield Row(f"{step.number:>3}  {step.text}")
@@ -32,7 +48,7 @@ def transcript(run: Run[Any]) -> Iterator[Row]:
                 yield Row(f"       {place}: {lines[at].strip()}", "detail")
     if folded := len(run.steps) - len(shown):
         yield Row(f"     ({counted(folded, 'other step')} folded away.)", "detail")
-    if failure := lab.failure(end):
+    if failure:
         place = f"{failure.line.file}:{failure.line.number}: " if failure.line else ""
         yield Row("")
         yield Row(f"{place}{run.outcome.verdict}: {failure.message}", "failure")

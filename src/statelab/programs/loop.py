@@ -19,13 +19,14 @@ import gc
 import re
 import sys
 from bisect import insort
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Callable, Coroutine, Generator, Iterator, Sequence
 from contextvars import Context, copy_context
 from itertools import chain
 from math import inf
 from operator import attrgetter
-from types import FrameType, coroutine
+from types import FrameType, SimpleNamespace, coroutine
+from weakref import WeakSet
 from typing import Any, Literal, NoReturn, Protocol
 
 from statelab.programs.engine import Failure
@@ -36,6 +37,7 @@ from statelab.programs.environment import (
     hooks,
     is_called_by_a_library,
     is_standard,
+    replace_names,
 )
 from statelab.programs.heap import fingerprint
 from statelab.programs.mistakes import Line, Mistake
@@ -56,6 +58,9 @@ _STEPS_IN_A_CYCLE, _ENDLESS_STEPS_KEPT = 200, 20
 
 _END_A_SLEEP = vars(asyncio.futures)["_set_result_unless_cancelled"]
 _COUNT_A_TASK = "gather.<locals>._done_callback", "TaskGroup._on_task_done"
+_FIELDS_OF_A_LOOP = vars(_model := asyncio.BaseEventLoop()) | {"_debug": False}
+_model.close()
+_NO_CONTEXT = Context()
 _DEADLINE = attrgetter("deadline")
 
 
@@ -167,17 +172,17 @@ class Scheduler:
         self.library_tasks: set[asyncio.Task[Any]] = set()
         #: Exceptions that asyncio would only have logged.
         self.logged: list[BaseException] = []
-        self._names = Counter[str]()
+        self.started_a_task = False
+        self._names: dict[str, int] = {}
         self._current: asyncio.AbstractEventLoop | None = None
 
     def name_of(self, task: Any) -> str:
         """A task is named for its function, unless the program gave it a name."""
         if task is None:
             return "loop"
-        try:
-            return task.name_in_schedule  # type: ignore[no-any-return]
-        except AttributeError:
-            name, call = task.get_name(), task.get_coro()
+        if name := getattr(task, "name_in_schedule", None):
+            return name  # type: ignore[no-any-return]
+        name, call = task.get_name(), task.get_coro()
         if name.startswith("Task-") or task in self.library_tasks:
             code = getattr(call, "cr_code", None)
             is_own = code and code.co_filename in self.environment.sources
@@ -190,24 +195,21 @@ class Scheduler:
         return name  # type: ignore[no-any-return]
 
     def unique(self, name: str) -> str:
-        self._names[name] += 1
-        return name if self._names[name] == 1 else self.unique(f"{name}-{self._names[name]}")
+        self._names[name] = count = self._names.get(name, 0) + 1
+        return name if count == 1 else self.unique(f"{name}-{count}")
 
     def __enter__(self) -> None:
         """Make this asyncio's source of loops. In a browser or a notebook, one is running already."""
-        events, tasks = vars(asyncio.events), vars(asyncio.tasks)
-        self._outer = (
-            asyncio._get_running_loop(),
-            events["_event_loop_policy"],
-            events["new_event_loop"],
-            tasks["__sleep0"],
-            tasks.get("set", set),
-        )
+        self._outer_loop = running = asyncio._get_running_loop()
+        self._outer_task = task = running and asyncio.current_task(running)
+        if running and task:
+            asyncio._leave_task(running, task)
         asyncio._set_running_loop(None)
-        events["_event_loop_policy"], events["new_event_loop"] = self, self.new_event_loop
-        tasks["__sleep0"], tasks["set"] = _sleep_0, OrderedSet
+        events = {"_event_loop_policy": self, "new_event_loop": self.new_event_loop}
+        self._originals = replace_names([(vars(asyncio.events), events), *_STAND_INS])
 
     def __exit__(self, *_: object) -> None:
+        self.started_a_task = bool(self.tasks)
         for task in self.tasks:
             task._log_destroy_pending = task._log_traceback = False  # type: ignore[attr-defined]
             if not task.done():
@@ -216,10 +218,12 @@ class Scheduler:
             asyncio._unregister_task(task)
         for loop in self.loops:
             loop.close()
-        events, tasks = vars(asyncio.events), vars(asyncio.tasks)
-        running, events["_event_loop_policy"], events["new_event_loop"] = self._outer[:3]
-        tasks["__sleep0"], tasks["set"] = self._outer[3:]
-        asyncio._set_running_loop(running)
+        replace_names(self._originals)
+        asyncio._set_running_loop(self._outer_loop)
+        if self._outer_loop and self._outer_task:
+            asyncio._enter_task(self._outer_loop, self._outer_task)
+        # These make cycles, which only the collector could free, and it is slow.
+        self.tasks, self.loops, self.logged, self._originals, self._current = [], [], [], [], None
 
     # asyncio calls these three on its policy.
 
@@ -242,7 +246,8 @@ class Loop(asyncio.BaseEventLoop):
     _asyncgens: Any
 
     def __init__(self, scheduler: Scheduler) -> None:
-        super().__init__()
+        # BaseEventLoop's own `__init__` is slow, and gives the same fields every time.
+        vars(self).update(_FIELDS_OF_A_LOOP, _ready=deque(), _scheduled=[], _asyncgens=WeakSet())
         self.scheduler, self._observer = scheduler, scheduler.observer
         self._environment, self._execution = scheduler.environment, scheduler.execution
         #: The waits that have not ended, in the order of their deadlines.
@@ -250,8 +255,9 @@ class Loop(asyncio.BaseEventLoop):
         #: The `sleep(0)` that are still in `_ready`.
         self._yields = 0
         self._times_idle = self._turns = 0
+        self._has_timeouts = False
         #: What is left of the turn that is running. `_ready` is the next turn.
-        self._turn = deque[Call]()
+        self._turn: deque[Call] = deque()
         #: For each timeout that ended in the last turn, the first call that it made ready.
         self._timed_out: list[Call | None] = []
         #: Whom the schedule has just named. Their next stretch of code is that step.
@@ -273,8 +279,11 @@ class Loop(asyncio.BaseEventLoop):
     call_soon_threadsafe = call_soon  # type: ignore[assignment]
 
     def call_later(self, delay: float, callback: Any, *args: Any, context: Any = None) -> Any:  # type: ignore[override]
-        kind: Kind = "sleep" if callback is _END_A_SLEEP else "timeout"
-        wait = self._new_wait(kind, max(delay, 0), callback, args, context)
+        if callback is _END_A_SLEEP:
+            wait = self._new_wait("sleep", delay, callback, args, _NO_CONTEXT)
+        else:
+            context = copy_context() if context is None else context
+            wait = self._new_wait("timeout", max(delay, 0), callback, args, context)
         if delay < inf:
             insort(self.waits, wait, key=_DEADLINE)
         return wait
@@ -325,8 +334,8 @@ class Loop(asyncio.BaseEventLoop):
         if error := context.get("exception"):
             self.scheduler.logged.append(error)
 
-    def get_debug(self) -> bool:
-        return False
+    # Every future asks this, and `bool()` is the quickest way to say False.
+    get_debug = staticmethod(bool)
 
     def set_debug(self, enabled: bool) -> None:
         self._debug = False
@@ -360,7 +369,7 @@ class Loop(asyncio.BaseEventLoop):
     def begin_yield(self) -> "asyncio.Future[None]":
         """Begin a `sleep(0)`, at the place in the queue where asyncio would resume its task."""
         future = self.create_future()
-        wait = self._new_wait("sleep", 0, _END_A_SLEEP, (future, None), None)
+        wait = self._new_wait("sleep", 0, _END_A_SLEEP, (future, None), _NO_CONTEXT)
         if wait.length:  # An observer is trying out a slower sleep.
             self._put_off(wait)
         else:
@@ -369,16 +378,20 @@ class Loop(asyncio.BaseEventLoop):
         return future
 
     def _new_wait(self, kind: Kind, length: float, callback: Any, args: Any, context: Any) -> Wait:
-        wait = Wait(callback, args, copy_context() if context is None else context)
-        wait.owner = asyncio.current_task(self)
-        name = self.scheduler.name_of(wait.owner)
+        wait = Wait(callback, args, context)
+        wait.owner = task = asyncio.current_task(self)
+        name = getattr(task, "name_in_schedule", None) or self.scheduler.name_of(task)
         if kind != "sleep":
+            self._has_timeouts |= kind == "timeout"
             taken = {other.name for other in self.waits if not other._cancelled}
             names = (f"{name}-{kind}{f'-{n}' * (n > 1)}" for n in range(1, len(taken) + 2))
             name = next(name for name in names if name not in taken)
         wait.kind, wait.name, wait.began = kind, name, self._times_idle
         # Sums of floats would make 0.1 + 0.2 end after 0.3.
-        wait.length, wait.deadline = length, round(self._environment.now + length, 9)
+        wait.length, wait.deadline = (
+            length,
+            round((self._environment.now + length) * 1e9) / 1e9 if length < inf else inf,
+        )
         if self._observer:
             self._observer.see_wait(wait)
         return wait
@@ -393,9 +406,8 @@ class Loop(asyncio.BaseEventLoop):
         if self._environment.is_halted:
             raise Halt
         if not turn:  # It is not empty if `sys.exit` has ended the last turn early.
-            if len(ready) == self._yields and not self._stopping:
+            while len(ready) == self._yields and not self._stopping:
                 self._end_any_wait()
-                return
             if self.waits and not all(map(self._wakes_nobody, ready)):
                 self._end_waits_early()
             self._ready, self._turn = ready, turn = turn, ready
@@ -410,7 +422,8 @@ class Loop(asyncio.BaseEventLoop):
                 self._run(call)
         self._chosen = None
 
-    def _run(self, call: Call) -> None:
+    def _run(self, call: Call, *, is_a_step: bool = False) -> None:
+        """A call in which the program's own code runs becomes a step, if it is not one already."""
         if call._cancelled:
             return
         if self._observer:
@@ -421,9 +434,8 @@ class Loop(asyncio.BaseEventLoop):
         except Exception as error:
             self.scheduler.logged.append(error)
         finally:
-            if hooks.ran and not call.is_wait:
-                task = call.task
-                name = self.scheduler.name_of(task) if task else "loop"
+            if hooks.ran and not is_a_step:
+                name = self.scheduler.name_of(call.task)
                 if name != self._chosen:
                     self._take((name,))
                 self._chosen = None
@@ -459,17 +471,17 @@ class Loop(asyncio.BaseEventLoop):
         if wait.deadline > environment.now:
             environment.now = wait.deadline
         if wait.kind != "sleep":
-            self._run(wait)
+            self._run(wait, is_a_step=True)
             if wait.kind == "timeout":
                 self._timed_out.append(ready[waiting] if len(ready) > waiting else None)
         elif not wait._args[0].done():
-            _END_A_SLEEP(*wait._args)
+            wait._args[0].set_result(wait._args[1])
             if len(ready) > waiting:
-                self._run(ready.pop())
+                self._run(ready.pop(), is_a_step=True)
         elif wake := self._wake_of(wait):
             # The sleep had just ended when the cancel came, so its task is the next to go on.
             (ready if wake in ready else self._turn).remove(wake)
-            self._run(wake)
+            self._run(wake, is_a_step=True)
         self._chosen = None
 
     def _wake_of(self, sleep: Wait) -> Call | None:
@@ -480,9 +492,9 @@ class Loop(asyncio.BaseEventLoop):
     def _may_end(self) -> list[Wait]:
         """The waits that could be the next to end, by deadline."""
         waits = self.waits = [wait for wait in self.waits if not wait._cancelled]
-        timeouts = [wait for wait in waits if wait.kind == "timeout"]
-        if len(timeouts) < 2:
+        if not self._has_timeouts:
             return waits
+        timeouts = [wait for wait in waits if wait.kind == "timeout"]
         later: set[Wait] = set()
         shortest = inf
         for timeout in sorted(timeouts, key=attrgetter("began", "length")):
@@ -553,7 +565,7 @@ class Loop(asyncio.BaseEventLoop):
         names = (*(wait.name for wait in due), name, *(wait.name for wait in later))
         chosen = self._choose([*due, going_on, *later], names)
         if chosen is not going_on:
-            self._execution.has_tie |= chosen in later
+            self._execution.has_tie |= chosen.deadline != now  # type: ignore[attr-defined]
             self._end(chosen)  # type: ignore[arg-type]
         return chosen is not going_on
 
@@ -638,13 +650,20 @@ class Loop(asyncio.BaseEventLoop):
             return waits, None
         step, known = len(execution.schedule), execution.fingerprints
         if step not in known:
-            roots = [environment.inputs, [*map(self._role, waits)], self._live_tasks()]
+            roots = [
+                environment.inputs,
+                sorted(map(repr, map(self._role, waits))),
+                self._live_tasks(),
+            ]
             known[step] = fingerprint(roots, environment.sources.__contains__, _MAX_FINGERPRINT)
         if (state := known[step]) is None:
             return waits, None
         tried = self._tried.setdefault(state, set())
-        if new := [wait for wait in waits if not tried or self._role(wait) not in tried]:
-            return new, tried
+        if not tried:
+            return waits, tried
+        # The first visit offered every wait, so other schedules cover all the choices from here.
+        if new := [wait for wait in waits if self._role(wait) not in tried]:
+            return new[:1], tried
         execution.is_recording = False
         self._last_step = environment.steps + _STEPS_IN_A_CYCLE
         return waits, None
@@ -708,3 +727,15 @@ def _close(call: Coroutine[Any, Any, object] | Any) -> None:
         except BaseException:
             continue
         return
+
+
+vars(asyncio.tasks).setdefault("set", set)
+_STAND_INS: list[tuple[dict[str, Any], dict[str, Any]]] = [
+    # `as_completed` starts its tasks in the order of a set.
+    (vars(asyncio.tasks), {"__sleep0": _sleep_0, "set": OrderedSet}),
+    # `asyncio.run` would turn Ctrl-C into a cancel, which the program could catch.
+    (
+        vars(asyncio.runners),
+        {"signal": SimpleNamespace(SIGINT=2, getsignal=int, default_int_handler=None)},
+    ),
+]

@@ -72,8 +72,8 @@ def search(
             states, steps = states + 1, steps + 1
         steps_run += steps
         # A run that needs a coincidence is a poor example, however short it is.
-        length = MAX_STEPS if _execution(state).has_tie else steps
-        if outcome := endings.add(state, 1, trail, length):
+        cost = steps + MAX_STEPS * _execution(state).has_tie
+        if outcome := endings.add(state, 1, trail, cost):
             see_new(outcome, state, schedule_of(trail))
 
     def see_new(outcome: Outcome, state: Hashable, schedule: Sequence[str]) -> None:
@@ -92,7 +92,7 @@ def search(
         if tree.used_chance:
             caveats.append(USES_CHANCE)
         stopped = "" if found.complete else _stopped(found, tree, departures - (not complete))
-        return replace(found, stopped=stopped, caveats=caveats)
+        return replace(found, stopped=stopped, is_at_bound=not tree.cut_because, caveats=caveats)
 
     follow(lab.initial(), None, 0)
     tree.confirm(tree.initial().execution)

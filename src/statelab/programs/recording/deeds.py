@@ -37,7 +37,9 @@ _WAITS = {
     "Condition.wait": "waits until {} is notified",
     "Condition.wait_for": "waits until {} is notified",
 }
-_CARD = 22
+_ENDINGS = ("return", "finish", "fail", "raise")
+FOR_EVER = "waits for a result that nobody gives"
+_CARD = 24
 
 
 class Deed(NamedTuple):
@@ -79,7 +81,9 @@ class Deeds:
             if deed and (event.kind != "read" or place not in known or deed.remark):
                 deeds.setdefault(deed.clause, deed)
             known.add(place)
-        return list(deeds.values())
+        # A step's variables are only seen after it has ended, but they came before its end.
+        found = list(deeds.values())
+        return sorted(found, key=lambda d: d.action in _ENDINGS) if self._has_no_values else found
 
     def is_failing_assert(self, line: Line | None) -> bool:
         return bool(self._failure and self._failure[::2] == ("failed", line))
@@ -116,7 +120,7 @@ class Deeds:
                 if value is not (named := [a for a in every if self._label(a)])[0]:
                     return None
                 clause = f"{kind}s {self.several(named)}"
-                card = clause if len(named) == 1 else f"{kind}s {counted(len(named), 'task')}"
+                card = clause if len(named) == 1 else f"{kind}s {len(named)}"
                 return Deed(event, kind, 2 if kind == "start" else 7, clause, shorten(card, 30))
             case "cancelled" if event.line and self._is_clean_up(event):
                 return Deed(event, "run", 0, "is cancelled as the program ends")
@@ -135,6 +139,16 @@ class Deeds:
                 weight = 0 if is_idle else 8 if self._is_deadlock else 3 * (value in self._nodes)
                 card = f"waits for {shorten(self._memory.name(value), _CARD)}"
                 return Deed(event, "wait", weight, clause, card * bool(weight))
+            case "wait" if event.method == "future" and self._is_deadlock and event.actor:
+                if event.step == max(event.actor.standings):
+                    return Deed(event, "wait", 8, FOR_EVER, "waits for ever")
+            case "assign" if self._has_no_values:
+                text = f"{event.key} = {self._memory.text(value, event.time)}"
+                if "<" not in text:
+                    return Deed(event, kind, 3, f"has {text}", shorten(text, 44))
+            case "finished" if self._has_no_values and event.actor and event.actor.parent:
+                if not any(e.kind == "return" and e.actor is event.actor for e in step):
+                    return Deed(event, "finish", 1, "finishes", "finishes")
             case "print":
                 prints = [e for e in step if e.kind == kind and e.actor is event.actor]
                 text = " ".join("".join(e.value for e in prints).split())
@@ -202,7 +216,7 @@ class Deeds:
         clause = (
             f"finds that {name} is {text}" if action == "check" else f"reads {text} from {name}"
         )
-        card = f"sees {shorten(text, 30)}"
+        card = f"sees {text}" if len(text) <= _CARD else f"reads {shorten(shared.name, _CARD)}"
         return Deed(event, action, 7 if remark else 4, clause, card, remark)
 
     def _write(self, event: Event, shared: Shared) -> Deed:
@@ -212,16 +226,19 @@ class Deeds:
             clause, card = f"{verb} {text} {word} {name}", f"{verb} {shorten(text, _CARD)}"
         elif event.value is ABSENT:
             card = "clears" if event.method == "clear" else "changes" if event.method else "deletes"
-            clause, card = f"{card} {name}", f"{card} it"
+            clause, card = f"{card} {name}", f"{card} {shorten(name, _CARD)}"
         elif (
             event.is_update
             and event.node
             and (old := event.node.at(event.key, event.time - 1)) is not ABSENT
         ):
             was = self._memory.text(old, event.time - 1)
-            clause, card = f"changes {name} from {was} to {text}", f"writes {shorten(text, _CARD)}"
+            clause, card = f"changes {name} from {was} to {text}", f"{was} → {text}"
+            card = card if len(card) <= _CARD else "changes it"
         else:
-            clause, card = f"writes {text} to {name}", f"writes {shorten(text, _CARD)}"
+            # The value's own lane has room for a long one.
+            clause, card = f"writes {text} to {name}", f"writes {text}"
+            card = card if len(text) <= _CARD else f"writes {shorten(name, _CARD)}"
         belief, lost, remark = self._stale.get(event), self._sharing.erased.get(event), ""
         if belief:
             who = self._writers(belief.missed)

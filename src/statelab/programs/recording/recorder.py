@@ -45,6 +45,7 @@ _SYNC_METHODS: list[tuple[type, str, str]] = [
     (asyncio.Queue, "put_nowait", "put"),
     (asyncio.Queue, "get_nowait", "take"),
     (Task, "cancel", "cancel"),
+    (Loop, "create_task", "start"),
 ]
 
 
@@ -162,7 +163,6 @@ class Recorder:
     def before_call(self, loop: Loop, call: Call) -> None:
         if not self.globals:
             self._begin()
-        self._see_new_tasks()
         self._current, self.budget = self._tasks.get(id(call.task)), _MOST_REPORTS
         if isinstance(call, Wait) and call.kind == "thread":
             step = len(self._execution.schedule)
@@ -176,10 +176,14 @@ class Recorder:
             self._add("cancelled", loop.line_of(call.task), method=method)
 
     def after_call(self, loop: Loop, call: Call) -> None:
-        self._see_new_tasks()
         if call.task and (actor := self._current) and actor.functions:
             step = min(len(self._execution.schedule), self._length)
-            actor.standings[step] = self._standing(call.task, actor)
+            before = actor.standing(step).variables
+            now = actor.standings[step] = self._standing(call.task, actor)
+            for name, value in now.variables.items():
+                is_new = before.get(name, ABSENT) is not value and before.get(name, ABSENT) != value
+                if is_new and name not in actor.arguments:
+                    self._add("assign", None, key=name, value=value)
         self._file_events()
         self._current, self._last_variables, self.budget = None, None, _MOST_REPORTS
         if len(self._execution.schedule) > self._length:
@@ -193,8 +197,8 @@ class Recorder:
         for event in self.events[self._filed :]:
             event.actor = self._threads[TOP_LEVEL] = top_level
         self._file_events()
-        for task, actor in zip(scheduler.tasks, self.actors, strict=False):
-            actor.name = getattr(task, "name_in_schedule", "")
+        for task in scheduler.tasks:
+            self._tasks[id(task)].name = getattr(task, "name_in_schedule", "")
         self.actors += self._threads.values()
         self._scheduler = None
 
@@ -205,11 +209,16 @@ class Recorder:
         self.globals = self.memory.node(self._scope, "scope")
         self.snapshots[0] = self._snapshot(self._scope)
 
-    def _see_new_tasks(self) -> None:
-        for task in self._scheduler.tasks[len(self.actors) :] if self._scheduler else ():
+    def _see_new_task(self, task: Any) -> None:
+        if self._scheduler:
             actor = self._tasks[id(task)] = Actor(self._current)
             self.actors.append(actor)
-            self._add("start", hooks.run.line(), value=actor)
+            if (
+                getattr(task.get_coro(), "__name__", "") == "<module>"
+            ):  # It awaits at its top level.
+                actor.functions[0] = Function("main", {}, [])
+            if self._current:
+                self._add("start", hooks.run.line(), value=actor)
 
     def _file_events(self) -> None:
         """A library may have changed what it was given, as `heappush` does."""
@@ -246,7 +255,7 @@ class Recorder:
                 return Standing(state="library")
             line = Line(own[-1].f_code.co_filename, own[-1].f_lineno)
             state, awaited = self._awaited(task, frames[frames.index(own[-1]) + 1 :])
-            if awaited is not None:
+            if awaited is not None or state == "future":
                 self._add("wait", line, method=state, value=awaited)
             return Standing(line, own[-1].f_code.co_name, self._variables(own), state, awaited)
         error = None if task.cancelled() else task._exception  # type: ignore[attr-defined]
@@ -344,7 +353,9 @@ class Recorder:
                 self.see_write(site, node, key, value, "change" if key is WHOLE else "")
 
     def see_sync(self, kind: str, owner: object, value: object, caller: FrameType) -> None:
-        if kind == "cancel":
+        if kind == "start":
+            self._see_new_task(value)
+        elif kind == "cancel":
             if (actor := self._tasks.get(id(owner))) and value:
                 is_own = caller.f_code.co_filename in self.sources
                 self._add(kind, hooks.run.line() if is_own else None, value=actor)
@@ -357,7 +368,9 @@ class Recorder:
 def _is_being_cancelled(call: Call) -> bool:
     task: Any = call.task
     waiter = call._args[0] if call._args else None
-    return bool(task._must_cancel or (asyncio.isfuture(waiter) and waiter.cancelled()))
+    # A task that merely awaits a cancelled one has had no cancel of its own.
+    is_woken = asyncio.isfuture(waiter) and waiter.cancelled() and task.cancelling()
+    return bool(task._must_cancel or is_woken)
 
 
 class _Probe:
