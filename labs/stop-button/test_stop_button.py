@@ -71,4 +71,4 @@ def test_the_user_who_awaits_the_stopped_turn_is_not_said_to_be_cancelled():
 
 
 def test_the_texts_state_no_figures():
-    assert not (lesson_figures(LAB) or asked_figures(LAB) or explained_figures(LAB))
+    assert [*lesson_figures(LAB), *asked_figures(LAB), *explained_figures(LAB)] == []

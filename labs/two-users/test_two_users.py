@@ -61,4 +61,4 @@ def test_the_worker_stays_the_user_who_started_it():
 
 def test_the_figures_in_the_texts():
     assert lesson_figures(LAB) == [*share(LAB, "leaked")]
-    assert not (asked_figures(LAB) or explained_figures(LAB))
+    assert [*asked_figures(LAB), *explained_figures(LAB)] == []

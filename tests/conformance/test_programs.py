@@ -75,41 +75,45 @@ def test_parallel_tool_calls(framework, tool, design):
 
 @pytest.mark.parametrize("stop", ["button", "timeout"])
 @pytest.mark.parametrize(
-    ("framework", "design", "expected"),
+    ("framework", "function", "design"),
     [
-        ("langgraph", "turn", {"no_result", "ok"}),
-        ("langgraph", "record_cancelled", {"booked_anyway", "ok"}),
-        ("langgraph", "finish_first", {"ok"}),
-        ("adk", "turn", {"booked_anyway", "ok"}),
-        ("adk", "finish_first", {"ok"}),
+        ("langgraph", "turn", "except_exception"),
+        ("langgraph", "record_cancelled", "record_cancelled"),
+        ("langgraph", "finish_first", "finish_first"),
+        ("adk", "turn", "record_cancelled"),
+        ("adk", "finish_first", "finish_first"),
     ],
 )
-def test_a_stopped_turn(framework, design, expected, stop):
-    assert verdicts(f"stop_in_{framework}", design=design, stop=stop) == expected
+def test_a_stopped_turn(framework, function, design, stop):
+    expected = in_the_lab("stop-button", design=design, stop=stop)
+    assert verdicts(f"stop_in_{framework}", design=function, stop=stop) == expected
 
 
 @pytest.mark.parametrize("tool", ["book_behind_a_shield", "book_and_ignore_the_cancel"])
 def test_a_shield_inside_the_tool_does_not_save_its_result(tool):
     assert verdicts("stop_in_langgraph", tool=tool) == {"no_result", "ok"}
-    assert verdicts("stop_in_adk", tool=tool) == {"booked_anyway", "ok"}
+    assert verdicts("stop_in_adk", tool=tool) == {"wrong_result", "ok"}
 
 
 @pytest.mark.parametrize(
-    ("framework", "settings", "expected"),
+    ("framework", "settings", "design"),
     [
-        ("adk", {}, {"failed": 4, "ok": 2}),
-        ("adk", {"design": "clone"}, {"ok": 6}),
-        ("adk", {"design": "clone", "agent": "InADict"}, {"failed": 4, "ok": 2}),
-        ("adk", {"design": "model_copy", "agent": "InADict"}, {"failed": 4, "ok": 2}),
-        ("adk", {"design": "one_lock"}, {"ok": 4}),
-        ("adk", {"agent": "PerRequest"}, {"ok": 6}),
-        ("langgraph", {}, {"failed": 4, "ok": 2}),
-        ("langgraph", {"design": "runtime_context"}, {"ok": 6}),
+        ("adk", {}, "on_the_agent"),
+        # A copy does keep a text field apart, so each request then has its own.
+        ("adk", {"design": "clone"}, "per_request"),
+        ("adk", {"design": "clone", "agent": "InADict"}, "shallow_copy"),
+        ("adk", {"design": "model_copy", "agent": "InADict"}, "shallow_copy"),
+        ("adk", {"design": "one_lock"}, "one_lock"),
+        ("adk", {"agent": "PerRequest"}, "per_request"),
+        ("langgraph", {}, "on_the_agent"),
+        ("langgraph", {"design": "runtime_context"}, "per_request"),
     ],
     ids=str,
 )
-def test_two_users(framework, settings, expected):
+def test_two_users(framework, settings, design):
     found, _ = check(f"users_in_{framework}", **settings)
+    counts = statelab.explore("two-users", {"design": design}).verdicts
+    expected = {"failed" if name == "leaked" else name: count for name, count in counts.items()}
     assert (found.complete, found.verdicts) == (True, expected)
 
 

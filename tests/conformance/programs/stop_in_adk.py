@@ -24,7 +24,7 @@ async def main():
     model.calls = []
     await turn(runner, "Hello?")
     assert results in ([], [BOOKED], [ABORTED])
-    verdict = "booked_anyway" if tables and results != [BOOKED] else "ok"
+    verdict = "wrong_result" if tables and results != [BOOKED] else "ok"
     assert verdict == "ok", f"The table is booked, but the chat says {results}."
 
 

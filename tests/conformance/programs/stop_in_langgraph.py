@@ -19,7 +19,7 @@ async def main():
     model.calls = []
     try:
         await turn(agent, "Hello?")
-        verdict = "booked_anyway" if tables and results != ["Booked."] else "ok"
+        verdict = "wrong_result" if tables and results != ["Booked."] else "ok"
     except ValueError as error:
         verdict = "no_result" if "a corresponding ToolMessage" in str(error) else str(error)
     assert verdict == "ok", f"The restaurant has {tables}, and the chat's results are {results}."
