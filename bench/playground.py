@@ -6,7 +6,7 @@ from bench.explore import WATCH_MEMORY
 from bench.host import Host, Row, cold_page
 from bench.programs import THREE_BY_THREE
 from statelab.authoring.folders import open_catalog
-from statelab.programs.link import playground_link
+from statelab.programs.listing import playground_link
 from statelab.site.build import build_site
 from statelab.site.pages.playground import examples
 

@@ -8,8 +8,8 @@ from statelab.core.timeline import Step
 from statelab.draw.diagram import Card, Diagram, Key, Lane
 from statelab.draw.timing import Span
 from statelab.draw.view import View
-from statelab.programs.following import follow_text
 from statelab.programs.listing import Listing
+from statelab.programs.worlds.following import follow_text
 
 from .listing import moves, program
 from .model import Cell, Counter, State

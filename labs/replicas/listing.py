@@ -4,8 +4,8 @@ from collections.abc import Callable, Coroutine, Sequence
 from typing import Any
 
 from statelab import World
-from statelab.programs.following import follow
 from statelab.programs.listing import Listing
+from statelab.programs.worlds.following import follow
 
 from .designs import (
     Change,

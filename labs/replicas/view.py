@@ -9,7 +9,7 @@ from statelab.draw.diagram import ACTOR_TONES, Card, Chip, Diagram, Key, Lane, T
 from statelab.draw.timing import Span
 from statelab.draw.view import View
 from statelab.programs.listing import Block, Cursor, Listing
-from statelab.programs.standalone import without_annotations
+from statelab.programs.worlds.standalone import without_annotations
 
 from .designs import IDS, Edit, PackingList
 from .listing import listing_for

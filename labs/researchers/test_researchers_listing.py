@@ -9,8 +9,8 @@ from labs.researchers.model import Researchers
 from statelab.core.explorer import explore
 from statelab.core.params import Params
 from statelab.core.runner import play, set_up
-from statelab.programs.following import follow_text
 from statelab.programs.loading import load_program
+from statelab.programs.worlds.following import follow_text
 
 CHOICES = {
     "keys": ("shared", "distinct"),

@@ -6,8 +6,8 @@ from typing import ClassVar
 from statelab.core.timeline import Step
 from statelab.draw.diagram import Bar, Card, Chip, Diagram, Key, Lane, Tone
 from statelab.draw.view import View
-from statelab.programs.following import follow_text
 from statelab.programs.listing import Listing
+from statelab.programs.worlds.following import follow_text
 
 from .listing import moves, program
 from .model import BRANCHES, Findings, Researchers, State, items

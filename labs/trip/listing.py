@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 
 from statelab.core.runner import Run
-from statelab.programs.following import OutsideWrite
+from statelab.programs.worlds.following import OutsideWrite
 
 from .plan import AGENT_WRITES, FIELDS, OPENING_PLAN, PERSON_EDITS
 from .state import State

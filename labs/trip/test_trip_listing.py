@@ -8,8 +8,8 @@ from labs.trip.model import RESOLVERS, Trip
 from statelab.core.explorer import explore
 from statelab.core.params import Params
 from statelab.core.runner import play, set_up
-from statelab.programs.following import Follower, run_text
 from statelab.programs.loading import load_program
+from statelab.programs.worlds.following import Follower, run_text
 from tests.strategies import runs
 
 

@@ -19,8 +19,8 @@ from statelab.draw.markup import Child, tag
 from statelab.draw.swimlane import Swimlane
 from statelab.draw.timing import Span, during
 from statelab.draw.view import Export
-from statelab.programs.following import follow_text
 from statelab.programs.listing import Listing
+from statelab.programs.worlds.following import follow_text
 
 from . import form
 from .agui import agui_events

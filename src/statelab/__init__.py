@@ -17,7 +17,7 @@ _NAMES_IN = {
     "programs.asyncio_lab": ("AsyncioProgram",),
     "programs.lab": ("Program",),
     "programs.engine": ("ProgramStep",),
-    "programs.world": ("World",),
+    "programs.worlds.world": ("World",),
     "replays.format": ("Replay",),
 }
 
@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from statelab.programs.asyncio_lab import AsyncioProgram
     from statelab.programs.engine import ProgramStep
     from statelab.programs.lab import Program
-    from statelab.programs.world import World
+    from statelab.programs.worlds.world import World
     from statelab.replays.format import Replay
     from statelab.traces import Inspection
 else:

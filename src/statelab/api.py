@@ -18,7 +18,7 @@ from statelab.core.lab import AnyLab, Lab
 from statelab.core.parsing import read_schedule
 from statelab.core.runner import play, set_up
 from statelab.programs.loading import lab_of, lab_of_plain
-from statelab.programs.world import World
+from statelab.programs.worlds.world import World
 from statelab.replays.format import Replay, record
 
 if TYPE_CHECKING:
@@ -109,7 +109,7 @@ def _find(lab: AnyName) -> type[AnyLab]:
         lab.close()
         raise StatelabError(f"Give the function itself, {lab.__name__}, and do not call it.")
     if iscoroutinefunction(lab):
-        from statelab.programs.script import Function
+        from statelab.programs.plain.script import Function
 
         return lab_of_plain(Function(lab))
     if isinstance(lab, World) or callable(lab):

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from statelab.programs.link import playground_link
+from statelab.programs.listing import playground_link
 from tests.browser.engine_host import Host
 from tests.browser.pages import accessibility_problems, scrolls_sideways
 from tests.browser.playground_page import Bench

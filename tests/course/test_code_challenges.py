@@ -7,8 +7,8 @@ from statelab.course.code import trials
 from statelab.course.code.trials import fault_in, flaws, run_trials
 from statelab.course.content import read_content
 from statelab.course.grading import judge
-from statelab.programs import environment
 from statelab.programs.mistakes import ProgramError
+from statelab.programs.runtime import hooks
 from tests.course.built_in import CHALLENGES, CONTENT, DOCS, LABS
 from tests.saving import ENCODINGS
 
@@ -82,7 +82,7 @@ def test_only_an_answer_that_does_the_work_passes(written, answer, reason, monke
 )
 def test_a_mistake_is_given_its_line_in_the_whole_program(written, line, message, monkeypatch):
     if message == "endless loop":
-        monkeypatch.setattr(environment, "MAX_SECONDS", 0.05)
+        monkeypatch.setattr(hooks, "MAX_SECONDS", 0.05)
     challenge = written("overlap =", 'forbid = ["read"]\noverlap =')
     with pytest.raises(ProgramError, match=message) as raised:
         list(run_trials(challenge, tool("await buy(cost)", line)))

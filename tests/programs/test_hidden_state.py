@@ -17,7 +17,7 @@ from statelab import Params, Program, StatelabError, Verdict, World
 from statelab.core.explorer import explore
 from statelab.core.runner import play, set_up
 from statelab.programs.loading import lab_of, load_program
-from statelab.programs.shortcut import Shortcut
+from statelab.programs.worlds.shortcut import Shortcut
 from tests.contract.every_lab import CATALOG, EVERY_LAB, extreme_runs
 from tests.programs.test_every_schedule import WORLDS, random_program
 from tests.programs.written import explored, played, program

@@ -3,7 +3,7 @@
 import pytest
 
 from statelab import StatelabError
-from statelab.programs import environment
+from statelab.programs.runtime import hooks
 from tests.programs.written import explored, program
 
 HELPER = "async def helper():\n    return await world.get('n')"
@@ -104,7 +104,7 @@ def marked_line(text):
 @pytest.mark.parametrize(("text", "words"), MISTAKES.values(), ids=MISTAKES)
 def test_a_mistake_is_named_at_its_line(text, words, monkeypatch, recwarn):
     if words == "endless loop":
-        monkeypatch.setattr(environment, "MAX_SECONDS", 0.05)
+        monkeypatch.setattr(hooks, "MAX_SECONDS", 0.05)
     with pytest.raises(StatelabError) as refusal:
         explored(text)
     assert words in str(refusal.value)

@@ -23,7 +23,7 @@ from statelab.draw.scene import standalone_svg, titled_figure
 from statelab.draw.transcript import transcript
 from statelab.draw.view import View
 from statelab.programs.loading import load_program
-from statelab.programs.recording.recorder import Recorder
+from statelab.programs.plain.recording.recorder import Recorder
 from statelab.replays.comparison import Comparison
 from statelab.replays.format import record
 from statelab.replays.verification import open_replay, trusted

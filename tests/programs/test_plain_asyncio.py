@@ -8,8 +8,8 @@ import pytest
 
 import statelab
 from statelab import StatelabError
-from statelab.programs import environment
 from statelab.programs.loading import load_program
+from statelab.programs.runtime import hooks
 
 SAMPLES = Path(__file__).parent / "samples/asyncio"
 EXPECTED = json.loads((SAMPLES / "expected.json").read_text())
@@ -284,7 +284,7 @@ MISTAKES = {
 @pytest.mark.parametrize(("text", "words"), MISTAKES.values(), ids=MISTAKES)
 def test_a_mistake_is_named_at_its_line(text, words, monkeypatch, recwarn):
     if "endless" in words:
-        monkeypatch.setattr(environment, "MAX_SECONDS", 0.05)
+        monkeypatch.setattr(hooks, "MAX_SECONDS", 0.05)
     with pytest.raises(StatelabError) as refusal:
         explored(text)
     line = next(n for n, code in enumerate(text.splitlines(), 1) if "#!" in code)

@@ -9,7 +9,7 @@ import pytest
 import statelab
 from statelab.browser import answer, check
 from statelab.core.explorer import explore
-from statelab.programs.link import playground_link
+from statelab.programs.listing import playground_link
 from statelab.site.pages.playground import examples
 from statelab.site.pages.symptoms import EXAMPLE_SYMPTOMS
 from tests.programs.written import EXAMPLES as FOLDER

@@ -7,8 +7,8 @@ from statelab import Params, World
 from statelab.core.display import origin_of
 from statelab.core.runner import play
 from statelab.core.summary import Summary
-from statelab.programs import shortcut
 from statelab.programs.loading import load_program
+from statelab.programs.worlds import shortcut
 from tests.programs.written import EXAMPLES, explored, played, program
 
 RACE = 'seen = await world.get("n")\nawait world.put("n", seen + 1)'

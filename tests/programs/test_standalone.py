@@ -8,7 +8,7 @@ import pytest
 from statelab import Params, World, setting
 from statelab.core.explorer import explore
 from statelab.programs.loading import lab_of, load_program
-from statelab.programs.standalone import standalone_text
+from statelab.programs.worlds.standalone import standalone_text
 
 PRICES = {"it's": 2.5}
 

@@ -20,9 +20,9 @@ from statelab.authoring.mistakes import PREFIX, reporting_mistakes
 from statelab.core.errors import ModelError
 from statelab.core.lab import AnyLab, Lab
 from statelab.core.words import listing
-from statelab.programs.environment import hooks
 from statelab.programs.listing import SOURCE
-from statelab.programs.source import HOOKS
+from statelab.programs.runtime.hooks import hooks
+from statelab.programs.runtime.source import HOOKS
 
 _NUMBERS = count(1)
 

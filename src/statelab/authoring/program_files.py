@@ -7,7 +7,7 @@ from statelab.authoring.files import read_source
 from statelab.core.params import Params
 from statelab.programs.lab import Program
 from statelab.programs.loading import load_program
-from statelab.programs.printing import Output
+from statelab.programs.runtime.printing import Output
 
 
 def is_program_file(name: str) -> bool:

@@ -10,7 +10,7 @@ from statelab.draw.scene_data import LabScene
 from statelab.draw.view import View
 from statelab.programs.listing import Cursor
 from statelab.programs.mistakes import LEARNERS_FILE
-from statelab.programs.world import ENDINGS
+from statelab.programs.worlds.world import ENDINGS
 
 #: "ran" is the status of a script, which has no schedules to check.
 CodeStatus = Literal[Status, "ran", "mistake"]

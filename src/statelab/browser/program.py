@@ -23,7 +23,7 @@ from statelab.programs.asyncio_lab import AsyncioProgram
 from statelab.programs.lab import Program
 from statelab.programs.loading import NothingToCheckError, load_program
 from statelab.programs.mistakes import ProgramError
-from statelab.programs.printing import SILENCE, Output
+from statelab.programs.runtime.printing import SILENCE, Output
 
 _RAN = "Your code ran to its end."
 _MAX_BYTES = 500_000

@@ -3,7 +3,7 @@
 import ast
 
 from statelab.programs.mistakes import LEARNERS_FILE, ProgramError, explain
-from statelab.programs.printing import Output, printing_to, show
+from statelab.programs.runtime.printing import Output, printing_to, show
 
 
 def is_script(code: str) -> bool:

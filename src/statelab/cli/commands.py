@@ -11,7 +11,7 @@ from statelab.authoring.mistakes import reporting_mistakes
 from statelab.cli import check, compare, explore, grade, inspect, new, publish, run, verify
 from statelab.cli.terminal import complain, say, use_utf8
 from statelab.core.errors import StatelabError
-from statelab.programs.watchdog import OUT_OF_MEMORY
+from statelab.programs.runtime.watchdog import OUT_OF_MEMORY
 
 app = typer.Typer(
     help="A teaching lab about shared state in agent systems.",

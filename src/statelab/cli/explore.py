@@ -29,7 +29,7 @@ from statelab.core.summary import (
 )
 from statelab.core.words import counted
 from statelab.draw.histogram import histograms
-from statelab.programs.watchdog import allow_more_memory
+from statelab.programs.runtime.watchdog import allow_more_memory
 
 MaxStates = Annotated[
     int, typer.Option(metavar="N", help="Stop after this many states. More need more memory.")

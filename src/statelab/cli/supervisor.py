@@ -29,9 +29,9 @@ def main() -> None:
 
 
 def _start_watchdog(stack_file: str) -> None:
-    from statelab.programs import environment, watchdog
+    from statelab.programs.runtime import hooks, watchdog
 
-    watchdog.start(os.open(stack_file, os.O_WRONLY), environment.current_step)
+    watchdog.start(os.open(stack_file, os.O_WRONLY), hooks.current_step)
 
 
 def _supervise() -> int:
@@ -55,8 +55,8 @@ def _supervise() -> int:
 
 
 def _hang(stack: str) -> str:
-    from statelab.programs.source import is_own_file
-    from statelab.programs.watchdog import MAX_SECONDS
+    from statelab.programs.runtime.source import is_own_file
+    from statelab.programs.runtime.watchdog import MAX_SECONDS
 
     # faulthandler writes a character outside ASCII as an escape.
     stack = re.sub(

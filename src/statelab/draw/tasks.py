@@ -12,8 +12,8 @@ from statelab.draw.diagram import Arrow, Card, Chip, Diagram, Key, Lane, Thread,
 from statelab.draw.general import WIDTH, hide_results, value_card
 
 if TYPE_CHECKING:
-    from statelab.programs.recording.deeds import Deed
-    from statelab.programs.recording.story import Story
+    from statelab.programs.plain.recording.deeds import Deed
+    from statelab.programs.plain.recording.story import Story
 
 _MOST_DEEDS = 3
 

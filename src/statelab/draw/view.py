@@ -17,9 +17,8 @@ from statelab.draw.timeline_view import TimelineView
 from statelab.draw.timing import Span, during
 from statelab.programs.asyncio_lab import AsyncioProgram
 from statelab.programs.lab import Program
-from statelab.programs.link import playground_link
-from statelab.programs.listing import Listing
-from statelab.programs.standalone import without_annotations
+from statelab.programs.listing import Listing, playground_link
+from statelab.programs.worlds.standalone import without_annotations
 
 S = TypeVar("S", bound=Hashable)
 

@@ -13,8 +13,8 @@ from statelab.programs.mistakes import Mistake, ProgramError
 from statelab.programs.tree import Position
 
 if TYPE_CHECKING:  # These import asyncio, which is slow, and which most pages do not need.
-    from statelab.programs.plain import Asyncio
-    from statelab.programs.recording.story import Story
+    from statelab.programs.plain.engine import Asyncio
+    from statelab.programs.plain.recording.story import Story
 
 #: In a schedule, a move of asyncio's own, such as a callback. A lab need not declare it.
 LOOP = "loop"
@@ -35,7 +35,7 @@ class AsyncioProgram(Program[P]):
         return "ok"
 
     def _make_engine(self) -> Engine[Any]:
-        from statelab.programs.lab_script import LabEngine
+        from statelab.programs.plain.lab_script import LabEngine
 
         owner = next((kind for kind in type(self).__mro__ if "script" in vars(kind)), None)
         if owner is None:

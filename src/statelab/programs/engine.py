@@ -8,17 +8,9 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from statelab.core.jsontext import Json, JsonObject
 from statelab.core.lab import Move
 from statelab.programs.listing import Listing
-from statelab.programs.mistakes import Line
+from statelab.programs.mistakes import Failure, Line
 
 S = TypeVar("S", bound=Hashable)
-
-
-class Failure(NamedTuple):
-    """Why a run failed, and the line that says so, if one does."""
-
-    verdict: str
-    message: str
-    line: Line | None = None
 
 
 class Pending(NamedTuple):

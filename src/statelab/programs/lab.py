@@ -11,16 +11,16 @@ from statelab.core.exploration import Exploration
 from statelab.core.explorer import Progress, explore_by_layers
 from statelab.core.jsontext import Json, JsonObject
 from statelab.core.lab import Lab, Move, Outcome, P
-from statelab.programs.building import WorldFunction
 from statelab.programs.engine import Engine, Failure, Pending, ProgramStep
 from statelab.programs.listing import Listing
 from statelab.programs.mistakes import Mistake, ProgramError
-from statelab.programs.printing import Output
+from statelab.programs.runtime.printing import Output
 from statelab.programs.search import USES_CHANCE, search
-from statelab.programs.shortcut import NoShortcut, Shortcut
-from statelab.programs.switching import SwitchingEngine
 from statelab.programs.tree import Tree
-from statelab.programs.world import World
+from statelab.programs.worlds.building import WorldFunction
+from statelab.programs.worlds.shortcut import NoShortcut, Shortcut
+from statelab.programs.worlds.switching import SwitchingEngine
+from statelab.programs.worlds.world import World
 
 #: Only a program's engine knows what a state holds. Other code asks the methods of `Program`.
 State = Hashable

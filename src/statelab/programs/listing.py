@@ -9,11 +9,11 @@ from itertools import chain
 from textwrap import dedent
 from types import FunctionType
 from typing import Literal, NamedTuple
+from urllib.parse import urlencode
 
 from statelab.programs.mistakes import Line
-from statelab.programs.source import nested_code
-from statelab.programs.values import plain_function
-from statelab.programs.world import World
+from statelab.programs.runtime.source import nested_code
+from statelab.programs.runtime.values import plain_function
 
 #: The global in which statelab's loaders leave a module's text, which may have no file.
 SOURCE = "__statelab_source__"
@@ -59,12 +59,6 @@ def without_unused_variables(listing: Listing) -> Listing:
     return listing._replace(cursors=cursors)
 
 
-def functions_text(world: World) -> str:
-    roots = [*(actor.function for actor in world._actors), *world._always, *world._at_end]
-    functions = dict.fromkeys(chain.from_iterable(map(with_helpers, roots)))
-    return "\n\n\n".join("\n".join(source_of(function).values()) for function in functions) + "\n"
-
-
 def with_helpers(root: object) -> list[FunctionType]:
     """A function, and those of the same file that it calls by their names."""
     found = [plain_function(root)]
@@ -89,3 +83,8 @@ def source_of(function: FunctionType) -> Block:
     rest = [f"{line}\n" for line in text.split("\n")[code.co_firstlineno - 1 :]]
     lines = dedent("".join(inspect.getblock(rest))).rstrip().split("\n") if text else []
     return {Line(code.co_filename, n): line for n, line in enumerate(lines, code.co_firstlineno)}
+
+
+def playground_link(text: str, name: str = "program") -> str:
+    """The address, from the site's root, that shows a program. A download is `name`.py."""
+    return f"workbench.html#{urlencode({'name': name, 'program': text})}"

@@ -8,19 +8,20 @@ from typing import TYPE_CHECKING, Any
 
 from statelab.core.lab import Verdict
 from statelab.core.params import Params
-from statelab.programs.actors import MAX_ACTOR_STEPS
 from statelab.programs.asyncio_lab import AsyncioProgram
-from statelab.programs.building import Builder, GivenWorld, WorldFile, WorldFunction
 from statelab.programs.engine import Engine
 from statelab.programs.lab import Program, State
-from statelab.programs.listing import Listing, functions_text, without_unused_variables
+from statelab.programs.listing import Listing, without_unused_variables
 from statelab.programs.mistakes import LEARNERS_FILE, Mistake, ProgramError
-from statelab.programs.printing import SILENCE, Output
-from statelab.programs.switching import SwitchingEngine
-from statelab.programs.world import World
+from statelab.programs.runtime.printing import SILENCE, Output
+from statelab.programs.worlds.actors import MAX_ACTOR_STEPS
+from statelab.programs.worlds.building import Builder, GivenWorld, WorldFile, WorldFunction
+from statelab.programs.worlds.standalone import functions_text
+from statelab.programs.worlds.switching import SwitchingEngine
+from statelab.programs.worlds.world import World
 
 if TYPE_CHECKING:
-    from statelab.programs.script import Plain
+    from statelab.programs.plain.script import Plain
 
 #: The id of every program that is not a lab's model.
 PROGRAM_ID = "program"
@@ -53,13 +54,13 @@ def load_program(
     if _makes_a_world(text):
         return lab_of(WorldFile(text, file, folder), output)
     # Only plain programs need asyncio, which is slow to import, and which lab pages may lack.
-    from statelab.programs.script import Script
+    from statelab.programs.plain.script import Script
 
     return lab_of_plain(Script(text, file, folder), output)
 
 
 def lab_of_plain(program: "Plain", output: Output = SILENCE) -> type[Program[Params]]:
-    from statelab.programs.plain import Asyncio
+    from statelab.programs.plain.engine import Asyncio
 
     engine = Asyncio(program, output)
     failure = engine.failure(engine.initial())

@@ -13,7 +13,7 @@ from statelab.core.jsontext import JsonObject
 from statelab.core.runner import MAX_STEPS
 from statelab.programs.engine import Engine, Failure
 from statelab.programs.mistakes import Mistake, ProgramError
-from statelab.programs.source import Site
+from statelab.programs.runtime.source import Site
 
 #: Who may move, the default first.
 Offer = tuple[str, ...]

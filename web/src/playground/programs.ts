@@ -120,7 +120,7 @@ export function foreignNote(source: string): string {
   return `This code comes from ${source}, and has not been run. Read it first.`;
 }
 
-/** The fragment that opens a program. statelab/programs/link.py writes the same. */
+/** The fragment that opens a program. statelab/programs/listing.py writes the same. */
 export function fragmentOf({ name, code }: Work): string {
   const example = EXAMPLES.find((other) => other.code === code);
   const fields = new URLSearchParams(example ? { example: example.name } : { name, program: code });

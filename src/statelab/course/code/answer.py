@@ -17,7 +17,7 @@ from typing import Any
 from statelab.course.code.fstrings import for_this_python
 from statelab.course.code_source import Function, Source
 from statelab.programs.mistakes import LEARNERS_FILE, Mistake, ProgramError, explain
-from statelab.programs.source import Sources
+from statelab.programs.runtime.source import Sources
 
 _WAYS_OUT = re.compile(
     r"__\w+__|breakpoint|compile|eval|exec|(get|set|del)attr|globals|locals|open|vars"

@@ -11,17 +11,17 @@ from statelab.core.words import counted
 from statelab.course.challenges import MendCode
 from statelab.course.code.answer import Answer
 from statelab.course.conditions import Bounds
-from statelab.programs.actors import WorldEnvironment
-from statelab.programs.building import WorldFile
 from statelab.programs.engine import Engine, Failure, Pending
 from statelab.programs.lab import Program, State
 from statelab.programs.listing import SOURCE
 from statelab.programs.loading import lab_of
 from statelab.programs.mistakes import LEARNERS_FILE, Mistake, ProgramError
-from statelab.programs.reach import Reach
-from statelab.programs.switching import SwitchingEngine
-from statelab.programs.values import is_data
-from statelab.programs.world import World
+from statelab.programs.runtime.values import is_data
+from statelab.programs.worlds.actors import WorldEnvironment
+from statelab.programs.worlds.building import WorldFile
+from statelab.programs.worlds.reach import Reach
+from statelab.programs.worlds.switching import SwitchingEngine
+from statelab.programs.worlds.world import World
 
 _SLOW_WORK = "slow_work"
 

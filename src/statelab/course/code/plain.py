@@ -8,12 +8,13 @@ from typing import Any
 from statelab.course.code.answer import Answer
 from statelab.course.code.demands import SlowWork
 from statelab.course.code_source import SLOW_SECONDS
-from statelab.programs.environment import hooks
-from statelab.programs.loop import Observer, Scheduler, Wait
 from statelab.programs.mistakes import LEARNERS_FILE, raised_at
-from statelab.programs.printing import SILENCE, Output
-from statelab.programs.script import Script
-from statelab.programs.source import Sources
+from statelab.programs.plain.calls import Wait
+from statelab.programs.plain.loop import Observer, Scheduler
+from statelab.programs.plain.script import Script
+from statelab.programs.runtime.hooks import hooks
+from statelab.programs.runtime.printing import SILENCE, Output
+from statelab.programs.runtime.source import Sources
 from statelab.programs.tree import Execution
 
 #: An answer gets these parts of asyncio. The others lead to the loop, and from there to the checks.

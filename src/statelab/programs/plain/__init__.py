@@ -1,0 +1,1 @@
+"""Programs in plain asyncio: the loop that runs them, and their picture."""

@@ -1,0 +1,556 @@
+"""asyncio's own event loop, with an `Execution` in place of its clock.
+
+Tasks, locks, queues and cancellation are asyncio's. Only the moment at which each wait ends is
+chosen, and every choice is one that real timing could make:
+
+- asyncio works in turns. A turn runs what is ready, in order, and what that wakes runs in the next
+  turn. A wait that ends joins the end of a turn.
+- When nothing is ready, the loop is idle, and any wait may end.
+- Before a turn in which the program's own code goes on, a wait may end as the last part of the turn
+  before. It must have begun before the loop was last idle, since no wait is that short.
+- `sleep(0)` ends where asyncio would end it, or else it is a wait like any other.
+- Of two timeouts, one that began no later and is no longer ends first.
+
+A step is the end of a wait, or a stretch of the program's own code that something has woken.
+"""
+
+import asyncio
+import sys
+from bisect import insort
+from collections import deque
+from collections.abc import Coroutine, Generator, Iterator, Sequence
+from contextvars import Context, copy_context
+from itertools import chain
+from math import inf
+from operator import attrgetter
+from types import SimpleNamespace, coroutine
+from typing import Any, NoReturn, Protocol
+from weakref import WeakSet
+
+from statelab.programs.engine import Failure
+from statelab.programs.mistakes import Line, Mistake
+from statelab.programs.plain.calls import Call, Kind, Wait
+from statelab.programs.plain.polling import Revisits
+from statelab.programs.plain.tasks import Task, Tasks, frames_of
+from statelab.programs.plain.threads import work
+from statelab.programs.runtime.environment import Environment, replace_names
+from statelab.programs.runtime.hooks import UPTIME, Halt, hooks, is_called_by_a_library
+from statelab.programs.runtime.sets import OrderedSet
+from statelab.programs.tree import Execution
+
+MAX_TASKS = 10_000
+#: A run that takes more steps than this does not finish.
+MAX_RUN_STEPS = 10_000
+_MAX_TURNS = 50 * MAX_RUN_STEPS
+#: After this many steps, a run is no longer searched for states that it has been in.
+_MAX_STEPS_COMPARED = 300
+#: A run that only repeats itself gets this many more steps to finish.
+_STEPS_IN_A_CYCLE = 200
+#: Of an endless run, this many steps are shown.
+_ENDLESS_STEPS_KEPT = 20
+
+_END_A_SLEEP = vars(asyncio.futures)["_set_result_unless_cancelled"]
+_FIELDS_OF_A_LOOP = vars(_model := asyncio.BaseEventLoop()) | {"_debug": False}
+_model.close()
+_NO_CONTEXT = Context()
+_DEADLINE = attrgetter("deadline")
+
+
+class _Nothing:
+    """Stands for a task that would have no work to do."""
+
+    def __await__(self) -> Iterator[None]:
+        return iter(())
+
+
+_NOTHING = _Nothing()
+
+
+class Observer(Protocol):
+    """Follows a run that someone looks at. It must not change the run."""
+
+    def see_start(self, scheduler: "Scheduler", scope: dict[str, Any]) -> None:
+        """The program is about to run from its top, with these globals."""
+
+    def see_wait(self, wait: Wait) -> None:
+        """A wait begins. The code that began it is on the stack."""
+
+    def see_choice(self, loop: "Loop", chosen: Call, default: Call) -> None:
+        """A step is about to be taken that a schedule could have chosen otherwise."""
+
+    def before_call(self, loop: "Loop", call: Call) -> None: ...
+
+    def after_call(self, loop: "Loop", call: Call) -> None:
+        """If the call made a step, the step is in the execution's schedule by now."""
+
+    def see_end(self, scheduler: "Scheduler", scope: dict[str, Any]) -> None:
+        """The program has ended, and nothing has been cleared away yet."""
+
+
+class Scheduler(Tasks):
+    """What the loops of one run share. A program may call `asyncio.run` more than once."""
+
+    def __init__(
+        self, environment: Environment, execution: Execution, observer: Observer | None = None
+    ) -> None:
+        super().__init__(environment)
+        self.execution, self.observer = execution, observer
+        self.loops: list[Loop] = []
+        #: Exceptions that asyncio would only have logged.
+        self.logged: list[BaseException] = []
+        self.started_a_task = False
+        self._current: asyncio.AbstractEventLoop | None = None
+
+    def __enter__(self) -> None:
+        """Become asyncio's source of loops. A browser or a notebook has one running already."""
+        self._outer_loop = running = asyncio._get_running_loop()
+        self._outer_task = task = running and asyncio.current_task(running)
+        if running and task:
+            asyncio._leave_task(running, task)
+        asyncio._set_running_loop(None)
+        events = {"_event_loop_policy": self, "new_event_loop": self.new_event_loop}
+        self._originals = replace_names([(vars(asyncio.events), events), *_STAND_INS])
+
+    def __exit__(self, *_: object) -> None:
+        self.started_a_task = bool(self.tasks)
+        for task in self.tasks:
+            task._log_destroy_pending = task._log_traceback = False  # type: ignore[attr-defined]
+            if not task.done():
+                _close(task.get_coro())
+            # asyncio would otherwise search the tasks of old runs, until they are collected.
+            asyncio._unregister_task(task)
+        for loop in self.loops:
+            loop.close()
+        replace_names(self._originals)
+        asyncio._set_running_loop(self._outer_loop)
+        if self._outer_loop and self._outer_task:
+            asyncio._enter_task(self._outer_loop, self._outer_task)
+        # These make cycles, which only the collector could free, and it is slow.
+        self.tasks, self.loops, self.logged, self._originals, self._current = [], [], [], [], None
+
+    # asyncio calls these three on its policy.
+
+    def new_event_loop(self) -> "Loop":
+        self.loops.append(Loop(self))
+        return self.loops[-1]
+
+    def get_event_loop(self) -> asyncio.AbstractEventLoop:
+        self._current = self._current or self.new_event_loop()
+        return self._current
+
+    def set_event_loop(self, loop: asyncio.AbstractEventLoop | None) -> None:
+        self._current = loop
+
+
+class Loop(asyncio.BaseEventLoop):
+    _ready: deque[Call]
+    _stopping: bool
+    _task_factory: Any
+    _asyncgens: Any
+
+    def __init__(self, scheduler: Scheduler) -> None:
+        # BaseEventLoop's own `__init__` is slow, and gives the same fields every time.
+        vars(self).update(_FIELDS_OF_A_LOOP, _ready=deque(), _scheduled=[], _asyncgens=WeakSet())
+        self.scheduler, self._observer = scheduler, scheduler.observer
+        self._environment, self._execution = scheduler.environment, scheduler.execution
+        #: The waits that have not ended, in the order of their deadlines.
+        self.waits: list[Wait] = []
+        #: The `sleep(0)` that are still in `_ready`.
+        self._yields = 0
+        self._times_idle = self._turns = 0
+        self._has_timeouts = False
+        #: What is left of the turn that is running. `_ready` is the next turn.
+        self._turn: deque[Call] = deque()
+        #: For each timeout that ended in the last turn, the first call that it made ready.
+        self._timed_out: list[Call | None] = []
+        #: Whom the schedule has just named. Their next stretch of code is that step.
+        self._chosen: str | None = None
+        self._revisits: Revisits | None = None
+        self._last_step = MAX_RUN_STEPS
+
+    # What asyncio and the program call.
+
+    def time(self) -> float:
+        return UPTIME + self._environment.read_clock(sys._getframe(1))
+
+    def call_soon(self, callback: Any, *args: Any, context: Any = None) -> Call:  # type: ignore[override]
+        call = Call(callback, args, copy_context() if context is None else context)
+        self._ready.append(call)
+        return call
+
+    call_soon_threadsafe = call_soon  # type: ignore[assignment]
+
+    def call_later(self, delay: float, callback: Any, *args: Any, context: Any = None) -> Any:  # type: ignore[override]
+        if callback is _END_A_SLEEP:
+            wait = self._new_wait("sleep", delay, callback, args, _NO_CONTEXT)
+        else:
+            context = copy_context() if context is None else context
+            wait = self._new_wait("timeout", max(delay, 0), callback, args, context)
+        if delay < inf:
+            insort(self.waits, wait, key=_DEADLINE)
+        return wait
+
+    def call_at(self, when: float, callback: Any, *args: Any, context: Any = None) -> Any:  # type: ignore[override]
+        return self.call_later(round(when - self.time(), 6), callback, *args, context=context)
+
+    def run_in_executor(self, executor: Any, func: Any, *args: Any) -> "asyncio.Future[Any]":  # type: ignore[override]
+        """A cancel cannot stop a thread, so the function runs even if nobody waits for it."""
+        future = self.create_future()
+        wait = self._new_wait("thread", 0, work, (future, func, args), Context())
+        insort(self.waits, wait, key=_DEADLINE)
+        return future
+
+    def shutdown_asyncgens(self) -> Any:
+        return super().shutdown_asyncgens() if self._asyncgens or self._ready else _NOTHING
+
+    def shutdown_default_executor(self, timeout: float | None = None) -> Any:
+        return self._finish_threads() if self.waits or self._ready else _NOTHING
+
+    def run_until_complete(self, future: Any) -> Any:
+        """`asyncio.run` ends with two tasks that seldom have work, and take a fifth of the time."""
+        return None if future is _NOTHING else super().run_until_complete(future)
+
+    async def _finish_threads(self) -> None:
+        while threads := [wait for wait in self.waits if wait.kind == "thread"]:
+            self._end(threads[0])
+
+    def create_task(self, coro: Any, **options: Any) -> "asyncio.Task[Any]":  # type: ignore[override]
+        tasks = self.scheduler.tasks
+        if len(tasks) == MAX_TASKS:
+            _close(coro)
+            self._environment.stop(
+                f"This starts more than {MAX_TASKS:,} tasks. Check a few of them."
+            )
+        if self._task_factory:
+            task = super().create_task(coro, **options)
+        else:
+            task = Task.__new__(Task)
+            task.number = len(tasks)
+            Task.__init__(task, coro, loop=self, **options)
+        tasks.append(task)
+        if is_called_by_a_library():
+            self.scheduler.library_tasks.add(task)
+        return task
+
+    def call_exception_handler(self, context: dict[str, Any]) -> None:
+        if error := context.get("exception"):
+            self.scheduler.logged.append(error)
+
+    # Every future asks this, and `bool()` is the quickest way to say False.
+    get_debug = staticmethod(bool)
+
+    def set_debug(self, enabled: bool) -> None:
+        self._debug = False
+
+    def add_signal_handler(self, *_: Any) -> None:  # type: ignore[override]
+        """No signal arrives during a run."""
+
+    def remove_signal_handler(self, sig: int) -> bool:
+        return True
+
+    def _refuse(self, deed: str) -> NoReturn:
+        """A library may connect from a task of its own, which has no line of the program's."""
+        self._environment.refuse(deed, self._environment.line() or self.scheduler.last_line())
+
+    def _refuse_a_socket(self, *_: Any, **__: Any) -> Any:
+        self._refuse("opens a socket")
+
+    def _refuse_a_process(self, *_: Any, **__: Any) -> Any:
+        self._refuse("starts a process")
+
+    getaddrinfo = getnameinfo = create_connection = create_server = _refuse_a_socket
+    create_unix_connection = create_unix_server = create_datagram_endpoint = _refuse_a_socket
+    subprocess_exec = subprocess_shell = _refuse_a_process
+
+    def begin_yield(self) -> "asyncio.Future[None]":
+        """Begin a `sleep(0)`, at the place in the queue where asyncio would resume its task."""
+        future = self.create_future()
+        wait = self._new_wait("sleep", 0, _END_A_SLEEP, (future, None), _NO_CONTEXT)
+        if wait.length:  # An observer is trying out a slower sleep.
+            self._put_off(wait)
+        else:
+            self._ready.append(wait)
+            self._yields += 1
+        return future
+
+    def _new_wait(self, kind: Kind, length: float, callback: Any, args: Any, context: Any) -> Wait:
+        wait = Wait(callback, args, context)
+        wait.owner = task = asyncio.current_task(self)
+        name = getattr(task, "name_in_schedule", None) or self.scheduler.name_of(task)
+        if kind != "sleep":
+            self._has_timeouts |= kind == "timeout"
+            taken = {other.name for other in self.waits if not other._cancelled}
+            names = (f"{name}-{kind}{f'-{n}' * (n > 1)}" for n in range(1, len(taken) + 2))
+            name = next(name for name in names if name not in taken)
+        wait.kind, wait.name, wait.began = kind, name, self._times_idle
+        # Sums of floats would make 0.1 + 0.2 end after 0.3.
+        wait.length, wait.deadline = (
+            length,
+            round((self._environment.now + length) * 1e9) / 1e9 if length < inf else inf,
+        )
+        if self._observer:
+            self._observer.see_wait(wait)
+        return wait
+
+    # The turns.
+
+    def _run_once(self) -> None:
+        ready, turn = self._ready, self._turn
+        self._turns += 1
+        if self._turns > _MAX_TURNS:
+            self._give_up()
+        if self._environment.is_halted:
+            raise Halt
+        if not turn:  # It is not empty if `sys.exit` has ended the last turn early.
+            while len(ready) == self._yields and not self._stopping:
+                self._end_any_wait()
+            if self.waits and not all(map(self.scheduler.wakes_nobody, ready)):
+                self._end_waits_early()
+            self._ready, self._turn = ready, turn = turn, ready
+        timed_out, self._timed_out = self._timed_out, []
+        while turn:
+            if timed_out and turn[0] in timed_out:
+                timed_out.remove(turn[0])
+                self._end_sleeps_first(turn[0])
+            elif (call := turn.popleft()).is_wait:
+                self._reach_yield(call)  # type: ignore[arg-type]
+            else:
+                self._run(call)
+        self._chosen = None
+
+    def _run(self, call: Call, *, is_a_step: bool = False) -> None:
+        """A call in which the program's own code runs becomes a step, if it is not one already."""
+        if call._cancelled:
+            return
+        if self._observer:
+            self._observer.before_call(self, call)
+        hooks.ran = None
+        try:
+            call._context.run(call._callback, *call._args)
+        except Exception as error:
+            self.scheduler.logged.append(error)
+        finally:
+            if hooks.ran and not is_a_step:
+                name = self.scheduler.name_of(call.task)
+                if name != self._chosen:
+                    self._take((name,))
+                self._chosen = None
+            if self._observer:
+                self._observer.after_call(self, call)
+        if self._environment.is_halted:
+            raise Halt
+
+    def _take(self, offer: tuple[str, ...]) -> int:
+        environment = self._environment
+        environment.steps += 1
+        if environment.steps > self._last_step:
+            self._give_up()
+        try:
+            return self._execution.choose(offer)
+        except Mistake as mistake:
+            environment.mistake, environment.is_halted = mistake, True
+            raise Halt from None
+
+    def _choose(self, calls: Sequence[Call], names: tuple[str, ...]) -> Call:
+        choice = self._take(names)
+        self._chosen = names[choice]
+        if self._observer:
+            self._observer.see_choice(self, calls[choice], calls[0])
+        return calls[choice]
+
+    def _end(self, wait: Wait) -> None:
+        """End a wait. A task that has slept goes on at once."""
+        ready, environment = self._ready, self._environment
+        waiting = len(ready)
+        if wait in self.waits:
+            self.waits.remove(wait)
+        if wait.deadline > environment.now:
+            environment.now = wait.deadline
+        if wait.kind != "sleep":
+            self._run(wait, is_a_step=True)
+            if wait.kind == "timeout":
+                self._timed_out.append(ready[waiting] if len(ready) > waiting else None)
+        elif not wait._args[0].done():
+            wait._args[0].set_result(wait._args[1])
+            if len(ready) > waiting:
+                self._run(ready.pop(), is_a_step=True)
+        elif wake := self._wake_of(wait):
+            # The sleep had just ended when the cancel came, so its task is the next to go on.
+            (ready if wake in ready else self._turn).remove(wake)
+            self._run(wake, is_a_step=True)
+        self._chosen = None
+
+    def _wake_of(self, sleep: Wait) -> Call | None:
+        """The call that will tell a task that its sleep was cancelled."""
+        wakes = (call for call in chain(self._turn, self._ready) if not call.is_wait and call._args)
+        return next((call for call in wakes if call._args[0] is sleep._args[0]), None)
+
+    def _may_end(self) -> list[Wait]:
+        """The waits that could be the next to end, by deadline."""
+        waits = self.waits = [wait for wait in self.waits if not wait._cancelled]
+        if not self._has_timeouts:
+            return waits
+        timeouts = [wait for wait in waits if wait.kind == "timeout"]
+        later: set[Wait] = set()
+        shortest = inf
+        for timeout in sorted(timeouts, key=attrgetter("began", "length")):
+            if timeout.length >= shortest:
+                later.add(timeout)
+            shortest = min(shortest, timeout.length)
+        return [wait for wait in waits if wait not in later]
+
+    def _end_any_wait(self) -> None:
+        """The loop is idle."""
+        while self._ready:
+            self._put_off(self._ready.popleft())  # type: ignore[arg-type]
+            self._yields -= 1
+        self._times_idle += 1
+        self._timed_out.clear()
+        waits = self._may_end()
+        if not waits:
+            self._environment.end(Failure("deadlock", "Nobody can move."))
+            raise Halt
+        environment, execution = self._environment, self._execution
+        revisits = None
+        if (
+            environment.waiting_loop
+            and execution.is_recording
+            and environment.steps < _MAX_STEPS_COMPARED
+        ):
+            revisits = self._revisits = self._revisits or Revisits(self.scheduler, execution)
+            if new := revisits.worth_trying(waits):
+                waits = new
+            else:
+                execution.is_recording = False
+                self._last_step = environment.steps + _STEPS_IN_A_CYCLE
+        if not execution.is_recording:
+            # Every wait gets its turn, so only a run that cannot finish does not.
+            waits = [min(waits, key=attrgetter("began"))]
+        wait: Any = self._choose(waits, tuple([wait.name for wait in waits]))
+        if revisits:
+            revisits.note(wait)
+        self._end(wait)
+
+    def _end_waits_early(self) -> None:
+        """Before a turn, let waits end as the last part of the turn before it."""
+        while self._ready and (waits := self._old_waits()):
+            if self._timed_out:
+                # Within a turn, asyncio resumes the tasks that have slept before it runs timers.
+                waits = [wait for wait in waits if wait.kind != "sleep"]
+            if not (waits and self._end_one_before(self._ready, waits)):
+                return
+
+    def _end_sleeps_first(self, cancelled: Call) -> None:
+        """A sleep that ended in the same turn as a timeout may have its task go on first."""
+        while cancelled in self._turn:
+            sleeps = [wait for wait in self._old_waits() if wait.kind == "sleep"]
+            if not (sleeps and self._end_one_before(self._turn, sleeps)):
+                return
+
+    def _old_waits(self) -> list[Wait]:
+        return [wait for wait in self._may_end() if wait.began < self._times_idle]
+
+    def _end_one_before(self, calls: deque[Call], waits: list[Wait]) -> bool:
+        """Choose between going on with `calls` and ending a wait. Say whether a wait has ended."""
+        own = next(filter(self.scheduler.is_programs, calls), None)
+        if not (own or self._execution.is_default):
+            return False
+        going_on, now = own or calls[0], self._environment.now
+        name, waits = self.scheduler.name_for(going_on), [*filter(self._can_end_early, waits)]
+        if any(wait.name == name for wait in waits):
+            # That task's sleep was cancelled. If it is all that is ready, its place cannot matter.
+            if len(calls) == 1:
+                waits = [wait for wait in waits if wait.name != name]
+            else:
+                name = "loop"
+        due = [wait for wait in waits if wait.deadline <= now]
+        # A library's work between two waits counts as one piece, except in the written order.
+        later = waits[len(due) :] if own else []
+        if not (due or later):
+            return False
+        names = (*(wait.name for wait in due), name, *(wait.name for wait in later))
+        chosen = self._choose([*due, going_on, *later], names)
+        if chosen is not going_on:
+            self._execution.has_tie |= chosen.deadline != now  # type: ignore[attr-defined]
+            self._end(chosen)  # type: ignore[arg-type]
+        return chosen is not going_on
+
+    def _can_end_early(self, wait: Wait) -> bool:
+        """A sleep that was cancelled may have just ended. That matters if its task cleans up."""
+        if wait.kind != "sleep" or not wait._args[0].done():
+            return True
+        sources = self._environment.sources
+        frames = frames_of(wait.owner) if wait.owner and self._wake_of(wait) else ()
+        places = ((sources.get(frame.f_code.co_filename), frame.f_lineno) for frame in frames)
+        return any(source and line in source.guarded for source, line in places)
+
+    def _reach_yield(self, wait: Wait) -> None:
+        """asyncio would end a `sleep(0)` now. The other choice is that it stands for slow work."""
+        self._yields -= 1
+        wake = self._wake_of(wait) if wait._args[0].done() else None
+        work = (call for call in chain(self._turn, self._ready) if not call.is_wait)
+        other = next((call for call in work if call is not wake), None)
+        if other is None or (wait._args[0].done() and not wake):
+            self._put_off(wait)  # The loop is as good as idle, and chooses among all its waits.
+            return
+        name = self.scheduler.name_for(other)
+        if name == wait.name or self._choose((wait, other), (wait.name, name)) is wait:
+            self._end(wait)
+        else:
+            self._put_off(wait)
+
+    def _put_off(self, wait: Wait) -> None:
+        if not wait._args[0].done():
+            insort(self.waits, wait, key=_DEADLINE)
+
+    def _give_up(self) -> NoReturn:
+        environment, execution = self._environment, self._execution
+        line = Line(*environment.waiting_loop) if environment.waiting_loop else None
+        if self._last_step < MAX_RUN_STEPS:
+            message = (
+                "The program never finishes: this loop goes round for ever, and changes nothing."
+            )
+        elif line:
+            message = (
+                f"The program has not finished after {MAX_RUN_STEPS:,} steps. This loop goes on."
+            )
+        else:
+            limit = f"A run takes more than {MAX_RUN_STEPS:,} steps. Check a few rounds of it."
+            environment.stop(limit, self.scheduler.last_line())
+        if execution.is_cut or execution.is_recording:
+            execution.is_cut = True
+            execution.keep_only(_ENDLESS_STEPS_KEPT)
+        environment.end(Failure("endless", message, line))
+        raise Halt
+
+
+@coroutine
+def _sleep_0() -> Generator[Any, None, None]:
+    """What `asyncio.sleep(0)` awaits. In a library it only lets the other tasks run."""
+    loop = asyncio._get_running_loop()
+    if isinstance(loop, Loop) and not is_called_by_a_library():
+        yield from loop.begin_yield()
+    else:
+        yield
+
+
+def _close(call: Coroutine[Any, Any, object] | Any) -> None:
+    """Unwind a task now, so that its `finally` cannot run in the middle of a later run."""
+    for _ in range(10):  # A `finally` that awaits holds the coroutine open, once for each await.
+        try:
+            call.close()
+        except BaseException:
+            continue
+        return
+
+
+vars(asyncio.tasks).setdefault("set", set)
+_STAND_INS: list[tuple[dict[str, Any], dict[str, Any]]] = [
+    # `as_completed` starts its tasks in the order of a set.
+    (vars(asyncio.tasks), {"__sleep0": _sleep_0, "set": OrderedSet}),
+    # `asyncio.run` would turn Ctrl-C into a cancel, which the program could catch.
+    (
+        vars(asyncio.runners),
+        {"signal": SimpleNamespace(SIGINT=2, getsignal=int, default_int_handler=None)},
+    ),
+]

@@ -1,0 +1,1 @@
+"""Programs that have a `World`: its rules, re-execution, and the shortcut."""
