@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from statelab.core.jsontext import JsonObject
 from statelab.core.lab import Outcome, P
-from statelab.programs.engine import Engine, Failure
+from statelab.programs.engine import Engine
 from statelab.programs.lab import Program, State
-from statelab.programs.mistakes import Mistake, ProgramError
+from statelab.programs.mistakes import Failure, Mistake, ProgramError
 from statelab.programs.tree import Position
 
 if TYPE_CHECKING:  # These import asyncio, which is slow, and which most pages do not need.

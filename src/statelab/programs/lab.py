@@ -11,9 +11,9 @@ from statelab.core.exploration import Exploration
 from statelab.core.explorer import Progress, explore_by_layers
 from statelab.core.jsontext import Json, JsonObject
 from statelab.core.lab import Lab, Move, Outcome, P
-from statelab.programs.engine import Engine, Failure, Pending, ProgramStep
+from statelab.programs.engine import Engine, Pending, ProgramStep
 from statelab.programs.listing import Listing
-from statelab.programs.mistakes import Mistake, ProgramError
+from statelab.programs.mistakes import Failure, Mistake, ProgramError
 from statelab.programs.runtime.printing import Output
 from statelab.programs.search import USES_CHANCE, search
 from statelab.programs.tree import Tree

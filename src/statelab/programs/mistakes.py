@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Container
 from dataclasses import dataclass, field
 from types import FrameType
+from typing import NamedTuple
 
 from statelab.core.errors import ModelError, StatelabError
 from statelab.core.words import shorten
@@ -33,6 +34,14 @@ class Line:
     number: int
     #: The lines of the calls that led here, the outermost first.
     callers: tuple[int, ...] = field(default=(), compare=False)
+
+
+class Failure(NamedTuple):
+    """Why a run failed, and the line that says so, if one does."""
+
+    verdict: str
+    message: str
+    line: Line | None = None
 
 
 class Mistake(BaseException):

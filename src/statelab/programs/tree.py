@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 from statelab.core.jsontext import JsonObject
 from statelab.core.runner import MAX_STEPS
-from statelab.programs.engine import Engine, Failure
-from statelab.programs.mistakes import Mistake, ProgramError
+from statelab.programs.engine import Engine
+from statelab.programs.mistakes import Failure, Mistake, ProgramError
 from statelab.programs.runtime.source import Site
 
 #: Who may move, the default first.

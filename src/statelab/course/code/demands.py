@@ -11,11 +11,11 @@ from statelab.core.words import counted
 from statelab.course.challenges import MendCode
 from statelab.course.code.answer import Answer
 from statelab.course.conditions import Bounds
-from statelab.programs.engine import Engine, Failure, Pending
+from statelab.programs.engine import Engine, Pending
 from statelab.programs.lab import Program, State
 from statelab.programs.listing import SOURCE
 from statelab.programs.loading import lab_of
-from statelab.programs.mistakes import LEARNERS_FILE, Mistake, ProgramError
+from statelab.programs.mistakes import LEARNERS_FILE, Failure, Mistake, ProgramError
 from statelab.programs.runtime.values import is_data
 from statelab.programs.worlds.actors import WorldEnvironment
 from statelab.programs.worlds.building import WorldFile

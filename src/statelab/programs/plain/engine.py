@@ -7,9 +7,9 @@ from typing import Any
 from statelab.core.jsontext import JsonObject
 from statelab.core.runner import MAX_STEPS
 from statelab.core.words import listing
-from statelab.programs.engine import Failure, Pending, ProgramStep
+from statelab.programs.engine import Pending, ProgramStep
 from statelab.programs.listing import Listing
-from statelab.programs.mistakes import Line, Mistake, ProgramError
+from statelab.programs.mistakes import Failure, Line, Mistake, ProgramError
 from statelab.programs.plain.recording.durations import find_advice, in_words
 from statelab.programs.plain.recording.probes import ProbedSources
 from statelab.programs.plain.recording.recorder import Recorder

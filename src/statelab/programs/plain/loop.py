@@ -27,8 +27,7 @@ from types import SimpleNamespace, coroutine
 from typing import Any, NoReturn, Protocol
 from weakref import WeakSet
 
-from statelab.programs.engine import Failure
-from statelab.programs.mistakes import Line, Mistake
+from statelab.programs.mistakes import Failure, Line, Mistake
 from statelab.programs.plain.calls import Call, Kind, Wait
 from statelab.programs.plain.polling import Revisits
 from statelab.programs.plain.tasks import Task, Tasks, frames_of

@@ -14,8 +14,15 @@ from typing import Any
 
 from statelab.core.jsontext import JsonObject
 from statelab.core.words import shorten
-from statelab.programs.engine import Failure
-from statelab.programs.mistakes import Line, Mistake, ProgramError, cause, explain, raised_at
+from statelab.programs.mistakes import (
+    Failure,
+    Line,
+    Mistake,
+    ProgramError,
+    cause,
+    explain,
+    raised_at,
+)
 from statelab.programs.plain.loop import Observer, Scheduler
 from statelab.programs.plain.threads import pools_at_once
 from statelab.programs.runtime.environment import Environment
@@ -56,7 +63,7 @@ class Plain(ABC):
         sources: Sources | None = None,
         observer: Observer | None = None,
     ) -> Scheduler:
-        """Run the program once. An observer may bring `sources` that report more of what it does."""
+        """Run the program once. An observer may bring `sources` that report more of its work."""
         sources = self.sources if sources is None else sources
         environment = Environment(sources, output)
         scheduler = Scheduler(environment, execution, observer)

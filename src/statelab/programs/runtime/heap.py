@@ -208,7 +208,7 @@ def _is_own_namespace(owner: Any, is_own: IsOwn) -> bool:
 
 
 def _is_special(name: str) -> bool:
-    """Python's own notes on a module or a class, and those of abc, which change as they are used."""
+    """Whether a name is one of Python's own notes on a module or a class."""
     return name.startswith(("__", "_abc_")) and name.endswith(("__", "_impl"))
 
 

@@ -16,8 +16,7 @@ from types import AsyncGeneratorType, CoroutineType, FrameType, GeneratorType
 from typing import Any, NoReturn, TypeVar
 
 from statelab.core.words import shorten
-from statelab.programs.engine import Failure
-from statelab.programs.mistakes import Line, Mistake
+from statelab.programs.mistakes import Failure, Line, Mistake
 from statelab.programs.runtime import sets
 from statelab.programs.runtime.printing import SILENCE, Output, show
 from statelab.programs.runtime.source import HOOKS, WRITE_AN_ASSERT, Site, Sources

@@ -90,7 +90,7 @@ class Sources(dict[str, Source]):
             self.add("".join(linecache.getlines(file, function.__globals__)), file)
 
     def twin_of(self, code: CodeType) -> CodeType:
-        """The rewritten form of a function's code. With no text to rewrite, it is the code itself."""
+        """The rewritten form of a function's code, or the code itself if it has no text."""
         twins = self[code.co_filename].functions.get(_key(code), [])
         return twins[0] if len(twins) == 1 else code
 

@@ -9,8 +9,7 @@ from typing import Any, Literal, NamedTuple, NoReturn, Self
 
 from statelab.core.errors import StatelabError
 from statelab.core.words import shorten
-from statelab.programs.engine import Failure
-from statelab.programs.mistakes import Line, Mistake, cause, explain, raised_at
+from statelab.programs.mistakes import Failure, Line, Mistake, cause, explain, raised_at
 from statelab.programs.runtime.environment import Environment
 from statelab.programs.runtime.hooks import Halt
 from statelab.programs.runtime.printing import SILENCE, Output

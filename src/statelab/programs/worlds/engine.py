@@ -7,8 +7,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from statelab.core.jsontext import JsonObject
-from statelab.programs.engine import Engine, Failure, Pending, ProgramStep, S
+from statelab.programs.engine import Engine, Pending, ProgramStep, S
 from statelab.programs.listing import Block, Cursor, Listing, source_of, with_helpers
+from statelab.programs.mistakes import Failure
 from statelab.programs.runtime.values import as_python
 from statelab.programs.worlds.actors import MAX_ACTOR_STEPS, ActorState
 from statelab.programs.worlds.building import Builder

@@ -12,7 +12,7 @@ from operator import itemgetter
 from typing import Any
 
 from statelab.core.errors import OutOfRoomError
-from statelab.programs.engine import Failure
+from statelab.programs.mistakes import Failure
 from statelab.programs.worlds.actors import ActorState, Arrival, Look, WorldEnvironment
 from statelab.programs.worlds.building import Builder
 from statelab.programs.worlds.engine import Moment, WorldEngine

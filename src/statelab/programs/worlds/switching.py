@@ -5,8 +5,9 @@ from functools import reduce
 from typing import Any, TypeVar
 
 from statelab.core.jsontext import JsonObject
-from statelab.programs.engine import Engine, Failure, Pending, ProgramStep
+from statelab.programs.engine import Engine, Pending, ProgramStep
 from statelab.programs.listing import Listing
+from statelab.programs.mistakes import Failure
 from statelab.programs.runtime.printing import SILENCE, Output
 from statelab.programs.tree import Position
 from statelab.programs.worlds.building import Builder

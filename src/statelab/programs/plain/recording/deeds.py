@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from statelab.core.values import ABSENT
 from statelab.core.words import counted, listing, shorten
-from statelab.programs.engine import Failure
-from statelab.programs.mistakes import Line
+from statelab.programs.mistakes import Failure, Line
 from statelab.programs.plain.recording.memory import WHOLE, Memory, Node
 from statelab.programs.plain.recording.recorder import Actor, Event
 from statelab.programs.plain.recording.sharing import Belief, Shared, Sharing

@@ -6,8 +6,9 @@ from functools import cached_property
 from typing import Any
 
 from statelab.core.words import counted
-from statelab.programs.engine import Failure, Pending
+from statelab.programs.engine import Pending
 from statelab.programs.listing import Block, Cursor, Listing
+from statelab.programs.mistakes import Failure
 from statelab.programs.plain.recording.deeds import FOR_EVER
 from statelab.programs.plain.recording.memory import Node
 from statelab.programs.plain.recording.recorder import Standing
