@@ -213,7 +213,7 @@ class Loop(asyncio.BaseEventLoop):
         while threads := [wait for wait in self.waits if wait.kind == "thread"]:
             self._end(threads[0])
 
-    def create_task(self, coro: Any, **options: Any) -> "asyncio.Task[Any]":  # type: ignore[override]
+    def create_task(self, coro: Any, **options: Any) -> "asyncio.Task[Any]":
         tasks = self.scheduler.tasks
         if len(tasks) == MAX_TASKS:
             _close(coro)

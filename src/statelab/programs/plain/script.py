@@ -166,7 +166,7 @@ def _verdict(scheduler: Scheduler, escaped: BaseException | None) -> Failure | N
     if isinstance(escaped, SystemExit) and not escaped.code:
         escaped = None
     # asyncio clears this flag when someone asks a task for its exception.
-    unheard = [task._exception for task in scheduler.tasks if task._log_traceback]  # type: ignore[attr-defined]
+    unheard = [task._exception for task in scheduler.tasks if task._log_traceback]
     errors = [e for e in (escaped, *unheard, *scheduler.logged) if e and not isinstance(e, Halt)]
     failure = environment.failure
     # A task that has died is the cause of whatever waits for it in vain.

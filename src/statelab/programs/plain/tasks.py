@@ -52,7 +52,7 @@ class Tasks:
                 re.sub(r"[^\w-]+", "-", name.replace("<module>", "main"))[:40].strip("-") or "task"
             )
         task.name_in_schedule = name = self.unique(name)
-        return name  # type: ignore[no-any-return]
+        return name
 
     def unique(self, name: str) -> str:
         self._names[name] = count = self._names.get(name, 0) + 1

@@ -106,7 +106,7 @@ class Checkpoint:
         return None
 
 
-def _walk(roots: Iterable[object], is_own: IsOwn) -> Iterator[tuple[object, object]]:
+def _walk(roots: Iterable[object], is_own: IsOwn) -> Iterator[tuple[Any, object]]:
     """Each object once, depth first, after a part of the fingerprint that stands for it."""
     waiting = [*roots]
     # An id is unique only while its object lives, so each object is kept beside its number.
@@ -155,7 +155,8 @@ def _children(value: Any, is_own: IsOwn) -> list[object]:
         return _referents(value)
     try:
         # Pickle's protocol is how Python shows the state of any object, even one written in C.
-        _, arguments, state, items, pairs, *_ = *value.__reduce_ex__(4), None, None, None
+        reduced: list[Any] = [*value.__reduce_ex__(4), None, None, None]
+        arguments, state, items, pairs = reduced[1:5]
         own = vars(value) if kind.__dictoffset__ else None
         if type(state) is dict and own and state.keys() == own.keys():
             state = None

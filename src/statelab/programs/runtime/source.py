@@ -179,7 +179,7 @@ class _Rewriter(ast.NodeTransformer):
     def generic_visit(self, node: ast.AST) -> ast.AST:
         outer = self._function
         if is_function := isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
-            self._function = node.name  # type: ignore[attr-defined]
+            self._function = node.name
         if isinstance(node, ast.Try | ast.TryStar | ast.With | ast.AsyncWith):
             self.guarded.update(range(node.lineno, (node.end_lineno or node.lineno) + 1))
         super().generic_visit(node)
