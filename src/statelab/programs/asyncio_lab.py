@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from statelab.core.jsontext import JsonObject
 from statelab.core.lab import Outcome, P
-from statelab.programs.engine import Engine, Failure
+from statelab.programs.engine import Engine
 from statelab.programs.lab import Program, State
-from statelab.programs.mistakes import Mistake, ProgramError
+from statelab.programs.mistakes import Failure, Mistake, ProgramError
 from statelab.programs.tree import Position
 
 if TYPE_CHECKING:  # These import asyncio, which is slow, and which most pages do not need.
-    from statelab.programs.plain import Asyncio
-    from statelab.programs.recording.story import Story
+    from statelab.programs.plain.engine import Asyncio
+    from statelab.programs.plain.recording.story import Story
 
 #: In a schedule, a move of asyncio's own, such as a callback. A lab need not declare it.
 LOOP = "loop"
@@ -35,7 +35,7 @@ class AsyncioProgram(Program[P]):
         return "ok"
 
     def _make_engine(self) -> Engine[Any]:
-        from statelab.programs.lab_script import LabEngine
+        from statelab.programs.plain.lab_script import LabEngine
 
         owner = next((kind for kind in type(self).__mro__ if "script" in vars(kind)), None)
         if owner is None:
@@ -59,9 +59,7 @@ class AsyncioProgram(Program[P]):
         raise ProgramError(Mistake.at(failure.line, f"{failure.message} {advice}"))
 
     def failure(self, state: State) -> Failure | None:
-        failure = self._engine.failure(_at(state))
-        is_stuck = failure and failure.verdict == "deadlock"
-        return self.story(state).deadlock(failure) if failure and is_stuck else failure
+        return self._engine.explained(_at(state))
 
     def story(self, state: State) -> "Story":
         return self._engine.story(_at(state))
@@ -83,7 +81,7 @@ class AsyncioProgram(Program[P]):
         return {**self.actors, **found}
 
     def code_shown(self, state: State) -> str | None:
-        return self.program_text and self.story(state).code_text()
+        return self.program_text and self._engine.code_shown(_at(state))
 
 
 def _at(state: State) -> Position:
