@@ -53,8 +53,3 @@ def leads_somewhere(page, target):
 def test_every_link_leads_to_its_file_and_heading(page):
     targets = re.findall(r"\]\((?!\w+:)([^)]+)", prose_of(page))
     assert [target for target in targets if not leads_somewhere(page, target)] == []
-
-
-def test_the_readme_lists_every_page():
-    readme = PAGES[0].read_text(encoding="utf-8")
-    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []

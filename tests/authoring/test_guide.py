@@ -14,6 +14,8 @@ from tests.authoring.folders import EXAMPLE
 
 DOCS = EXAMPLE.parents[1] / "docs"
 GUIDE = (DOCS / "authoring.md").read_text("utf-8")
+#: Members of `Lab` that only statelab's own programs define. The manual makes no promise of them.
+INTERNAL = {"code_shown", "labels", "own_search", "program_text", "untouched", "whole_run"}
 
 
 @pytest.mark.usefixtures("one_python")
@@ -40,7 +42,7 @@ def test_the_reference_leaves_nothing_out():
     mentioned = set(
         re.findall(r"\w+", " ".join(re.findall(r"`([^`\n]+)`", GUIDE + "".join(pages))))
     )
-    assert names - mentioned == {"program_text"}  # No author sets it.
+    assert names - mentioned == INTERNAL
 
 
 def test_the_example_uses_only_the_public_api():

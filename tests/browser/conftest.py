@@ -23,14 +23,17 @@ ISOLATED = "--site-per-process"
 
 #: A state machine with a view of its own, and a program.
 SAMPLED_LABS = {"counter", "tool-calls"}
+FOR_EVERY_LAB = {"test_contract.py", "test_released.py"}
 
 expect.set_options(timeout=PATIENCE_MS)
 
 
 def pytest_itemcollected(item):
     """A browser test that repeats for each lab is thorough for all but the sampled labs."""
+    if item.path.name in FOR_EVERY_LAB or item.get_closest_marker("pyodide"):
+        return
     name = item.callspec.params.get("name") if hasattr(item, "callspec") else None
-    if name in EVERY_LAB and name not in SAMPLED_LABS and item.path.name != "test_released.py":
+    if name in EVERY_LAB and name not in SAMPLED_LABS:
         item.add_marker("thorough")
 
 

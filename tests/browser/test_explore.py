@@ -96,7 +96,6 @@ def test_without_python_other_settings_get_a_reason_and_no_stale_answer(open_lab
 
 
 @pytest.mark.pyodide
-@pytest.mark.thorough
 def test_it_follows_the_settings_and_each_bar_and_cell_loads_its_run(open_lab):
     lab = open_lab("counter", reduced_motion="reduce")
     tab = Tab(lab)

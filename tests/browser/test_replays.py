@@ -153,7 +153,6 @@ def test_a_file_leads_to_its_lab_without_storage(page, site):
 
 
 @pytest.mark.pyodide
-@pytest.mark.thorough
 def test_files_arrive_on_the_compare_page_one_at_a_time(page, site, tmp_path):
     page.goto(f"{site}compare.html")
     assert accessibility_problems(page) == []

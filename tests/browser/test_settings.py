@@ -34,7 +34,6 @@ def command(*words):
 
 @pytest.mark.pyodide
 @pytest.mark.parametrize("name", CHANGES)
-@pytest.mark.thorough
 def test_an_export_equals_the_commands_and_nothing_leaves_the_site(new_page, site, name):
     lab = LabPage(new_page(reduced_motion="reduce"))
     requests = []

@@ -1,4 +1,4 @@
-"""The judge: asyncio's own loop, with a fake clock and selector. It shares no code with statelab."""
+"""The judge: asyncio's own loop, with a fake clock and selector. It uses none of statelab."""
 
 import asyncio
 import heapq

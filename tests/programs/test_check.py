@@ -49,7 +49,7 @@ def test_real_code_is_checked_with_its_fakes_and_left_as_it_was(monkeypatch):
         settings()["uses"] += 1
         await asyncio.gather(ask(0.1), ask(1))
         assert settings()["uses"] == 1
-        try:
+        try:  # noqa: SIM105
             assert len(connections) == 1, "It connected twice."
         except AssertionError:
             pass
