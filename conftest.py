@@ -1,3 +1,6 @@
+import fcntl
+import pickle
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -13,3 +16,20 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def once(tmp_path_factory, worker_id):
+    """`once(name, make)` is `make()`, computed by only one of the processes that run the tests."""
+    own = tmp_path_factory.getbasetemp()
+    folder = own if worker_id == "master" else own.parent
+
+    def shared(name, make):
+        with (folder / f"{name}.pickle").open("a+b") as file:
+            fcntl.flock(file, fcntl.LOCK_EX)
+            file.seek(0)
+            if not (data := file.read()):
+                file.write(data := pickle.dumps(make()))
+        return pickle.loads(data)
+
+    return shared

@@ -38,8 +38,8 @@ def pytest_itemcollected(item):
 
 
 @pytest.fixture(scope="session")
-def site_files():
-    return build_site(open_catalog())
+def site_files(once):
+    return once("site", lambda: build_site(open_catalog()))
 
 
 class Served:

@@ -3,10 +3,12 @@
 import pytest
 from playwright.sync_api import expect
 
+from statelab.course.outline import open_course
 from statelab.site.build import build_site
 from statelab.site.links import fragment
 from tests.browser.pages import LOOKS, LabPage, accessibility_problems, scrolls_sideways
-from tests.contract.every_lab import CATALOG, CONTENT, EVERY_LAB, extreme_runs
+from tests.contract.every_lab import CATALOG, CONTENT, EVERY_LAB, EXAMPLES, extreme_runs
+from tests.small_site import course_of
 
 pytestmark = pytest.mark.parametrize("name", EVERY_LAB)
 
@@ -39,8 +41,9 @@ CLASHES = """() => {
 
 
 @pytest.fixture(scope="module")
-def site_with_examples(serve):
-    return serve(build_site(CATALOG))
+def site_with_examples(serve, tmp_path_factory):
+    course = course_of(tmp_path_factory.mktemp("course"), "researchers")
+    return serve(build_site(*open_course(course, EXAMPLES)))
 
 
 @pytest.fixture

@@ -39,8 +39,8 @@ LOOK = """() => {
 
 
 @pytest.fixture(scope="module")
-def added_site(serve, tmp_path_factory):
-    return serve(build_with_every_folder(tmp_path_factory.mktemp("site")))
+def added_site(serve, once):
+    return serve(once("released site", build_with_every_folder))
 
 
 def lasting_changes(then, look):

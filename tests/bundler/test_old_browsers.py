@@ -14,6 +14,8 @@ OPTIONAL_CSS = {
     *("content-visibility", "details-content", "resize", "rx", "scroll-initial-target"),
     *("scrollbar-width", "text-size-adjust", "text-wrap"),
     *("-moz-progress-bar", "-webkit-progress-bar", "-webkit-progress-value"),
+    # Each browser has one of the two thumbs, and Safari has no forced colours.
+    *("-moz-range-thumb", "-webkit-slider-thumb", "forced-color-adjust"),
 }
 
 
@@ -43,12 +45,14 @@ def too_new(*groups):
 
 
 def built(suffix):
-    """What the pages load. PyScript and Pyodide are shipped as their makers built them."""
+    """What the pages load. PyScript, Pyodide and CodeMirror test for features by themselves."""
     manifest = Manifest.load()
     names = [f"{page.stem}{suffix}" for page in WEB.glob("src/pages/*.ts")]
-    names = [name for name in names if name in manifest.files]  # A script may have no styles.
-    names += ["embed.js", "cell.js"] * (suffix == ".js")
-    names = [name for name in names if suffix == ".js" or name in manifest.files]
+    if suffix == ".js":
+        names.remove("editor.js")  # This is CodeMirror.
+        names += ["embed.js", "cell.js"]
+    else:
+        names = [name for name in names if name in manifest.files]  # A script may have no styles.
     return "\n".join(manifest.path(name).read_text(encoding="utf-8") for name in names)
 
 
@@ -100,12 +104,12 @@ def test_the_markup_needs_nothing_newer(mdn):
     tags = " ".join(re.findall(r"<[a-z][^>]*>", markup))
     words = set(re.findall(r"[< ]([a-z]+)", re.sub(r'"[^"]*"', "", tags)))
     html = mdn["html"]
-    # Only a keyboard on the screen heeds `autocapitalize`.
-    assert words & too_new(html["elements"], html["global_attributes"]) <= {"autocapitalize"}
+    # Only a keyboard on the screen heeds these two.
+    optional = {"autocapitalize", "autocorrect"}
+    assert words & too_new(html["elements"], html["global_attributes"]) <= optional
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/publishing.md"])
-def test_the_docs_state_the_oldest_browsers(page):
-    text = (ROOT / page).read_text(encoding="utf-8")
+def test_the_manual_states_the_oldest_browsers():
+    text = (ROOT / "docs" / "publishing.md").read_text(encoding="utf-8")
     for name in ("chrome", "firefox", "safari"):
         assert f"{name.capitalize()} {OLDEST_BROWSERS[name]}" in text

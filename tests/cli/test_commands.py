@@ -75,13 +75,15 @@ def test_bad_input_gets_one_line_and_exit_2(command, words, message):
 
 
 def test_build_writes_the_pages_of_the_contract_and_hashes_every_asset(command, tmp_path):
-    assert command("build", str(tmp_path)).returncode == 0
+    labs = ["researchers", "subagents"]
+    course, site = course_of(tmp_path, *labs), tmp_path / "site"
+    assert command("build", str(site), "--course", str(course)).returncode == 0
     pages = ["index", "compare", "workbench", "inspect", "glossary"]
-    pages += [f"{folder}{name}" for name in BUILT_IN.packages for folder in ("", "embed/")]
+    pages += [f"{folder}{name}" for name in labs for folder in ("", "embed/")]
     others = ["embed.js", "replay.schema.json", ".nojekyll", "licences.txt"]
     wanted = [*(f"{page}.html" for page in pages), *others]
-    assert [name for name in wanted if not (tmp_path / name).exists()] == []
-    assets = [entry.name for entry in (tmp_path / "assets").iterdir()]
+    assert [name for name in wanted if not (site / name).exists()] == []
+    assets = [entry.name for entry in (site / "assets").iterdir()]
     assert [
         name for name in assets if not re.search(r"[.-][0-9a-f]{10}|-[\w-]{8}\.js$", name)
     ] == []

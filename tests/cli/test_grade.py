@@ -126,10 +126,12 @@ def test_names_stay_text_in_a_spreadsheet(grade):
 
 
 def test_the_key_has_a_solution_to_each_challenge(grade):
-    status, out, _ = grade("--key")
+    """tests/contract solves the challenges of every lab."""
+    status, out, _ = grade("--key --course file0", 'labs = ["trip", "sent-twice"]')
     keys = [line.partition(":")[0] for line in out.splitlines() if line[:1].strip()]
-    assert (status, keys) == (0, list(CHALLENGES))
-    assert "count-once:\n    async def add(page):\n        words = await count_words" in out
+    assert status == 0
+    assert sorted(keys) == sorted(k for k in CHALLENGES if k.startswith(("trip/", "sent-twice/")))
+    assert "charge-once:\n    async def fulfil(order, price):\n        await charge(" in out
     assert "trip/never-lose: strategy=ownership" in out
 
 

@@ -14,7 +14,8 @@ from statelab.core.runner import play, set_up
 from statelab.course.content import content_of
 
 ROOT = Path(__file__).parents[2]
-CATALOG = open_catalog(sorted(model.parent for model in ROOT.glob("examples/*/model.py")))
+EXAMPLES = sorted(model.parent for model in ROOT.glob("examples/*/model.py"))
+CATALOG = open_catalog(EXAMPLES)
 EVERY_LAB = list(CATALOG.packages)
 CONTENT = {name: content_of(CATALOG, name) for name in EVERY_LAB}
 

@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 FIXTURES = Path(__file__).with_name("fixtures")
 LABS = ["last-seat", "sent-twice", "print-queue"]
@@ -50,9 +51,10 @@ def essentials(replay):
     return kept | {"moves": moves, "end": without(replay["steps"][-1]["state"], "log")}
 
 
-def build_with_every_folder(out):
+def build_with_every_folder():
     """The files of the built site, by path."""
-    built = subprocess.run([*STATELAB, "build", out, *WITH_EVERY_FOLDER], capture_output=True)
-    assert built.returncode == 0, built.stderr.decode()
-    files = (file for file in out.rglob("*") if file.is_file())
-    return {file.relative_to(out).as_posix(): file.read_bytes() for file in files}
+    with TemporaryDirectory() as out:
+        built = subprocess.run([*STATELAB, "build", out, *WITH_EVERY_FOLDER], capture_output=True)
+        assert built.returncode == 0, built.stderr.decode()
+        files = (file for file in Path(out).rglob("*") if file.is_file())
+        return {file.relative_to(out).as_posix(): file.read_bytes() for file in files}

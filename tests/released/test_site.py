@@ -14,8 +14,8 @@ WORDS = ("title", "task", "group", "question", "answer", "goal", "explanation")
 
 
 @pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    return build_with_every_folder(tmp_path_factory.mktemp("site"))
+def site(once):
+    return once("released site", build_with_every_folder)
 
 
 def text_of(page):
