@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from bundler import typescript
 from bundler.scripts import OLDEST_BROWSERS
 from bundler.tools import NODE_MODULES, ROOT, WEB
 from statelab.site.manifest import Manifest
@@ -59,9 +60,9 @@ def built(suffix):
 def own_names():
     """The fields and methods that statelab declares. A newer browser may use the same name."""
     source = "\n".join(path.read_text(encoding="utf-8") for path in WEB.glob("src/**/*.ts"))
-    return set(
-        re.findall(r"(?:^ +|readonly |private |async |get )(\w+)(?:\??:|\(| =)", source, re.M)
-    )
+    declared = r"(?:^ +|readonly |private |async |get )(\w+)(?:\??:|\(| =)"
+    from_python = re.findall(r'(\w+)"?\??:', typescript.generate())
+    return {*re.findall(declared, source, re.M), *from_python}
 
 
 def test_the_style_sheets_need_nothing_newer(mdn):
