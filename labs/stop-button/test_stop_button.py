@@ -65,10 +65,5 @@ def test_a_shielded_booking_keeps_its_time_while_the_agent_is_cancelled():
     assert booking == [(2, 4, False), (4, 6, False)]
 
 
-def test_the_user_who_awaits_the_stopped_turn_is_not_said_to_be_cancelled():
-    [woken] = (step for step in run(LAB).steps if "CancelledError" in step.text)
-    assert (woken.actor, woken.action) == ("user", "run")
-
-
 def test_the_texts_state_no_figures():
     assert [*lesson_figures(LAB), *asked_figures(LAB), *explained_figures(LAB)] == []

@@ -128,11 +128,6 @@ class Deeds:
                 return Deed(event, kind, 2 if kind == "start" else 7, clause, shorten(card, 30))
             case "cancelled" if event.line and self._is_clean_up(event):
                 return Deed(event, "run", 0, "is cancelled as the program ends")
-            case "cancelled" if event.line and event.method == "await" and event.actor:
-                clause = f"gets CancelledError from what it awaits at line {event.line.number}"
-                if event.actor.standing(event.step).state != "cancelled":
-                    return Deed(event, "run", 0, clause)
-                return Deed(event, "cancelled", 8, clause, kind)
             case "cancelled" if event.line:
                 ends = event.actor and event.actor.standing(event.step).state == "cancelled"
                 verb = "is cancelled" if ends else "gets CancelledError"

@@ -143,9 +143,7 @@ class Recorder:
         elif isinstance(call, Wait) and call.kind == "timeout":
             self._add("timeout", None, value=self._victim(call))
         elif call.task and _is_being_cancelled(call):
-            # A task that awaits a cancelled one gets the same error, though nobody cancelled it.
-            method = "" if call.task.cancelling() else "await"
-            self._add("cancelled", loop.scheduler.line_of(call.task), method=method)
+            self._add("cancelled", loop.scheduler.line_of(call.task))
 
     def after_call(self, loop: Loop, call: Call) -> None:
         if call.task and (actor := self._current) and actor.functions:
