@@ -116,7 +116,7 @@ export class Programs {
   }
 }
 
-/** The fragment that opens a program. statelab/programs/link.py writes the same. */
+/** The fragment that opens a program. statelab/programs/listing.py writes the same. */
 export function fragmentOf({ name, code }: Work): string {
   const example = EXAMPLES.find((other) => other.code === code);
   const fields = new URLSearchParams(example ? { example: example.name } : { name, program: code });
