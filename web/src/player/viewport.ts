@@ -67,7 +67,9 @@ export function follow(region: HTMLElement, smoothly: boolean): void {
   const behavior = smoothly && !prefersStillness() ? "smooth" : "instant";
   const view = region.getBoundingClientRect();
   if (region.classList.contains("lanes")) {
-    const now = region.querySelector(".column.now")?.getBoundingClientRect();
+    // A folded step has no column, so the last one before it stays in view.
+    const past = () => findAll(region, ".column:not(.future)").at(-1);
+    const now = (region.querySelector(".column.now") ?? past())?.getBoundingClientRect();
     const labels = region.firstElementChild?.getBoundingClientRect().width ?? 0;
     const room = view.width - labels;
     // Right of centre, because a step's causes lie to its left.
