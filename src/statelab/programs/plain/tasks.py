@@ -13,6 +13,12 @@ from statelab.programs.runtime.environment import Environment
 from statelab.programs.runtime.hooks import hooks, is_standard
 
 _COUNT_A_TASK = "gather.<locals>._done_callback", "TaskGroup._on_task_done"
+#: These only keep the books of a shield, and each version of Python has other ones.
+_TIDY_A_SHIELD = (
+    "shield.<locals>._outer_done_callback",
+    "shield.<locals>._clear_awaited_by_callback",
+    "_log_on_exception",
+)
 
 
 class Task(asyncio.Task[Any]):
@@ -87,11 +93,12 @@ class Tasks:
     def wakes_nobody(self, call: Call) -> bool:
         """Whether a call only tells `gather` or a `TaskGroup` that a task, not the last, is done.
 
-        A choice before such a call would only make two schedules of one.
+        Or it tidies up after a shield. A choice before such a call would only make two schedules
+        of one.
         """
         callback = call._callback
-        if getattr(callback, "__qualname__", "") not in _COUNT_A_TASK:
-            return False
+        if (name := getattr(callback, "__qualname__", "")) not in _COUNT_A_TASK:
+            return name in _TIDY_A_SHIELD
         if call._args[0].cancelled() or call._args[0]._exception is not None:
             return False
         for task in self.tasks:
