@@ -21,17 +21,18 @@ def test_a_lab_class_stands_in_for_a_name():
         assert function(Mine, params).to_json() == by_name.replace('"counter"', '"mine"')
 
 
-@pytest.mark.parametrize("lab", [dict, None, "count"])
+@pytest.mark.parametrize("lab", [dict, print, None, "count"])
 def test_anything_else_is_refused(lab):
     with pytest.raises(StatelabError, match="There is no lab"):
         api.explore(lab)
 
 
-def test_running_a_lab_imports_nothing_for_loading_or_exploring():
+def test_running_a_lab_imports_neither_asyncio_nor_what_reads_files():
     code = "import sys, statelab; statelab.run('counter'); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "statelab.api" in loaded
-    heavy = {f"statelab.core.{name}" for name in ("verification", "comparison", "explorer")}
+    heavy = {"asyncio", "statelab.replays.verification", "statelab.replays.comparison"}
+    assert all(map(import_module, heavy))
     assert not heavy.intersection(loaded)
 
 

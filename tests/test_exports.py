@@ -10,6 +10,7 @@ def test_the_public_names():
     for_authors += ["AsyncioProgram", "Program", "ProgramStep", "World", "open_lab"]
     for_authors += ["Chat", "Document", "Item", "ItemList", "Moment", "Number", "Thing"]
     for_everyone = ["Replay", "StatelabError", "compare", "explore", "inspect", "load", "run"]
+    for_everyone += ["check"]
     assert statelab.__all__ == sorted(for_authors + for_everyone)
     assert all(callable(getattr(statelab, name)) for name in statelab.__all__)
 

@@ -4,7 +4,7 @@ A page waits for this module, so whatever `run` does not need is imported on fir
 """
 
 from collections.abc import Awaitable, Callable, Iterable, Mapping
-from inspect import iscoroutine, iscoroutinefunction
+from inspect import iscoroutine, iscoroutinefunction, isfunction
 from os import PathLike
 from typing import TYPE_CHECKING
 
@@ -18,6 +18,7 @@ from statelab.core.lab import AnyLab, Lab
 from statelab.core.parsing import read_schedule
 from statelab.core.runner import play, set_up
 from statelab.programs.loading import lab_of, lab_of_plain
+from statelab.programs.runtime.values import plain_function
 from statelab.programs.worlds.world import World
 from statelab.replays.format import Replay, record
 
@@ -112,6 +113,6 @@ def _find(lab: AnyName) -> type[AnyLab]:
         from statelab.programs.plain.script import Function
 
         return lab_of_plain(Function(lab))
-    if isinstance(lab, World) or callable(lab):
+    if isinstance(lab, World) or isfunction(plain_function(lab)):
         return lab_of(lab)  # type: ignore[arg-type]
     return open_program(str(lab)) if is_program_file(str(lab)) else BUILT_IN.lab(str(lab))
