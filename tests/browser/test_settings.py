@@ -1,8 +1,6 @@
 """Settings, experiments and exports, with real Python."""
 
 import json
-import subprocess
-import sys
 from xml.etree.ElementTree import fromstring
 
 import pytest
@@ -11,6 +9,7 @@ from playwright.sync_api import expect
 from statelab.authoring.catalog import BUILT_IN, LABS_FOLDER
 from statelab.course.content import read_content
 from tests.browser.pages import LabPage
+from tests.cli.conftest import command  # noqa: F401
 
 CHANGES = {
     "counter": [
@@ -28,19 +27,21 @@ CHANGES = {
 }
 
 
-def command(*words):
-    return subprocess.check_output([sys.executable, "-m", "statelab", "run", *words])
+@pytest.fixture
+def run(command):  # noqa: F811
+    """What `statelab run` prints."""
+    return lambda *words: command("run", *words).stdout
 
 
 @pytest.mark.pyodide
 @pytest.mark.parametrize("name", CHANGES)
-def test_an_export_equals_the_commands_and_nothing_leaves_the_site(new_page, site, name):
+def test_an_export_equals_the_commands_and_nothing_leaves_the_site(new_page, site, run, name):
     lab = LabPage(new_page(reduced_motion="reduce"))
     requests = []
     lab.page.context.on("request", lambda request: requests.append(request.url))
     lab.page.goto(f"{site}{name}.html")
     lab.expect(engine="ready")
-    assert lab.export() == command(name, "--json")
+    assert lab.export() == run(name, "--json")
 
     params = {}
     if name == "trip":
@@ -51,17 +52,17 @@ def test_an_export_equals_the_commands_and_nothing_leaves_the_site(new_page, sit
     for change in CHANGES[name]:
         lab.set(**change)
         params |= change
-        assert lab.export() == command(name, *(f"{k}={v}" for k, v in params.items()), "--json")
+        assert lab.export() == run(name, *(f"{k}={v}" for k, v in params.items()), "--json")
 
     words = [f"{k}={v}" for k, v in params.items()]
     lab.go_to("end")
     lab.press("Share")
     picture = lab.download("Save the diagram")
-    assert picture == command(name, *words, "--svg")
+    assert picture == run(name, *words, "--svg")
     assert fromstring(picture).get("width")
     if name == "trip":
         lab.press("Share")
-        assert lab.download("Save as AG-UI") == command(name, *words, "--export", "agui")
+        assert lab.download("Save as AG-UI") == run(name, *words, "--export", "agui")
 
     assert any(url.endswith(".wasm") for url in requests)
     assert [url for url in requests if not url.removeprefix("blob:").startswith(site)] == []
@@ -75,7 +76,7 @@ def test_a_chosen_schedule_is_announced_and_can_be_dropped_alone(open_lab):
     lab.page.wait_for_url(lambda url: "workers=3" in url and "schedule" not in url)
 
 
-def test_wrong_values_idle_settings_and_reset(open_lab):
+def test_wrong_values_idle_settings_and_reset(open_lab, run):
     lab = open_lab("counter#policy=last_write_wins&step=4", reduced_motion="reduce")
     retry, workers = lab.page.locator("[name=retry]"), lab.page.locator("[name=workers]")
     expect(retry).to_be_disabled()
@@ -106,7 +107,7 @@ def test_wrong_values_idle_settings_and_reset(open_lab):
     lab.press("Export replay JSON")
     lab.press("Show as text")
     expect(lab.page.get_by_role("dialog").get_by_role("textbox")).to_have_value(
-        command("counter", "--json").decode()
+        run("counter", "--json").decode()
     )
 
 

@@ -16,6 +16,7 @@ from xml.etree import ElementTree
 import pytest
 
 from tests.released.frozen import FIXTURES, changes, essentials, read, rows, unworded, without
+from tests.small_site import course_of
 
 
 def by(key, entries):
@@ -152,9 +153,10 @@ def test_new_writes_a_lab_or_an_overlay_and_overwrites_nothing(statelab, monkeyp
     assert statelab("statelab run my-race --lab my-race --lab trip")[0] == 0
 
 
-def test_the_installed_command_serves_the_site():
+def test_the_installed_command_serves_the_site(tmp_path):
     program = shutil.which("statelab", path=sysconfig.get_path("scripts"))
     command = [program, "serve", "--port", "0", "--no-open", "--lab", FIXTURES / "labs" / "counter"]
+    command += ["--course", course_of(tmp_path, "counter")]
     with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8") as server:
         try:
             url = next(
