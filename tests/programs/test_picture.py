@@ -65,6 +65,12 @@ CAUSES = {
     ),
     "races/charged_twice": (["charges"], 'pay\'s thread appends "order-7" to charges.'),
     "races/closed_session": (["session"], "was stale: reaper changed it since."),
+    "races/deleted_room": ([], "was stale: join changed it since."),
+    "races/stale_cache": (
+        ['cache["price"]', 'db["price"]'],
+        'read of db["price"] in step 2 was stale',
+    ),
+    "races/lost_wakeup": (["inbox", "ready"], "reader clears ready and waits until ready is set."),
     "races/flush_buffer": (["buffer", "uploaded"], "so this erases what log wrote."),
     "races/search_box": (["screen.query", "screen.results"], "prints “showing lis”"),
     "races/transfer_deadlock": ([], "transfer(10) waits for ben.lock, which transfer(5) holds."),
@@ -96,6 +102,13 @@ def test_each_sample_shows_its_cause(name):
     assert sentence in told(run)
     assert code_scene(run)["frames"][-1]["text"] == run.steps[-1].text
     assert "<svg" in standalone_svg(View(run), len(run.schedule))
+
+
+def test_a_check_before_an_endless_wait_goes_stale_and_a_deleted_item_is_missing():
+    [thread] = View(sample("races/lost_wakeup")).diagram().threads
+    assert thread == ("reader", 2, 5, 4)
+    cards = View(sample("races/deleted_room")).diagram().cards
+    assert [card.step for card in cards if card.text == "missing"] == [5, 6]
 
 
 def ending_on_real_asyncio(name, advice):

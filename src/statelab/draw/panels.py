@@ -67,6 +67,8 @@ def json_lines(steps: Sequence[Mapping[tuple[float, ...], str]]) -> Element:
 
 
 def metrics(rows: Iterable[tuple[str, Json]], last_step: int) -> Element:
+    if not (rows := list(rows)):
+        return panel("Metrics", empty("This run measures nothing.", until=None))
     waiting = empty("Shown when the run ends.", until=last_step)
     shown = tag("dl.metrics", (tag("div", tag("dt", k), tag("dd", in_words(v))) for k, v in rows))
     return panel("Metrics", waiting, during(Span(last_step), shown))

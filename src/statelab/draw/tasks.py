@@ -48,7 +48,10 @@ def task_diagram(story: "Story", timeline: Timeline, tone: Callable[[str], Tone]
         for source, start, target, end in links
         if (target, end) in cards and source != target
     ]
-    drawn.threads = [*dict.fromkeys(t for t in _threads(story) if {t[:2], t[:3:2]} <= cards.keys())]
+    # Of two threads between the same cards, the stale one is drawn.
+    threads = sorted(_threads(story), key=lambda thread: thread.stale_at is not None)
+    between = {(thread.lane, thread.start, thread.end): thread for thread in threads}
+    drawn.threads = [t for t in between.values() if {t[:2], t[:3:2]} <= cards.keys()]
     folded = [name for name, actor in story.actors.items() if actor.functions and name not in used]
     drawn.legend = [*_legend(drawn, story.last, len(folded))]
     return drawn
@@ -127,9 +130,12 @@ def _value_cards(
             writer = step.actor if is_written and (step.actor, step.number) in cards else None
             colour = tone(writer) if writer else "plain"
             before = None if shown is ABSENT else shown
-            card = value_card(
-                f"/{key}", step.number, value, before, colour, writer, as_code=as_code
-            )
+            if value is ABSENT:
+                card = Card(f"/{key}", step.number, "missing", tone=colour, dashed=True)
+            else:
+                card = value_card(
+                    f"/{key}", step.number, value, before, colour, writer, as_code=as_code
+                )
             # The values that the last step only reads would give the verdict away.
             yield card._replace(secret=is_result and not is_written)
             shown = value

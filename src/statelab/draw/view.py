@@ -90,7 +90,8 @@ class View(TimelineView, Generic[S]):
         values = [self.story.values(step) for step in range(self.last_step + 1)]
         rows = [*dict.fromkeys(name for texts in values for name in texts)]
         lines = [{(rows.index(n),): f"{n} = {text}" for n, text in at.items()} for at in values]
-        return panels.panel("Shared values", panels.json_lines(lines), follow=True)  # type: ignore[arg-type]
+        shown = panels.json_lines(lines) if rows else panels.empty("None were seen.", until=None)  # type: ignore[arg-type]
+        return panels.panel("Shared values", shown, follow=True)
 
     def is_folded(self, step: int) -> bool:
         return step not in self._unfolded

@@ -51,6 +51,8 @@ class Sharing:
         self._recorder, self._memory = recorder, recorder.memory
         self._touches = [event for event in recorder.events if event.node]
         self._raises = {e.actor: e for e in recorder.events if e.kind == "raise"}
+        last = {event.actor: event for event in recorder.events}
+        self._stuck = {actor: event for actor, event in last.items() if event.kind == "wait"}
         self._writes: dict[Actor | None, list[Event]] = defaultdict(list)
         for event in self._touches:
             if event.kind == "write":
@@ -229,13 +231,18 @@ class Sharing:
         end = self._raises.get(read.actor)
         return bool(start.site and start.site.is_test and end and end.step == read.step)
 
-    def _act_after(self, check: Event, until: int | None) -> Event | None:
-        """After a check, the task's next write or its exception, if that is in a later step."""
-        if not (check.site and check.site.is_test):
-            return None
-        later = (e for e in self._writes[check.actor] if e.time > check.time and e in self.of)
-        act = next(later, None) or self._raises.get(check.actor)
-        return act if act and check.step < act.step <= (until or act.step) else None
+    def _act_after(self, read: Event, until: int | None) -> Event | None:
+        """What a task does with a read, if it does that in a later step.
+
+        After a check, that is its next write, its exception, or a wait that never ends. After any
+        other read, it is a write of the same value to another place.
+        """
+        later = (e for e in self._writes[read.actor] if e.time > read.time and e in self.of)
+        if read.site and read.site.is_test:
+            act = next(later, None) or self._raises.get(read.actor) or self._stuck.get(read.actor)
+        else:
+            act = next((e for e in later if read.value and e.value is read.value), None)
+        return act if act and read.step < act.step <= (until or act.step) else None
 
 
 def _places(node: Node, events: Sequence[Event]) -> list[Place]:
