@@ -53,6 +53,23 @@ def test_by_hand_reaches_every_schedule_once(site):
     assert not any("You did" in one["byHand"]["shownReply"] for one in runs)
 
 
+def test_the_lanes_can_show_only_some_steps(site):
+    (whole,), (part,) = (
+        runs_of(site, "", f'show = "lanes"\n{line}', "trip") for line in ("", "steps = [4, 6]")
+    )
+    assert "jackets" in whole["picture"]
+    assert "anniversary" in part["picture"]
+    assert "jackets" not in part["picture"]
+    with pytest.raises(StatelabError, match=r"as in \[1, 12\]"):
+        runs_of(site, "", "steps = [6, 4]", "trip")
+
+
+def test_a_view_words_the_bars_of_a_time_line(site):
+    figure = lesson_figure(site, "trip", "", 'drag = "person"\nrange = [0, 1]')
+    bars = figure.index["variants"][0]["positions"][0]["bars"]
+    assert [bar["label"] for bar in bars if bar["actor"] == "person"] == ["title", "sail", "budget"]
+
+
 def test_by_hand_praises_only_what_the_readers_own_steps_made_certain(site):
     runs = runs_of(site, LOSSY, 'by_hand = 2\ngoal = "updates_lost"')
     starts = {"".join(one["run"]["schedule"][:2]): one for one in runs}

@@ -36,6 +36,8 @@ class Parts(NamedTuple):
     things: Element | None = None
     has_lanes: bool = True
     code: Element | None = None
+    #: The steps that the lanes show. None stands for all of them.
+    steps: range | None = None
 
 
 def figure_scene(view: TimelineView, code: Child = None) -> FigureScene:
@@ -69,7 +71,10 @@ def scene_of(
         for step, frame in enumerate(frames):
             frame["clocks"] = {name: min(step, view.last_step) for name, view in views.items()}
     drawn = views if parts.has_lanes else {}
-    diagrams = {name: _trimmed(view.diagram(), hidden) for name, view in drawn.items()}
+    diagrams = {
+        name: _trimmed(_excerpt(view.diagram(), parts.steps or steps), hidden)
+        for name, view in drawn.items()
+    }
     return _scene(frames, verdicts, diagrams, parts)
 
 
@@ -226,6 +231,21 @@ def _frames(sentences: list[tuple[str, str]]) -> list[Frame]:
     ]
 
 
+def _excerpt(diagram: Diagram, steps: range) -> Diagram:
+    """Only these steps, and the lines that begin and end among them."""
+    shown = [step for step in diagram.steps if step in steps]
+    if not shown or len(shown) == len(diagram.steps):
+        return diagram
+    return replace(
+        diagram,
+        steps=shown,
+        cards=[card for card in diagram.cards if card.step in steps],
+        arrows=[one for one in diagram.arrows if one.start in steps and one.step in steps],
+        threads=[one for one in diagram.threads if one.start in steps and one.end in steps],
+        bars=[one for one in diagram.bars if one.start in steps and one.end in steps],
+    )
+
+
 def _trimmed(diagram: Diagram, hidden: Collection[str]) -> Diagram:
     """The diagram without the hidden lanes, and without those in which nothing happens."""
     arrows = diagram.arrows
@@ -237,10 +257,9 @@ def _trimmed(diagram: Diagram, hidden: Collection[str]) -> Diagram:
     lanes = [lane for lane in diagram.lanes if lane.id in used and lane.label not in hidden]
     kept = {lane.id for lane in lanes or diagram.lanes}
     cards = [card for card in diagram.cards if card.lane in kept]
+    places = {(lane, step) for lane in kept for step in diagram.steps}
     for index, card in enumerate(cards):
-        stay = (
-            c if c.source and c.source[0] in kept else c._replace(source=None) for c in card.chips
-        )
+        stay = (c if c.source in places else c._replace(source=None) for c in card.chips)
         cards[index] = card._replace(chips=list(stay))
     return replace(
         diagram,

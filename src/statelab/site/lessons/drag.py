@@ -49,9 +49,12 @@ class Slider:
         return f"{name} starts at" if self._is_start else f"{name}: “{words(self.action)}” takes"
 
     def positions(
-        self, variant: int, number_of: Callable[[Run[Any]], int], words: Callable[[str], str]
+        self,
+        variant: int,
+        number_of: Callable[[Run[Any]], int],
+        label: Callable[[Run[Any], Wait], str],
     ) -> list[Position]:
-        """`number_of` lists a run among the figure's runs. `words` gives an action's label."""
+        """`number_of` lists a run among the figure's runs. `label` gives the words on a bar."""
         runs = self.timed[variant]
         offset = self._offset(runs)
         return [
@@ -60,7 +63,7 @@ class Slider:
                 "text": f"{value:g} s",
                 "spoken": f"{value:g} s: {run.lab.verdicts[run.outcome.verdict].label}",
                 "handle": round((offset + value) / self._length, 4),
-                "bars": [time_bar(w, self._length, words, self._moves(w)) for w in waits],
+                "bars": [time_bar(w, self._length, label(run, w), self._moves(w)) for w in waits],
             }
             for value, (run, waits) in zip(self.values, runs, strict=True)
         ]
@@ -104,12 +107,10 @@ class Slider:
                     raise StatelabError(f"{key}: {problem} {suggest(name, known)}")
 
 
-def time_bar(
-    wait: Wait, length: float, words: Callable[[str], str], is_dragged: bool = False
-) -> TimeBar:
+def time_bar(wait: Wait, length: float, label: str, is_dragged: bool = False) -> TimeBar:
     return {
         "actor": wait.actor,
-        "label": words(wait.action),
+        "label": label,
         "start": round(wait.start / length, 4),
         "end": round(wait.end / length, 4),
         "step": wait.step,

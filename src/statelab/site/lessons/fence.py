@@ -41,6 +41,8 @@ class FigureOptions(Table):
     by_hand: int = Field(0, ge=0)
     goal: str | None = None
     hide: list[str] = Field(default_factory=list)
+    #: The first and the last step that the lanes show.
+    steps: list[int] | None = Field(None, min_length=2, max_length=2)
     code: bool = False
     #: The actor whose start the slider moves, or the "actor.action" whose length it changes.
     drag: str | None = None

@@ -144,7 +144,8 @@ def _parts(shown: Mapping[str, AnyView], options: FigureOptions) -> Parts:
     code = code_of(shown) if options.code else None
     if options.code and code is None:
         raise StatelabError("code: This lab has no code to show. Remove this line.")
-    return Parts(things, show != "thing" or things is None, code)
+    steps = range(options.steps[0], options.steps[1] + 1) if options.steps else None
+    return Parts(things, show != "thing" or things is None, code, steps)
 
 
 def _drawn(
@@ -222,6 +223,8 @@ def _check_names(views: Sequence[AnyView], options: FigureOptions) -> None:
             hint = suggest(name, verdicts)
             raise StatelabError(f"caption: There is no verdict {quote(name)}. {hint}")
     rest, last = options.rest, max(view.last_step for view in views)
+    if options.steps and not 0 <= options.steps[0] < options.steps[1] <= last:
+        raise StatelabError(f"steps needs a first and a later step, as in [1, {last}].")
     if isinstance(rest, int) and rest > last and not options.compare:
         raise StatelabError(f"rest cannot be {rest}. Use a number from 1 to {last}.")
     if isinstance(rest, str) and rest != "end":

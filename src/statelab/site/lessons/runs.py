@@ -68,7 +68,7 @@ class FigureRuns:
         slider = Slider([run.lab for run in openings], self._options, dragged)
         for place, timed in enumerate(slider.timed):
             variant = self._add_variant(timed[slider.opening].run)
-            variant["positions"] = slider.positions(place, self.number_of, self._words)
+            variant["positions"] = slider.positions(place, self.number_of, self._label)
         name = actors_of(self.views).get(slider.actor, (slider.actor,))[0]
         label = self._options.label or slider.label(name, self._words)
         return SliderControl(slider.actor, label, len(slider.values) - 1, slider.opening)
@@ -93,7 +93,9 @@ class FigureRuns:
                         "run": number,
                         "sign": signs[verdict],
                         "name": f"{run.lab.verdicts[verdict].label}: {order}",
-                        "bars": [time_bar(wait, view.last_step, self._words) for wait in waits],
+                        "bars": [
+                            time_bar(w, view.last_step, view.bar_label(w.step)) for w in waits
+                        ],
                     }
                 )
             variant["tallies"] = [
@@ -117,6 +119,11 @@ class FigureRuns:
         values = values_of(opening, self._options)
         self.variants.append({"values": values, "run": self.number_of(opening)})
         return self.variants[-1]
+
+    def _label(self, run: Run[Any], wait: Wait) -> str:
+        """A wait that was cut short never became a step, so only its action is known."""
+        view = self.views[self.number_of(run)]
+        return self._words(wait.action) if wait.is_cut else view.bar_label(wait.step)
 
     def _words(self, action: str) -> str:
         return self._view.move_words.get(action, action.replace("_", " "))
