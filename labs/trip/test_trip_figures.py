@@ -1,6 +1,7 @@
 """Each figure in the lab's texts, in the order of the text, computed from the model."""
 
-from tests.course.built_in import ends, explained_figures, figures, lesson_figures, run, share
+from labs.trip.view import TripView
+from tests.course.built_in import CONTENT, explained_figures, lesson_figures, run, share
 
 
 def losing(strategy):
@@ -8,17 +9,21 @@ def losing(strategy):
 
 
 def test_the_lesson():
-    rebased = ends("trip", strategy="rebase")
-    assert lesson_figures("trip") == [
-        ends("trip")["edits_lost"],
-        *(s.number for s in run("trip").steps if s.touches.erased),
-        rebased["writes_rejected"],
-        *figures(rebased["sail_note"]),
-        *losing("last_writer_wins"),
-        *losing("rebase"),
-        *losing("ownership"),
-        ends("trip", strategy="ownership")["writes_held"],
-    ]
+    assert lesson_figures("trip") == [*losing("last_writer_wins"), losing("rebase")[0]]
+    assert losing("ownership")[0] == 0
+
+
+def test_the_symptom_and_the_inspector_offer_the_lessons_fix():
+    content = CONTENT["trip"]
+    fixes = {symptom.fixed_by for symptom in content.symptoms}
+    assert [e.params for e in content.experiments if e.id in fixes] == [{"strategy": "ownership"}]
+    assert content.teaches["lost_edit"].fix == "strategy=ownership"
+
+
+def test_the_lanes_say_the_words_at_stake():
+    cards = TripView(run("trip")).diagram().cards
+    lost = [card.text.replace("\n", " ") for card in cards if card.lost and card.lane == "/plan"]
+    assert lost == ["Our anniversary trip", "Bring jackets"]
 
 
 def test_the_explanations():

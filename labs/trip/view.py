@@ -94,23 +94,33 @@ class TripView(FormView[State]):
     def details(self) -> Child:
         return tag("div.panels.pair", self._scoreboard(), self.trace())
 
+    def bar_label(self, step: int) -> str:
+        """The part of the plan that a step writes. A draft is the start of the bar after it."""
+        rows = self.run.states[step].rows
+        return _subject(rows[-1].path) if rows else ""
+
     def cards(self) -> Diagram:
-        lanes = [self.lane("agent"), Lane("/plan", "State"), self.lane("person")]
+        lanes = [self.lane("agent"), Lane("/plan", "Plan"), self.lane("person")]
         cards = [card for step in self.run.steps for card in self._cards_of(step)]
         return Diagram(range(1, self.last_step + 1), lanes, cards, legend=LEGEND, spread=1060)
 
     def _cards_of(self, step: Step) -> Iterator[Card]:
         number, after, tone = step.number, self.run.after(step), self.tone(step.actor)
         if step.action == "draft" and after.draft:
-            yield Card("agent", number, _field_name(after.draft.intent.path), "drafts")
+            intent, seen = after.draft
+            saw = _in_lines(seen) if seen else _subject(intent.path)
+            yield Card("agent", number, saw, "sees" if seen else "drafts")
             return
         row, lane = after.rows[-1], "agent" if step.actor == "agent" else "person"
         verb = _VERBS.get(step.action, step.action)
         if step.action == "arrive" and (row.lost is not None or row.result != "applied"):
             verb = "overwrites" if row.lost is not None else row.result
-        yield Card(lane, number, verb, tone=tone, dashed=not step.touches.wrote)
+        words = _in_lines(row.operations[-1]["value"]) if row.operations else ""
         if step.touches.wrote:
-            yield Card("/plan", number, _first_words(row.operations[-1]["value"]), tone=tone)
+            yield Card(lane, number, verb, tone=tone)
+            yield Card("/plan", number, words, tone=tone)
+        else:
+            yield Card(lane, number, words or verb, words and verb, tone=tone, dashed=True)
 
     def _patch_log(self) -> Element:
         waiting = panels.empty("Every write will be listed here, with what became of it.", until=1)
@@ -172,19 +182,18 @@ class TripView(FormView[State]):
                 yield label, play(lab, self.run.schedule)
 
 
-def _field_name(path: str) -> str:
-    return FIELDS.get(path, "dinner").split()[-1]
+def _subject(path: str) -> str:
+    """One word for the part of the plan that a path is in."""
+    return FIELDS.get(path, "dinner" if path else "plan").split()[0]
 
 
-def _first_words(value: Json) -> str:
-    """Two short lines of what a write puts in the plan."""
+def _in_lines(value: Json) -> str:
+    """A value in a few short lines. Only a long text that the reader typed is cut short."""
     if isinstance(value, dict):
         value = value.get("name", "whole plan")
     elif isinstance(value, int):
         value = f"€{value}"
-    first, *rest = wrap(str(value)[:40], 9, break_long_words=False) or ["empty"]
-    second = f"{rest[0]}…" if rest[1:] and len(rest[0]) < 11 else "".join(rest)
-    return f"{shorten(first, 12)}\n{shorten(second, 12)}".rstrip()
+    return "\n".join(wrap(str(value), 15, max_lines=3, placeholder="…")) or "empty"
 
 
 def _lines(plan: JsonObject) -> Iterator[tuple[tuple[float, ...], str]]:
