@@ -158,7 +158,7 @@ class Replicas(Lab[ReplicasParams, State]):
         return Event(self.params.design, receiver, new[-1], *lists, earlier=old)
 
     def things(self) -> list[Thing]:
-        return things.lists(self.owners)
+        return things.lists(self.owners, self.params.design)
 
     def describe(self, before: State, actor: str, after: State) -> Move:
         event = self.event(before, actor, after)

@@ -1,6 +1,14 @@
 """Each figure in the lab's texts, in the order of the text, computed from the model."""
 
-from tests.course.built_in import ends, every, explained_figures, lesson_figures, share
+from tests.course.built_in import (
+    asked_figures,
+    ends,
+    every,
+    explained_figures,
+    lesson_figures,
+    run,
+    share,
+)
 
 
 def in_thousands(number):
@@ -9,7 +17,10 @@ def in_thousands(number):
 
 def test_the_lesson():
     agree, schedules = share("replicas", "all_kept")
-    assert lesson_figures("replicas") == [*in_thousands(schedules), agree]
+    assert lesson_figures("replicas") == [agree, *in_thousands(schedules)]
+    assert share("replicas", "all_kept", design="crdt") == (schedules, schedules)
+    stove = run("replicas").lab.start.index("stove")
+    assert set(asked_figures("replicas")) == {stove}
 
 
 def test_the_explanations():

@@ -5,12 +5,26 @@ from functools import partial
 
 from statelab import Item, ItemList, Moment, Thing
 
+from .designs import IDS
+
 #: Who adds each item. An item has that colour in every list, whoever passed it on.
 _AUTHORS = {"hat": "ana", "socks: 2": "ana", "socks: 4": "ben", "map": "agent"}
 
 
-def lists(owners: Iterable[str]) -> list[Thing]:
-    return [ItemList(o, f"{o.title()}'s list", adjust=partial(_with_losses, o)) for o in owners]
+def lists(owners: Iterable[str], design: str) -> list[Thing]:
+    def rows(owner: str, items: list[Item], now: Moment) -> list[Item]:
+        return _with_losses(owner, _with_names(design, items), now)
+
+    return [ItemList(o, f"{o.title()}'s list", adjust=partial(rows, o)) for o in owners]
+
+
+def _with_names(design: str, items: list[Item]) -> list[Item]:
+    """Beside each item stands the name by which a change refers to it."""
+    names = {
+        "index_patches": {item.text: f"position {n}" for n, item in enumerate(items)},
+        "crdt": {text: f"id {name}" for text, name in IDS.items()},
+    }.get(design, {})
+    return [item._replace(note=names.get(item.text, "")) for item in items]
 
 
 def _with_losses(owner: str, items: list[Item], now: Moment) -> list[Item]:

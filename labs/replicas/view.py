@@ -64,6 +64,11 @@ class ReplicasView(View[State]):
         code = {owner: list(map(_plainly, blocks)) for owner, blocks in code.items()}
         return Listing(code, [{owner: _brief(c) for owner, c in at.items()} for at in cursors])
 
+    def bar_label(self, step: int) -> str:
+        actor, (before, after) = self.run.schedule[step - 1], self.run.states[step - 1 : step + 1]
+        event = self.lab.event(before, actor, after)
+        return " ".join(event.change.edit) if event.action == "edit" else "on its way"
+
     def cards(self) -> Diagram:
         design, lanes, cards = self.lab.params.design, [], []
         for owner, letter in zip(self.lab.owners, "ABC", strict=False):
