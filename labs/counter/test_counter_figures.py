@@ -17,43 +17,33 @@ from tests.course.built_in import (
 LOSSY = {"policy": "last_write_wins"}
 ATOMIC = {"policy": "atomic_increment"}
 around_the_crash = itemgetter("committed_value", "final_value")
-value_and_revision = itemgetter("value", "revision")
 
 
 def final(**params):
     return ends("counter", **params)["final_value"]
 
 
-def snapshot(step, **params):
-    played = run("counter", **params)
-    return played.lab.snapshot(played.states[step])
-
-
 def test_the_lesson():
     params = run("counter").lab.params
     deltas = params.delta_a, params.delta_b
     usual, undone = ends("counter"), ends("counter", compensate=True)
-    step = next(s.number for s in run("counter", **LOSSY).steps if s.touches.erased)
-    before, after = snapshot(step - 1, **LOSSY), snapshot(step, **LOSSY)
-    (cured,) = {final(rounds=1), final(rounds=1, **ATOMIC)}
     assert lesson_figures("counter") == [
-        *deltas,
         # The lost update.
         *(final(**LOSSY), usual["intended"]),
-        *(step, before["store"]["value"], before["drafts"]["b"]["value"]),
-        *(after["store"]["value"], before["store"]["value"] + params.delta_b),
-        *share("counter", "updates_lost", **LOSSY),
-        # The two cures.
-        *(final(retry=False, rounds=1), params.delta_b, cured),
+        *(*share("counter", "updates_lost", **LOSSY), share("counter", "all_kept", **LOSSY)[0]),
+        # The two fixes.
+        *(params.delta_b, final(retry=False, rounds=1)),
         # The crash.
-        *(params.checkpoint_every, final(replay=False, **ATOMIC), final(**ATOMIC)),
+        *(params.checkpoint_every, final(replay=False, **ATOMIC)),
         # Compensation.
         *(final(), undone["final_value"], usual["final_revision"], undone["final_revision"]),
         # The listings.
         *(final(**LOSSY), final(retry=False), final()),
     ]
+    assert list(every("counter").verdicts) == ["all_kept"]
+    assert list(every("counter", **ATOMIC).verdicts) == ["all_kept"]
     reached = ends("counter", replay=False, **ATOMIC)["committed_value"]
-    assert asked_figures("counter") == [*deltas, step, step, *deltas, reached]
+    assert asked_figures("counter") == [*deltas, usual["intended"], *deltas, reached]
 
 
 def test_the_explanations():

@@ -47,6 +47,11 @@ class CounterView(View[State]):
     def listing(self) -> Listing:
         return follow_text(program(self.lab), moves(self.run))
 
+    def bar_label(self, step: int) -> str:
+        made = self.timeline.steps[step]
+        is_commit = made.action == "commit"
+        return f"add {_number(self.lab.deltas[made.actor])}" if is_commit else made.action
+
     def cards(self) -> Diagram:
         workers = [self.lane(w, f"adds {_number(delta)}") for w, delta in self.lab.deltas.items()]
         half = (len(workers) + 1) // 2

@@ -9,18 +9,12 @@ from tests.browser.test_figures import USE_EVERY_FIGURE
 EDITOR = """document.querySelector(".editor .field").shadowRoot?.querySelector(".cm-content")"""
 
 
-def figure(number):
-    return f"[data-figure][aria-label='Figure {number}']"
-
-
 def test_a_lesson(reader, site):
     reader.driver.get(f"{site}index.html")
     reader.click("[aria-controls=labs-menu]")
     reader.click("nav a[href^='counter.html']")
-    first, guess, by_hand = figure(1), figure(2), figure(3)
-    reader.click(f"{first} [data-control=next]")
-    reader.find(f"{first} [data-control=next]").send_keys(Keys.ARROW_RIGHT)
-    reader.find(f"{first}[data-step='2']")
+    guess, drag, by_hand = "#the-counter", "#slow-call", "#by-hand"
+    reader.find(f"{guess}[data-step='2']")
     reader.look("learn")
 
     reader.find(f"{guess} .guesses input").send_keys("6", Keys.ENTER)
@@ -29,10 +23,13 @@ def test_a_lesson(reader, site):
     reader.read(f"{guess} .reply", "The answer: 4")
     reader.look("learn-guess")
 
-    for step, worker in enumerate("baab", 1):
+    reader.find(f"{drag} .rail.ready input").send_keys(Keys.HOME)
+    reader.read(f"{drag} .sentence", "A committed before B read")
+
+    for step, worker in enumerate("abbaabb", 2):
         reader.click(f"{by_hand} [data-move][value={worker}]")
         reader.find(f"{by_hand}[data-step='{step}']")
-    reader.read(f"{by_hand} .reply", "One is lost")
+    reader.read(f"{by_hand} .reply", "No two thick lines overlap")
     reader.look("learn-by-hand")
 
     heights = reader.driver.execute_async_script(f"({USE_EVERY_FIGURE})().then(arguments[0])")
