@@ -1,6 +1,6 @@
 """Each figure in the lab's texts, in the order of the text, computed from the model."""
 
-from tests.course.built_in import asked_figures, ends, explained_figures, lesson_figures, run, share
+from tests.course.built_in import ends, explained_figures, lesson_figures, share
 
 
 def reported(**params):
@@ -15,11 +15,10 @@ def test_the_lesson():
         reported(write="append"),
         *share("researchers", "findings_lost", write="append")[::-1],
         share("researchers", "all_kept", write="append")[0],
-        reported(execution="sequential"),
         *(reported(write="append", execution="sequential", merge="reducer"), found),
     ]
-    erasing = [step.number for step in run("researchers").steps if step.touches.erased]
-    assert asked_figures("researchers") == erasing
+    for fix in ({"write": "append"}, {"merge": "reducer"}):
+        assert ends("researchers", execution="sequential", **fix)["verdict"] == "all_kept"
 
 
 def test_the_explanations():

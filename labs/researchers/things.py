@@ -19,6 +19,21 @@ FINDINGS = {
     "B5": "A rival has sued",
     "B6": "Floods closed the depot",
 }
+#: One word for each finding, where a diagram has no room for its sentence.
+KEYWORDS = {
+    "A1": "accounts",
+    "A2": "factory",
+    "A3": "auditor",
+    "A4": "buyer",
+    "A5": "cash",
+    "A6": "owner",
+    "B1": "recall",
+    "B2": "strike",
+    "B3": "inquiry",
+    "B4": "plant",
+    "B5": "rival",
+    "B6": "floods",
+}
 
 
 def report(keys: Iterable[str]) -> Document:

@@ -11,15 +11,15 @@ from statelab.programs.listing import Listing
 
 from .listing import moves, program
 from .model import BRANCHES, Findings, Researchers, State, items
-from .things import SOURCES
+from .things import KEYWORDS, SOURCES
 
 RUN_SECONDS = 60
 #: How the run's time is shared out. Waiting for a write is waiting for research.
 WEIGHTS = {"start": 1, "read": 3, "write": 6, "merge": 4, "report": 3}
 LEGEND = (
-    Key("card", "A's first finding", "A1"),
+    Key("card", "a finding", "cash"),
     Key("dashed", "held, or a second copy"),
-    Key("lost", "lost", "A1"),
+    Key("lost", "lost", "cash"),
 )
 
 
@@ -120,7 +120,7 @@ class ResearchersView(View[State]):
 
     def _chips(self, findings: Findings, sources: dict[str, tuple[str, int]]) -> list[Chip]:
         return [
-            Chip(f, self._tone_of(f), source=sources.get(f), dashed=f in findings[:index])
+            Chip(KEYWORDS[f], self._tone_of(f), source=sources.get(f), dashed=f in findings[:index])
             for index, f in enumerate(findings)
         ]
 
