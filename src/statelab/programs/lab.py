@@ -15,11 +15,7 @@ from statelab.programs.engine import Engine, Pending, ProgramStep
 from statelab.programs.listing import Listing
 from statelab.programs.mistakes import Failure, Mistake, ProgramError
 from statelab.programs.runtime.printing import Output
-from statelab.programs.search import USES_CHANCE, search
 from statelab.programs.tree import Tree
-from statelab.programs.worlds.building import WorldFunction
-from statelab.programs.worlds.shortcut import NoShortcut, Shortcut
-from statelab.programs.worlds.switching import SwitchingEngine
 from statelab.programs.worlds.world import World
 
 #: Only a program's engine knows what a state holds. Other code asks the methods of `Program`.
@@ -50,6 +46,10 @@ class Program(Lab[P, State]):
         self._engine = self._make_engine()
 
     def _make_engine(self) -> Engine[Any]:
+        # Every lab's page imports this module, and only a program's page needs the engines.
+        from statelab.programs.worlds.building import WorldFunction
+        from statelab.programs.worlds.switching import SwitchingEngine
+
         # What an author prints in `world` must not end up inside what a command writes.
         output = Output(partial(print, end="", file=sys.stderr))
         return SwitchingEngine(WorldFunction(self.world), self.actors, output)
@@ -60,6 +60,10 @@ class Program(Lab[P, State]):
         max_states: int,
         until: Callable[[Outcome], bool] | None,
     ) -> Exploration:
+        from statelab.programs.search import USES_CHANCE, search
+        from statelab.programs.worlds.shortcut import NoShortcut, Shortcut
+        from statelab.programs.worlds.switching import SwitchingEngine
+
         engine = self._engine
         if not isinstance(engine, SwitchingEngine):
             assert isinstance(engine, Tree)
