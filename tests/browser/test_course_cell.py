@@ -1,4 +1,4 @@
-"""A course page on another origin gets its own PyScript cells, as docs/cells.md says."""
+"""A course page on another origin gets its own PyScript cells, as docs/embedding.md says."""
 
 import re
 from pathlib import Path
@@ -7,7 +7,8 @@ from playwright.sync_api import expect
 
 from tests.browser.playground_page import type_while_scrolling
 
-DOCS = (Path(__file__).parents[2] / "docs" / "cells.md").read_text(encoding="utf-8")
+PAGE = (Path(__file__).parents[2] / "docs" / "embedding.md").read_text(encoding="utf-8")
+DOCS = PAGE.partition("## Python cells")[2]
 EXAMPLE = re.search(r"```html\n(.*?)```", DOCS, re.DOTALL)[1]
 POLICY = re.search(r"```csp\n(.*?)```", DOCS, re.DOTALL)[1]
 SITE_IN_DOCS = "https://example.org/statelab/"
