@@ -21,7 +21,10 @@ def pack(files: Mapping[str, bytes], compression: int = zipfile.ZIP_DEFLATED) ->
 
 
 def pack_solid(files: Mapping[str, bytes]) -> bytes:
-    """A zip compressed as a whole: smaller, and the browser inflates it far faster than Python."""
+    """Make a zip that is compressed as a whole.
+
+    It is smaller, and the browser inflates it far faster than Python does.
+    """
     return gzip.compress(pack(files, zipfile.ZIP_STORED), mtime=0)
 
 

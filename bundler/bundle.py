@@ -22,7 +22,10 @@ class Bundle:
         self._notices: dict[str, str] = {}
 
     def add(self, logical: str, data: bytes, *, name: str | None = None) -> Download:
-        """Add a file, named for its content. Give `name` only if it already changes with that."""
+        """Add a file under a name made from its content.
+
+        Give `name` only if that name already changes with the content.
+        """
         path = PurePosixPath(logical)
         name = name or f"{path.stem.lstrip('_')}.{digest(data)[:10]}{path.suffix}"
         self.files[logical] = name

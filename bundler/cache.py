@@ -18,7 +18,10 @@ def digest(*parts: str | bytes) -> str:
 
 
 def cached(name: str, inputs: Iterable[str | bytes], make: Callable[[], bytes]) -> bytes:
-    """What `make` returns, made again only when the inputs change. A name keeps one result."""
+    """Return what `make` returns, and call it again only when the inputs change.
+
+    The cache keeps one result for each name.
+    """
     path = CACHE / name / digest(*inputs)[:24]
     if not path.exists():
         result = make()

@@ -1,4 +1,4 @@
-"""Leaves in dist/ what an instructor can be handed: a wheel, the site, and a SCORM package."""
+"""Builds the files to give to an instructor, in dist/: a wheel, the site and a SCORM package."""
 
 import sys
 import tempfile

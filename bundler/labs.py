@@ -8,7 +8,7 @@ from bundler.tools import ROOT
 
 
 def lab_files() -> Files:
-    """All of labs/ but its tests, and what tools leave behind."""
+    """The files of labs/, without tests and without the files that tools leave behind."""
     files = read_folder(ROOT / "labs").items()
     unwanted = ("test_", "conftest.", "__pycache__", ".")
     return {
@@ -19,14 +19,17 @@ def lab_files() -> Files:
 
 
 def compile_labs() -> Compiled:
-    """Their modules and data. Only a lesson shows code/, and challenges/ holds solutions."""
+    """Compile the labs' modules and add their data.
+
+    Only a lesson shows code/, and challenges/ holds solutions, so both are left out.
+    """
     wanted = re.compile(r"[^/]+/(data/.*|(?!code/|challenges/).*\.py)")
     sources = {path: data for path, data in lab_files().items() if wanted.fullmatch(path)}
     return compile_files("labs", sources, strip=False)
 
 
 def archive_of_each(labs: Compiled) -> Files:
-    """By the lab's id."""
+    """The archive of each lab, by the lab's id."""
     folders: dict[str, Files] = {}
     # A page shows the code of a program's actors.
     shown = {

@@ -11,7 +11,7 @@ from bundler.archives import pack_solid, unpack
 from bundler.cache import cached
 from bundler.pyodide import Compiled, run_guest
 
-#: Imported by name or from compiled code, where no import statement shows it.
+#: These modules are imported by name or from compiled code, so no import statement shows them.
 HIDDEN = """
     _pylong _strptime decimal fractions uuid
     encodings.ascii encodings.cp437 encodings.latin_1 encodings.utf_8_sig
@@ -21,14 +21,14 @@ HIDDEN = """
     pydantic.errors pydantic.json_schema pydantic.root_model pydantic.type_adapter
 """.split()  # noqa: SIM905
 
-#: Part of the interpreter, which never reads them from an archive.
+#: These modules are part of the interpreter, which never reads them from an archive.
 FROZEN = """
     _collections_abc codecs importlib._bootstrap importlib._bootstrap_external ntpath os posixpath
     site zipimport
 """.split()  # noqa: SIM905
 
-#: Large, and wanted only by features that a worker has no use for: debuggers, networks, processes
-#: and fallbacks for compiled modules. Each is still kept if statelab itself imports it.
+#: These modules are large, and serve only features that a worker does not use: debuggers, networks,
+#: processes and fallbacks for compiled modules. Each is still kept if statelab itself imports it.
 UNWANTED = """
     _pydatetime _pyrepl argparse asyncio concurrent ctypes doctest email ftplib http
     multiprocessing pdb pydoc socket ssl subprocess tarfile unittest urllib.request webbrowser
@@ -43,7 +43,7 @@ def trace(
     labs: Compiled,
     extensions: Mapping[str, bytes],
 ) -> list[str]:
-    """The modules that are loaded once each of statelab's, and all that it names, is imported."""
+    """The modules that are loaded after importing statelab's modules and all that they name."""
     own = {"statelab", *(module.split(".")[0] for module in labs.imports)}
     mentioned = {name for names in (statelab.imports | labs.imports).values() for name in names}
     job = {
@@ -78,7 +78,7 @@ def reachable(loaded: Iterable[str], imports: Mapping[str, list[str]]) -> set[st
 
 
 def prune(name: str, library: Compiled, kept: set[str]) -> bytes:
-    """A solid archive of a library's kept modules."""
+    """An archive of a library's kept modules, compressed as a whole."""
     modules = sorted(kept & library.imports.keys() - set(FROZEN))
 
     def make() -> bytes:

@@ -27,7 +27,10 @@ class Compiled(NamedTuple):
 def compile_files(
     name: str, files: Mapping[str, bytes], *, strip: bool, stdlib: bytes | None = None
 ) -> Compiled:
-    """`strip` drops docstrings and assertions. The compiler runs on `stdlib`, or else on ours."""
+    """Compile files with Pyodide's Python.
+
+    `strip` drops docstrings and assertions. The compiler runs on `stdlib` if that is given.
+    """
     inputs = {
         "stdlib.zip": stdlib or standard_library().archive,
         "source.zip": pack(files, ZIP_STORED),

@@ -65,7 +65,10 @@ def produce(bundle: Bundle) -> None:
 
 
 def compile_statelab() -> Compiled:
-    """All that runs in a browser. It keeps its docstrings, which end up in JSON Schemas."""
+    """Compile the parts of statelab that run in a browser.
+
+    Docstrings are kept, because JSON Schemas include them.
+    """
     sources = {"statelab_worker.py": (GUEST / "statelab_worker.py").read_bytes()}
     for file in PACKAGE.rglob("*"):
         path = file.relative_to(PACKAGE).as_posix()
@@ -88,7 +91,7 @@ def _packages(bundle: Bundle) -> tuple[Files, Files]:
     sources, extensions = {}, {}
     for wheel in wheels.download().values():
         notices.add_wheel(bundle, wheel)
-        if wheel.name == "micropip":  # It installs packages, and here they are installed already.
+        if wheel.name == "micropip":  # micropip installs packages, and these are installed already.
             continue
         for path, data in wheel.files().items():
             if path.endswith(".so"):

@@ -14,13 +14,13 @@ from bundler.tools import NODE_MODULES, WEB, node_tool, run
 
 SOURCE = WEB / "src"
 LOWER_CSS = Path(__file__).with_name("lower_css.mjs")
-#: The oldest that Pyodide supports, except that Firefox needs 121 for `:has()`.
+#: The oldest browsers that Pyodide supports, except that Firefox needs 121 for `:has()`.
 OLDEST_BROWSERS = {"chrome": "112", "firefox": "121", "safari": "16.4", "ios_saf": "16.4"}
 NPM_PACKAGE = re.compile(r"node_modules/((?:@[^/]+/)?[^/]+)")
 
 
 def produce(bundle: Bundle) -> None:
-    """Classic scripts, because modules do not run from file:// or in a sandbox without CORS."""
+    """Build classic scripts, since modules do not run from file:// or in a sandbox without CORS."""
     entries = [*sorted(SOURCE.glob("pages/*.ts")), *SOURCE.glob("embed.ts")]
     for name, data in esbuild(bundle, entries, "--format=iife").items():
         bundle.add(name, data)

@@ -61,7 +61,7 @@ class Declarations:
             source = f"/** See {shape.__module__}. */"
             self.interfaces.append(f"{source}\nexport interface {name} {self.fields(shape)}\n")
         elif self._classes[name] is not shape:
-            # TypeScript would merge the two without a word.
+            # TypeScript would silently merge two interfaces that have the same name.
             raise TypeError(f"{self._classes[name]} and {shape} need different names.")
         return name
 

@@ -16,5 +16,5 @@ def get_filename(self: Any, fullname: str) -> str:
 
 zipimport.zipimporter.get_filename = get_filename  # type: ignore[method-assign]
 
-# Otherwise the first model searches every zip for plugins.
+# Without this, pydantic searches every zip for plugins when it builds its first model.
 os.environ["PYDANTIC_DISABLE_PLUGINS"] = "__all__"
