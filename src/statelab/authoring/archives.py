@@ -1,4 +1,4 @@
-"""Labs on their way to a browser: each is a zip of its folder."""
+"""Labs as a browser downloads them: each lab is a zip of its folder."""
 
 import marshal
 from collections.abc import Iterator, Mapping
@@ -46,7 +46,7 @@ class SiteLabs(Mapping[str, LabPackage]):
 
 
 class _PackedLab(LabPackage):
-    """On first use it becomes a real folder, from which it can read its data."""
+    """A zipped lab. On first use it is unpacked into a folder, so that it can read its data."""
 
     def __init__(self, archive: ZipFile, lab_id: str) -> None:
         self._archive, files = archive, archive.namelist()

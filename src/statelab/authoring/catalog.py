@@ -25,7 +25,7 @@ class Catalog(Mapping[str, type[AnyLab]]):
     """Labs by id. None is imported until it is asked for."""
 
     packages: Mapping[str, LabPackage]
-    #: Folders that reword a lab. A later one wins.
+    #: Folders that change a lab's wording. A later folder overrides an earlier one.
     overlays: Mapping[str, Sequence[Path]] = field(default_factory=dict)
 
     def __getitem__(self, lab_id: str) -> type[AnyLab]:
@@ -46,7 +46,10 @@ class Catalog(Mapping[str, type[AnyLab]]):
         return [self.packages[lab_id].folder, *self.overlays.get(lab_id, ())]
 
     def glossaries(self) -> list[Path]:
-        """A later file's term wins. A replaced lab's terms stay, since other lessons use them."""
+        """The glossary files, of which a later one overrides an earlier one.
+
+        A replaced lab's terms stay, since other lessons use them.
+        """
         packages = [*BUILT_IN.packages.values(), *self.added.values()]
         folders = [LABS_FOLDER, *(package.folder for package in packages)]
         folders += [overlay for overlays in self.overlays.values() for overlay in overlays]
@@ -63,15 +66,18 @@ class Catalog(Mapping[str, type[AnyLab]]):
         """The lab's own view, or the general one if it has no view.py."""
         from statelab.draw.view import View
 
-        package = self.packages.get(lab_id)  # A program has none.
+        package = self.packages.get(lab_id)  # A program has no package.
         return (package and package.find("view", View)) or View
 
 
 def built_in_labs() -> Catalog:
-    """Those that course.toml names come first. In a browser, they are its site's labs."""
+    """The built-in labs, starting with those that course.toml names.
+
+    In a browser, they are the labs of the site.
+    """
     if sys.platform == "emscripten":
         return Catalog(SiteLabs())
-    import tomllib  # A page starts without it.
+    import tomllib  # A page starts faster without this import.
 
     course = (LABS_FOLDER / "course.toml").read_text("utf-8")
     folders = sorted(model.parent for model in LABS_FOLDER.glob("*/model.py"))

@@ -1,4 +1,4 @@
-"""Check what a lab's class declares: its id, actors, verdicts, methods and parameters."""
+"""Check what a lab's class declares: its id, actors, verdicts, methods and settings."""
 
 import re
 from collections.abc import Collection, Iterable, Mapping
@@ -17,7 +17,7 @@ from statelab.core.words import listing
 #: The site's other pages and folders.
 PAGES = ("assets", "compare", "embed", "glossary", "index", "inspect", "workbench")
 
-#: A parameter is a key in a link, and an attribute of the element that embeds the lab.
+#: A setting's name is a key in a link, and an attribute of the element that embeds the lab.
 _LINK_KEYS = ("lab", "step", "schedule")
 _HTML_ATTRIBUTES = re.compile(
     "accesskey|autocapitalize|autocorrect|autofocus|class|contenteditable|dir|draggable|"

@@ -45,7 +45,8 @@ def _with_lab(catalog: Catalog, folder: Path) -> Catalog:
     if taken := match_name(lab.id, catalog.added):
         other = catalog.packages[taken].folder
         raise mistake_at(lab, "id", f"The lab in {other} has this id too. Choose another id.")
-    # It takes the place of a built-in lab with its id, so a new built-in lab breaks no folder.
+    # An added lab replaces a built-in lab that has the same id, so a new built-in lab breaks
+    # nobody's folder.
     replaced = match_name(lab.id, catalog.packages)
     packages = {lab.id if name == replaced else name: p for name, p in catalog.packages.items()}
     return replace(catalog, packages=packages | {lab.id: package})

@@ -1,4 +1,4 @@
-"""Stand between an author's lab and the rest of statelab, and check every answer that it gives.
+"""Wrap an author's lab, and check every value that its methods return.
 
 No build can try every setting, so a mistake may first show in a command or in a reader's browser.
 It is reported there in the same words.
@@ -29,7 +29,8 @@ def guarded(lab: type[AnyLab]) -> type[AnyLab]:
             except _WrongAnswerError as wrong:
                 raise mistake_at(lab, name, f"{name} {wrong}") from None
             except (Exception, SystemExit):
-                # Entered only now, since the explorer comes here a million times.
+                # The context manager is entered only after an error, since the explorer makes a
+                # million calls.
                 with reporting_mistakes():
                     raise
 
@@ -40,7 +41,7 @@ def guarded(lab: type[AnyLab]) -> type[AnyLab]:
 
 
 class _WrongAnswerError(Exception):
-    """Its message follows the method's name."""
+    """A lab's method returned a wrong value. The message is written to follow its name."""
 
 
 def _set_up(lab: AnyLab, _: None) -> None:
@@ -98,7 +99,7 @@ def _outcome(lab: AnyLab, outcome: object) -> Outcome:
 
 
 def _json_object(value: object, what: str) -> JsonObject:
-    """As a replay file would give it back, with lists for tuples."""
+    """The value as it would be read from a replay file, with lists in place of tuples."""
     if not isinstance(value, Mapping):
         raise _WrongAnswerError(f"gave {quote(value)} as the {what}. Give a dict.")
     try:

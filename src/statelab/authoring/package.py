@@ -68,7 +68,7 @@ class LabPackage:
         lab: type[AnyLab] = labs[0]
         if self.built_in:
             return lab
-        # A page with a built-in lab starts without these.
+        # These are imported here, so that a page with a built-in lab starts without them.
         from statelab.authoring.declarations import check_declarations
         from statelab.authoring.guard import guarded
 
@@ -139,7 +139,7 @@ def _read(file: Path) -> bytes:
 
 
 def _print(*values: object, file: TextIO | None = None, **options: Any) -> None:
-    """An author's debugging must not end up inside what a command writes, such as a replay."""
+    """Keep an author's debugging output out of what a command writes, such as a replay."""
     print(*values, file=file or sys.stderr, **options)
 
 

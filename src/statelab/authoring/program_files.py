@@ -15,7 +15,7 @@ def is_program_file(name: str) -> bool:
 
 
 def open_program(name: str) -> type[Program[Params]]:
-    """What it prints goes to standard error, so that it cannot spoil what a command writes."""
+    """Load a program. What it prints goes to standard error, apart from the command's output."""
     path = Path(name).expanduser()
     text = read_source(path)
     errors = sys.stderr

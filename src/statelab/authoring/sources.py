@@ -18,7 +18,7 @@ class Import(NamedTuple):
     line: int
     #: In full, from the lab's folder or else from outside: `from os import path` is os.path.
     target: str
-    #: The name that it gives, and what that name then stands for.
+    #: The name that the import binds, and what that name then stands for.
     name: str
     meaning: str
 
@@ -91,7 +91,8 @@ def _files_for(target: str, folder: Path) -> Iterator[str]:
     parts = target.removesuffix(".*").split(".")
     for length in range(1, len(parts) + 1):
         stem = "/".join(parts[:length])
-        # Listed, since on macOS and Windows `import queue` would otherwise find Queue.py.
+        # The folder is listed, since on macOS and Windows `import queue` would otherwise find
+        # Queue.py.
         for path in (f"{stem}.py", f"{stem}/__init__.py"):
             file = folder / path
             if file.is_file() and file.name in (entry.name for entry in file.parent.iterdir()):

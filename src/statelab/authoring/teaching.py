@@ -38,8 +38,8 @@ Lessons = Mapping[str, Lesson]
 
 
 def lessons_in(catalog: Catalog) -> dict[str, Lesson]:
-    """By topic. Of two labs that teach one topic, the later wins."""
-    import tomllib  # A browser has no lab.toml, and is given these by its page.
+    """The lesson for each topic. If two labs teach one topic, the later lab is used."""
+    import tomllib  # A browser has no lab.toml. Its page supplies the lessons.
 
     taught: dict[str, Lesson] = {}
     for lab in catalog:

@@ -33,14 +33,14 @@ def check_code(package: LabPackage, browser_files: Iterable[str]) -> None:
     for path in modules:
         tree = parse(package.folder / path)
         outside = [one for one in imports(tree, path) if one.target.split(".")[0] not in own]
-        # A script runs with a virtual clock and fixed chance.
+        # A script runs with a virtual clock and fixed random numbers.
         unsteady = () if path == getattr(package.lab, "script", None) else _unsteady(tree, outside)
         for line, fault in (*_missing(tree, path, outside, available), *unsteady):
             raise ModelError(f"{package.folder / path}, line {line}: {fault}.")
 
 
 def _importable(parts: list[str]) -> str:
-    """The browser has only some parts of statelab, so those are told apart."""
+    """The package that a module counts under. Some parts of statelab count on their own."""
     is_part = parts[0] == "statelab" and parts[1:2] in (["cli"], ["site"], ["labs"])
     return ".".join(parts[: 1 + is_part])
 

@@ -23,7 +23,7 @@ from statelab.core.jsontext import JsonObject
 from statelab.core.lab import AnyLab
 from statelab.core.words import listing, shorten
 
-#: A set of two names has the same order under two seeds half of the time, so two are too few.
+#: A set of two names has the same order under two seeds half of the time, so two seeds are too few.
 HASH_SEEDS = (1, 2, 3, 4)
 #: The seconds of computing after which one call to a lab is taken to be stuck.
 PATIENCE = 5.0

@@ -17,14 +17,14 @@ from statelab.core.words import listing, shorten
 from statelab.draw.items import items_over_time
 from statelab.programs.lab import Program
 
-#: The states that are examined in all, shared among the settings.
+#: How many states are examined in total. All choices of settings share this number.
 BUDGET = 6000
 
 Schedule = tuple[str, ...]
 
 
 class Answer(NamedTuple):
-    """What a method said at some point. Any other Python must say the same."""
+    """What a lab's method returned for one state. Every Python must get the same value."""
 
     #: The settings and the schedule, as `statelab run` takes them.
     where: str
@@ -33,7 +33,7 @@ class Answer(NamedTuple):
 
 
 def variations(lab: type[AnyLab]) -> Iterator[Mapping[str, object]]:
-    """The defaults, then each choice, switch and end of a range in turn."""
+    """Settings to try: the defaults, then each choice, switch value and end of a range in turn."""
     yield {}
     for name, setting in settings_of(lab.parameters).items():
         values = (True, False) if setting.kind == "switch" else (setting.low, setting.high)
@@ -69,12 +69,15 @@ def _set_up_each(lab: type[AnyLab], settings: Iterable[Mapping[str, object]]) ->
 
 
 def _just_one(pick: Callable[..., str], actor: str, enabled: list[str]) -> list[str]:
-    """With `max`, `actor` whenever it can move. With `min`, only when nobody else can."""
+    """Pick one enabled actor.
+
+    `max` picks `actor` whenever it can move, and `min` picks it only when nobody else can.
+    """
     return enabled and [pick(enabled, key=actor.__eq__)]
 
 
 class _Walk:
-    """One choice of settings."""
+    """The check of one lab under one choice of settings."""
 
     def __init__(self, lab: AnyLab) -> None:
         self.lab = lab
@@ -85,10 +88,11 @@ class _Walk:
         self._command = [lab.id, *(f"{k}={v}" for k, v in spell_changes(lab.params).items())]
 
     def take(self, budget: int) -> int:
-        """Give the number of states examined."""
+        """Examine about `budget` states, and return the number that were examined."""
         try:
             start = self._ask("initial")
-            # A lab too large to search is most likely to loop when one actor hogs it or starves.
+            # A lab that is too large to search is most likely to loop when one actor always moves
+            # first, or always last.
             for actor in self.lab.actors:
                 for pick in (min, max):
                     self._search(start, partial(_just_one, pick, actor))
@@ -99,7 +103,7 @@ class _Walk:
         return len(self._moves)
 
     def _search(self, start: Hashable, follow: Callable[[list[str]], list[str]]) -> None:
-        """Depth first, so that a run that comes back to a state, or only grows, is soon seen."""
+        """Search depth first, which quickly finds a run that repeats a state or never ends."""
         seen: set[Hashable] = set()
         path: dict[Hashable, None] = {}
         waiting: list[tuple[Hashable, Schedule]] = [(start, ())]
@@ -150,7 +154,7 @@ class _Walk:
                 )
 
     def _check_things(self) -> None:
-        """Their keys must exist, and their functions must work on the default run."""
+        """Check that the keys of `lab.things()` exist, and that they work on the default run."""
         if things := self.lab.things():
             self._schedule = ()
             self._check_keys("things", [key for t in things for key in t.labels], *self._moves)

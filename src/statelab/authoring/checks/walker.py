@@ -44,7 +44,10 @@ def _walk_copy(copy: Path, budget: int, files: list[str], layers: list[Path]) ->
 
 
 def _settings_in(file: Path) -> Iterator[JsonObject]:
-    """Each entry's `params`. The file itself is checked later, against a model that is sound."""
+    """The `params` of each entry in lab.toml.
+
+    The file itself is checked later, once the model has passed its checks.
+    """
     with suppress(StatelabError, tomllib.TOMLDecodeError):
         for entries in tomllib.loads(read_source(file)).values():
             for entry in entries if isinstance(entries, list) else ():
@@ -53,7 +56,7 @@ def _settings_in(file: Path) -> Iterator[JsonObject]:
 
 
 def _watch(patience: float, report: Path) -> None:
-    """End the process if one call into the lab is still running after `patience`."""
+    """End the process if one call into the lab is still running after `time_limit` seconds."""
     call: FrameType | None = None
     since = time.process_time()
     while True:
