@@ -35,7 +35,7 @@ def judge(request: Request[JudgeBody, CheckProgress]) -> Judged:
 
 
 class Tries(TypedDict):
-    """As `course.handin.Tries`."""
+    """The JSON form of `course.handin.Tries`."""
 
     challenge: str
     began: int
@@ -54,7 +54,7 @@ class HandInData(TypedDict):
     is_own: bool
     name: str
     student_id: str
-    #: By "lab/challenge". They are not judged yet.
+    #: The answers, by "lab/challenge". They are not judged yet.
     answers: dict[str, ChallengeAnswer]
     tries: list[Tries]
 

@@ -26,7 +26,7 @@ _recent: dict[tuple[type[AnyLab], str], Exploration] = {}
 
 
 class CheckBody(LabBody):
-    #: The seconds that the check may take. If they run out, the result is null.
+    #: The seconds that the check may take. If it takes longer, the result is null.
     timeLimit: NotRequired[float]
 
 
@@ -72,7 +72,7 @@ class ProgressReporter:
         share = f", {done:.0%} of the way to the limit" if done >= 0.01 else ""
         if progress.runs is None:
             checked = counted(progress.states, "state")
-            # Later steps hold far more states than early ones, hence the cube.
+            # Later steps hold far more states than early ones, so the fraction is cubed.
             done = max(done, min(progress.depth / self.steps, 0.98) ** 3)
         else:
             checked = counted(progress.runs, "schedule")

@@ -1,4 +1,4 @@
-"""What the playground and a code challenge both show: a result, and a run with its lit lines."""
+"""What the playground and a code challenge both show: a result, and a run with its marked lines."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any, Literal, TypedDict
@@ -33,7 +33,7 @@ class LitLine(TypedDict):
 
 
 class CodeScene(LabScene):
-    #: The editor's lines to light, at each step.
+    #: The editor's lines to highlight, at each step.
     lit: list[list[LitLine]]
 
 
@@ -43,7 +43,10 @@ class ShownRun(TypedDict):
 
 
 def code_scene(run: Run[Any], **name: str) -> CodeScene:
-    """`name` holds the code, so that the page never takes one program's run for another's."""
+    """The scene of a run of a learner's code.
+
+    `name` holds the code, so that the page never confuses the runs of two programs.
+    """
     view = View(run)
     listing = view.listing()
     assert listing

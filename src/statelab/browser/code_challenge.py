@@ -1,4 +1,7 @@
-"""Requests that run a learner's answer to a code challenge. A page asks when the learner does."""
+"""Requests that run a learner's answer to a code challenge.
+
+A page sends them only when the learner asks for a check.
+"""
 
 from collections.abc import Iterator
 from typing import TypedDict
@@ -34,7 +37,7 @@ class TrialResult(TypedDict):
 
 
 class AnswerResult(CodeResult):
-    #: Empty after a mistake.
+    #: This list is empty if the code has a mistake that stops it from running.
     trials: list[TrialResult]
 
 
@@ -70,7 +73,7 @@ def scene(request: Request[TrialRunBody, CheckProgress]) -> CodeScene:
 
 
 def warm(request: Request[NoBody, None]) -> None:
-    """Asking for this imports the module, which is all that a first check would wait for."""
+    """Do nothing. The request imports this module, so that the first check starts sooner."""
 
 
 def _run_trials(request: Request[AnswerBody, CheckProgress]) -> Iterator[Trial]:

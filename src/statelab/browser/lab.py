@@ -58,7 +58,8 @@ def scene(request: Request[SceneBody, None]) -> SceneResult:
     if issubclass(view, FormView):
         reader = view.reader.actor
         for done in (Input(**item) for item in request.body.get("inputs", ())):
-            if done.continues:  # Even if the text is now refused: 12 is not what "12x" meant.
+            # This holds even if the text is now refused: "12x" does not mean 12.
+            if done.continues:
                 lab = type(lab)(view.absorb(lab.params, done._replace(action="withdraw")))
             try:
                 lab = type(lab)(view.absorb(lab.params, done))
@@ -80,7 +81,7 @@ def scene(request: Request[SceneBody, None]) -> SceneResult:
 
 
 def _around_reader(lab: AnyLab, schedule: Iterable[str], reader: str | None) -> list[str]:
-    """The same order for everyone else, with the reader's moves wherever they now fall due."""
+    """Keep the order of the other actors, and put the reader's moves where they now belong."""
     others = [actor for actor in schedule if actor != reader]
     state, woven = lab.initial(), []
     while others and (enabled := lab.enabled(state)):

@@ -60,10 +60,10 @@ class EarlyFailure(ShownRun):
 #: What the code prints, how far its check has come, or a failing run that was found early.
 Report = str | CheckProgress | EarlyFailure
 
-#: The program that was loaded last, by its text. It holds all that its check has found out.
+#: The program that was loaded last, by its text. The object keeps the results of its check.
 _loaded: dict[str, Program[Params]] = {}
 
-#: A first check takes twice as long as later ones, so these are made before anyone presses Run.
+#: A first check takes twice as long as later ones, so these checks run before anyone presses Run.
 _WARM_UPS = (
     """from statelab import World
 world = World(n=0)
@@ -163,7 +163,7 @@ def _check(lab: Program[Params], request: Request[CodeBody, Report]) -> ProgramR
     result = _result(summary.status, f"{summary.headline}.", summary.caveats)
     failure = lab.failure(summary.run.states[-1])
     if failure and set(found.verdicts) == {"raised"}:
-        # No order of steps avoids the exception, so it may be a slip in the code and not a race.
+        # No order of steps avoids the exception, so it may be a mistake in the code and not a race.
         result["notes"].insert(0, failure.message)
         result["line"] = failure.line.number if failure.line else None
     result["chart"] = html(charts(lab, found))

@@ -153,7 +153,7 @@ def compared(sides: Sequence[Checked], catalog: Catalog, other_name: str) -> Com
 
 
 def _alone(view: TimelineView, side: Checked) -> Scene:
-    """One run in the general layout, because a view's own form works only on its lab's page."""
+    """Draw one run in the general layout, since a view's form works only on its lab's page."""
     return {
         **scene(view),
         "layout": "One run",
@@ -167,7 +167,7 @@ class RowBody(CompareBody):
 
 
 def compare_svg(request: Request[RowBody, None]) -> str:
-    """Draw one row of a comparison as a picture that stands alone."""
+    """Draw one row of a comparison as a self-contained picture."""
     sides = _open_sides(request)
     views = [view_of(side, request.catalog) for side in sides]
     view = ComparisonView(Comparison(*sides), views, request.body["otherName"])

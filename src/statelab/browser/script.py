@@ -7,11 +7,14 @@ from statelab.programs.runtime.printing import Output, printing_to, show
 
 
 def is_script(code: str) -> bool:
-    """Whether code uses neither asyncio nor a World. Then it needs no fixed clock or chance."""
+    """Whether code uses neither asyncio nor a World.
+
+    Such code needs no fixed clock or random numbers.
+    """
     try:
         nodes = list(ast.walk(ast.parse(code)))
     except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return True  # Running it gives the error.
+        return True  # Running the code as a script reports the error.
     fields = "id", "attr", "module", "name"
     names = {getattr(node, field, None) for node in nodes for field in fields}
     waits = any(isinstance(node, ast.Await | ast.AsyncFunctionDef) for node in nodes)

@@ -1,4 +1,4 @@
-"""Requests about a trace. It is kept here, so that the page can ask for a little at a time.
+"""Requests about a trace. The worker keeps the trace, so the page can ask for small parts of it.
 
 A null result means that the trace is not here: ask again, with its file.
 """
