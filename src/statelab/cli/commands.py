@@ -65,7 +65,7 @@ def run_command() -> None:
     except OSError as error:
         action = f"use {error.filename}" if error.filename else "write the output"
         complain(f"Cannot {action}: {error.strerror}.")
-        # Python would try to write what is left as it exits, and complain again.
+        # At exit, Python would try to write the remaining output, and report the error again.
         with suppress(OSError):
             sys.stdout.close()
         sys.exit(2)

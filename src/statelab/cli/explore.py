@@ -82,7 +82,7 @@ def explore_with_progress(lab: AnyLab, max_states: int, named: Sequence[str]) ->
                 command = run_command(lab, schedule, named)
                 found = f"{one_fails(lab.verdicts[fault].phrase)}: {command}"
                 console.print(plain(found), soft_wrap=True)
-        # A log or a pipe cannot show a line that changes, so it gets one now and then.
+        # A log or a pipe cannot show a line that changes, so it gets a new line from time to time.
         if not console.is_terminal and monotonic() - logged > _SECONDS_BETWEEN_LINES:
             console.print(plain(news))
             logged = monotonic()

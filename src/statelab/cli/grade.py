@@ -136,7 +136,7 @@ def _read(names: list[str], output: str | None, other_inputs: list[str]) -> list
 def _report_to_gradebook(
     learners: list[Learner], marker: Marker, output: str | None, system: System, title: str | None
 ) -> list[str]:
-    """Returns a sentence about each learner who is left out."""
+    """Write the gradebook's CSV, and return a sentence about each learner who is left out."""
     if not marker.counted:
         raise StatelabError("This course marks no challenge, so there is nothing to import.")
     rows = {learner: marker.mark(learner.hand_ins) for learner in learners}
@@ -189,7 +189,7 @@ def _print_key(challenges: Challenges) -> None:
 
 
 def _print_code(key: str, challenge: MendCode) -> bool:
-    """Returns whether the challenge is sound."""
+    """Print a code challenge's answer, and return whether the challenge has no flaw."""
     if found := "; ".join(flaws(challenge)):
         say(f"{key}: {found}", "bold red")
         return False

@@ -39,7 +39,8 @@ def gradebook(system: System, rows: Rows, title: str, out_of: int) -> Gradebook:
         elif system == "moodle":
             lines.append([learner.student_id, name, percent])
         else:
-            # Canvas tries each ID in turn. It takes any row with these words for the row of points.
+            # Canvas tries each ID in turn. It reads any row with these words as the row of possible
+            # points.
             name = name.replace(_POINTS_ROW, _POINTS_ROW.lower())
             account = _canvas_id(learner)
             typed = "" if account else learner.student_id

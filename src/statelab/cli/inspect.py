@@ -41,7 +41,7 @@ def _print(inspection: Inspection) -> None:
         say(f"inconclusive: {doubt.why}", "bold yellow")
         say(f"  {doubt.advice}")
         _print_links(Why=doubt.explained_by)
-    # Errors first, so that a flood of warnings cannot hide one.
+    # Errors come first, so that many warnings cannot hide an error.
     findings = sorted(inspection.findings, key=lambda finding: finding.severity != "error")
     _print_steps(inspection, findings[:_FINDINGS_SHOWN])
     for finding in findings[:_FINDINGS_SHOWN]:

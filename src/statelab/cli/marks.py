@@ -81,7 +81,7 @@ def marks_as_csv(rows: Rows, marker: Marker) -> str:
         problems = [file.problem for file in learner.files if file.problem]
         all_notes = " ".join([*learner.notes, *problems, *advice, *misses, *notes])
         noted = _as_text(shorten(all_notes, _MAX_NOTES))
-        # A course system would take an apostrophe before a number for part of the ID.
+        # A course system would read an apostrophe before a number as part of the ID.
         student_id = no_formula(learner.student_id)
         lines.append([_as_text(files), _as_text(learner.name), *total, *each, noted, student_id])
     return _FOR_EXCEL + as_csv(lines)
@@ -134,7 +134,7 @@ def _median(result: ClassResult) -> str:
 
 
 def labels_of(learners: Iterable[Learner]) -> list[str]:
-    """Each learner's name. Where that does not tell who it is, their account or file helps."""
+    """Each learner's name, with their account or file where the name does not identify them."""
     names = Counter(learner.name for learner in learners)
 
     def label(learner: Learner) -> str:

@@ -59,7 +59,7 @@ def _title_for(name: str) -> str:
 
 
 def _lab(lab_id: str, title: str) -> dict[str, str]:
-    # pytest cannot collect two test files of one name, so each lab's has its own.
+    # pytest cannot collect two test files of one name, so each lab's test file has its own name.
     test = f"test_{lab_id.replace('-', '_')}.py"
     templates = {name: name for name in ("model.py", "lab.toml", "lesson.md")} | {test: "test.py"}
     return {name: _fill(template, lab_id, title) for name, template in templates.items()}

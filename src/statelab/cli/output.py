@@ -11,7 +11,7 @@ import typer
 from statelab.core.errors import StatelabError
 from statelab.site.atomic import write_atomically
 
-#: Endings that promise no format.
+#: File endings that do not imply a format.
 _NEUTRAL = ("", ".txt", ".out", ".log", ".dat", ".tmp", ".bak")
 _SYNONYMS = {".htm": ".html", ".replay": ".json", ".agui": ".sse"}
 
@@ -24,7 +24,7 @@ JsonOutput = Annotated[str | None, output_option("Write the JSON to this file.")
 
 
 def ending_of(name: str) -> str:
-    """The format that a file's name promises, such as ".json", or "" if it promises none."""
+    """The format that a file's name implies, such as ".json", or "" if it implies none."""
     ending = Path(name).suffix.lower()
     return "" if ending in _NEUTRAL or not ending[1].isalpha() else _SYNONYMS.get(ending, ending)
 

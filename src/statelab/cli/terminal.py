@@ -54,7 +54,10 @@ def print_table(
 
 
 def read_file(name: str, limit: int = MAX_BYTES) -> bytes:
-    """A file's bytes, or standard input's for "-". One byte past the limit is enough to refuse."""
+    """Read a file's bytes, or standard input for "-".
+
+    Reading stops one byte past the limit, which is enough to refuse the file.
+    """
     with reading(name):
         if name == "-":
             return sys.stdin.buffer.read(limit + 1)
