@@ -1,1 +1,1 @@
-"""The lab interface and its clients. No I/O, clock, randomness or markup."""
+"""The lab interface and the code that uses it. It has no I/O, clock, randomness or markup."""

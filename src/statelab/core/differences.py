@@ -27,7 +27,7 @@ class Change(NamedTuple):
         )
 
     def make(self, parent: Json, key: str | int) -> None:
-        """Carry it out in place, in the container that holds the end of its path."""
+        """Apply the change in place, in the container that holds the end of its path."""
         if self.op == "remove":
             del parent[key]
         elif self.op == "add" and isinstance(parent, list):
@@ -37,7 +37,11 @@ class Change(NamedTuple):
 
 
 def diff(before: Json, after: Json, path: Path = (), *, by_item: bool = False) -> Iterator[Change]:
-    """Objects change member by member. A list grows at its end or is replaced, unless `by_item`."""
+    """The changes between two values.
+
+    Objects change member by member. A list grows at its end or is replaced, unless `by_item` is
+    set.
+    """
     if isinstance(before, dict) and isinstance(after, dict):
         for key in before | after:
             one, other = before.get(key, ABSENT), after.get(key, ABSENT)

@@ -1,4 +1,7 @@
-"""Where a result meets a notebook. Results lie below all that draws, so they only ask."""
+"""How a result shows itself in a notebook.
+
+The core cannot import the code that draws, so results call a function that is set from outside.
+"""
 
 from collections.abc import Callable
 from typing import ClassVar, TypeVar
@@ -8,7 +11,7 @@ from weakref import finalize
 class Displayed:
     """A result that Jupyter shows as a figure, a chart or a table."""
 
-    #: `statelab/__init__.py` sets this. None leaves a notebook with the repr.
+    #: `statelab/__init__.py` sets this. If it is None, a notebook shows the repr.
     _draw: ClassVar[Callable[["Displayed"], str | None]]
 
     def _repr_html_(self) -> str | None:
@@ -17,7 +20,8 @@ class Displayed:
 
 R = TypeVar("R", bound=Displayed)
 
-#: Beside the results and not in them, so that they still compare, copy and pickle as plain data.
+#: Origins are kept outside the results, so that results still compare, copy and pickle as plain
+#: data.
 _origins: dict[int, object] = {}
 
 

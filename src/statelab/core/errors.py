@@ -11,7 +11,7 @@ class StatelabError(ValueError):
 
     def __init__(self, message: str, *, parameter: str | None = None) -> None:
         super().__init__(message)
-        #: The parameter at fault, if one is, so that a page can show the message beside it.
+        #: The setting at fault, if one is, so that a page can show the message beside it.
         self.parameter = parameter
 
 
@@ -20,12 +20,15 @@ class ModelError(StatelabError):
 
 
 class OutOfRoomError(StatelabError):
-    """A lab raises this when its own notes fill its memory. It acts as the bound on states."""
+    """A lab raises this when its caches fill its memory.
+
+    The check then stops, as it does at the bound on states.
+    """
 
 
 @contextmanager
 def at(place: object) -> Iterator[None]:
-    """Say where a refusal arose."""
+    """Add a place, such as a file's name, to the message of any refusal inside the block."""
     try:
         yield
     except StatelabError as error:
@@ -39,7 +42,7 @@ def quote(value: object, limit: int = 60) -> str:
 
 def suggest(typed: str, known: Iterable[str]) -> str:
     """The end of a message about an unknown name: the nearest name, and all of them."""
-    from difflib import get_close_matches  # Only mistakes should pay for this import.
+    from difflib import get_close_matches  # This import is slow, and only errors need it.
 
     names = list(known)
     word = typed[:100].strip().lower()

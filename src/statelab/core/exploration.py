@@ -27,7 +27,7 @@ class Ending(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Exploration(Displayed):
-    """The outcomes of every schedule of one lab, under one choice of parameters."""
+    """The outcomes of every schedule of one lab, under one choice of settings."""
 
     lab: str
     params: JsonObject

@@ -25,7 +25,7 @@ from statelab.core.words import shorten
 MAX_STATES = 1_000_000
 _STATES_PER_REPORT = 500
 _STATES_PER_PROBE = 2000
-#: A check of fewer states is over at once, so its exact counts are worth the wait.
+#: A check of fewer states than this ends quickly, so it runs to the end and gives exact counts.
 _QUICK_STATES = 5000
 
 _as_json = json.JSONEncoder(sort_keys=True).encode
@@ -42,7 +42,8 @@ class Progress(NamedTuple):
     depth: int
     #: For each fault that a probe has found, the first schedule with it. Empty in a quick check.
     failing: Mapping[str, Sequence[str]] = {}
-    #: How many schedules have been run, in a search that runs each. Its `depth` counts departures.
+    #: How many schedules have been run, in a search that runs each. In such a search, `depth`
+    #: counts departures from the default order.
     runs: int | None = None
 
 
@@ -117,7 +118,7 @@ def explore_by_layers(
 
 
 def _drain(entries: list[list[Any]]) -> Iterator[list[Any]]:
-    """Each entry in order, freed as the next layer grows."""
+    """Yield each entry in order and remove it, to free memory as the next layer grows."""
     entries.reverse()
     while entries:
         yield entries.pop()
@@ -202,7 +203,8 @@ class Endings:
         lab, verdicts = self._lab, list(self._lab.verdicts)
         found = dict(self._counted)
         for key, probed in () if complete else self._probed.items():
-            # A probe may have been counted too, so the sum would be no lower bound.
+            # A probe's schedule may also be among those counted, so the sum would not be a lower
+            # bound.
             known = found.get(key, probed)
             found[key] = known._replace(schedules=max(known.schedules, probed.schedules))
         outcomes = sorted(

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def rare_collections() -> Iterator[None]:
-    """Searching a growing heap for cycles would take up to a third of the time."""
+    """Run the cycle collector rarely. On a growing heap it can take a third of the time."""
     usual = gc.get_threshold()
     gc.set_threshold(500_000)
     try:

@@ -35,7 +35,7 @@ class CutOffError(StatelabError):
 
 
 def write_json(value: Json) -> str:
-    """Indented, keys in the order given, non-ASCII kept, one closing newline."""
+    """Write indented JSON that keeps key order and non-ASCII text, and ends in a newline."""
     text = json.dumps(value, indent=2, ensure_ascii=False, allow_nan=False)
     # Half a surrogate pair has no UTF-8 form, so it alone stays escaped.
     return text.encode(errors="backslashreplace").decode() + "\n"
@@ -61,7 +61,7 @@ def read_text(data: str | bytes, limit: int = MAX_BYTES) -> str:
 
 
 def decode(data: bytes, *, final: bool = True) -> str:
-    """UTF-8, UTF-16 or UTF-32. Unless `final`, the data may be cut off inside a character."""
+    """Decode UTF-8, UTF-16 or UTF-32. Unless `final`, the data may end inside a character."""
     try:
         return codecs.getincrementaldecoder(json.detect_encoding(data))().decode(data, final)
     except UnicodeDecodeError as error:
@@ -83,7 +83,7 @@ def parse_json(text: str, *, any_number: bool = False) -> Json:
 
 
 def size_of(data: str | bytes) -> int:
-    """Its size in bytes, exact up to the limit."""
+    """The size of the data in bytes. It is exact only up to `MAX_BYTES`."""
     if isinstance(data, bytes) or len(data) > MAX_BYTES:
         return len(data)
     return len(data.encode(errors="replace"))
@@ -94,7 +94,7 @@ def _unfence(text: str) -> str:
     if opening is None:
         return text
     inside, mark = text[opening.end() :], opening[1][0]
-    # No line of JSON ends in either mark, whatever its strings hold.
+    # No line of JSON ends in a backtick or a tilde, whatever its strings hold.
     closing = re.search(rf"{mark * 3}[ \t]*$", inside, re.MULTILINE)
     return (inside[: closing.start()].rstrip(mark) if closing else inside).removeprefix("\n")
 

@@ -70,7 +70,7 @@ class Move:
 
     @property
     def touches(self) -> Touches:
-        """The optional fields, each in one form."""
+        """The optional fields, each converted to one standard form."""
         erased = self.erased
         counts = erased if isinstance(erased, Mapping) else dict.fromkeys(_several(erased), 1)
         return Touches(
@@ -102,7 +102,7 @@ class Verdict(NamedTuple):
 
 @dataclass(frozen=True)
 class Harm:
-    """How much of a fault a run had: lost, 2, increment.
+    """How much of a fault a run had, as a verb, a number and a noun: lost, 2, increment.
 
     A loss is shown in red. Unless `loss` says otherwise, a harm is one if its verb is "lost".
     """
@@ -122,7 +122,7 @@ class Harm:
 
 
 class Lab(ABC, Generic[P, S]):
-    """A lab's rules under one choice of parameters."""
+    """A lab's rules under one choice of settings."""
 
     id: ClassVar[str]
     #: Raise this when the rules or the snapshot change. Replay files record it.
@@ -133,7 +133,7 @@ class Lab(ABC, Generic[P, S]):
     verdicts: ClassVar[Mapping[str, Verdict]]
     #: Labels for the metrics whose names do not say enough.
     metric_labels: ClassVar[Mapping[str, str]] = {}
-    #: The code of a program that is no lab's model. It may hold secrets: see `code_shown`.
+    #: The code of a program that is not a lab's model. It may hold secrets: see `code_shown`.
     program_text: ClassVar[str | None] = None
     #: The search that `explore` uses in place of its own, for a lab whose states never merge.
     own_search: Callable[..., Any] | None = None

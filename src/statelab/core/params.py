@@ -1,4 +1,4 @@
-"""A lab's parameters, declared once. Forms, links, commands and docs derive from this."""
+"""A lab's settings, declared once. Forms, links, commands and docs derive from this."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
@@ -15,7 +15,7 @@ Kind = Literal["choice", "switch", "number", "decimal", "text", "structured"]
 
 
 class Params(BaseModel):
-    """The base of every lab's parameters. Declare each field with `setting`."""
+    """The base of every lab's settings. Declare each field with `setting`."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
@@ -39,7 +39,7 @@ def setting(
     advanced: bool = False,
     only: Only | None = None,
 ) -> Any:
-    """Declare a parameter.
+    """Declare a setting.
 
     For a `Literal`, `choices` labels the values and `meanings` explains the one that is chosen.
     `group` is a heading in the form, and `advanced` folds the setting away.
@@ -52,14 +52,15 @@ def setting(
 
 @dataclass(frozen=True)
 class Setting:
-    """All that is known about one parameter."""
+    """All that is known about one setting."""
 
     choices: Mapping[str, str] = field(default_factory=dict)
     meanings: Mapping[str, str] = field(default_factory=dict)
     group: str = ""
     advanced: bool = False
     only: Only | None = None
-    # The rest is read from pydantic's field, so that one declared without `setting` has it too.
+    # The other facts are read from pydantic's field, so that a field declared without `setting` has
+    # them too.
     name: str = ""
     kind: Kind = "structured"
     default: Json = None
@@ -70,7 +71,7 @@ class Setting:
 
     @property
     def accepts(self) -> str:
-        """The values that it takes, in words."""
+        """The values that this setting accepts, in words."""
         number = {"number": "a whole number", "decimal": "a number"}.get(self.kind)
         if number is None:
             others = {"switch": "on or off", "text": "text", "structured": "JSON"}

@@ -1,4 +1,4 @@
-"""Parameters and schedules as people type them, and as links spell them."""
+"""Settings and schedules as people type them, and as links spell them."""
 
 import json
 import re
@@ -73,7 +73,7 @@ def spell(value: Json) -> str:
 
 
 def spell_changes(params: Params) -> dict[str, str]:
-    """The parameters that differ from their defaults, in declared order."""
+    """The settings that differ from their defaults, in declared order."""
     settings = settings_of(type(params))
     values = params.model_dump(mode="json")
     return {name: spell(v) for name, v in values.items() if v != settings[name].default}
@@ -101,7 +101,7 @@ def _read_value(setting: Setting, typed: object) -> object:
 
 
 def _read_as(kind: TypeAdapter[T], typed: object) -> T | None:
-    """Pydantic reads it, once it has plain digits and a plain minus sign."""
+    """Read a value with pydantic, after making its digits and its minus sign plain ASCII."""
     text = re.sub(r"\d", lambda digit: str(int(digit[0])), str(typed).strip().replace("−", "-"))
     if re.search(r"[\d_]-", text):  # Pydantic would read 0-3 as -3.
         return None

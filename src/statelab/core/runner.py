@@ -79,7 +79,7 @@ class Run(Generic[S]):
 
 
 def set_up(lab: type[AnyLab], typed: Mapping[str, object]) -> AnyLab:
-    """A lab under parameters as someone typed them."""
+    """Make a lab from settings as someone typed them."""
     return lab(read_params(lab.parameters, typed))
 
 

@@ -112,7 +112,10 @@ def fault_names(lab: AnyLab | type[AnyLab]) -> list[str]:
 
 
 def endings_with(fault: str, lab: AnyLab, found: Exploration) -> Sequence[Ending]:
-    """One run can have two faults, so these are not only the endings with that verdict."""
+    """The endings that have a fault.
+
+    One run can have two faults, so some of these endings may have another verdict.
+    """
     return [ending for ending in found.outcomes if fault in lab.faults(ending.outcome)]
 
 

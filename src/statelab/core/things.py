@@ -23,7 +23,8 @@ class Item(NamedTuple):
     mark: Mark = ""
     #: The actor whose colour it has. By default, the actor who wrote it.
     by: str = ""
-    #: statelab fills in these three: where the value is in the snapshot, and when it was written.
+    #: statelab fills in the next three fields, which say where the value is in the snapshot, and
+    #: when it was written.
     key: str = ""
     value: Json = None
     step: int = 0
@@ -33,7 +34,7 @@ class Moment(NamedTuple):
     """A run, up to the step that is being drawn."""
 
     snapshot: JsonObject
-    #: From step 0. Each has a `number`, an `actor`, an `action` and a `snapshot`.
+    #: The steps, from step 0. Each has a `number`, an `actor`, an `action` and a `snapshot`.
     steps: Sequence[Any]
     #: The numbers of the steps whose writes are erased at this moment.
     lost: frozenset[int]
@@ -46,13 +47,16 @@ class Moment(NamedTuple):
 
 @dataclass(frozen=True)
 class Thing:
-    """Equality leaves out the functions, because a lab may make them afresh for each run."""
+    """Something that a person would see.
+
+    Equality ignores the functions, because a lab may make new ones for each run.
+    """
 
     #: A key of the snapshot, or several keys with a label for each.
     key: str | Mapping[str, str]
     title: str = ""
     _: KW_ONLY
-    #: The story's words for a value. A value that gets none is shown as it is.
+    #: Gives the words to show for a value. A value that gets no words is shown as it is.
     words: Mapping[Any, str | Item] | Callable[[Any], str | Item | None] | None = field(
         default=None, compare=False
     )

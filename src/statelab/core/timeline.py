@@ -1,4 +1,4 @@
-"""A story of steps that needs no lab. Runs, opened replays and traces are all drawn from one."""
+"""A list of steps that needs no lab. Runs, opened replays and traces are all drawn from one."""
 
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from statelab.core.things import Thing
 
 
 class Write(NamedTuple):
-    """A value sent to a path, with no effect to show: it is held, dropped or out of sight."""
+    """A write that has no visible effect, because it is held, dropped or out of sight."""
 
     path: Path
     value: Json
@@ -22,10 +22,11 @@ class Step(NamedTuple):
     actor: str = ""
     action: str = ""
     text: str = ""
-    #: The shared state after it.
+    #: The shared state after the step.
     snapshot: Json = None
     touches: Touches = Touches()
-    #: A trace is too long to keep its snapshots. It keeps these two, and makes those on show.
+    #: A trace is too long to keep a snapshot of each step. It keeps these two fields, and makes
+    #: snapshots only for the steps on screen.
     changes: tuple[Change, ...] = ()
     writes: tuple[Write, ...] = ()
 
@@ -40,7 +41,7 @@ class Result(NamedTuple):
 
 
 class Timeline(NamedTuple):
-    #: What it is of, such as a lab's id.
+    #: What the timeline shows, such as a lab's id.
     subject: str
     #: Each actor's name on a page.
     actors: Mapping[str, str]

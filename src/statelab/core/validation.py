@@ -4,7 +4,7 @@ from pydantic import ValidationError
 
 from statelab.core.errors import quote
 
-#: For the kinds of error whose own message names a type of Python's.
+#: Messages for the kinds of error whose own message names a Python type.
 _WANTED = {
     "string_type": "text in quotes",
     **dict.fromkeys(("int_type", "int_parsing", "int_from_float"), "a whole number"),
