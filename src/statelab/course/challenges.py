@@ -27,7 +27,8 @@ class _Challenge(Table):
     hints: tuple[Text, ...] = ()
     explanation: Text
     params: JsonObject = Field(default_factory=dict)
-    #: An earlier edition. Its solutions count until they have been checked against these rules.
+    #: The checksum of an earlier edition. Its solutions count until they have been checked against
+    #: the present rules.
     revises: str = Field("", pattern=r"^([0-9a-f]{8})*$")
 
     @property

@@ -109,7 +109,7 @@ class Source(Table):
         ]
 
     def under(self, settings: JsonObject) -> "Source":
-        """The program with a trial's values in place of the file's. No line moves."""
+        """The program with a trial's values in place of the file's. Line numbers stay the same."""
         changed = {part: _set(getattr(self, part), settings) for part in ("above", "below")}
         return self.model_copy(update=changed)
 

@@ -31,9 +31,9 @@ class Experiment(Table):
     answer: Text
     params: JsonObject = Field(default_factory=dict)
     schedule: Schedule = ()
-    #: A heading, shared with its neighbours.
+    #: A heading, which neighbouring experiments may share.
     group: Text | None = None
-    #: The figures that `answer` relies on.
+    #: The verdict and the metrics that the text of `answer` relies on.
     expect: Conditions = Field(default_factory=dict)
 
     def run(self, lab: type[AnyLab]) -> Run[Any]:
@@ -181,7 +181,7 @@ def _program(challenge: MendCode, folder: Path, old: Entry | None) -> Source:
 
 
 def _completed(table: JsonObject, old: Entry) -> JsonObject:
-    """A table with every key that it needs stands alone. Any other takes the rest from `old`."""
+    """Fill in a table's missing keys from `old`, unless it has every key that it requires."""
     needed = {key for key, field in type(old).model_fields.items() if field.is_required()}
     kept = old.model_dump(exclude_unset=True)
     is_another_kind = table.get("kind", kept.get("kind")) != kept.get("kind")

@@ -57,7 +57,7 @@ class Person(NamedTuple):
         return frozenset(re.sub(r"[,.\-]", " ", folded(self.name)).split())
 
     def may_be(self, other: "Person") -> bool:
-        """Whether nothing tells them apart. "Ada" may be "Li, Ada", but "Ada Wu" may not."""
+        """Whether these could be one person. "Ada" may be "Li, Ada", but "Ada Wu" may not."""
         if self.has_id and other.has_id and folded(self.student_id) != folded(other.student_id):
             return False
         return self.words <= other.words or other.words <= self.words

@@ -65,10 +65,10 @@ def learners_of(files: Sequence[Submission]) -> list[Learner]:
 
 
 def _with_accounts_confirmed(files: Sequence[Submission]) -> list[Submission]:
-    """A name that only looks like Canvas's is Canvas's if any file of its export proves it."""
+    """Mark every account in an export as certain, if one file proves that export's origin."""
 
     def proves_it(account: Account, hand_in: HandIn | None) -> bool:
-        # Canvas begins a file's name with the words of its learner's, as in "lovelaceada".
+        # Canvas begins a file's name with the learner's name, as in "lovelaceada".
         in_file_name = sorted(folded(account.who.rpartition("_")[0]))
         typed = sorted("".join(hand_in.person.words)) if hand_in else []
         return account.is_sure or (bool(typed) and typed == in_file_name)
@@ -87,7 +87,7 @@ def _vagueness(file: Submission) -> tuple[bool, ...]:
 
 
 def _clues(file: Submission) -> Iterator[_Clue]:
-    """The most reliable clue comes first."""
+    """Yield what a file says about its learner, the most reliable clue first."""
     if file.account:
         yield "account", file.account.scope, file.account.who
     if file.hand_in and file.hand_in.person.has_id:
@@ -137,7 +137,7 @@ def _note_doubts(learners: Sequence[Learner]) -> None:
 
 
 def _note_copies(learners: Sequence[Learner]) -> None:
-    """State what is exactly equal. That never changes a mark."""
+    """Add a note to learners whose work is exactly equal. A note never changes a mark."""
     sharers: defaultdict[tuple[str, Hashable], dict[Learner, None]] = defaultdict(dict)
     for learner in learners:
         for hand_in in learner.hand_ins:

@@ -79,7 +79,7 @@ class _Allowance:
 
 
 def files_in(name: str) -> list[str]:
-    """A folder's files, at any depth. Any other name stands for itself."""
+    """A folder's files, at any depth. A path that is not a folder gives only itself."""
     inside = sorted(Path(name).rglob("*")) if name and Path(name).is_dir() else []
     files = [path for path in inside if path.is_file() and not _LITTER.search(path.as_posix())]
     return [str(path) for path in files] or [name]

@@ -134,7 +134,7 @@ def _keep_to_the_task(tree: ast.Module, *, is_plain: bool) -> None:
 
 
 def _like(wanted: Function, given: object, first_line: int) -> FunctionType:
-    """`given`, if it can be called as the starter's function is."""
+    """Return `given`, if it can be called in the same way as the starter's function."""
     is_async = isinstance(wanted, ast.AsyncFunctionDef)
     heading = f"{'async ' * is_async}def {wanted.name}({ast.unparse(wanted.args)}):"
     advice = f"The fixed code calls {wanted.name}. Keep its first line as it was: {heading}"

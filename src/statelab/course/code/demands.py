@@ -1,4 +1,4 @@
-"""An answer in a program that has a world, held to what its challenge demands beyond the checks."""
+"""An answer in a program that has a world, and what its challenge demands beyond the checks."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -80,7 +80,7 @@ class AnsweredWorld(Program[Params]):
         self._challenge, self._lines, self._seen = challenge, answer.lines, seen
         self._bounds = challenge.slow_work
         self._file = _AnsweredFile(answer)
-        # A lab declares these on its class. Here they come from the program.
+        # A lab declares these attributes on its class. Here they come from the program.
         plain = lab_of(self._file)
         slow = plain.verdicts["raised"]._replace(label="Wrong amount of slow work")
         verdicts = {_SLOW_WORK: slow, **plain.verdicts}
@@ -114,7 +114,8 @@ class AnsweredWorld(Program[Params]):
         for actor in self._running:
             bounds, thinks = self._bounds, self.pending(state)[actor].thinks
             if thinks not in bounds and (actor, "crash") in self.history(state):
-                bounds = Bounds(at_most=bounds.at_most)  # It may find that its work is done.
+                # The actor may find that its work is already done.
+                bounds = Bounds(at_most=bounds.at_most)
             if thinks not in bounds:
                 return Failure(_SLOW_WORK, _miscounted(self.label(actor), thinks, bounds))
         return None

@@ -34,7 +34,7 @@ class AnsweredScript(Script):
     def start(self, sources: Sources, scope: dict[str, Any]) -> None:
         try:
             self._answer.run(sources, scope, _shared)
-        except SystemExit as error:  # It would skip the checks, and count as a clean end.
+        except SystemExit as error:  # An exit would skip the checks, and count as a clean end.
             hooks.run.stop("An answer cannot end the program.", raised_at(error, sources))
 
     def execute(

@@ -31,14 +31,14 @@ class Trial(NamedTuple):
     headline: str
     #: The shortest run that fails, or else the default one.
     run: Run[State]
-    #: Why it failed. Empty if it passed.
+    #: Why the trial failed. It is empty if the trial passed.
     reason: str = ""
-    #: The line that says so, in the whole program.
+    #: The line at which the trial failed, counted in the whole program.
     line: int | None = None
 
 
 def run_trials(challenge: MendCode, answer: Json, report: Report | None = None) -> Iterator[Trial]:
-    """This runs the answer, in this process. A mistake in it is a `ProgramError`."""
+    """Run the answer in this process. A mistake in the answer raises `ProgramError`."""
     if not isinstance(answer, str):
         raise StatelabError(f"The answer must be Python code, not {quote(answer)}.")
     if len(answer) > MAX_CHARACTERS:
@@ -64,7 +64,7 @@ def fault_in(challenge: MendCode, answer: Json) -> str:
 
 
 def flaws(challenge: MendCode) -> Iterator[str]:
-    """What its author must mend."""
+    """The problems that the author of a challenge must mend."""
     source = challenge.program
     if fault := fault_in(challenge, source.solution):
         yield f"the solution fails: {fault}"
@@ -86,7 +86,7 @@ def _innermost(own_lines: range, *stack: int | None) -> int | None:
 def _lab_of(challenge: MendCode, answer: Answer, slow_work: SlowWork) -> Program[Params]:
     if not challenge.program.is_plain:
         return AnsweredWorld(challenge, answer, slow_work)
-    from statelab.course.code.plain import AnsweredScript  # It imports asyncio, which is slow.
+    from statelab.course.code.plain import AnsweredScript  # This imports asyncio, which is slow.
 
     return lab_of_plain(AnsweredScript(answer, slow_work))(Params())
 
