@@ -52,13 +52,16 @@ class _Cards(dict[tuple[str, int], Card]):
         return step.actor if step.actor in lanes else next(iter(lanes), None)
 
     def ends(self, step: Step) -> list[str]:
-        """Where an arrow may meet a step: at the actor's card, else at a write, else at any."""
+        """Where an arrow may meet a step: at the actor's card, or a write's, or any other card."""
         own, lanes = self.actor_lane(step), self._lanes_at(step)
         written = self.key_lanes(*step.touches.wrote, *step.touches.refused)
         return [own] if own else [lane for lane in lanes if lane in written] or lanes
 
     def key_lanes(self, *keys: str) -> list[str]:
-        """From the top. Of the lanes that a key is within, the narrowest shows it."""
+        """The lanes that show some keys, from the top.
+
+        Each key uses the most specific lane that contains it.
+        """
         fitting = ([lane for lane in self._key_lanes if is_within(f"/{key}", lane)] for key in keys)
         narrowest = {max(lanes, key=len) for lanes in fitting if lanes}
         return [lane for lane in self._key_lanes if lane in narrowest]
@@ -89,7 +92,7 @@ def _arrows(
 
 
 def _strike_out(cards: _Cards, write: Step, key: str, lost: list[Span]) -> None:
-    """On the write's cards: the items that it brought and that are gone, or else the whole."""
+    """Strike out the items that a write added and that are now gone, or else its whole card."""
     lanes, gone = cards.key_lanes(key), set()
     for lane in lanes:
         made, then = cards.get((lane, write.number)), cards.get((lane, lost[0].start))

@@ -14,7 +14,7 @@ from statelab.draw.timing import Span, during, over_time, stretches
 from statelab.programs.listing import Block, Cursor, Listing
 from statelab.programs.mistakes import Line
 
-#: Colours belong to the actors, so the code has only bold steps and quiet comments.
+#: Colours belong to the actors, so the code has only bold steps and grey comments.
 _TOKENS = re.compile(r"""("(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|#.*|\bawait\b|\basync with\b)""")
 _DEEPEST = 5
 
@@ -22,7 +22,7 @@ _DEEPEST = 5
 class _Note(NamedTuple):
     status: str
     words: str
-    #: The actor's line, for a reader who cannot see it lit.
+    #: The actor's line, for a reader who cannot see the highlight.
     code: str
 
     def draw(self) -> Element:

@@ -27,11 +27,11 @@ _MOST_DIFFERENCES = 12
 class _Side(NamedTuple):
     name: str
     view: TimelineView
-    #: Its own step in each frame, or None where only the other run moves.
+    #: The run's own step in each frame, or None where only the other run moves.
     steps: Sequence[int | None]
 
     def clock(self) -> Iterator[int]:
-        """How far it has come by each frame."""
+        """The step that this run has reached at each frame."""
         return accumulate((step or 0 for step in self.steps), max)
 
     def half(self) -> Half:
@@ -52,7 +52,7 @@ class ComparisonView(TimelineView):
         self.left = _Side("Baseline", views[0], [0, *(row.baseline for row in rows)])
         self.right = _Side(other_name, views[1], [0, *(row.other for row in rows)])
         self._reached = list(zip(self.left.clock(), self.right.clock(), strict=True))
-        # Up to the parting, rows and steps have the same numbers.
+        # Up to the first difference, rows and steps have the same numbers.
         self.parting = comparison.parting.step if comparison.parting else None
         self.step_seconds = views[1].step_seconds
         steps = [
@@ -62,7 +62,7 @@ class ComparisonView(TimelineView):
         self._tones = {actor: view.tone(actor) for view in views for actor in view.timeline.actors}
 
     def headline(self) -> str:
-        """What changed, what came of it, and the way to the step where it began."""
+        """What changed, what the result was, and a link to the first step that differs."""
         labels, items = self.comparison.labels, []
         for name, before, after in self.comparison.params[:_MOST_DIFFERENCES]:
             was = f"{labels.parameter(name)}: {labels.value(name, before)} → "
@@ -93,7 +93,7 @@ class ComparisonView(TimelineView):
         return dict(zip(self.names, self._reached[step], strict=True))
 
     def svg(self, row: int) -> str:
-        """One frame, as a picture that stands alone."""
+        """One frame, as a self-contained picture."""
         captions = [f"statelab {self.timeline.subject}: {self.comparison.summary}"]
         for name, view, _ in (self.left, self.right):
             chosen = what_was_chosen(view) if isinstance(view, View) else "a file, as recorded"
@@ -110,7 +110,7 @@ class ComparisonView(TimelineView):
         return f"{self.left.name}: {left}\n{self.right.name}: {right}"
 
     def _standing(self, number: int) -> tuple[str, str, str]:
-        """How the runs stand to each other in a frame: a class, a heading and a few words."""
+        """How the two runs compare in a frame: a CSS class, a heading and a few words."""
         if self.parting is None or number < self.parting:
             return "together", "Together", "no difference so far"
         heading = "They part here" if number == self.parting else "Apart"

@@ -32,7 +32,10 @@ class _Link(NamedTuple):
 def circle_of_waiting(
     timeline: Timeline, waits: Waits, tone: Callable[[str], Tone]
 ) -> Element | None:
-    """None, unless the run ends in such a circle. Each arrow appears at the step that makes it."""
+    """Draw the circle of waiting that a run ends in, or return None if there is none.
+
+    Each arrow appears at the step that causes it.
+    """
     holds = [step.touches.holds for step in timeline.steps]
     links = []
     for actor in _circle(waits, holds[-1]):

@@ -54,7 +54,7 @@ class Row(NamedTuple):
 
 
 def default_designs(lab: type[AnyLab]) -> Designs:
-    """For a lab that names none: one for each value of its first choice."""
+    """Designs for a lab that names none: one for each value of its first choice setting."""
     for name, setting in settings_of(lab.parameters).items():
         if setting.kind == "choice":
             return {label: {name: value} for value, label in setting.choices.items()}

@@ -27,7 +27,7 @@ class Chip(NamedTuple):
     text: str
     tone: Tone
     lost: Sequence[Span] = ()
-    #: The lane and step of the card that it travels from.
+    #: The lane and step of the card that the chip travels from.
     source: tuple[str, int] | None = None
     dashed: bool = False
     #: The item was taken out on purpose, so it is struck out but not red.
@@ -40,7 +40,7 @@ class Card(NamedTuple):
     text: str = ""
     caption: str = ""
     chips: Sequence[Chip] = ()
-    #: None stands for the tone of its lane.
+    #: None means that the card has the tone of its lane.
     tone: Tone | None = None
     #: The steps during which the card is struck out.
     lost: Sequence[Span] = ()
@@ -48,7 +48,7 @@ class Card(NamedTuple):
     dashed: bool = False
     #: The card is blank before its step, so that it does not give the verdict away.
     secret: bool = False
-    #: Its chips stand one above another, for a list whose order matters.
+    #: The card's chips stand one above another, for a list whose order matters.
     stacked: bool = False
 
 
@@ -59,7 +59,7 @@ class Arrow(NamedTuple):
     source: str
     target: str
     tone: Tone
-    #: How many steps earlier it set out.
+    #: How many steps earlier the data was sent.
     delay: int = 0
 
     @property
@@ -87,7 +87,7 @@ class Bar(NamedTuple):
     #: An idle bar shows waiting, and is drawn as a dashed line.
     idle: bool = False
     stale_at: int | None = None
-    #: None stands for the tone of its lane.
+    #: None means that the bar has the tone of its lane.
     tone: Tone | None = None
 
 

@@ -24,11 +24,11 @@ from statelab.draw.layout import (
 from statelab.draw.markup import Child, tag
 from statelab.draw.swimlane import Swimlane
 
-#: The room inside a figure on a screen of 360 px.
+#: The width inside a figure on a screen of 360 px.
 WIDTH = 330
 #: Text is wrapped to the first of these widths at which the diagram fits.
 _TEXT_WIDTHS = (150, 115, 90, 75, 62, 50, 36)
-#: A word or a chip is cut short only if it is wider than this, and than its card may be.
+#: A word or a chip is cut short only if it is wider than both this and its card's limit.
 _WIDEST_WORD = 84
 
 

@@ -22,7 +22,8 @@ _SPREAD = 620
 _STEP_WIDTH = 59
 _LETTERS_A_SECOND = 45
 _IN_WORDS = "Diagram. A sentence tells each step."
-#: Only a browser knows a part's height. The tallest is taken to be the largest by one of these.
+#: Only a browser knows a part's height. The tallest part is assumed to be the largest by one of
+#: these measures.
 _SIZES: tuple[Callable[[Element], int], ...] = (
     lambda part: len(part.findall(".//li")),
     lambda part: len(part.findall(".//*")),
@@ -41,7 +42,7 @@ class Parts(NamedTuple):
 
 
 def figure_scene(view: TimelineView, code: Child = None) -> FigureScene:
-    """One run, with the thing itself above its lanes. `code` stands below them."""
+    """One run, with its chat, list or document above its lanes, and `code` below them."""
     shown = {"": view}
     return scene_of(
         shown, Parts(things_of(shown), True, None if code is None else tag("div", code))
@@ -222,7 +223,11 @@ def _joint_sentence(views: Mapping[str, TimelineView], step: int) -> tuple[str, 
 
 
 def _frames(sentences: list[tuple[str, str]]) -> list[Frame]:
-    """Each step waits until the sentence before it can have been read. The first comes at once."""
+    """The frames of a run.
+
+    Each step waits long enough for the reader to read the sentence before it. The first step does
+    not wait.
+    """
     waits = [0, 0.5, *(1 + len(text) / _LETTERS_A_SECOND for text, _ in sentences[1:])]
     last = len(sentences) - 1
     return [

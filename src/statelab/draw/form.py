@@ -20,7 +20,7 @@ class Input(NamedTuple):
 
 
 class Reader(NamedTuple):
-    """The actor whose moves come from the form, and the parameter that holds them."""
+    """The actor whose moves come from the form, and the setting that holds them."""
 
     actor: str
     parameter: str
@@ -31,7 +31,7 @@ class FormView(View[S], ABC):
 
     @abstractmethod
     def mark(self, step: int) -> int:
-        """Where a step is in the story, in a way that the reader's own moves do not shift."""
+        """A name for a step's place in the run, which the reader's own moves do not change."""
 
     @abstractmethod
     def fields(self, step: int) -> dict[str, str]:
@@ -40,4 +40,4 @@ class FormView(View[S], ABC):
     @classmethod
     @abstractmethod
     def absorb(cls, params: Any, done: Input) -> Params:
-        """The parameters once the reader has done something in the form."""
+        """The settings once the reader has done something in the form."""

@@ -23,7 +23,8 @@ def general_cards(actors: Sequence[Lane], steps: Sequence[Step]) -> Diagram:
     actors = [lane for lane in actors if lane.id not in crashed]
     keys = list(dict.fromkeys(key for step in steps for key in step.snapshot))
     writes = {key: list(_writes(key, steps)) for key in keys}
-    # An entry that never changes may be the whole story, so it goes only for want of room.
+    # An entry that never changes may be what explains the run, so it is left out only when there
+    # are too many entries.
     kept = sorted(keys, key=lambda key: not writes[key])[:_MOST_LANES]
     shown = [key for key in keys if key in kept]
 
@@ -92,7 +93,7 @@ def _crossed(lanes: Sequence[Lane], step: Step) -> list[str]:
 
 
 def _actor_card(before: Step, step: Step) -> Card:
-    """Its action, and the lock that it took or the value that it read, if that is one word."""
+    """A card with the action, and the lock taken or the value read, if that is one word."""
     action = shorten(humanise(step.action), 18)
     if step.action in ("lock", "unlock"):
         for name in before.touches.holds.keys() ^ step.touches.holds.keys():
@@ -115,7 +116,10 @@ def value_card(
     *,
     as_code: bool = False,
 ) -> Card:
-    """`as_code` keeps Python's own words, such as None, and leaves more room for them."""
+    """A card that shows a value.
+
+    `as_code` keeps Python's words, such as None, and allows longer text.
+    """
     word, room = (str, 26) if as_code else (_word, 14)
     if value in (None, "", [], {}):
         return Card(lane, step, word(value) if value is None else "empty", tone=tone, dashed=True)

@@ -17,14 +17,14 @@ MAX_BARS = 500
 
 class Bar(NamedTuple):
     verdict: str
-    #: What its schedules have in common: a value or a range for each metric, in words.
+    #: What the bar's schedules have in common: a value or a range for each metric, in words.
     values: Mapping[str, str]
     schedules: int
     example: Sequence[str]
 
 
 class Histogram(NamedTuple):
-    #: The metrics that tell its bars apart, besides the verdict.
+    #: The metrics that tell the histogram's bars apart, besides the verdict.
     metrics: Sequence[str]
     bars: Sequence[Bar]
 

@@ -11,7 +11,7 @@ from statelab.draw.timing import Span, stretches
 
 
 def with_writes(steps: Sequence[Step]) -> list[Step]:
-    """A step that names no key wrote the entries that it changed."""
+    """Fill in each step's writes. A step that names no key wrote the entries that it changed."""
     filled = list(steps)
     for before, step in pairwise(steps):
         if not step.touches.keys:
@@ -40,7 +40,7 @@ def is_within(key: str, entry: str) -> bool:
 
 
 def victim_of(actor: str) -> str | None:
-    """Whom an actor crashes, if its name says that it is a crash."""
+    """The actor that this actor crashes, if its name says that it is a crash."""
     return actor.removesuffix("-crash") if actor.endswith("-crash") else None
 
 
@@ -50,12 +50,12 @@ def uses_of(read: Step, steps: Sequence[Step]) -> Iterator[tuple[int, int | None
     The use is the actor's next write of that key, or else its next write or message of any kind.
     """
     if _outputs(read):
-        return  # It used what it read at once.
+        return  # The actor used the value in the same step.
     for key in read.touches.read:
         uses = []
         for step in steps[read.number + 1 :]:
             if victim_of(step.actor) == read.actor:
-                break  # It has forgotten what it read.
+                break  # The actor has forgotten what it read.
             if step.actor == read.actor:
                 uses += [step] if _outputs(step) else []
                 if key in step.touches.read or key in _outputs(step):

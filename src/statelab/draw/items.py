@@ -62,7 +62,11 @@ def _moments(steps: Sequence[Step]) -> Iterator[Moment]:
 
 
 def _shared(thing: Thing, moments: Sequence[Moment]) -> Iterator[list[Item]]:
-    """An item keeps the step that wrote it. If that write is erased, it stays, marked as lost."""
+    """The items of a shared thing at each step.
+
+    An item remembers the step that wrote it. If that write is erased, the item stays, marked as
+    lost.
+    """
     shown: list[Item] = []
     # Most steps leave a thing's values alone, and putting a long list into words is slow.
     worded: dict[str, list[Item]] = {}
@@ -99,7 +103,7 @@ def _shared(thing: Thing, moments: Sequence[Moment]) -> Iterator[list[Item]]:
 
 
 def _copies(thing: Thing, steps: Sequence[Step]) -> Iterator[list[Item]]:
-    """What an actor last read. It turns stale if the value changes before the actor writes."""
+    """What an actor last read. The copy is stale if the value changes before the actor writes."""
     copy: list[Item] = []
     shown, is_held = copy, False
     for step in steps:
@@ -138,7 +142,10 @@ def _mark_suspects(thing: Thing, items: Sequence[Item]) -> Iterator[Item]:
 
 
 def _mark_open_calls(items: Sequence[Item], *, is_last: bool) -> Iterator[Item]:
-    """A call's result must come before the next message. Ids pair the two, or else their order."""
+    """Mark the tool calls that get no result before the next message.
+
+    A call and its result are paired by id, or else by order.
+    """
     used: set[int] = set()
     for index, item in enumerate(items):
         if item.label == "call" and not item.mark:
@@ -160,7 +167,7 @@ def _answers(result: Item, call: Item) -> bool:
 
 
 def _items(thing: Thing, snapshot: Json) -> Iterator[Item]:
-    """What the thing's keys hold, in the story's words."""
+    """What the thing's keys hold, in the lab's own words."""
     for key, label in thing.labels.items():
         value = value_at(snapshot, key)
         if value is ABSENT or value is None:

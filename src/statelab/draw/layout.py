@@ -24,8 +24,9 @@ _NARROWEST_CARD = 42
 _WIDEST_SPREAD = 36
 _ROW_HEIGHT = 16
 
-# In hundredths of an em, for the widest of the usual system fonts. Whole numbers, because Python
-# versions sum floats differently, and a picture should be the same file everywhere.
+# These widths are in hundredths of an em, for the widest of the usual system fonts. They are whole
+# numbers, because Python versions sum floats differently, and a picture should be the same file
+# everywhere.
 _GLYPHS = {" ": 28} | dict.fromkeys("ijl.,:;'|!·", 30) | dict.fromkeys('frt()/-[]"', 42)
 _GLYPHS |= dict.fromkeys("mwMW@%…", 95) | dict.fromkeys("0123456789+−×", 64)
 
@@ -58,11 +59,11 @@ class Box(NamedTuple):
 
 
 class Stretch(NamedTuple):
-    """The level part of an arrow. Its ends are counted in steps."""
+    """The horizontal part of an arrow. Its ends are counted in steps."""
 
     left: float
     right: float
-    #: The lane that it runs below.
+    #: The lane below which the stretch runs.
     lane: str
     #: Stretches from one origin share a track, so that a message to several lanes forks.
     origin: Hashable
@@ -84,7 +85,7 @@ def text_width(text: str, size: float = TEXT_SIZE) -> int:
 
 
 class Layout:
-    """Time runs across the screen."""
+    """A layout in which time runs across the screen."""
 
     _LANE_GAP = 20
     _SHORTEST_STEP = _NARROWEST_CARD
@@ -186,7 +187,7 @@ class Layout:
         return max(text_width(bar.label, CAPTION_SIZE) + 4 * _PADDING, 70)
 
     def _stretches(self, arrow: Arrow) -> Iterator[Stretch]:
-        """An arrow runs level beside its source, and after a detour beside its target."""
+        """The horizontal parts of an arrow: beside its source, and after a detour, its target."""
         source, target = map(self._rows.index, (arrow.source, arrow.target))
         origin, is_blocked = (arrow.source, arrow.start), self._is_blocked(arrow)
         if arrow.delay or is_blocked:
@@ -201,7 +202,7 @@ class Layout:
         return edge + self._TRACK_GAP * self._tracks[stretch.lane][stretch.origin]
 
     def _is_blocked(self, arrow: Arrow) -> bool:
-        """Whether a card stands between its two lanes, in the column where it arrives."""
+        """Whether a card stands between an arrow's two lanes, in the column where it arrives."""
         top, bottom = sorted(map(self._rows.index, (arrow.source, arrow.target)))
         return any((lane, arrow.step) in self._sizes for lane in self._rows[top + 1 : bottom])
 

@@ -24,7 +24,7 @@ def tag(name: str, /, *children: Child, **attributes: str | float | bool | None)
 
 
 def html(*children: Child) -> str:
-    """The children as HTML. `tostring` takes nearly twice as long, and every new run waits."""
+    """The children as HTML. This is nearly twice as fast as `tostring`."""
     parts: list[str] = []
     _write_inside(tag("div", *children), parts)
     return _legal("".join(parts))
@@ -74,7 +74,7 @@ def _write_inside(parent: Element, parts: list[str]) -> None:
 
 @lru_cache(4096)
 def _tags(name: str, *attributes: tuple[str, str]) -> tuple[str, str]:
-    """An element's start and end tags. Most recur, within a run and from one run to the next."""
+    """An element's start and end tags. They are cached, because most tags recur."""
     written = "".join(map(_written, attributes))
     return f"<{name}{written}>", "" if name in HTML_EMPTY else f"</{name}>"
 

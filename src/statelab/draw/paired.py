@@ -29,7 +29,7 @@ class PairedSwimlane(Swimlane):
     def __init__(
         self, halves: Sequence[Half], parting: int | None, spread: float = _SPREAD
     ) -> None:
-        # A diagram of everything in both is laid out, only to find columns that suit both.
+        # A combined diagram of both runs is laid out only to find column widths that suit both.
         super().__init__(_merged(halves, spread))
         self._parting = parting
         self._halves: list[tuple[Half, Swimlane, float]] = []

@@ -39,12 +39,15 @@ def table(kind: str, headings: Iterable[str], rows: Child) -> Element:
 
 
 def severity(harms: Iterable[Harm | None]) -> str:
-    """Red is for loss. A run that fails loudly, or repeats itself, has lost nothing."""
+    """How serious a result is.
+
+    Only a loss is red: a run that reports an error, or repeats work, has lost nothing.
+    """
     return "loss" if any(harm and harm.loss for harm in harms) else "warning"
 
 
 def snapshot(snapshots: Sequence[JsonObject], title: str = "Snapshot") -> Element:
-    """Each step's snapshot as exact JSON. A line is sent once, and lit at the step that set it."""
+    """Each step's snapshot as exact JSON. A line is sent once, and highlighted at its step."""
     steps = [dict(_lines(state)) for state in snapshots]
     return panel(title, json_lines(steps), follow=True)
 

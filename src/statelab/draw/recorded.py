@@ -25,7 +25,10 @@ class RecordedView(TimelineView):
 
     @cached_property
     def _unfolded(self) -> dict[int, None]:
-        """A program's steps that only run are folded, and so is the middle of a long run."""
+        """The steps to show.
+
+        A program's "run" steps are folded, and so is the middle of a long run.
+        """
         steps, is_program = self.timeline.steps, self.checked.replay.program is not None
         kept = [step.number for step in steps if not (is_program and step.action == "run")]
         if len(kept) > 2 * _STEPS_AT_EACH_END and is_program:
@@ -44,7 +47,8 @@ class RecordedView(TimelineView):
         return drawn
 
     def details(self) -> Child:
-        # The page's form cannot be relied on to show these: its lab may refuse them.
+        # The settings are listed here, because the lab may refuse them, and then the page's form
+        # cannot show them.
         params = panels.snapshot([self.checked.replay.params], "Settings in the file")
         program = program_panels(self.checked)
         return super().details(), params if program is None else program

@@ -65,7 +65,7 @@ def lab_scene(view: AnyView, *, with_figure: bool = False) -> LabScene:
     played["idle"] = {s.name: why for s in settings if (why := s.why_idle(params))}
     played["decided"] = dict(view.decided_by_schedule())
     if with_figure:
-        played["figure"] = titled_figure(view, with_code=False)  # An embed's stays small.
+        played["figure"] = titled_figure(view, with_code=False)  # An embed's figure stays small.
     shown: dict[str, str] = {}
     for step, frame in enumerate(played["frames"]):
         frame["choices"] = list(_choices(view, step))
@@ -140,7 +140,8 @@ def _choices(view: AnyView, step: int) -> Iterator[Choice]:
         enabled = [*dict.fromkeys([view.run.schedule[step], *enabled[:_MOST_CHOICES]])]
     for actor in enabled:
         if view.story and lab.program_text:
-            text = view.story.preview(step, actor)  # To know more would take a run for each choice.
+            # Describing the move exactly would need a run for each choice.
+            text = view.story.preview(step, actor)
         elif actor == view.run.schedule[step]:
             text = view.run.steps[step].text
         else:

@@ -7,7 +7,7 @@ class Frame(TypedDict):
     #: What just happened, in one sentence.
     text: str
     tone: str
-    #: How long it takes to get here from the frame before, at normal speed.
+    #: How long the player takes to get here from the frame before, at normal speed.
     seconds: float
     readout: str
     #: Play, Next and Back pass over a step that is folded.
@@ -39,14 +39,14 @@ class Scene(_SceneMarkup):
 
 
 class Size(TypedDict):
-    """In a diagram's own units, of which 16 make an em."""
+    """A size in a diagram's own units, of which 16 make an em."""
 
     width: float
     height: float
 
 
 class Room(TypedDict):
-    """What a figure keeps room for, so that its height never changes."""
+    """The space that a figure reserves, so that its height never changes."""
 
     #: The longest sentences that stand alone, and the longest that have a verdict beside them.
     sentences: list[str]
@@ -65,7 +65,7 @@ class FigureScene(Scene):
 
 
 class RunName(TypedDict):
-    """The parameters that differ from their defaults, as text, and the steps chosen."""
+    """The settings that differ from their defaults, as text, and the steps chosen."""
 
     params: dict[str, str]
     schedule: list[str]
@@ -86,7 +86,7 @@ class Choice(TypedDict):
 
 
 class LabFrame(Frame):
-    #: Where this is in the story. The reader's own moves do not shift it.
+    #: A name for this place in the run, which the reader's own moves do not change.
     mark: int
     choices: list[Choice]
     #: The controls of the view's own form whose text changes at this frame.
@@ -98,9 +98,9 @@ class LabScene(_SceneMarkup):
 
     frames: list[LabFrame]
     run: RunName
-    #: Every parameter, as text.
+    #: Every setting, as text.
     values: dict[str, str]
-    #: Why each setting that has no effect has none.
+    #: For each setting that has no effect, the reason why.
     idle: dict[str, str]
     #: The settings that the chosen schedule overrules, and the value that it gives each.
     decided: dict[str, str]
@@ -111,7 +111,7 @@ class LabScene(_SceneMarkup):
     faults: list[str]
     #: The text of the replay file.
     replay: str
-    #: Set when this was read from a file and not computed: what to tell the reader of it.
+    #: A message for the reader, if this scene was read from a file and not computed.
     recorded: str | None
     #: The same run as a small figure, for a page that may show it so.
     figure: NotRequired[FigureScene]

@@ -35,7 +35,7 @@ def svg(*children: Child, **attributes: str | float | None) -> Element:
 def sized_svg(
     width: float, height: float, *children: Child, left: float = 0, **attributes: str
 ) -> Element:
-    """Sized in ems, so that a page scales a diagram by setting its font size."""
+    """An SVG that is sized in ems, so that a page scales it by setting the font size."""
     size = {"width": f"{width / _EM:.3f}em", "height": f"{height / _EM:.3f}em"}
     return svg(*children, viewBox=f"{left:.1f} 0 {width:.1f} {height:.1f}", **size, **attributes)
 

@@ -1,4 +1,4 @@
-"""One step of a diagram as a picture that stands alone, for slides and handouts."""
+"""One step of a diagram as a picture that is self-contained, for slides and handouts."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from textwrap import wrap

@@ -8,12 +8,15 @@ from statelab.draw.layout import Layout
 from statelab.draw.still import lanes_at
 from statelab.draw.swimlane import Swimlane
 
-#: The room inside a card on a screen of 360 px.
+#: The width inside a card on a screen of 360 px.
 WIDTH = 320
 
 
 def teaser(diagram: Diagram, description: str) -> Element:
-    """As many first steps as fit, and question marks for the next. Nothing has gone wrong yet."""
+    """Draw as many of the first steps as fit, and question marks for the next step.
+
+    The picture ends before anything goes wrong.
+    """
     first_half = diagram.steps[: max(1, len(diagram.steps) // 2)]
     calm = [step for step in first_half if step < _first_trouble(diagram)] or first_half[:1]
     beginnings = [_beginning(diagram, 0, last) for last in calm[:8]]

@@ -1,4 +1,5 @@
-"""The thing itself: what a person would see at each step, as markup that is tagged by step.
+"""A lab's chat, list, document or number, as a person would see it, as markup that is tagged by
+step.
 
 Each state of a thing is drawn whole. The style sheet lays them all in one cell, so the thing is
 always as tall as its tallest state.
@@ -65,7 +66,7 @@ class Things:
         return tag(f"div.thing.as-{_kind(thing)}.{copy}", tag("p", title), states)
 
     def _state(self, thing: Thing, items: Sequence[Item], step: int = 0) -> Element:
-        """`step` is where this state begins. The items that were written there are lit."""
+        """Draw the state of a thing that begins at `step`. Items written there are highlighted."""
         if not items:
             is_blank = isinstance(thing, Number) or thing.seen_by
             return tag("ul", tag("li.nothing", "–" if is_blank else "empty"))
@@ -73,7 +74,7 @@ class Things:
             kept = [item for item in items if item.mark != "lost"] or [Item("–")]
             lost = [item for item in items if item.mark == "lost"]
             items = [_as_number(thing, item) for item in (*kept, *lost[-_MOST_LOST_NUMBERS:])]
-        # A marked item is the point of the picture, so the earliest of the others go first.
+        # A marked item matters most, so the earliest unmarked items are left out first.
         ranked = sorted(range(len(items)), key=lambda index: bool(items[index].mark))
         rows = [self._row(thing, items[index], step) for index in sorted(ranked[-_MOST_ITEMS:])]
         if more := len(items) - len(rows):

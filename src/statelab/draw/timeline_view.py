@@ -54,7 +54,7 @@ class TimelineView:
         return drawn
 
     def layout(self) -> str:
-        """Views that give one name here have the same slots."""
+        """The name of the layout. Views with the same name have the same slots."""
         return f"{type(self).__name__} of {self.timeline.subject}{', things' * self._has_things}"
 
     def banner(self) -> Child:
@@ -134,7 +134,7 @@ class TimelineView:
         return listing(harms).capitalize() if harms else ""
 
     def seconds(self, step: Step) -> float:
-        """How long it takes to reach a step from the one before, at normal speed."""
+        """How long the player takes to reach a step from the one before, at normal speed."""
         return self.step_seconds
 
     def is_folded(self, step: int) -> bool:

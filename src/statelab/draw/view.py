@@ -31,7 +31,7 @@ class Export(NamedTuple):
 
 
 class View(TimelineView, Generic[S]):
-    #: After a change of settings the new run plays from the start, waits there, or stays put.
+    #: After a change of settings the new run plays from the start, waits there, or keeps its step.
     on_change: ClassVar[Literal["play", "wait", "stay"]] = "wait"
     exports: ClassVar[Mapping[str, Export]] = {}
     #: For the button that makes a move, where its action is unclear or would give its result away.
