@@ -23,7 +23,8 @@ LOOP = "loop"
 class AsyncioProgram(Program[P]):
     """A lab whose model is a script in plain asyncio. Its actors are the script's tasks."""
 
-    #: The script's file, in the lab's folder. Each setting replaces its constant in capitals.
+    #: The script's file, in the lab's folder. Each setting replaces the constant that has its name
+    #: in capitals.
     script: ClassVar[str]
     #: The script's top-level values that make up the snapshot, such as "chat" or "agent.user".
     shared: ClassVar[Sequence[str]] = ()

@@ -21,9 +21,9 @@ class Pending(NamedTuple):
     #: The key, the list or the lock that the operation names, or the label of slow work.
     key: str = ""
     line: Line | None = None
-    #: Why it cannot move, as in "waits for the lock budget, which B holds". Empty if it can.
+    #: Why the actor cannot move, as in "waits for the lock budget, which B holds". Empty if it can.
     blocked: str = ""
-    #: How often it has begun slow work since it last started.
+    #: How often the actor has begun slow work since it last started.
     thinks: int = 0
 
 
@@ -42,7 +42,7 @@ class ProgramStep:
     value: Json
     #: False for a `put` or a `send` that was refused.
     accepted: bool
-    #: The labels of the actors whose writes it replaced without having seen them.
+    #: The labels of the actors whose writes this step replaced without having seen them.
     erased: Sequence[str]
     #: The actor's variables as it reached this line.
     variables: Mapping[str, Any]
@@ -52,7 +52,10 @@ class ProgramStep:
     move: Move
 
     def say(self, action: str, text: str, **touches: Any) -> Move:
-        """The step in other words. It touches the same, but for any of `Move`'s fields given."""
+        """The step with new wording.
+
+        Its other `Move` fields stay the same, unless they are given.
+        """
         return replace(self.move, action=action, text=text, **touches)
 
 

@@ -85,7 +85,7 @@ class Program(Lab[P, State]):
 
     @contextmanager
     def _calling_directly(self, engine: Engine[Any]) -> Iterator[None]:
-        """The explorer calls three methods a million times, so they skip this class if they can."""
+        """Bind three methods straight to the engine, since the explorer calls them so often."""
         usual, own = self._engine, vars(self)
         direct = {
             name: getattr(engine, name)

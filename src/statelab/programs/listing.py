@@ -28,7 +28,7 @@ class Cursor(NamedTuple):
     status: Literal["ready", "blocked", "finished", "failed"]
     #: The line of its next step, or the one that raised.
     line: Line | None = None
-    #: As Python would show them.
+    #: The actor's variables, as Python would show them.
     variables: Mapping[str, str] = {}
     #: What the line alone does not say, such as "waits for the lock budget, which B holds".
     note: str = ""

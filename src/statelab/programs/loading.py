@@ -79,7 +79,7 @@ def lab_of_plain(program: "Plain", output: Output = SILENCE) -> type[Program[Par
 
         @classmethod
         def metric_label(cls, name: str) -> str:
-            return name  # The name is the program's own code, such as len(done).
+            return name  # The name is a piece of the program's code, such as len(done).
 
         def _make_engine(self) -> Engine[Any]:
             return engine
@@ -88,7 +88,10 @@ def lab_of_plain(program: "Plain", output: Output = SILENCE) -> type[Program[Par
 
 
 def _makes_a_world(text: str) -> bool:
-    """Such a file does not run as `__main__`, so this must be known before it runs."""
+    """Whether a file makes a `World`.
+
+    Such a file does not run as `__main__`, so this must be known before it runs.
+    """
     try:
         nodes = list(ast.walk(ast.parse(text)))
     except (SyntaxError, ValueError, RecursionError, MemoryError):

@@ -45,7 +45,10 @@ class Failure(NamedTuple):
 
 
 class Mistake(BaseException):
-    """Like `KeyboardInterrupt`, it gets past a learner's `except Exception`."""
+    """An error in how a program is written.
+
+    Like `KeyboardInterrupt`, it is not caught by a learner's `except Exception`.
+    """
 
     def __init__(
         self,
@@ -79,7 +82,7 @@ class ProgramError(ModelError):
 
 
 def explain(error: BaseException, files: Container[str]) -> Mistake:
-    """An exception that came through a learner's files."""
+    """Turn an exception that passed through a learner's files into a `Mistake`."""
     if isinstance(error, Mistake):
         return error
     if isinstance(error, SyntaxError) and error.filename and error.filename in files:
@@ -92,7 +95,7 @@ def raised_at(error: BaseException, files: Container[str]) -> Line | None:
     last = last_frame(error, lambda frame: frame.f_code.co_filename in files)
     if last is None:
         return None
-    from traceback import walk_tb  # It is imported here so that a page starts without it.
+    from traceback import walk_tb  # This is imported here so that a page starts without it.
 
     lines = [n for frame, n in walk_tb(error.__traceback__) if frame.f_code.co_filename in files]
     return Line(last[0].f_code.co_filename, last[1], tuple(lines[:-1]))
@@ -118,7 +121,7 @@ def last_frame(
 ) -> tuple[FrameType, int] | None:
     last, entry = None, error.__traceback__
     while entry:
-        # A frame that has run nothing is only where a recursion ran out of room.
+        # A frame that has run nothing is only where a recursion reached its limit.
         if is_users(entry.tb_frame) and entry.tb_lasti > 0:
             last = entry.tb_frame, entry.tb_lineno
         entry = entry.tb_next

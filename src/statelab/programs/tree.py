@@ -43,7 +43,7 @@ class Execution:
         earlier: "Execution | None" = None,
         policy: Callable[[Offer], int] | None = None,
     ) -> None:
-        """It follows `prefix`, on the way to which `earlier` has been. Then `policy` chooses."""
+        """Follow `prefix`, which `earlier` has partly run before. After it, `policy` chooses."""
         self._prefix, self._policy = prefix, policy
         self._earlier_offers: Sequence[Offer] = earlier.offers if earlier else ()
         self.schedule: list[str] = []
@@ -55,7 +55,7 @@ class Execution:
             self.fingerprints = {step: value for step, value in known if step < len(prefix)}
         #: Whether every step so far was the default.
         self.is_default = True
-        #: Whether it needs two waits of different lengths to end at the same moment.
+        #: Whether the run needs two waits of different lengths to end at the same moment.
         self.has_tie = False
         #: False once no further choice could show anything new, or the run is too long to keep.
         self.is_recording = True

@@ -10,7 +10,10 @@ from statelab.programs.runtime.hooks import UPTIME
 
 
 class Call(asyncio.Handle):
-    """A callback that is ready. It is asyncio's handle, less the slow support for debugging."""
+    """A callback that is ready.
+
+    It is like asyncio's `Handle`, without the slow debugging support.
+    """
 
     __slots__ = ()
     _callback: Any
@@ -30,7 +33,7 @@ class Call(asyncio.Handle):
 
     @property
     def task(self) -> "asyncio.Task[Any] | None":
-        """The task that it resumes, if it resumes one."""
+        """The task that this call resumes, if it resumes one."""
         owner = getattr(self._callback, "__self__", None)
         # asyncio resumes a task from C. A method that is written in Python is its `cancel`.
         resumes = isinstance(owner, asyncio.Task) and type(self._callback) is not MethodType
@@ -46,14 +49,14 @@ class Wait(Call):
     __slots__ = ("began", "deadline", "kind", "length", "name", "owner")
     is_wait = True
     kind: Kind
-    #: Its name in a schedule.
+    #: The wait's name in a schedule.
     name: str
-    #: The task that began it.
+    #: The task that began the wait.
     owner: "asyncio.Task[Any] | None"
     #: The seconds that the program gave, and the virtual time at which they are over.
     length: float
     deadline: float
-    #: How many times the loop had been idle when it began.
+    #: How many times the loop had been idle when the wait began.
     began: int
 
     def when(self) -> float:

@@ -89,7 +89,7 @@ class Asyncio(Tree):
             record(self.program, execution, recorder)
             return Story(recorder, execution)
         except Exception:
-            # The verdict stands, though the picture can show only who moved.
+            # The verdict is still valid, though the picture can show only who moved.
             return Story(Recorder(ProbedSources(Sources())), execution)
 
     @cached_property
@@ -97,7 +97,7 @@ class Asyncio(Tree):
         return ProbedSources(self.program.sources)
 
     def explained(self, state: Position) -> Failure | None:
-        """As `failure`, but a deadlock says who waits for what. That takes a recording."""
+        """Like `failure`, but a deadlock says who waits for what. That needs a recorded run."""
         failure = self.failure(state)
         is_stuck = failure and failure.verdict == "deadlock"
         return Standings(self.story(state)).deadlock(failure) if failure and is_stuck else failure

@@ -70,7 +70,7 @@ def with_constants(text: str, settings: JsonObject) -> str:
     try:
         statements = ast.parse(text).body
     except SyntaxError:
-        return text  # Compiling it gives the error its line.
+        return text  # The error is reported, with its line, when the text is compiled.
     constants = {name.upper(): value for name, value in settings.items()}
     lines = text.encode().split(b"\n")
     for statement in statements:

@@ -124,10 +124,10 @@ class Scheduler(Tasks):
         asyncio._set_running_loop(self._outer_loop)
         if self._outer_loop and self._outer_task:
             asyncio._enter_task(self._outer_loop, self._outer_task)
-        # These make cycles, which only the collector could free, and it is slow.
+        # These references make cycles, which only the collector could free, and it is slow.
         self.tasks, self.loops, self.logged, self._originals, self._current = [], [], [], [], None
 
-    # asyncio calls these three on its policy.
+    # asyncio calls the next three methods on its policy.
 
     def new_event_loop(self) -> "Loop":
         self.loops.append(Loop(self))
@@ -162,12 +162,12 @@ class Loop(asyncio.BaseEventLoop):
         self._turn: deque[Call] = deque()
         #: For each timeout that ended in the last turn, the first call that it made ready.
         self._timed_out: list[Call | None] = []
-        #: Whom the schedule has just named. Their next stretch of code is that step.
+        #: The actor that the schedule has just named. Its next stretch of code is that step.
         self._chosen: str | None = None
         self._revisits: Revisits | None = None
         self._last_step = MAX_RUN_STEPS
 
-    # What asyncio and the program call.
+    # asyncio and the program call the methods below.
 
     def time(self) -> float:
         return UPTIME + self._environment.read_clock(sys._getframe(1))
@@ -291,7 +291,7 @@ class Loop(asyncio.BaseEventLoop):
             self._observer.see_wait(wait)
         return wait
 
-    # The turns.
+    # The methods below run the turns of the loop.
 
     def _run_once(self) -> None:
         ready, turn = self._ready, self._turn
@@ -300,7 +300,7 @@ class Loop(asyncio.BaseEventLoop):
             self._give_up()
         if self._environment.is_halted:
             raise Halt
-        if not turn:  # It is not empty if `sys.exit` has ended the last turn early.
+        if not turn:  # The turn is not empty if `sys.exit` ended the last one early.
             while len(ready) == self._yields and not self._stopping:
                 self._end_any_wait()
             if self.waits and not all(map(self.scheduler.wakes_nobody, ready)):
@@ -399,7 +399,7 @@ class Loop(asyncio.BaseEventLoop):
         return [wait for wait in waits if wait not in later]
 
     def _end_any_wait(self) -> None:
-        """The loop is idle."""
+        """Choose a wait and end it, when the loop is idle."""
         while self._ready:
             self._put_off(self._ready.popleft())  # type: ignore[arg-type]
             self._yields -= 1
@@ -423,7 +423,7 @@ class Loop(asyncio.BaseEventLoop):
                 execution.is_recording = False
                 self._last_step = environment.steps + _STEPS_IN_A_CYCLE
         if not execution.is_recording:
-            # Every wait gets its turn, so only a run that cannot finish does not.
+            # Every wait gets its turn, so a run fails to finish only if it cannot finish.
             waits = [min(waits, key=attrgetter("began"))]
         wait: Any = self._choose(waits, tuple([wait.name for wait in waits]))
         if revisits:
@@ -490,7 +490,7 @@ class Loop(asyncio.BaseEventLoop):
         work = (call for call in chain(self._turn, self._ready) if not call.is_wait)
         other = next((call for call in work if call is not wake), None)
         if other is None or (wait._args[0].done() and not wake):
-            self._put_off(wait)  # The loop is as good as idle, and chooses among all its waits.
+            self._put_off(wait)  # The loop is in effect idle, so it chooses among all its waits.
             return
         name = self.scheduler.name_for(other)
         if name == wait.name or self._choose((wait, other), (wait.name, name)) is wait:

@@ -20,7 +20,7 @@ class Revisits:
         self._tried_here: set[object] = set()
 
     def worth_trying(self, waits: list[Wait]) -> list[Wait]:
-        """The waits that may end now, less those that would only repeat a round of the run."""
+        """The waits that may end now, without those that would only repeat a round of the run."""
         state = self._fingerprint(waits)
         tried = self._tried_here = set() if state is None else self._tried.setdefault(state, set())
         if not tried:

@@ -81,12 +81,12 @@ class Plain(ABC):
                 observer.see_end(scheduler, scope)
             # What the unfinished tasks do as they are unwound is no part of the run.
             environment.output, environment.is_halted = SILENCE, True
-            escaped = None  # Its traceback holds this frame, and only the collector frees a cycle.
+            escaped = None  # The traceback refers to this frame, which makes a cycle.
         return scheduler
 
 
 class Script(Plain):
-    """It runs as `__main__`, and imports its own modules afresh."""
+    """A program in a file. It runs as `__main__`, and imports its own modules afresh."""
 
     def __init__(self, text: str, file: str, folder: Path | None = None) -> None:
         self.sources, self.file = Sources(folder), file
@@ -104,7 +104,7 @@ class Script(Plain):
         try:
             yield vars(module)
         finally:
-            vars(module).clear()  # Its objects end here, and not during some later run.
+            vars(module).clear()  # The module's objects are freed here, and not during a later run.
             sys.modules["__main__"], sys.argv = outer
 
     def start(self, sources: Sources, scope: dict[str, Any]) -> None:
@@ -117,7 +117,8 @@ class Script(Plain):
 
 
 class Function(Plain):
-    """Its module is not imported again, since that would undo the fakes that a test has put in.
+    """A program that is an `async` function. Its module is not imported again, since that would
+    undo a test's fakes.
 
     Instead, all that the function can reach is put back as it was after each run.
     """
@@ -169,7 +170,7 @@ def _verdict(scheduler: Scheduler, escaped: BaseException | None) -> Failure | N
     unheard = [task._exception for task in scheduler.tasks if task._log_traceback]
     errors = [e for e in (escaped, *unheard, *scheduler.logged) if e and not isinstance(e, Halt)]
     failure = environment.failure
-    # A task that has died is the cause of whatever waits for it in vain.
+    # A task that has raised is reported first, since it causes other tasks to wait for ever.
     if not errors or environment.mistake or (failure and failure.verdict == "failed"):
         return failure
     error = errors[0]
@@ -189,7 +190,7 @@ def _verdict(scheduler: Scheduler, escaped: BaseException | None) -> Failure | N
 
 
 def _measured(environment: Environment) -> JsonObject:
-    """What the last assert compared, if that is a number or a word. The chart is drawn by it."""
+    """The value that the last assert compared, if it is a number or a word, for the chart."""
     code, value = environment.measured or ("", None)
     match value:
         case bool() | int() if type(value) in (bool, int) and abs(value) < 10**15:

@@ -13,7 +13,8 @@ from statelab.programs.runtime.environment import Environment
 from statelab.programs.runtime.hooks import hooks, is_standard
 
 _COUNT_A_TASK = "gather.<locals>._done_callback", "TaskGroup._on_task_done"
-#: These only keep the books of a shield, and each version of Python has other ones.
+#: These callbacks only do the bookkeeping of `asyncio.shield`. They differ between versions of
+#: Python.
 _TIDY_A_SHIELD = (
     "shield.<locals>._outer_done_callback",
     "shield.<locals>._clear_awaited_by_callback",
@@ -22,7 +23,8 @@ _TIDY_A_SHIELD = (
 
 
 class Task(asyncio.Task[Any]):
-    #: Its place in the order of creation. asyncio keeps tasks in sets, and this fixes their order.
+    #: The task's place in the order of creation. asyncio keeps tasks in sets, and this fixes their
+    #: order.
     number = 0
 
     def __hash__(self) -> int:
@@ -108,7 +110,7 @@ class Tasks:
         return False
 
     def name_for(self, call: Call) -> str:
-        """A callback that is no task's is named for the task whose end it reports."""
+        """Name a callback that belongs to no task after the task whose end it reports."""
         if isinstance(call, Wait):
             return call.name
         about = [value for value in (call.task, *call._args[:1]) if isinstance(value, asyncio.Task)]

@@ -1,4 +1,4 @@
-"""Stand-ins for the clock and for chance, which give the same answers in every run."""
+"""Replacements for the clock and for random numbers, which are the same in every run."""
 
 import os
 import random

@@ -43,7 +43,7 @@ _DEEDS = {event: deed for deed, events in _REFUSED.items() for event in events.s
 
 
 class Environment(RunState):
-    """On leaving, it raises a `ProgramError` if the run made a mistake."""
+    """The surroundings of one run. On exit, it raises `ProgramError` if the run made a mistake."""
 
     def __enter__(self) -> Self:
         _prepare()
@@ -92,7 +92,7 @@ class Environment(RunState):
 
     @contextmanager
     def paused(self) -> Iterator[None]:
-        """The real surroundings, for as long as a package takes to import."""
+        """Restore the real surroundings while a package is imported."""
         stand_ins, self.thread = replace_names(self._originals), None
         sys.stdout = sys.stderr = _STREAM
         try:
@@ -105,7 +105,7 @@ class Environment(RunState):
 
 
 def replace_names(changes: list[tuple[dict[str, Any], dict[str, Any]]]) -> list[Any]:
-    """Change names in modules. Given what this returns, it changes them back."""
+    """Replace names in modules. Calling this again with its result restores them."""
     originals = [(names, {name: names[name] for name in new}) for names, new in changes]
     for names, new in changes:
         names.update(new)
@@ -154,7 +154,7 @@ class _Stream(io.TextIOBase):
         return hooks.run.output.write(text)
 
     def close(self) -> None:
-        """The next run may print too."""
+        """Do nothing, because the next run may print too."""
 
 
 _STREAM = _Stream()

@@ -26,7 +26,7 @@ IsOwn = Callable[[str], bool]
 
 _ATOMS = {type(None), bool, int, float, complex, str, bytes}
 _CACHE = type(cache(len))
-#: Nothing that a program does with these changes what it will do next.
+#: Nothing that a program does with these objects changes what it will do next.
 _LEAVES = (
     asyncio.AbstractEventLoop,
     logging.Logger,
@@ -43,7 +43,7 @@ _LEAVES = (
     ContextVar,
     Token,
 )
-#: These cannot be pickled, but all that they hold is objects, which the collector can list.
+#: These types cannot be pickled, but all that they hold is objects, which the collector can list.
 _HOLDERS = (
     _CACHE,
     types.CellType,
@@ -66,7 +66,7 @@ class Opaque:
 
 
 def fingerprint(roots: Iterable[object], is_own: IsOwn, limit: int) -> int | None:
-    """Equal for equal states, also across runs. None if there is no telling."""
+    """A value that is equal for equal states, also across runs, or None if that is unknown."""
     parts = []
     for part, value in _walk(roots, is_own):
         parts.append(part)
@@ -209,7 +209,7 @@ def _is_own_namespace(owner: Any, is_own: IsOwn) -> bool:
 
 
 def _is_special(name: str) -> bool:
-    """Whether a name is one of Python's own notes on a module or a class."""
+    """Whether a name is one of Python's own attributes of a module or a class."""
     return name.startswith(("__", "_abc_")) and name.endswith(("__", "_impl"))
 
 
@@ -223,7 +223,7 @@ def _undoing(value: Any, is_own: IsOwn) -> Iterator[Callable[[], object]]:
     elif issubclass(kind, list | deque | bytearray):
         yield partial(_refill, value, value.extend, [*value])
     elif kind is types.CellType:
-        with suppress(ValueError):  # Its variable has no value yet.
+        with suppress(ValueError):  # The cell's variable has no value yet.
             yield partial(setattr, value, "cell_contents", value.cell_contents)
     elif kind is _CACHE and not value.cache_info().currsize:
         yield value.cache_clear

@@ -45,7 +45,7 @@ class RunState:
         self.failure: Failure | None = None
         #: Something that makes any verdict meaningless.
         self.mistake: Mistake | None = None
-        #: Set with either of those, and by Ctrl-C.
+        #: This is set when a failure or a mistake is recorded, and by Ctrl-C.
         self.is_halted = False
         #: The asserts that have run.
         self.asserted: set[Site] = set()
@@ -55,7 +55,7 @@ class RunState:
         self.waiting_loop: Site | None = None
         #: Virtual seconds since the run began.
         self.now = 0.0
-        #: Readings of the clock, draws of chance and opened files. Each may change what comes next.
+        #: Readings of the clock, random numbers and opened files. Each may change what comes next.
         self.inputs = 0
         self.used_chance = False
         #: The line of a `time.sleep` in a thread. Other code would really move during it.
@@ -117,7 +117,7 @@ class RunState:
 
     @contextmanager
     def paused(self) -> Iterator[None]:
-        """The real surroundings, for as long as a package takes to import."""
+        """Restore the real surroundings while a package is imported."""
         yield
 
     # The rewritten code calls the methods from here on. source.py says where.
@@ -226,7 +226,7 @@ def is_called_by_a_library() -> bool:
 
 
 def current_step() -> object:
-    """Differs for each step of each run, and is None while no program's code is running."""
+    """A value that differs for each step of each run, or None while no program is running."""
     return hooks.run.thread and (hooks.run, hooks.run.steps)
 
 

@@ -10,7 +10,7 @@ CUT = f"\n[Only the first {MAX_CHARACTERS:,} characters are shown.]\n"
 
 
 class Output(io.TextIOBase):
-    """Passes text on at once, so that it survives the worker being ended, and only so much."""
+    """Passes printed text on at once, up to a limit, so that it survives the worker's end."""
 
     def __init__(self, show: Callable[[str], None]) -> None:
         self._show = show
@@ -25,7 +25,7 @@ class Output(io.TextIOBase):
         return len(text)
 
     def close(self) -> None:
-        """The next call may have something to print too."""
+        """Do nothing, because the next call may print too."""
 
 
 SILENCE = Output(lambda text: None)

@@ -57,14 +57,17 @@ class Sources(dict[str, Source]):
         self.imported: list[str] | None = None
 
     def add_program(self, text: str, file: str) -> CodeType:
-        """As `add`, for the main file. Raises a `Mistake` at once if a check there cannot fail."""
+        """Like `add`, for the main file. Raises a `Mistake` at once if a check cannot fail."""
         for node in ast.walk(ast.parse(text, file)):
             if isinstance(node, ast.stmt) and (problem := _cannot_fail(node)):
                 raise Mistake(f"{problem} {WRITE_AN_ASSERT}", node.lineno, file=file)
         return self.add(text, file)
 
     def add(self, text: str, file: str, flags: int = 0) -> CodeType:
-        """Raises `SyntaxError`. An assert that cannot fail is a mistake once it runs."""
+        """Compile a file, or raise `SyntaxError`.
+
+        An assert that cannot fail is reported as a mistake when it runs.
+        """
         rewriter = _Rewriter(text, file)
         tree = ast.parse(text, file)
         if file == LEARNERS_FILE and tree.body and isinstance(last := tree.body[-1], ast.Expr):
@@ -137,7 +140,7 @@ def _always_true(test: ast.expr) -> str:
         case ast.Constant(value=value) if value:
             return "This assert always holds."
         case ast.ListComp(elt=ast.Name(), generators=[*_, ast.comprehension(ifs=[_, *_])]):
-            return ""  # It asks whether any item passes the filter, which can fail.
+            return ""  # This asks whether any item passes the filter, which can fail.
         case ast.GeneratorExp() | ast.ListComp() | ast.SetComp() | ast.DictComp():
             return "This assert does not test the items. Put all(…) around them."
         case ast.BoolOp(op=ast.Or(), values=values):

@@ -31,7 +31,7 @@ def encode(value: object) -> str:
             f"This value has {len(text):,} characters as JSON, and the limit is "
             f"{MAX_CHARACTERS:,}. Let a short value stand for it."
         )
-    # JSON would turn a tuple into a list and the key 1 into "1", which a check could trip over.
+    # JSON would turn a tuple into a list and the key 1 into "1", which could make a check fail.
     if not text or (text[0] in "[{" and json.loads(text) != value):
         raise StatelabError(
             f"{as_python(value)} is not JSON. A world holds only text, finite numbers, True, "
@@ -63,12 +63,15 @@ def plain_function(function: Any) -> FunctionType:
 
 
 def is_data(value: object) -> bool:
-    """Not a function, a world or another object whose repr says little."""
+    """Whether a value is data, and not a function, a world or another object with a poor repr."""
     return value is None or isinstance(value, int | float | str | list | tuple | set | dict)
 
 
 class _Brief(reprlib.Repr):
-    """Runs none of the learner's code, and shows no address, which would differ between runs."""
+    """A short repr that runs none of the learner's code.
+
+    It shows no address, since addresses differ between runs.
+    """
 
     def repr_instance(self, value: object, level: int) -> str:
         if isinstance(value, OrderedSet):  # From Python 3.13, reprlib does not take it for a set.

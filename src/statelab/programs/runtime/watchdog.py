@@ -68,7 +68,7 @@ def allow_more_memory(factor: float) -> None:
 
 
 def _limit_memory(size: int | None) -> None:
-    import resource  # Windows has none.
+    import resource  # Windows has no such module.
 
     _, most = resource.getrlimit(resource.RLIMIT_DATA)
     with suppress(ValueError):  # The system's own limit is lower.

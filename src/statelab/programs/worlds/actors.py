@@ -39,16 +39,16 @@ class ActorState:
         parent: "ActorState | None" = None,
         answer: object = None,
     ) -> None:
-        #: What it will do next. If it has raised, the key is the exception in words.
+        #: What the actor will do next. If it has raised, the key is the exception in words.
         self.next, self.line = operation, line
-        #: Its state before its last step, and what the world answered then.
+        #: The actor's state before its last step, and what the world answered then.
         self.parent, self.answer = parent, answer
         self.depth: int = parent.depth + 1 if parent else 0
-        #: How often it has begun slow work since it last started.
+        #: How often the actor has begun slow work since it last started.
         self.thinks: int = (parent.thinks if parent else 0) + (operation.kind == "think")
-        #: The shortcut's notes: for each state of the world, where the next step leads.
+        #: The shortcut's cache: for each state of the world, where the next step leads.
         self.moves: dict[Any, Any] = {}
-        #: "gated" is at a lock or a wait, where the world decides whether it can move.
+        #: A "gated" actor is at a lock or a wait, where the world decides whether it can move.
         self.status: Literal["ready", "gated", "finished", "raised", "endless"] = "ready"
         if operation.kind == "finished":
             self.status, self.parent = "finished", None
@@ -71,7 +71,7 @@ class Look(NamedTuple):
     """What a reader is shown of an actor that has just paused."""
 
     variables: Mapping[str, object] = {}
-    #: What it printed on the way there.
+    #: What the actor printed since its last pause.
     printed: str = ""
 
 
@@ -149,7 +149,7 @@ class WorldEnvironment(Environment):
                     break
 
     def retrace(self, rules: Rules, coroutine: Any, path: Sequence[ActorState]) -> bool:
-        """Quickly take steps that are known to be free of mistakes. False if one goes otherwise."""
+        """Quickly repeat steps that are known to have no mistakes. False if a step differs now."""
         try:
             for state in path:
                 request = coroutine.send(state.answer)
@@ -191,7 +191,7 @@ class WorldEnvironment(Environment):
             try:
                 request = coroutine.send(answer)
             except StopIteration:
-                if self._failed:  # The actor's own `except` caught it.
+                if self._failed:  # The actor's own `except` caught the failed assert.
                     return Arrival(
                         Operation("raised", cause(self._failed[0])), self._failed[1], stored
                     )
@@ -246,7 +246,7 @@ class WorldEnvironment(Environment):
         return self._failed
 
     def refuse_error(self, error: BaseException) -> NoReturn:
-        """Refuse the program, because of an exception that says it is not written rightly."""
+        """Refuse the program, because of an exception that shows a mistake in its code."""
         mistake = explain(error, self.sources)
         if isinstance(error, MemoryError):
             mistake = Mistake.at(raised_at(error, self.sources), OUT_OF_MEMORY)

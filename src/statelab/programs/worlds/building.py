@@ -150,7 +150,7 @@ class WorldFile(Builder):
             with super().afresh(environment) as world:
                 yield world
         finally:
-            self.scope.clear()  # Its objects end here, and not during some later run.
+            self.scope.clear()  # The file's objects are freed here, and not during a later run.
 
     def _line_with(self, words: str) -> int:
         lines = enumerate(self.text.split("\n"), 1)
@@ -198,7 +198,8 @@ class WorldFunction(Builder):
         return super().caveats(world)
 
     def require_afresh(self, reason: str) -> None:
-        from statelab.programs.runtime.heap import Checkpoint  # It imports asyncio, which is slow.
+        # This imports asyncio, which is slow.
+        from statelab.programs.runtime.heap import Checkpoint
 
         def is_own(file: str) -> bool:
             return file in self.sources or is_own_file(file)

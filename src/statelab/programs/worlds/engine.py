@@ -86,7 +86,7 @@ class WorldEngine(Engine[S]):
         return Listing(code, [{name: self._cursor(s, name) for name in code} for s in states])
 
     def _code_of(self, actor: Actor) -> list[Block]:
-        """Its function and that one's helpers, then each other function in which it may pause."""
+        """An actor's function and its helpers, then each other function in which it may pause."""
         reach = Reach([actor.function, *actor.arguments], self._builder.own_code)
         others = [
             function

@@ -1,4 +1,4 @@
-"""Keep the actors of a world apart: copy what is one actor's own, and see that the rest stays."""
+"""Keep a world's actors apart: copy each actor's own data, and check that no other changes."""
 
 from copy import deepcopy
 from operator import is_
@@ -22,7 +22,8 @@ class Snapshot:
     def __init__(self, reach: Reach) -> None:
         values = [value for value, _ in reach.objects.values()]
         self._containers = [(v, items_of(v)) for v in values if isinstance(v, CONTAINERS)]
-        # A plain object's dict is among the containers. This is for classes, modules and slots.
+        # A plain object's dict is among the containers. This code handles classes, modules and
+        # slots.
         self._attributes = [
             (value, name, attribute_of(value, name))
             for value in values

@@ -79,7 +79,8 @@ CONTAINERS = list, dict, set, deque, bytearray
 _PLAIN_CLASSES: tuple[type, ...] = object, int, float, str, tuple, frozenset, *CONTAINERS
 _PLAIN_CLASSES += types.SimpleNamespace, types.DynamicClassAttribute
 _PLAIN_MODULES = ("abc", "collections", "collections.abc", "dataclasses", "enum", "typing")
-#: Python's own notes in a class. They change as the class is used, and no result depends on them.
+#: Python's own attributes of a class. They change as the class is used, and no result depends on
+#: them.
 _CLASS_NOTES = _words("_abc_impl _value2member_map_ __annotate__ __annotate_func__")
 #: The flag of a class that is written in C.
 _IMMUTABLE_TYPE = 1 << 8
@@ -96,11 +97,11 @@ class _Names(NamedTuple):
 
     globals: tuple[str, ...]
     attributes: frozenset[str]
-    #: The attributes that it sets or deletes.
+    #: The attributes that the code sets or deletes.
     stored: frozenset[str]
     modules: tuple[str, ...]
     can_raise: bool
-    #: Something that it does which is not allowed.
+    #: Something that the code does which is not allowed.
     doubt: str
 
 
@@ -121,7 +122,7 @@ class Reach:
             self._walk()
 
     def _walk(self) -> None:
-        #: By id, each object and what it holds.
+        #: Each object and what it holds, by the object's id.
         self.objects: dict[int, tuple[Any, list[object]]] = {}
         self.functions: list[types.FunctionType] = []
         self._copyable: set[int] = set()
@@ -145,7 +146,7 @@ class Reach:
         return any(one.can_raise for one in names) or any("assert" in name for name in used)
 
     def shared_objects(self, calls: Iterable[object]) -> dict[int, object]:
-        """By id, all but the data that only one of `calls` holds, which is that actor's own."""
+        """The shared objects, by id. Data that only one of `calls` holds is that actor's own."""
         holders = Counter(key for call in calls for key in self._closure([call], self._copyable))
         fixed = [
             value
@@ -304,7 +305,8 @@ def _names_in(function: types.CodeType) -> _Names:
             in_hook = verb == "LOAD" and name == HOOKS and instruction.opcode in dis.hasname
             if noun == "DEREF" and verb != "LOAD" and name in function.co_freevars:
                 doubt = f"changes {name}"
-            elif operation == "MATCH_CLASS":  # Its attributes are in a tuple of constants.
+            # The pattern's attributes are in a tuple of constants.
+            elif operation == "MATCH_CLASS":
                 tuples = [constant for constant in code.co_consts if isinstance(constant, tuple)]
                 used["attributes"] += [n for names in tuples for n in names if isinstance(n, str)]
             elif in_hook or instruction.opcode not in dis.hasname:
@@ -316,7 +318,7 @@ def _names_in(function: types.CodeType) -> _Names:
                 used["stored"] += [name] if verb in ("STORE", "DELETE") else []
             elif operation == "IMPORT_NAME":
                 used["modules"].append(name)
-            elif operation != "STORE_NAME":  # That one only fills the body of a new class.
+            elif operation != "STORE_NAME":  # STORE_NAME only fills the body of a new class.
                 doubt = f"changes {name}"
     # The methods that `dataclass` writes use special attributes, and only on their own object.
     is_generated = function.co_filename == "<string>" and _is_special(function.co_name)

@@ -89,7 +89,7 @@ class _LiveWorld:
     def _advance(self, name: str, before: ActorState | None, answer: object) -> Arrival:
         arguments = self._world, self._rules, self._coroutines[name]
         arrival = self._environment.advance(*arguments, answer, look=self._look)
-        if arrival.operation.kind == "blocked":  # Its condition held a moment ago, which counts.
+        if arrival.operation.kind == "blocked":  # The condition held when the actor was chosen.
             arrival = self._environment.advance(*arguments, None, look=self._look)
         self.actors[name] = ActorState(arrival.operation, arrival.line, before, answer)
         self.looks[name], self._conditions[name] = arrival.look, arrival.condition

@@ -20,7 +20,7 @@ from statelab.programs.worlds.isolation import Isolation, Snapshot
 from statelab.programs.worlds.rules import Contents
 from statelab.programs.worlds.world import Check, World
 
-#: Roughly the bytes that the notes on one program may take. bench/programs.py measures the rest.
+#: Roughly the bytes that the caches of one program may take. bench/programs.py measures the rest.
 _ROOM = 250_000_000
 _BYTES_PER_MOVE, _BYTES_PER_ACTOR_STATE, _BYTES_PER_CONTENTS = 120, 800, 450
 _MAX_RESULTS = 10_000
@@ -69,7 +69,7 @@ class Shortcut(WorldEngine[_State]):
         self._movers = list(enumerate(self._actors, 1))
         self._room = _ROOM
 
-        # These remember what has been found out, so that no stretch of code runs twice.
+        # These caches keep earlier results, so that no stretch of code runs twice.
         self._shared: dict[tuple[Contents, bool], _Shared] = {}
         self._results: dict[tuple[object, ...], _Shared] = {}
         self._failures: dict[tuple[bool, tuple[str, ...]], Failure | None] = {}
@@ -169,7 +169,7 @@ class Shortcut(WorldEngine[_State]):
             known: _Move | None = actor.moves[shared]
             return known
         if self._room < 0:
-            self._room = _ROOM  # So that the runs that were found can still be shown.
+            self._room = _ROOM  # The runs that were found must still be able to run.
             raise OutOfRoomError("This program has too many states. Make it smaller.")
         move, operation = None, actor.next
         if operation.kind != "lock" or not shared.contents.holder(operation.key):
@@ -219,7 +219,7 @@ class Shortcut(WorldEngine[_State]):
         if arrival.operation.kind == "blocked":
             return None, ""
         reached = ActorState(arrival.operation, arrival.line, parent, answer)
-        if reached.status == "finished":  # How it got there no longer matters, so states merge.
+        if reached.status == "finished":  # The actor's history no longer matters, so states merge.
             reached = self._finished.setdefault((name, reached.thinks), reached)
         return reached, arrival.stored
 

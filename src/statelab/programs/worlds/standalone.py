@@ -95,7 +95,7 @@ class _Writer:
             self._constants.append(f"{name} = {self._spelled(value)}")
 
     def _definition(self, function: Any) -> str:
-        """Its text, with the value of each setting that it uses in place of the setting's name."""
+        """A function's text, with each setting's name replaced by the setting's value."""
         if not (isinstance(function, FunctionType) and function.__name__.isidentifier()):
             raise _NeedsTheLab("a method or a lambda")
         scope = {**function.__globals__, **inspect.getclosurevars(function).nonlocals}
@@ -127,7 +127,7 @@ def _parsed(text: str) -> Any:
 
 
 def _bare(text: str) -> str:
-    """Without decorators, and without the annotations of its first line, which need imports."""
+    """A function without decorators or the annotations of its first line, which need imports."""
     function, lines = _parsed(text), text.split("\n")
     for node in ast.walk(function.args):
         if isinstance(node, ast.arg):

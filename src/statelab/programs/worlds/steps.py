@@ -18,7 +18,7 @@ _READS = ("get", "read", "wait")
 
 class Turn(NamedTuple):
     actor: str
-    #: Whom it crashes, if it is a crash.
+    #: The actor that this turn crashes, if it is a crash.
     victim: str | None
     #: What the actor or the victim had paused at.
     requested: Operation
