@@ -26,7 +26,7 @@ class _Move(NamedTuple):
     kind: tuple[str, str]
     #: Whether a neighbouring step is of the same kind.
     repeated: bool
-    #: What it changed. This settles which of several like moves has the partner.
+    #: What the step changed. This decides which of several similar moves is paired.
     effect: Hashable
 
 
@@ -52,7 +52,7 @@ def _moves(replay: Replay) -> list[_Move]:
 
 def _pair(left: Sequence[_Move], right: Sequence[_Move], first: int) -> Iterator[Row]:
     def worth(one: _Move, other: _Move) -> int:
-        """One more pair outweighs any number of better pairs."""
+        """The score of a pair. One more pair outweighs any number of better pairs."""
         better = (one.repeated or other.repeated) and one.effect == other.effect
         return len(left) + 1 + better
 

@@ -38,9 +38,9 @@ class Contrast:
             )
         self.baseline, self.other = baseline, other
         self.labels = baseline.labels
-        #: Only those that differ.
+        #: Only the settings that differ.
         self.params = [p for p in _beside(_settings(left), _settings(right)) if p.differs]
-        #: All of them.
+        #: All the metrics, whether or not they differ.
         self.metrics = _beside(left.outcome.metrics, right.outcome.metrics)
         self.parting = next(_partings(left, right), None)
 

@@ -47,7 +47,7 @@ class Labels(NamedTuple):
         return setting.label if setting else _plain(name)
 
     def value(self, name: str, value: Json) -> str:
-        """A parameter's value, as its control shows it."""
+        """A setting's value, as its control shows it."""
         setting = self.setting(name)
         if isinstance(value, bool):
             return "on" if value else "off"

@@ -1,4 +1,4 @@
-"""A comparison in one sentence: what was changed, and what came of it."""
+"""A comparison in one sentence: what was changed, and what the result was."""
 
 from collections.abc import Mapping
 
@@ -14,7 +14,7 @@ from statelab.replays.verification import Checked
 
 Faults = Mapping[str, Harm | None]
 
-#: More settings than this are counted instead.
+#: If more settings than this differ, the sentence gives only their number.
 _MOST_NAMED = 2
 
 
@@ -46,7 +46,7 @@ def _cause(runs: Contrast) -> str:
 
 
 def _idle(name: str, checked: Checked) -> bool:
-    """Whether a parameter is known to have no effect on a run, and so explains nothing."""
+    """Whether a setting is known to have no effect on a run, and so explains nothing."""
     labels = checked.labels
     if checked.replay.custom_policy and _is_main_choice(name, labels):
         return True
@@ -67,7 +67,7 @@ def _newly_in_effect(runs: Contrast) -> list[Pair]:
 
 
 def _reordered(runs: Contrast) -> bool:
-    """Whether the schedules differ by choice, and not only because the parameters do."""
+    """Whether the schedules differ by choice, and not only because the settings do."""
     baseline, other = runs.baseline, runs.other
     if baseline.run is None or other.run is None:
         return not runs.params and baseline.replay.schedule != other.replay.schedule
@@ -108,7 +108,10 @@ def _effect(runs: Contrast) -> str:
 
 
 def _same_workload(runs: Contrast) -> bool:
-    """Choices and switches say how work is done. Any other setting may say how much there is."""
+    """Whether two runs have the same amount of work.
+
+    Choices and switches say how work is done. Any other setting may say how much there is.
+    """
     settings = (
         runs.labels.setting(param.field) for param in runs.params if param.field != "custom_policy"
     )

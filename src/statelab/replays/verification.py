@@ -120,7 +120,7 @@ def _recompute(replay: Replay, lab: type[AnyLab]) -> Checked:
         return Checked(replay, "altered", f"The lab refuses its settings: {why}", lab)
     run = play(instance, valid_prefix(instance, replay.schedule))
     computed = trusted(run)
-    # As a file would hold it: tuples become lists, and keys become strings.
+    # The value is converted as a file would hold it: tuples become lists, and keys become strings.
     expected = json.loads(json.dumps(computed.replay.to_data()))
     found = replay.to_data()
     mismatch = next(_mismatches(expected, found, run), None)
@@ -134,7 +134,7 @@ def _recompute(replay: Replay, lab: type[AnyLab]) -> Checked:
 
 
 def _mismatches(expected: JsonObject, found: JsonObject, run: Run[Any]) -> Iterator[_Mismatch]:
-    """In the order of the run, so that the first is the earliest."""
+    """The differences from the recomputed run, the earliest first."""
     # A setting that is absent has its default, so that a lab can gain one and old files verify.
     given = {name: value for name, value in expected["params"].items() if name in found["params"]}
     for wrong in _wrong(given, found["params"], "params"):
