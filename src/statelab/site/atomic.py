@@ -7,7 +7,7 @@ from shutil import copymode
 
 
 def write_atomically(file: Path, content: bytes) -> None:
-    """Raises an OSError that names `file`."""
+    """Write a whole file or nothing. Raises an OSError that names `file`."""
     try:
         if file.exists() and not file.is_file():
             file.write_bytes(content)  # A device or a pipe must not be replaced by a file.

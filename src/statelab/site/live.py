@@ -78,7 +78,7 @@ def _times_of(course: Path | None) -> dict[Path, float]:
 
 
 def _build(folders: Sequence[Path], course: Path | None) -> Files:
-    """In a new process, which imports every lab afresh, and which an edit is free to break."""
+    """Build in a new process, which imports every lab afresh and may safely crash."""
     with TemporaryDirectory() as out:
         command = [sys.executable, "-P", "-m", "statelab", "build", out]
         command += [f"--lab={folder}" for folder in folders]

@@ -21,7 +21,7 @@ def write_site(files: Mapping[str, bytes], folder: Path) -> None:
         _refuse_other_peoples_files(folder, files, earlier)
         hashes = {path: _hash(content) for path, content in files.items()}
         folder.mkdir(parents=True, exist_ok=True)
-        # First, so that a build that is cut short can be run again.
+        # The record is written first, so that an interrupted build can be run again.
         either = {path: [*earlier.get(path, ()), new] for path, new in hashes.items()}
         _write_record(folder, earlier | either)
         for path, content in files.items():

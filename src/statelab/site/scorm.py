@@ -13,7 +13,7 @@ _NAMESPACES = {
     "xmlns": "http://www.imsproject.org/xsd/imscp_rootv1p1p2",
     "xmlns:adlcp": "http://www.adlnet.org/xsd/adlcp_rootv1p2",
 }
-#: For static hosts, other people's pages and other programs.
+#: These files serve static hosts, other people's pages and other programs.
 _NOT_NEEDED = {".nojekyll", "cell.js", "replay.schema.json"}
 
 

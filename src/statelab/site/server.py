@@ -10,12 +10,13 @@ from urllib.parse import unquote, urlsplit
 
 from statelab.core.errors import StatelabError
 
-# Python's own table. The module's functions also ask the system, which on Windows is often wrong.
+# This is Python's own table of types. The module's functions also ask the system, which on Windows
+# is often wrong.
 _TYPES = MimeTypes()
 
 
 class SiteServer(ThreadingHTTPServer):
-    # On Windows, reuse would let two servers take one port without a word.
+    # On Windows, reuse would let two servers take one port with no error.
     allow_reuse_address = sys.platform != "win32"
     request_queue_size = 64
 

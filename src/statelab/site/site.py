@@ -1,4 +1,4 @@
-"""A site in the making: what its pages need, and the files that they have added so far."""
+"""A site that is being built: what its pages need, and the files that they have added so far."""
 
 import json
 from hashlib import sha256
@@ -111,7 +111,7 @@ class Site:
         return f"{lab}.html#ui.tab=learn"
 
     def _course_style(self) -> str:
-        """A file, since a strict content security policy forbids a style in the page."""
+        """Put the course's style in a file, since a strict security policy forbids inline style."""
         # The inspector makes its links to labs in the browser.
         rules = [f'a[href^="{name}.html"]{{display:none}}' for name in sorted(self.left_out)]
         if accent := self.outline.accent:

@@ -11,7 +11,7 @@ class FigureRun(FigureScene):
     #: The value of each of the figure's controls, and the whole schedule.
     run: RunName
     values: dict[str, str]
-    #: Why each control that has no effect has none.
+    #: For each control that has no effect, the reason why.
     idle: dict[str, str]
     #: The fragment that opens the run in the lab.
     link: str
@@ -61,7 +61,8 @@ class Position(TypedDict):
 
     #: The place of its run in `FigureIndex.runs`.
     run: int
-    #: Its value, as the reader sees it, and with its outcome as a screen reader says it.
+    #: The position's value as the reader sees it, and the value with its outcome for a screen
+    #: reader.
     text: str
     spoken: str
     #: Where the slider's handle is, as a fraction of the time line.
@@ -71,7 +72,7 @@ class Position(TypedDict):
 
 class Tile(TypedDict):
     run: int
-    #: The sign of its verdict, and its name for a screen reader.
+    #: The sign of the run's verdict, and the verdict's name for a screen reader.
     sign: str
     name: str
     bars: list[TimeBar]
@@ -101,9 +102,9 @@ class Variant(TypedDict):
 class FigureIndex(TypedDict):
     """What a figure fetches once its lesson is on screen."""
 
-    #: The picture of the run that it opens with.
+    #: The picture of the run that the figure opens with.
     picture: str
-    #: That run is the first.
+    #: The run that the figure opens with comes first.
     runs: list[ListedRun]
     variants: list[Variant]
 
@@ -114,16 +115,18 @@ class Prediction(TypedDict):
     truth: str
     #: The reply to a guess. "wrong" is for every guess that is not here.
     answers: dict[str, str]
-    #: Added to the reply once the run has come to rest, unless the guess was right.
+    #: Added to the reply once the run has stopped playing, unless the guess was right.
     result: str
 
 
 class FigureData(TypedDict):
     """What the page itself holds of a figure: enough to give it its height and to step it."""
 
-    #: The run that it opens with. Its picture is empty, and its room suits all the figure's runs.
+    #: The run that the figure opens with. Its picture is empty, and reserves space for all the
+    #: figure's runs.
     first: FigureRun
-    #: The step at which a run starts, and whether the figure opens at rest instead.
+    #: The step at which a run starts, and whether the figure opens at the step where playing stops
+    #: instead.
     step: int
     opensAtRest: bool
     #: The asset that holds the `FigureIndex`.

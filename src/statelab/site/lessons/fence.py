@@ -33,7 +33,7 @@ class FigureOptions(Table):
     #: Each guess on offer, with its label if the author gave one.
     choices: dict[str, Text | None] = Field(default_factory=dict)
     answers: dict[str, Text] = Field(default_factory=dict)
-    #: The values of each control. With none, all that the setting has.
+    #: The values of each control. If none are given, the control offers all the setting's values.
     settings: dict[str, list[Json] | None] = Field(default_factory=dict, max_length=2)
     compare: str | None = None
     labels: list[Text] | None = Field(None, min_length=2, max_length=2)

@@ -44,7 +44,7 @@ class LessonFigure:
     movers: Actors
     rows: Actors
     slider: SliderControl | None
-    #: All that it may reply, so that the page can keep room for the longest.
+    #: Every reply that the figure may give, so that the page can reserve space for the longest.
     replies: list[str]
     data: FigureData
     index: FigureIndex
@@ -52,7 +52,7 @@ class LessonFigure:
 
 @lru_cache(maxsize=128)  # A lab's page and its embed hold the same lesson.
 def lesson_figure(site: Site, lab_id: str, words: str, body: str) -> LessonFigure:
-    """From the rest of a fence's first line, and the lines inside it."""
+    """Make a figure from the rest of a fence's first line, and the lines inside the fence."""
     start, options = Start(site.catalog.lab(lab_id), words), FigureOptions.read(parse_toml(body))
     with at("settings"):
         offered = controls(start, options)
@@ -159,7 +159,7 @@ def _drawn(
     if isinstance(caption, dict):
         caption = caption.get(run.outcome.verdict)
     elif not is_first:
-        caption = None  # The author wrote it about one run.
+        caption = None  # The author wrote the caption about one run.
     scene = scene_of(shown, parts, options.hide, {rest: caption} if caption else {})
     for frame in scene["frames"] if options.schedules else ():
         frame["seconds"] = min(frame["seconds"], _TILE_STEP_SECONDS)

@@ -77,7 +77,8 @@ def _tokens(
                     token.content = _listing(token, (path.parent, *inherited))
                 token.type = "html_block"
         elif token.type == "table_open":
-            token.attrSet("tabindex", "0")  # A narrow screen scrolls it, and so must a keyboard.
+            # A narrow screen scrolls this element, so a keyboard must be able to scroll it too.
+            token.attrSet("tabindex", "0")
         elif alignment := token.attrs.pop("style", None):
             token.attrSet("class", str(alignment).replace("text-align:", "align-"))
     _leave_ids_to_figures(tokens)
@@ -99,7 +100,7 @@ def _render(tokens: Sequence[Token]) -> str:
 
 
 def _parser() -> MarkdownIt:
-    """For one document, since it remembers the ids that it has given."""
+    """A new parser for one document, since a parser remembers the ids that it has given."""
     markdown = MarkdownIt("commonmark").enable(["table", "strikethrough"])
     return markdown.use(anchors_plugin, max_level=6, slug_func=partial(_new_id, set()))
 
@@ -114,7 +115,7 @@ def _new_id(used: set[str], title: str) -> str:
 
 
 def _start_headings_at_h2(tokens: Sequence[Token]) -> None:
-    """The page has the h1."""
+    """Lower the headings so that they start at h2, because the page has the h1."""
     headings = [token for token in tokens if token.type in ("heading_open", "heading_close")]
     shift = 2 - min((int(heading.tag[1]) for heading in headings), default=2)
     for heading in headings:

@@ -35,7 +35,7 @@ class Wait(NamedTuple):
     end: float
     #: The step that ends the wait.
     step: int = 0
-    #: That step is another actor's, as when it cancels this one.
+    #: Whether another actor's step ends the wait, as when that actor cancels this one.
     is_cut: bool = False
 
 
@@ -53,7 +53,10 @@ class _Option(NamedTuple):
 
 
 def play_timed(lab: AnyLab, durations: Durations) -> TimedRun:
-    """Of steps that end at the same time, the actor that is first in `lab.enabled` goes first."""
+    """Play a lab by the clock.
+
+    If two steps end at the same time, the actor that is first in `lab.enabled` goes first.
+    """
     states, schedule, now = [lab.initial()], list[str](), 0.0
     under_way: dict[str, Wait] = {}
     waits: list[Wait] = []

@@ -24,7 +24,7 @@ _LONGEST_BAR = 160
 
 def chart(found: Exploration) -> str:
     lab = origin_of(found)
-    if not isinstance(lab, Lab):  # It is a copy, or came from another process.
+    if not isinstance(lab, Lab):  # The result is a copy, or came from another process.
         if found.lab not in BUILT_IN:
             counts = ([name, rounded(count)] for name, count in found.verdicts.items())
             return html(

@@ -17,7 +17,7 @@ _STEPS_DRAWN = 8
 
 
 def report(inspection: Inspection) -> str:
-    # Errors first, so that a flood of warnings cannot hide one.
+    # Errors come first, so that many warnings cannot hide an error.
     findings = sorted(inspection.findings, key=lambda finding: finding.severity != "error")
     rows = [
         (f.step, label(f), tag("code", shorten(f.path, 60)) if f.path else "", sentence(f.text))

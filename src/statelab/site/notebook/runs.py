@@ -88,7 +88,7 @@ def _differences(compared: Comparison) -> list[list[Child]]:
 def _view(checked: Checked) -> TimelineView:
     """A lab's view is in the folder that the lab was loaded from. A program has no folder."""
     for finder in sys.meta_path if checked.lab else ():
-        # `vars`, since asking a package for its lab would load it.
+        # This uses `vars`, since asking a package for its lab would load it.
         if isinstance(finder, LabPackage) and vars(finder).get("lab") is checked.lab:
             return view_of(checked, Catalog({finder.lab.id: finder}))
     return view_of(checked, Catalog({}))

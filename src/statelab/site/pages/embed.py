@@ -15,5 +15,5 @@ def add_to(site: Site) -> None:
         predictions = context["predictions"] = verdict_predictions(site.catalog.lab(name))
         context["replies"] = [reply for one in predictions.values() for reply in replies_to(one)]
         site.add_page(f"embed/{name}.html", template="embed.html", script="embedded", **context)
-    # No hash in this name: other people's pages hold it.
+    # This name has no hash, because other people's pages link to it.
     site.files["embed.js"] = site.manifest.path("embed.js").read_bytes()

@@ -27,7 +27,7 @@ from statelab.site.tools.challenges import ChallengeData
 
 class Prebuilt(TypedDict):
     run: RunName
-    #: The asset that holds its scene.
+    #: The asset that holds the run's scene.
     asset: str
 
 
@@ -38,7 +38,7 @@ class LabConfig(TypedDict):
     #: The runs that the build has drawn. The default's scene is in the page too.
     prebuilt: list[Prebuilt]
     challenges: list[ChallengeData]
-    #: The parameter that holds the reader's own moves, if the view has a form.
+    #: The setting that holds the reader's own moves, if the view has a form.
     editsParam: str | None
     #: Whether every run must come with its small figure.
     wantsFigures: bool
@@ -59,7 +59,7 @@ class Form(NamedTuple):
 
     @property
     def is_short(self) -> bool:
-        """Short enough for one line above the picture."""
+        """Whether the form fits on one line above the picture."""
         return not self.advanced and len(self.settings) <= 1
 
 
@@ -83,7 +83,7 @@ def lab_context(site: Site, name: str) -> dict[str, Any]:
     distinct = {fragment(run): run for run in runs}.values()
     scenes = [lab_scene(view(run), with_figure=True) for run in distinct]
     scene = scenes[0].copy()
-    del scene["figure"]  # Only Share needs it, and fetches it.
+    del scene["figure"]  # Only Share needs the figure, and Share fetches it.
     prepared = {
         tool.name: import_module(f"{tools.__name__}.{tool.name}").prepare(site, name)
         for tool in iter_modules(tools.__path__)

@@ -19,13 +19,14 @@ class PackagedChallenge(TypedDict):
     edition: str
     title: str
     isMarked: bool
-    #: Short, and the same in any package, whatever the order and the wording.
+    #: A short code for the challenge. It is the same in every package, whatever the order and the
+    #: wording.
     code: str
 
 
 class Launch(TypedDict):
     challenges: list[PackagedChallenge]
-    #: Those at which a learner may resume.
+    #: The pages at which a learner may resume.
     pages: list[str]
 
 

@@ -20,7 +20,7 @@ _MAX_STATES = 20_000
 
 class PrebuiltCheck(TypedDict):
     params: dict[str, str]
-    #: By kind of request.
+    #: The answers, by kind of request.
     markup: dict[str, str]
 
 
