@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 from statelab.core import display as _display
 
-#: Imported on first use, so that the command is ready for Ctrl-C before the slow imports start.
+#: These names are imported on first use, so that the command can handle Ctrl-C before the slow
+#: imports start.
 _NAMES_IN = {
     "api": ("check", "compare", "explore", "load", "run"),
     "core.errors": ("StatelabError",),

@@ -1,4 +1,4 @@
-"""The public functions: the core's, given the built-in labs.
+"""The public functions. They call the core, and supply it with the built-in labs.
 
 A page waits for this module, so whatever `run` does not need is imported on first use.
 """

@@ -11,7 +11,7 @@ __path__: list[str] = []
 
 
 class _Aliases:
-    """Gives the very modules that the lab runs, and not a second copy."""
+    """Imports the same module objects that the lab runs, and not second copies."""
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
         typed, dot, module = name.removeprefix(f"{__name__}.").partition(".")
