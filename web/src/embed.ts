@@ -40,7 +40,7 @@ iframe { display: block; width: 100%; height: 640px; border: 0 }
 :host(:is([ui\\.view="figure" i], [ui\\.figure])) :is(div:empty, iframe) { height: 390px }
 p { margin: 1em }`;
 
-/** A frame's first message may trail its load event. */
+/** A frame's first message may arrive after its load event. */
 const PATIENCE_MS = 3000;
 
 // A module has no current script.
@@ -75,7 +75,7 @@ class StateLab extends HTMLElement {
     const shadow = this.attachShadow({ mode: "open" });
     shadow.adoptedStyleSheets = [sheet];
     shadow.append(this.#box);
-    // Each lab has parameters of its own, so there is no list for `observedAttributes`.
+    // Each lab has settings of its own, so there is no list for `observedAttributes`.
     new MutationObserver(() => this.#update()).observe(this, { attributes: true });
   }
 
@@ -145,7 +145,7 @@ class StateLab extends HTMLElement {
     const fragment = fragmentOf(this);
     if (!this.#shown) return;
     if (this.#shown.lab !== this.getAttribute("lab")) {
-      // A new frame, since navigating the old one would add to the host's history.
+      // This makes a new frame, since navigating the old one would add to the host's history.
       this.#unload("The lab attribute changed.");
       this.#load();
     } else if (this.#ready && this.#shown.fragment !== fragment) {
@@ -173,7 +173,7 @@ class StateLab extends HTMLElement {
     else this.#take(message.id)?.reject(new Error(message.message));
   };
 
-  /** Catches the frame up with all that happened while it loaded. */
+  /** Sends the frame all the changes that happened while it loaded. */
   #begin(): void {
     this.#ready = true;
     this.#failure = undefined;
@@ -216,5 +216,5 @@ class StateLab extends HTMLElement {
   }
 }
 
-// Each pasted snippet brings this script along.
+// Each pasted snippet loads this script, so it may run more than once.
 if (!customElements.get("state-lab")) customElements.define("state-lab", StateLab);

@@ -58,7 +58,7 @@ function adjust(cell: EditorScript): void {
   // PyScript focuses each editor as it appears, which would catch the keys that scroll the page.
   field.blur();
   output.role = "status";
-  // Left to itself, the editor waits for ever for a Python that has failed to start.
+  // Without this, the editor waits for ever for a Python that has failed to start.
   box?.querySelector("button")?.addEventListener("click", () => {
     setTimeout(() =>
       cell.xworker?.ready.catch((error: Error) => {

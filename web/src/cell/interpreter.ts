@@ -17,7 +17,7 @@ export async function loadPyodide(io: { stdout(text: string): void }): Promise<P
   const labs = JSON.parse(new URL(import.meta.url).searchParams.get("labs") ?? "{}");
   const pyodide = await startPython({ ...RUNTIME, labs, base: import.meta.url }, () => {});
   const printer = new Printer(io.stdout);
-  // The editor takes standard error for markup. Standard output stays text, so all goes there.
+  // The editor treats standard error as markup. Standard output stays text, so all goes there.
   const batched = (line: string) => printer.print(line);
   pyodide.setStdout({ batched });
   pyodide.setStderr({ batched });

@@ -64,7 +64,7 @@ export function mountAnswerImport({ engine, state, progress, isEmbed }: LabPage)
   function takeFromLink(): void {
     const { answers } = state.options;
     if (answers === undefined) return;
-    // They are the learner's, and must not go out in a shared link.
+    // The answers are private to the learner, and must not appear in a shared link.
     state.set({ answers: undefined });
     try {
       const { tries, ...given } = { ...JSON.parse(answers) };
@@ -116,7 +116,7 @@ export function mountAnswerImport({ engine, state, progress, isEmbed }: LabPage)
       }
       const solved = challenge !== undefined && (await solves(entry, challenge));
       const edition = challenge?.edition ?? "";
-      // One that this site lacks is kept all the same, for the next hand-in.
+      // An answer to a challenge that this site lacks is still kept, for the next hand-in.
       progress.record({ ...entry, edition, standing: solved ? "solved" : "missed" });
       progress.remove(entry);
       results.push({ key: keyOf(entry), solved, isKnown: challenge !== undefined });
@@ -166,7 +166,7 @@ interface Result {
   key: string;
   solved: boolean;
   isKnown: boolean;
-  /** It is code, which has not been run. */
+  /** Whether the answer is code that has not been run. */
   waits?: boolean;
 }
 

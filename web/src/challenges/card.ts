@@ -1,4 +1,4 @@
-/** What every challenge's card has: its hints, its buttons, and what Python made of an answer. */
+/** What every challenge's card has: its hints, its buttons, and Python's verdict on an answer. */
 
 import type { ChallengeData } from "../generated";
 import type { LabPage } from "../lab/page";

@@ -1,4 +1,4 @@
-/** A challenge whose answer is code. It runs only at the learner's word, in a worker of its own. */
+/** A challenge whose answer is code. It runs only when the learner asks, in a worker of its own. */
 
 import { Editor } from "../code/editor";
 import { Runner } from "../code/runner";
@@ -30,7 +30,7 @@ export class CodeCard extends Card {
       this.showEdit();
       if (!this.isLoading) this.keepDraft();
     });
-    // By the time that the learner has typed, Python is ready.
+    // Python starts now, so that it is ready when the learner has finished typing.
     editor.root.addEventListener("focusin", () => {
       if (runner.engine.status === "idle") runner.engine.start();
     });
@@ -176,7 +176,7 @@ export class CodeCard extends Card {
     this.page.progress.keepDraft(this.key, code === this.saved ? null : code);
   }
 
-  /** The results stay, to work from, with a note that they are about earlier code. */
+  /** The results stay on screen, with a note that they are about earlier code. */
   private showEdit(): void {
     for (const row of findAll(this.element, ".fixed .marked")) row.classList.remove("marked");
     this.element.classList.add("edited");

@@ -25,7 +25,7 @@ export interface Entry {
   lab: string;
   challenge: string;
   edition: string;
-  /** Null for a solution that a course system had no room for. */
+  /** This is null for a solution that a course system had no room for. */
   answer: Answer | null;
   standing: Standing;
 }
@@ -60,9 +60,9 @@ export class Progress {
   readonly changed = new Signal();
   name = "";
   studentId = "";
-  /** The earliest first. A challenge that was begun on two devices has two. */
+  /** The tries, the earliest first. A challenge that was begun on two devices has two. */
   tries: Tries[] = [];
-  /** By "lab/challenge". */
+  /** The code in each challenge's editor, by "lab/challenge". */
   drafts = new Map<string, string>();
   private entries: Entry[] = [];
 
@@ -154,7 +154,7 @@ export class Progress {
     this.load();
   }
 
-  /** Returns a function that brings it all back. */
+  /** Removes all progress, and returns a function that restores it. */
   clear(): () => void {
     const cleared = this.store.read();
     for (const key of cleared.keys()) this.store.write(key, null);

@@ -40,7 +40,8 @@ export async function checkRevised(
       progress.record({ ...entry, edition });
     } else {
       if (!progress.drafts.has(key)) progress.keepDraft(key, answer);
-      // The miss keeps its old edition, so that the grader can say that the challenge changed.
+      // The wrong answer keeps its old edition, so that the grader can say that the challenge
+      // changed.
       progress.record({ ...entry, standing: "missed" });
       progress.remove(entry);
       reopened.push(`“${definition.title}”`);

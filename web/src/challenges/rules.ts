@@ -1,4 +1,7 @@
-/** Holds the page to its open challenge. This is a courtesy: the grading does not rely on it. */
+/**
+ * Restricts the page to what its open challenge allows. This only helps the learner: grading does
+ * not rely on it.
+ */
 
 import type { ChallengeData } from "../generated";
 import { challengeIn, type Run, sameRun } from "../lab/link";
@@ -21,7 +24,7 @@ export class Rules {
     return this.challenge?.kind === "predict" && !this.isRevealed;
   }
 
-  /** With no challenge, the page is free again. */
+  /** Applies the open challenge's restrictions, or removes them if no challenge is open. */
   impose(): void {
     const { root, settings, tabs, takeOver, player } = this.page;
     const { challenge } = this;
@@ -57,7 +60,7 @@ export class Rules {
     this.page.root.classList.toggle("predicting", this.isHidingTheEnd);
   }
 
-  /** The reader's own moves would change the run's parameters. */
+  /** The reader's own moves would change the run's settings. */
   private lockForm(): void {
     const { root } = this.page.player;
     const locked = this.challenge !== undefined;

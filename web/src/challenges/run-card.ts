@@ -22,7 +22,7 @@ export class RunCard extends Card {
   ) {
     super(challenge, page);
     const { element } = this;
-    // Not a form, which a sandboxed frame may refuse to submit.
+    // This is not a form, because a sandboxed frame may refuse to submit one.
     element.onkeydown = (event) => {
       if (event.key === "Enter" && closestTarget(event, "input")) this.check();
     };

@@ -54,7 +54,7 @@ export function mountChallenges(page: LabPage, loadHandIns: LoadHandIns): void {
   showProgress();
   mountHandIn(find(root, "#challenges-panel"), progress, loadHandIns);
 
-  /** Opens a card, or the list, at the reader's wish. */
+  /** Opens a card, or the list, when the reader asks. */
   function go(card: Card | undefined): void {
     if (card) {
       const { start, shown } = card.challenge;
@@ -64,7 +64,7 @@ export function mountChallenges(page: LabPage, loadHandIns: LoadHandIns): void {
     find(card?.element ?? list, "h2").focus();
   }
 
-  /** Returns the way back to the attempt. */
+  /** Leaves the challenge, and returns a function that goes back to the attempt. */
   function leave(tab: string): () => void {
     // The run that was to be predicted must not be left behind to play.
     const another = rules.isHidingTheEnd ? { run: DEFAULT_RUN } : {};

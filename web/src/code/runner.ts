@@ -20,7 +20,7 @@ const MEMORY_BYTES = 512 * 2 ** 20;
 
 type Check = "program.check" | "code_challenge.check";
 
-/** A check that gave no result: the page's own account of why. */
+/** A check that gave no result, with the page's explanation of why. */
 export interface Unfinished {
   status: "stopped";
   headline: string;
@@ -31,7 +31,7 @@ export interface Unfinished {
 interface Hooks<K extends Kind> {
   files?: Uint8Array[];
   onReport?(report: Report<K>): void;
-  /** Told what the code is waiting for, and then how far its check has come. */
+  /** Is called with what the code is waiting for, and then how far its check has come. */
   onProgress?(text: string, fraction?: number): void;
 }
 

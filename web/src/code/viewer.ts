@@ -44,7 +44,7 @@ export class RunViewer {
     return this.root.hidden ? undefined : this.session?.scene;
   }
 
-  /** It opens at the end, where the picture shows what went wrong. */
+  /** Shows a run. It opens at its end, where the picture shows what went wrong. */
   show(title: string, scene: LabScene): void {
     this.root.hidden = false;
     this.session ??= this.newSession(scene);

@@ -37,7 +37,7 @@ export function mountBaseline({ root, config, engine, session, player, state }: 
   const panel = find(root, "#compare-panel");
   const board = new ComparisonBoard(find(panel, ".board"));
   const { otherName } = board;
-  /** What is on the board, or on its way there. */
+  /** The two runs that the board shows, or has asked for. */
   let asked: Sides | undefined;
   let isDrawn = false;
   let wasShowing = false;

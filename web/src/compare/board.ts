@@ -12,7 +12,7 @@ interface Position {
 
 export class ComparisonBoard {
   readonly moved = new Signal<Position>();
-  /** What the second run is called. Python also names its clock so. */
+  /** What the second run is called. Python gives the run's clock the same name. */
   readonly otherName: string;
   private report?: Compared;
   private player?: Player;
@@ -26,7 +26,10 @@ export class ComparisonBoard {
     };
   }
 
-  /** Unless told, it opens at the end, where the picture shows what came of the change. */
+  /**
+   * Shows a comparison. By default it opens at the end, where the picture shows the result of the
+   * change.
+   */
   show(report: Compared, names: string[], at?: Position): void {
     this.report = report;
     this.root.hidden = false;
@@ -64,7 +67,7 @@ export class ComparisonBoard {
     return this.report?.scene.frames.map((frame) => frame.clocks?.[this.otherName] ?? 0) ?? [];
   }
 
-  /** Made on demand, so that a lab page has one transport until it needs two. */
+  /** The player is made on demand, so that a lab page has one transport until it needs two. */
   private newPlayer(): Player {
     const template = find<HTMLTemplateElement>(this.root, "template");
     template.replaceWith(template.content);

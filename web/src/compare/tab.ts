@@ -62,7 +62,7 @@ export function mountCompare(page: LabPage, loadHandIns: LoadHandIns): void {
   pickWith(find(root, "[data-picker=replay]"), open, 2);
   pickWith(find(root, "[data-picker=baseline]"), openBaseline, 1);
   onDropOrPaste(open, "Drop a replay file to open it, or two to compare them");
-  // After the page has followed its link, which would otherwise take the files' place.
+  // The files open after the page has followed its link, which would otherwise replace them.
   queueMicrotask(async () => open(takeHandover()).catch(warn));
 }
 

@@ -8,7 +8,8 @@ import { closestTarget, find, fromTemplate } from "../ui/dom";
 
 /** Returns the function that a touch calls. */
 export function holdUntilTouched({ root, engine, session, state, player }: LabPage): () => void {
-  // From a file this fails at once, and so tells the reader how to get the rest.
+  // On a file:// page, starting Python fails at once. The error tells the reader how to run the
+  // whole lab.
   if (location.protocol === "file:") engine.start();
 
   const cover = fromTemplate("cover");
@@ -33,7 +34,8 @@ export function holdUntilTouched({ root, engine, session, state, player }: LabPa
   }).observe(root);
   update();
 
-  // Not pointerdown or keydown: a reader who scrolls or tabs past an embed has not touched it.
+  // pointerdown and keydown do not count, because a reader who scrolls or tabs past an embed has
+  // not used it.
   const touched = (event: Event) => closestTarget(event, "[data-full-page]") || release();
   for (const type of ["click", "input", "drop", "paste"])
     addEventListener(type, touched, { capture: true });

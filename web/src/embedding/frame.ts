@@ -24,7 +24,7 @@ export function reportHeight(): void {
     parent.postMessage({ subject: RESIZE, height: reported }, "*");
   };
   new ResizeObserver(report).observe(document.body);
-  // Browsers put off observing a frame that is out of sight.
+  // Browsers delay observing a frame that is out of sight.
   report();
 }
 

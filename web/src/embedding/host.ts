@@ -55,7 +55,7 @@ export function serveHost(page: LabPage, release: () => void): void {
   function open(fragment: string): void {
     const [before, link] = [given, address.read(fragment)];
     given = link;
-    // A host that switches to its dark theme must not cost the reader their place.
+    // A host that switches to its dark theme must not change the reader's run or step.
     if (before && differOnlyInLooks(before, link)) {
       takeLooks(state, link.options);
       applyOptions(page, complain);
@@ -75,7 +75,7 @@ export function serveHost(page: LabPage, release: () => void): void {
 
   function noticeTheEnd(): void {
     const { schedule, replay, verdict } = session.scene;
-    // Not `lastStep`: a challenge may be showing only the start of the run.
+    // This does not use `lastStep`, because a challenge may be showing only the start of the run.
     const ended = player.step === schedule.length ? replay : undefined;
     if (ended && ended !== endedReplay) send({ type: "finished", lab, verdict });
     endedReplay = ended;

@@ -20,7 +20,8 @@ export function mountLinks(page: LabPage): void {
       link.href = new URL(link.getAttribute("href") ?? "", fullPage).href;
   });
 
-  // First, since the page would otherwise open the run in place of the one that is fixed.
+  // This listener runs first, since the page would otherwise open the run in place of the one that
+  // is fixed.
   find(document, ".lesson").addEventListener("click", (click) => {
     const link = closestTarget<HTMLAnchorElement>(click, "a[href]");
     if (!link?.hash.includes("=")) return;
@@ -30,7 +31,7 @@ export function mountLinks(page: LabPage): void {
   page.lesson.mounted.on(({ root }) => {
     if (!root.closest(".lesson")) find<HTMLAnchorElement>(root, "[data-open]").target = "_blank";
   });
-  // Last, for the links that nothing else has dealt with.
+  // This listener runs last, for the links that nothing else has dealt with.
   addEventListener("click", (click) => {
     const link = closestTarget<HTMLAnchorElement>(click, "a[href]:not([download])");
     if (!link || click.ctrlKey || click.metaKey || click.shiftKey) return;
@@ -67,7 +68,7 @@ function explainExpand(root: HTMLElement): void {
   });
 }
 
-/** A sandbox may block new tabs without a word. Only `open` lets us find out. */
+/** A sandbox may block new tabs silently. Only `open` reports that it was blocked. */
 function openTab(url: string): void {
   const tab = open(url);
   if (!tab) showText("This page blocks new tabs. Copy the address into one.", url);

@@ -2,9 +2,9 @@
 
 /** A wider column is not always a shorter frame, since the diagram grows with it. */
 const COLUMNS_PX = [700, 730, 760, 800, 850, 900, 950, 990, 1050, 1150, 1300];
-/** For a sentence that takes another line, and for other fonts. */
+/** Extra height for a sentence that takes another line, and for other fonts. */
 const SPARE_PX = 40;
-/** For a challenge's hint and result. */
+/** Extra height for a challenge's hint and result. */
 const RESULT_PX = 160;
 
 /** The preview is out of sight while it is tried at each width. */

@@ -17,7 +17,7 @@ const CHOICES = {
   prediction: ["hide", "show"],
 } as const;
 const LOOKS = [...Object.keys(CHOICES), "free"];
-/** These say what is shown, not how, and other parts of the page read them. */
+/** These options say what is shown, not how, and other parts of the page read them. */
 const CONTENTS = ["challenge", "experiment", "baseline", "tab", "figure"];
 
 const either = new Intl.ListFormat("en-GB", { type: "disjunction" });
@@ -38,7 +38,10 @@ export function takeLooks(state: PageState, given: Options): void {
   dismiss();
 }
 
-/** A wrong option's default is in force. The reader is told, and so is `complain`. */
+/**
+ * Applies the options. A wrong option gets its default, and is reported to the reader and to
+ * `complain`.
+ */
 export function applyOptions(page: LabPage, complain: (text: string) => void): void {
   const { root, display, state, settings } = page;
   const { chosen, free, problems } = read(state.options, settings.names);

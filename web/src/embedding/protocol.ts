@@ -20,7 +20,7 @@ export const RESIZE = "lti.frameResize";
 export const SLIDE_START = "slide:start";
 export const SLIDE_STOP = "slide:stop";
 
-/** To any origin, because a sandboxed window has none to name. */
+/** Posts a message to any origin, because a sandboxed window has no origin to name. */
 export function post(to: Window, message: ToFrame | FromFrame): void {
   to.postMessage({ statelab: VERSION, ...message }, "*");
 }
@@ -34,7 +34,9 @@ type Fields = Record<string, unknown>;
 
 const FIELDS: Record<ToFrame["type"], string> = { open: "fragment", replay: "id" };
 
-/** Course systems send messages of their own, and those deserve no complaint. */
+/**
+ * Whether a message is statelab's. Course systems send messages of their own, which are ignored.
+ */
 export function isForUs(data: unknown): data is Fields {
   return typeof data === "object" && data !== null && "statelab" in data;
 }

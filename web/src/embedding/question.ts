@@ -19,7 +19,7 @@ export function mountQuestion({ root, player, session }: LabPage): (step?: numbe
     askedOf = session.scene.run;
   });
   question.isAboutThisRun = () => sameRun(askedOf, session.scene.run);
-  // A guess would be held against the run that stands in.
+  // While another run is loading, a guess would be judged against the wrong run.
   session.waited.on(() => {
     find(root, ".guesses").inert = session.waiting;
   });

@@ -67,7 +67,10 @@ export function followSlides(onScreen: () => Player): void {
     }
   }
 
-  /** False at the run's ends. In a slide, an open question is passed with "Just show me". */
+  /**
+   * Takes a step, or returns false at either end of the run. In a slide, an open question is passed
+   * with "Just show me".
+   */
   function step(player: Player, direction: number): boolean {
     const target = player.step + direction;
     if (target >= 0 && target <= player.lastStep) {

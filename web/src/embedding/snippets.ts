@@ -48,7 +48,7 @@ function tag(name: string, attributes: [string, string][]): string {
   return `<${name}${written.join("")}></${name}>`;
 }
 
-/** Beyond HTML's own marks, those that Markdown or a template engine would act on. */
+/** Escapes HTML's special characters, and those that Markdown or a template engine would act on. */
 function escapeText(text: string): string {
   const named: Record<string, string> = { "&": "&amp;", '"': "&quot;" };
   return text.replace(

@@ -1,4 +1,4 @@
-/** One worker's life: getting it started, wherever the page is, and noticing if it never does. */
+/** Starts one worker, wherever the page is, and notices if the worker never starts. */
 
 import type { FromWorker, Question, Runtime, ToWorker } from "./protocol";
 import { reasons, whyScriptFailed } from "./reasons";

@@ -49,7 +49,7 @@ export class Engine {
     if (this.connection === connection) connection.open();
   }
 
-  /** Puts off starting, and so every answer, until the returned function is called. */
+  /** Delays starting, and so every answer, until the returned function is called. */
   hold(): () => void {
     this.held = true;
     return () => {

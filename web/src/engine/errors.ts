@@ -4,7 +4,7 @@ export class Refusal extends Error {
 
   constructor(
     message: string,
-    /** The parameter at fault, if one is. */
+    /** The setting at fault, if one is. */
     readonly parameter: string | null,
   ) {
     super(message);

@@ -17,14 +17,17 @@ export interface Runtime extends RuntimeFiles {
   lab?: string;
   /** Python is ended if its memory would grow past this many bytes. */
   memoryLimit?: number;
-  /** Asked before the engine says that it is ready, so that the first real answer is quick. */
+  /**
+   * This request is made before the engine says that it is ready, so that the first real answer is
+   * quick.
+   */
   warm?: { kind: string; request: unknown };
 }
 
 export interface Question {
   type: "ask";
   kind: string;
-  /** JSON. */
+  /** The request's body, as JSON. */
   request: string;
   files: Uint8Array[];
 }

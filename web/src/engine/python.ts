@@ -19,14 +19,15 @@ export async function startPython(
   onProgress: (fraction: number) => void,
 ): Promise<PyodideAPI> {
   if (!runtime.wheel) return startWithArchives(runtime, onProgress);
-  // Fetched first because it is small, and because Pyodide borrows `fetch` while it starts.
+  // The wheel is fetched first because it is small, and because Pyodide borrows `fetch` while it
+  // starts.
   const [wheel, pyodide] = await Promise.all([
     new Downloads(runtime, () => {}).bytes(runtime.wheel),
     startWithArchives(runtime, onProgress),
   ]);
   const path = `/tmp/${runtime.wheel.name}`;
   pyodide.FS.writeFile(path, wheel);
-  // Its dependencies are there already, and micropip must never look for them elsewhere.
+  // The wheel's dependencies are there already, and micropip must never look for them elsewhere.
   await pyodide.pyimport("micropip").install.callKwargs(`emfs:${path}`, { deps: false });
   return pyodide;
 }

@@ -59,7 +59,8 @@ function answer({ kind, request, files }: Question): void {
     const json = ask(kind, request, files, (json) => post({ type: "report", json }));
     post({ type: "answer", json });
   } catch (error) {
-    // Python's exceptions come back as answers, so this is the interpreter itself giving way.
+    // Python's exceptions come back as answers, so this error means that the interpreter has
+    // crashed.
     post({ type: "failed", reason: reasons.crashed(lastLine(error)) });
   }
 }

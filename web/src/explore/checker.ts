@@ -3,7 +3,7 @@
 import { type Body, type Engine, type Kind, type Report, type Result, Stopped } from "../engine";
 import { newEngine } from "../ui/python";
 
-/** How long the page's engine may work on a check before it is handed to a spare. */
+/** How long the page's engine may work on a check before it is handed to a spare worker. */
 const TIME_LIMIT_SECONDS = 0.5;
 /** A worker's memory never shrinks, so the spare is kept only while more checks are likely. */
 const KEEP_SPARE_MS = 20_000;
@@ -28,7 +28,8 @@ export class Checker {
   ): Promise<Result<K>> {
     if (this.spare.status !== "ready") {
       this.engine.start();
-      // Held back until the check proves long, so that a quick answer makes nothing jump.
+      // This report is not shown until the check has taken some time, so that a quick answer makes
+      // nothing jump.
       let draft: CheckReport | undefined;
       const holdBack = (report: CheckReport) => {
         if ("markup" in report) draft = report;

@@ -1,4 +1,7 @@
-/** The chart or the table: Python's markup for some settings, or word of why there is none yet. */
+/**
+ * The chart or the table: Python's markup for some settings, or a message that says why there is
+ * none yet.
+ */
 
 import type { Run } from "../lab/link";
 import { find, setText } from "../ui/dom";
@@ -64,7 +67,7 @@ export class Section {
     this.enter("done", "");
   }
 
-  /** A long check is ahead of this one. */
+  /** Shows that this check is waiting for a long check to end. */
   queue(): void {
     this.dropStale();
     this.enter("queued", "This is checked next.");

@@ -13,7 +13,10 @@ export function mountByHand(figure: Figure, until: number, onTried: () => void):
   const buttons = findAll<HTMLButtonElement>(root, "[data-move]");
   const again = find(root, "[data-again]");
   const choices = new Queue();
-  /** How many steps are settled under which settings, and whether the reader chose them all. */
+  /**
+   * This records how many steps are fixed under which settings, and whether the reader chose them
+   * all.
+   */
   let chosen = { values: figure.scene.values, steps: data.step, isOwn: true };
 
   player.limit = () => (chosen.steps < until ? chosen.steps : undefined);

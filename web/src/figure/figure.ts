@@ -11,7 +11,7 @@ import { bringIntoView } from "./question";
 import { keepRoom } from "./room";
 import "./figure.css";
 
-/** A landing at the step where the run comes to rest. */
+/** Opens a run at the step where playing would stop. */
 export const AT_REST = Infinity;
 
 /** A wider diagram would have to shrink too much, or scroll. */
@@ -27,7 +27,7 @@ const NO_PYTHON: SceneSource<FigureRun> = {
 };
 
 export class Figure implements Display<FigureRun> {
-  /** The list of its runs has arrived. */
+  /** The list of the figure's runs has arrived. */
   readonly indexed = new Signal<FigureIndex>();
   readonly data: FigureData;
   readonly player: Player;
@@ -53,7 +53,7 @@ export class Figure implements Display<FigureRun> {
 
     keepRoom(this.player.root, first.room);
     root.classList.toggle("wide", first.room.across.width > WIDEST_IN_COLUMN);
-    // The empty picture keeps room for every run. Each later one only fills its slots.
+    // The empty picture reserves space for every run. Each later picture only fills its slots.
     this.player.show({ ...first });
     if (picture) first.picture = picture;
     this.followPlayer();
@@ -78,7 +78,7 @@ export class Figure implements Display<FigureRun> {
     return this.index?.variants.find((variant) => sameValues(variant.values, values));
   }
 
-  /** Fetches the list of its runs, and the picture of the first. */
+  /** Fetches the list of the figure's runs, and the picture of the first. */
   async load(): Promise<FigureIndex> {
     const index = await this.asset<FigureIndex>(this.data.index);
     if (this.index) return index;

@@ -20,7 +20,7 @@ export class Lesson {
   private readonly figures = new Map<HTMLElement, Figure>();
   /** Until the lesson is shown, its figures are empty, so that the page has only one player. */
   private readonly contents = new Map<HTMLElement, Element[]>();
-  /** Stands in the lesson for the figure that is shown alone. */
+  /** Marks the place in the lesson of the figure that is shown alone. */
   private readonly gap = new Text();
 
   constructor(panel: HTMLElement) {
@@ -37,12 +37,15 @@ export class Lesson {
 
   show(): void {
     const roots = [...this.contents.keys()].filter((root) => !this.figures.has(root));
-    // A question keeps back the text up to the next question, so all must be in place first.
+    // A question hides the text up to the next question, so all figures must be filled first.
     for (const root of roots) this.fill(root);
     for (const root of roots) this.mount(root);
   }
 
-  /** Takes one figure out of the lesson, to the top of the page. Without an id, it goes back. */
+  /**
+   * Takes one figure out of the lesson, to the top of the page. Without an id, that figure returns
+   * to the lesson.
+   */
   showAlone(id: string | undefined): void {
     const root = [...this.contents.keys()].find((one) => one.id === id);
     if (root === this.alone?.root) return;
@@ -78,7 +81,7 @@ export class Lesson {
         keepBack(explanation, false);
       });
     }
-    // A failure is told only to a reader who goes on to ask for another run.
+    // A failure to load is reported only if the reader asks for another run.
     figure.load().catch(() => {});
     // A figure of every schedule has many runs, of which a reader watches few.
     if (root.dataset.kind !== "schedules") {

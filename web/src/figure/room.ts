@@ -5,7 +5,7 @@ import { find, findAll, make } from "../ui/dom";
 import "./compact.css";
 import "./code.css";
 
-/** Where there is space, a small diagram is enlarged until it meets one of these. */
+/** Where there is space, a small diagram is enlarged until it meets one of these limits. */
 const MOST = { width: 660, height: 250, zoom: 1.25 };
 
 export function keepRoom(player: HTMLElement, room: Room | undefined): void {

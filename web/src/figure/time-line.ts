@@ -119,7 +119,8 @@ export function mountTiles(figure: Figure): void {
   const { root, session } = figure;
   const drawBars = mountBars(figure);
   const grid = find(root, ".tiles");
-  // The tiles outlast a change of design, so that the reader sees the failing ones clear.
+  // The tiles outlast a change of design, so that the reader sees the failing tiles turn into
+  // passing ones.
   const tiles = Array.from({ length: Number(grid.dataset.tiles) }, (_, n) => {
     const input = make("input", { type: "radio", name: `${root.id}--tile`, disabled: true });
     // A click, unlike a change, also comes from the tile that is chosen already.

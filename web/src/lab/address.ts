@@ -18,7 +18,10 @@ export class Address {
   private isBehind = false;
   /** The hash that was last read or written. If the address has another, the reader typed it. */
   private knownHash?: string;
-  /** A refused link stays in the address, to be corrected, while the page's own URL is this one. */
+  /**
+   * A refused link stays in the address, to be corrected, for as long as the page's own URL equals
+   * this one.
+   */
   private keptFor?: string;
 
   constructor(
@@ -84,7 +87,8 @@ export class Address {
   private async follow(carried: Preferences): Promise<void> {
     const { hash, href } = location;
     this.knownHash = hash;
-    // A link to a place on the page. Once the browser has gone there, name the run again.
+    // This link leads to a place on the page. Once the browser has gone there, the address names
+    // the run again.
     const place = elementAt(hash);
     if (place) {
       const isOnLearnTab = place.closest("#learn-panel[hidden]") !== null;

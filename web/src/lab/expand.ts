@@ -4,7 +4,7 @@ import { scrollClearOfTransport } from "../player/viewport";
 import { find, findAll } from "../ui/dom";
 import "./expand.css";
 
-/** Long enough for the window to have become fullscreen. */
+/** This delay is long enough for the window to become fullscreen. */
 const FITTED_MS = 500;
 
 export function mountExpand(root: HTMLElement, toggled?: () => void): void {

@@ -12,7 +12,7 @@ export function sameRun(one: Run, other: Run): boolean {
   return one.file === other.file && key(one) === key(other);
 }
 
-/** A page's options, without their `ui.`. */
+/** A page's options, without the `ui.` prefix. */
 export type Options = Record<string, string | undefined>;
 
 export interface Link {

@@ -48,7 +48,7 @@ function followTabs({ state, tabs }: LabPage): void {
   });
 }
 
-/** Keeps the root's attributes true, for style sheets, tests and host pages. */
+/** Keeps the root's attributes up to date, for style sheets, tests and host pages. */
 function keepAttributesCurrent({ root, engine, player, session }: LabPage): void {
   const recorded = find(root, ".recorded");
   const update = () => {
@@ -72,7 +72,7 @@ function keepAttributesCurrent({ root, engine, player, session }: LabPage): void
 /** Where the settings stand above the picture, a changed setting must not play out of sight. */
 function keepPlaybackInView({ root, player, session, settings: { form } }: LabPage): void {
   const screen = find(player.root, ".screen");
-  // A run that a link or a host page asked for moves nothing.
+  // A run that a link or a host page asked for does not scroll the page.
   let changed = false;
   for (const type of ["input", "click"]) {
     const note = (event: Event) => {

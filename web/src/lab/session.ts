@@ -1,4 +1,4 @@
-/** The run on screen, and the way to the next one. A newer request replaces an older one. */
+/** Holds the run on screen, and gets the next one. A newer request replaces an older one. */
 
 import { type Body, type Engine, EngineFailure, Refusal } from "../engine";
 import type { FormInput, LabConfig, LabScene, SceneResult } from "../generated";
@@ -15,7 +15,7 @@ type Result<Scene> = Omit<SceneResult, "scene"> & { scene: Scene };
 
 /** Where a session's runs are shown. */
 export interface Display<Scene extends Named = LabScene> {
-  /** At first, that of the default run. */
+  /** The scene on screen. At first it is the scene of the default run. */
   readonly scene: Scene;
   readonly step: number;
   /** The scene of one of the runs that the build has drawn. */
@@ -44,13 +44,13 @@ export class Session<Scene extends Named = LabScene> {
   readonly loaded = new Signal<Result<Scene>>();
   /** A run has been asked for. */
   readonly asked = new Signal();
-  /** A run has been asked for, has arrived, or has been refused. */
+  /** The value of `waiting` may have changed: a run was asked for, arrived, or was refused. */
   readonly waited = new Signal();
   /** A setting's value was refused. */
   readonly refused = new Signal<Refusal>();
 
   private request?: Request;
-  /** One question at a time, so that a burst of requests costs two answers at most. */
+  /** Python gets one request at a time, so that a burst of requests costs two answers at most. */
   private readonly questions = new Queue();
   /** The built-in scenes that have arrived. */
   private readonly builtIn: Scene[];
@@ -75,7 +75,7 @@ export class Session<Scene extends Named = LabScene> {
     return this.request !== undefined;
   }
 
-  /** Whether that run is one that only Python can give. */
+  /** Whether only Python can compute the run that the reader is waiting for. */
   get needsPython(): boolean {
     return this.waiting && !this.request?.fetching;
   }
@@ -85,7 +85,7 @@ export class Session<Scene extends Named = LabScene> {
     return this.request?.run ?? this.scene.run;
   }
 
-  /** The step at which that run is, or will open. */
+  /** The step at which the wanted run is, or will open. */
   get wantedStep(): number {
     const landing = this.request?.landing ?? "stay";
     return landing === "stay" ? this.display.step : landing === "play" ? 0 : landing;
@@ -178,7 +178,10 @@ export class Session<Scene extends Named = LabScene> {
     return [this.scene, ...this.builtIn].find((scene) => sameRun(scene.run, run));
   }
 
-  /** Whether the request was met. If the site does not answer, Python may. */
+  /**
+   * Fetches a prebuilt run, and returns whether that met the request. If it did not, Python is
+   * asked.
+   */
   private async fetch(asset: string, request: Request): Promise<boolean> {
     const scene = await this.display.fetch(asset).catch(() => undefined);
     const result = scene && { scene, refused: {}, notice: null };

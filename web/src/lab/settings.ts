@@ -5,7 +5,7 @@ import { closestTarget, find, findAll, setProblem } from "../ui/dom";
 import type { Session } from "./session";
 import type { PageState } from "./state";
 
-/** Long enough to type the rest of a number. */
+/** This pause is long enough for the reader to type the rest of a number. */
 const TYPING_PAUSE_MS = 350;
 
 const LOCK_REASONS = { challenge: "Fixed by the challenge.", embed: "Fixed by this page." };
@@ -14,7 +14,7 @@ type Owner = keyof typeof LOCK_REASONS;
 const TYPED = "[type=number], [type=text]";
 const ROOM_BESIDE = matchMedia("(min-width: 62.01rem)");
 
-/** A decimal keeps the reader's spelling: "0.0" may be on its way to "0.05". */
+/** A decimal keeps the reader's spelling: "0.0" may be the start of "0.05". */
 function holds(control: HTMLInputElement, value: string | undefined): boolean {
   return control.step === "any" ? control.valueAsNumber === Number(value) : control.value === value;
 }
@@ -36,7 +36,8 @@ export class Settings {
     form.onchange = (event) => this.send(event);
     form.oninput = (event) => {
       this.endTyping();
-      // An empty field is on its way to a value. It is judged only when the reader leaves it.
+      // The reader may be about to type into an empty field. It is judged only when the reader
+      // leaves it.
       if (closestTarget<HTMLInputElement>(event, TYPED)?.value) {
         this.typing = setTimeout(() => this.send(event), TYPING_PAUSE_MS);
       }
@@ -72,7 +73,10 @@ export class Settings {
       beside || hasFreeSettings || !!form.closest(".few-settings, .compact");
   }
 
-  /** Fixes all settings but the `free`, which are unfolded. Without those, it lifts the lock. */
+  /**
+   * Locks all settings except those in `free`, which are unfolded. Without `free`, it removes the
+   * lock.
+   */
   lock(owner: Owner, free: string[] | undefined): void {
     if (free) this.locks.set(owner, free);
     else this.locks.delete(owner);
@@ -137,7 +141,7 @@ export class Settings {
       for (const meaning of findAll(field, "[data-meaning]")) {
         meaning.hidden = meaning.dataset.meaning !== value;
       }
-      // A changed setting must not hide in a fold.
+      // A changed setting must not be hidden in a closed section.
       const fold = field.closest<HTMLDetailsElement>("details.more");
       if (fold && value !== this.config.defaults[name]) fold.open = true;
     }

@@ -17,7 +17,10 @@ export function mountShare(page: LabPage): void {
   const link = find<HTMLInputElement>(menu, "input");
   const status = find(menu, "[role=status]");
 
-  /** What the reader has asked for is saved, or nothing is: never the run that stands in for it. */
+  /**
+   * Only the run that the reader asked for is saved, and never an older run that is still on
+   * screen.
+   */
   const withScene = (use: (scene: LabScene, name: string) => unknown) => async () => {
     if (session.needsPython && engine.status !== "ready")
       tell("This is saved once Python has started.");
@@ -84,7 +87,9 @@ function whatTheLinkOpens({ state, session }: LabPage): string {
   return `It opens this ${state.isComparing ? "comparison" : "run"}, at this step.`;
 }
 
-/** Such as `counter-last_write_wins-crash-false`, so that two exports are told apart. */
+/**
+ * A file name such as `counter-last_write_wins-crash-false`, so that two exports are told apart.
+ */
 function fileName(lab: string, { run }: LabScene): string {
   const words = Object.entries(run.params).map(([name, value]) => {
     if (!/^[\w-]+$/.test(value)) return name;

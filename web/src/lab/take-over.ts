@@ -14,7 +14,7 @@ export class TakeOver {
   private readonly toggle: HTMLElement;
   private readonly panel: HTMLElement;
   private readonly list: HTMLElement;
-  /** What a move would do, where the buttons are too small to say. */
+  /** Shows what a move would do, where the buttons are too small for that text. */
   private readonly preview: HTMLElement;
   /** Where each choice was made from. */
   private undoStack: { schedule: string[]; step: number }[] = [];
@@ -72,7 +72,9 @@ export class TakeOver {
     this.show();
   }
 
-  /** A quick reader can choose faster than Python answers. Each choice waits for the last. */
+  /**
+   * A quick reader can choose faster than Python answers. Each choice waits for the one before it.
+   */
   private inTurn(action: () => unknown): void {
     this.choices.add(action).catch(warn);
   }

@@ -74,7 +74,9 @@ function put(index: number, file: GivenFile | undefined): Files {
   return files.map((held, place) => (place === index ? file : held));
 }
 
-/** Two files fill both places. One goes where it was put, or else where there is room. */
+/**
+ * Two files fill both places. A single file goes where it was dropped, or else to an empty place.
+ */
 function receive(arrived: GivenFile[], event: Event): Promise<void> {
   const slot = event.type === "paste" ? null : closestTarget(event, ".slot");
   const place = () => (slot ? slots.indexOf(slot) : files[0] ? 1 : 0);

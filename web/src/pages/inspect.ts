@@ -37,7 +37,7 @@ function show(trace: Trace, overview: Overview): void {
   scrollTo(0, 0);
 }
 
-/** Whatever trace is on screen stays there. */
+/** Reports why a file was refused. The trace on screen stays there. */
 function refuse(reason: string, ...ways: HTMLElement[]): void {
   waitFor(undefined);
   refusal.append(make("div", { className: "callout" }, make("p", {}, reason), ...ways));

@@ -31,7 +31,7 @@ gradebook.changed.on(() => {
   setText(find(document, "[data-saved]"), problem ? "" : status === "saved" ? "Saved" : "Saving…");
   retry.hidden = status !== "failed";
 });
-// The pages hear of another window's work as they would outside a package.
+// The pages get a storage event for another window's work, as they would outside a package.
 gradebook.changedElsewhere.on((key) => {
   frame.contentWindow?.dispatchEvent(new StorageEvent("storage", { key }));
 });

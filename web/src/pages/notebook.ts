@@ -19,11 +19,11 @@ const frame = document.createElement("iframe");
 frame.title = "A statelab figure";
 frame.setAttribute("sandbox", "allow-scripts");
 frame.srcdoc = (still.dataset.page ?? "").replace("<html", `<html data-theme="${theme}"`);
-// It waits over the picture, unseen. Browsers put off a frame that has no size.
+// The frame waits over the picture, invisible. Browsers delay loading a frame that has no size.
 const LOOK = "display:block;width:100%;max-width:60rem;border:0";
 frame.style.cssText = `${LOOK};position:absolute;top:0;height:100%;opacity:0;pointer-events:none`;
 
-// The picture stays until the figure has spoken, since a page's policy may block the frame.
+// The picture stays until the figure has sent a message, since a page's policy may block the frame.
 window.addEventListener("message", ({ source, data }) => {
   const height = heightIn(data);
   if (source !== frame.contentWindow || height === undefined) return;

@@ -7,9 +7,12 @@ const TYPING = "input:not([type=range], [type=checkbox], [type=radio]), textarea
 const TAKES_SPACE = "button, summary, [type=checkbox], [type=radio]";
 const TAKES_ARROWS = "[type=radio], [type=range], [role=tab], .lanes.scrolls, pre, .menu";
 
-/** Whether the keyboard put the focus where it is. A button that was only clicked leaves Space. */
+/**
+ * Whether the keyboard put the focus where it is. After a click on a button, Space still goes to
+ * the player.
+ */
 let focusedByKeyboard = false;
-// Asked now, because any key press makes the focus visible.
+// This is checked at focus time, because any key press makes the focus visible.
 document.addEventListener("focusin", (event) => {
   focusedByKeyboard = closestTarget(event, ":focus-visible") !== null;
 });
@@ -53,7 +56,7 @@ function actionFor(event: KeyboardEvent, player: Drivable): (() => void) | undef
   }
 
   const [back, next] = [player.neighbour(-1), player.neighbour(1)];
-  // A presenter's clicker sends these two.
+  // A presenter's clicker sends these two keys.
   const pages = player.root.closest(".expanded") ? { PageUp: back, PageDown: next } : {};
   const arrows = { ArrowLeft: back, ArrowRight: next, Home: 0, End: player.lastStep };
   const targets: Record<string, number | undefined> = {

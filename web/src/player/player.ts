@@ -20,9 +20,9 @@ export class Player {
   readonly toggled = new Signal();
   step = 0;
   playing = false;
-  /** The last step that may be seen, while the rest of the run is kept back. */
+  /** The last step that may be seen, while the rest of the run is hidden. */
   limit: () => number | undefined = () => undefined;
-  /** Whether the scrubber also spans the steps that are kept back. */
+  /** Whether the scrubber also spans the steps that are hidden. */
   showsWholeLength = false;
 
   private scene?: Scene;
@@ -95,7 +95,10 @@ export class Player {
     this.setPlaying(this.lastStep > 0);
   }
 
-  /** After something that the reader did. Under reduced motion they step on by themselves. */
+  /**
+   * Plays on after something that the reader did. With reduced motion, the reader takes each step
+   * by hand.
+   */
   playOn(): void {
     if (this.step < this.lastStep && !prefersStillness()) this.play();
   }

@@ -2,7 +2,9 @@
 
 import { findAll, make } from "../ui/dom";
 
-/** In the diagram's own units, 16 to the em. diagram.css fits both widths to the page. */
+/**
+ * This width is in the diagram's own units, 16 to the em. diagram.css fits both widths to the page.
+ */
 const WIDEST_UNCUT = 960;
 const ROW_WIDTH = 800;
 
@@ -17,7 +19,7 @@ export function printInRows(player: HTMLElement): void {
   });
 }
 
-/** None, if the diagram is legible uncut. */
+/** The rows to print a diagram in. There are none if the diagram is legible in one piece. */
 function rowsOf(lanes: HTMLElement): HTMLElement[] {
   const all = findAll<SVGSVGElement>(lanes, "svg");
   const [labels, ...pictures] = all;

@@ -2,7 +2,7 @@
 
 import { find, findAll, prefersStillness } from "../ui/dom";
 
-/** Any smaller is hard to read, so a wider diagram scrolls at full size instead. */
+/** A smaller scale is hard to read, so a wider diagram scrolls at full size instead. */
 const SMALLEST = 0.86;
 /** A diagram may be a little smaller still, if that keeps its code in the window. */
 const SMALLEST_TO_FIT = 0.82;
@@ -16,10 +16,10 @@ interface Room {
   spare: number;
 }
 
-/** Remembered, because measuring would lay a new diagram out once more than it needs. */
+/** The sizes are cached, because measuring would lay a new diagram out once more than it needs. */
 const rooms = new WeakMap<HTMLElement, Room>();
 
-/** Returns whether the diagram's size changed. */
+/** Fits a diagram to its box, and returns whether its size changed. */
 export function fit(lanes: HTMLElement, resized: boolean): boolean {
   const { width, height, full, spare } = (!resized && rooms.get(lanes)) || measure(lanes);
   const boxes = findAll<SVGSVGElement>(lanes, "svg").map((svg) => svg.viewBox.baseVal);
@@ -50,7 +50,7 @@ function measure(lanes: HTMLElement): Room {
 
 function spareHeight(lanes: HTMLElement): number {
   const foot = (lanes.closest(".screen") ?? lanes).getBoundingClientRect().bottom + scrollY;
-  // Rounded, so that measuring again after a fit gives the same answer.
+  // The height is rounded, so that measuring again after a fit gives the same answer.
   return Math.round(innerHeight - 4 - foot + find(lanes, "svg").getBoundingClientRect().height);
 }
 
@@ -72,7 +72,7 @@ export function follow(region: HTMLElement, smoothly: boolean): void {
     const now = (region.querySelector(".column.now") ?? past())?.getBoundingClientRect();
     const labels = region.firstElementChild?.getBoundingClientRect().width ?? 0;
     const room = view.width - labels;
-    // Right of centre, because a step's causes lie to its left.
+    // The step is placed right of centre, because a step's causes lie to its left.
     const target = now
       ? now.left - view.left - labels - Math.max(0, room - now.width) * 0.7
       : -Infinity;
@@ -83,7 +83,7 @@ export function follow(region: HTMLElement, smoothly: boolean): void {
       .map((line) => line.getBoundingClientRect());
     const [first, last] = [lit[0], lit.at(-1)];
     if (!first || !last) return;
-    // As little as shows all that is lit; if it does not fit, its beginning.
+    // Scroll just enough to show all that is highlighted. If that does not fit, show its beginning.
     const down = Math.min(Math.max(0, last.bottom + 8 - view.bottom), first.top - 24 - view.top);
     region.scrollTo({ top: region.scrollTop + down, behavior });
   }

@@ -21,7 +21,7 @@ const [OPENING_EXAMPLE] = EXAMPLES;
 export const STARTERS = new Map(Object.entries(readData<Record<string, Starter>>("starters")));
 
 export interface Work {
-  /** The name of its download, without ".py". */
+  /** The name of the work's download, without ".py". */
   name: string;
   code: string;
   /** The code as it was given. Reset goes back to this. */
@@ -143,7 +143,7 @@ function workIn(records: Map<string, string>, key: string): Work[] {
   });
 }
 
-/** Whether the learner wrote any of it. */
+/** Whether the learner wrote any of this code. */
 function isOwn({ code, original }: Work): boolean {
   return code.trim() !== "" && code !== original;
 }

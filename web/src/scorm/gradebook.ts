@@ -1,4 +1,4 @@
-/** Keeps what the pages write, sends it to the course system, and says how that went. */
+/** Keeps what the pages write, sends it to the course system, and reports whether it was saved. */
 
 import { solvedText } from "../challenges/progress";
 import type { PackagedChallenge } from "../generated";
@@ -110,7 +110,7 @@ export class Gradebook implements TextStorage {
     for (const [key] of newer) this.changedElsewhere.emit(key);
   }
 
-  /** Who this is, and their mark. */
+  /** A line that gives the learner's name and mark. */
   get standing(): string {
     const { solved, all } = this.marks;
     return [this.name, all > 0 && solvedText(solved, all)].filter(Boolean).join(" · ");

@@ -22,7 +22,10 @@ type Row =
 export interface Packed {
   text: string;
   solved: PackagedChallenge[];
-  /** What had no room: challenges whose solution it was, other texts' keys, and earlier tries. */
+  /**
+   * The work that did not fit: the challenges whose solutions were left out, the keys of other
+   * texts, and earlier tries.
+   */
   left: { solutions: PackagedChallenge[]; keys: string[]; tries: boolean };
 }
 
@@ -31,7 +34,7 @@ export class SuspendData {
   readonly texts = new Map<string, string>();
   /** Rows about challenges that this package lacks. A later one may have them again. */
   private readonly unknown: Row[] = [];
-  /** The last version of each row that had room, by the row's id. */
+  /** The last version of each row that fitted, by the row's id. */
   private fitted: Map<string, string>;
 
   constructor(
@@ -95,8 +98,9 @@ export class SuspendData {
   }
 
   /**
-   * The rows that have room, as text by id. Each group comes before the next. Within a group, what
-   * had room before keeps it: a row that has grown too long stays at its last version that fitted.
+   * The rows that fit, as text by id. Earlier groups have priority. Within a group, a row that
+   * fitted before keeps its space: if it has grown too long, it stays at its last version that
+   * fitted.
    */
   private fill(room: number, groups: Row[][]): Map<string, string> {
     const written = new Map<string, string>();

@@ -56,7 +56,7 @@ export function setText(element: Element | null, text: string): void {
   if (element && element.textContent !== text) element.textContent = text;
 }
 
-/** Unlike `disabled`, this lets a button keep the focus when it runs out of things to do. */
+/** Unlike `disabled`, this lets a button keep the focus when it becomes unavailable. */
 export function setAvailable(button: HTMLElement, available: boolean): void {
   button.setAttribute("aria-disabled", String(!available));
 }

@@ -40,7 +40,7 @@ export function followPreferences(): void {
 
 function withStorage<Result>(use: (storage: Storage) => Result): Result | undefined {
   try {
-    // A frame looks as its author set it.
+    // A frame keeps the preferences that its author set.
     return parent === window ? use(sessionStorage) : undefined;
   } catch {
     return undefined;

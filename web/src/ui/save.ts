@@ -30,7 +30,7 @@ export function showText(title: string, text: string): void {
   dialog.showModal();
 }
 
-/** Makes a button copy a text area, and say how that went. */
+/** Makes a button copy a text area, and report whether it was copied. */
 export function copyWith(button: HTMLElement, area: HTMLTextAreaElement, status: Element): void {
   button.onclick = async () => {
     status.textContent = (await copy(area)) ? "Copied." : "Selected. Copy it with your keyboard.";

@@ -1,4 +1,4 @@
-/** Something that happens, and the functions that want to hear of it. */
+/** An event, and the functions that listen to it. */
 export class Signal<Detail = void> {
   private readonly listeners: ((detail: Detail) => void)[] = [];
 

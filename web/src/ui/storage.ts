@@ -32,7 +32,7 @@ function storageOfThisPage(): TextStorage {
   throw new Error("This page was opened outside its course.");
 }
 
-/** For what lasts until the browser's tab is closed. */
+/** Storage for what lasts until the browser's tab is closed. */
 export function storageOfThisTab(): TextStorage {
   if ("package" in document.documentElement.dataset) throw new Error("A package has no storage.");
   return browserStorage(sessionStorage);
@@ -41,7 +41,7 @@ export function storageOfThisTab(): TextStorage {
 export class Store {
   /** False once storage has failed. */
   isKept = true;
-  /** What storage would not take. Null stands for a removal. */
+  /** The values that storage refused. Null stands for a removal. */
   private readonly unsaved = new Map<string, string | null>();
 
   /** Every key of this store begins with `prefix`. */
@@ -67,7 +67,7 @@ export class Store {
     return texts;
   }
 
-  /** False if storage refused it. */
+  /** Stores a text, and returns false if storage refused it. */
   write(key: string, text: string | null): boolean {
     try {
       this.unsaved.delete(key);
