@@ -51,7 +51,7 @@ class StopButton(AsyncioProgram[StopButtonParams]):
         "user-timeout": "Timeout",
     }
     verdicts: ClassVar = {
-        "no_result": Verdict("Call with no result", "leave a call with no result"),
+        "no_result": Verdict("Chat is broken", "leave a call with no result"),
         "wrong_result": Verdict("Chat is wrong", "record “Cancelled” for a booked table"),
         "late_result": Verdict("Result too late", "start the next turn before the result"),
         "ok": Verdict("Chat is right", "keep the chat whole and true", fault=False),

@@ -1,5 +1,6 @@
 import pytest
 
+from statelab.authoring.catalog import BUILT_IN
 from statelab.site.lessons.timed import Durations, play_timed
 from tests.course.built_in import asked_figures, every, explained_figures, lesson_figures, run
 
@@ -63,6 +64,12 @@ def test_a_shielded_booking_keeps_its_time_while_the_agent_is_cancelled():
     waits = stopped_at(3, "shield_only").waits
     booking = [(w.start, w.end, w.is_cut) for w in waits if w.actor == "run_tool"]
     assert booking == [(2, 4, False), (4, 6, False)]
+
+
+def test_the_diagram_has_no_lane_for_the_checks_and_shows_only_new_messages():
+    diagram = BUILT_IN.view(LAB)(run(LAB)).diagram()
+    assert {lane.label for lane in diagram.lanes} == {"User", "Agent", "chat", "tables"}
+    assert [len(card.chips) for card in diagram.cards if card.lane == "/chat"] == [0, 1, 1, 2]
 
 
 def test_the_texts_state_no_figures():

@@ -33,6 +33,8 @@ def _as_on_screen(items: list[Item], now: Moment) -> Iterator[Item]:
             yield item._replace(mark="wrong", note="not true")
         elif is_refused and item.label == "result":
             yield item._replace(mark="wrong", note="too late")
+        elif item.mark == "pending":
+            yield item._replace(note="no result yet")  # A cancelled call is no longer running.
         else:
             yield item
 

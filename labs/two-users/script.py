@@ -84,7 +84,7 @@ async def worker():
 
 
 async def request(user, delay):
-    await asyncio.sleep(delay)  # It arrives.
+    await asyncio.sleep(delay)
     screens[user] = "…"
     screens[user] = await answer(user)
 

@@ -35,6 +35,12 @@ def test_an_erased_item_stays_in_its_place_and_one_that_was_taken_out_does_not()
     assert rows(view) == ["y", "x | lost"]
 
 
+def test_a_step_that_loses_another_key_loses_nothing_here():
+    both, other = {"wrote": ["k", "j"]}, {"wrote": ["j"], "erased": {"j": 1}}
+    moves = ("a", ["x"], both), ("b", ["x"], other), ("a", ["y"], WRITE)
+    assert rows(view_of(ItemList("k"), [], *moves)) == ["y"]
+
+
 def test_a_lost_item_that_comes_back_is_shown_once():
     moves = ("a", ["x"], WRITE), ("b", ["y"], ERASE), ("a", ["x", "z"], ERASE)
     assert sorted(rows(view_of(ItemList("k"), [], *moves))) == ["x", "y | lost", "z"]

@@ -86,7 +86,7 @@ def _shared(thing: Thing, moments: Sequence[Moment]) -> Iterator[list[Item]]:
         for old, item in enumerate(shown):
             if old in places:
                 after = next(n for n, one in enumerate(items, 1) if one is places[old])
-            elif item.step in moment.lost:
+            elif item.step in moment.lost and _is_erased(item.key, moment.steps):
                 # A field's lost text goes below the text that replaced it.
                 field = [n for n, one in enumerate(items, 1) if one.key == item.key]
                 is_field = not isinstance(value_at(step.snapshot, item.key), list | tuple)
@@ -96,6 +96,12 @@ def _shared(thing: Thing, moments: Sequence[Moment]) -> Iterator[list[Item]]:
             elif after < len(items) and items[after].step == step.number:
                 after += 1  # This item was replaced, so what was lost after it stays after.
         yield (shown := items)
+
+
+def _is_erased(key: str, steps: Sequence[Step]) -> bool:
+    """A step may write several keys, and lose only one of them."""
+    erased = (other for step in steps for other in step.touches.erased)
+    return any(is_within(key, other) or is_within(other, key) for other in erased)
 
 
 def _copies(thing: Thing, steps: Sequence[Step]) -> Iterator[list[Item]]:

@@ -130,6 +130,10 @@ def _value_cards(
             card = value_card(
                 f"/{key}", step.number, value, before, colour, writer, as_code=as_code
             )
+            new = [chip for chip in card.chips if chip.source]
+            if new and len(new) < len(card.chips) and not as_code:
+                # A lab's thing shows the whole value, so its card needs only what has changed.
+                card = card._replace(caption=f"{len(new)} new", chips=new)
             # The values that the last step only reads would give the verdict away.
             yield card._replace(secret=is_result and not is_written)
             shown = value

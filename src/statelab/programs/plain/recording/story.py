@@ -12,7 +12,7 @@ from statelab.programs.mistakes import Line
 from statelab.programs.plain.recording.cast import Cast
 from statelab.programs.plain.recording.deeds import Deeds
 from statelab.programs.plain.recording.memory import SYNC_KINDS, Node
-from statelab.programs.plain.recording.recorder import Actor, Event, Recorder
+from statelab.programs.plain.recording.recorder import TOP_LEVEL, Actor, Event, Recorder
 from statelab.programs.plain.recording.sharing import Sharing
 from statelab.programs.tree import Execution
 
@@ -51,7 +51,9 @@ class Story:
             self.times.append(recorder.times.get(step, self.times[-1]))
         self.events: list[list[Event]] = [[] for _ in range(self.last + 1)]
         for event in recorder.events:
-            self.events[max(event.step, min(self.last, 1))].append(event)
+            # A lane for a lab's last checks would give its verdict away.
+            if not (self.is_lab and event.actor and event.actor.name == TOP_LEVEL):
+                self.events[max(event.step, min(self.last, 1))].append(event)
         self.holds = list(self._holders())
         self.words = Deeds(self.memory, self.sharing, self.cast.label_of, execution.failure)
         #: What each step did that is worth a word.
