@@ -52,6 +52,12 @@ def test_no_solution_is_in_the_site(site_files):
     assert holding("words = await count_words(page)") == set()
 
 
+def test_a_challenge_in_plain_asyncio_does_not_speak_of_a_world(site_files):
+    assert b"world.think" in site_files["counter.html"]
+    assert b"<code>world." not in site_files["stop-button.html"]
+    assert b"await world." not in site_files["stop-button.html"]
+
+
 @pytest.mark.pyodide
 def test_a_learner_fails_watches_mends_and_hands_in(open_lab):
     card = Card(open_lab(LINK, viewport={"width": 360, "height": 740}))

@@ -128,7 +128,8 @@ async def main():
     assert len(replies) == len(handled), "Something was booked twice."
     for call in CALLS:
         said = [result for name, result in results if name == call]
-        assert len(said) == 1, f"The {call} call has {len(said) or 'no'} results."
+        assert said, f"The {call} call has no result."
+        assert len(said) == 1, f"The {call} call has {len(said)} results."
         truth = replies.get(call, "cancelled")
         assert said == [truth], f"The {call} call says {said[0]}, and should say {truth}."
     if stops:

@@ -147,7 +147,8 @@ class MendCode(_Challenge):
     def slow_work(self) -> Bounds:
         if isinstance(self.thinks, int):
             return Bounds(at_least=self.thinks, at_most=self.thinks)
-        return self.thinks or Bounds(at_least=int(self.program.has_slow_work))
+        is_counted = self.program.has_slow_work and not self.program.is_plain
+        return self.thinks or Bounds(at_least=int(is_counted))
 
     def must_overlap(self, trial: str) -> bool:
         return self.overlap and trial not in self.overlap_except
