@@ -62,7 +62,11 @@ def _moments(steps: Sequence[Step]) -> Iterator[Moment]:
 
 
 def _shared(thing: Thing, moments: Sequence[Moment]) -> Iterator[list[Item]]:
-    """An item keeps the step that wrote it. If that write is erased, it stays, marked as lost."""
+    """The items of a shared thing at each step.
+
+    An item remembers the step that wrote it. If that write is erased, the item stays, marked as
+    lost.
+    """
     shown: list[Item] = []
     # Most steps leave a thing's values alone, and putting a long list into words is slow.
     worded: dict[str, list[Item]] = {}
@@ -86,7 +90,7 @@ def _shared(thing: Thing, moments: Sequence[Moment]) -> Iterator[list[Item]]:
         for old, item in enumerate(shown):
             if old in places:
                 after = next(n for n, one in enumerate(items, 1) if one is places[old])
-            elif item.step in moment.lost:
+            elif item.step in moment.lost and _is_erased(item.key, moment.steps):
                 # A field's lost text goes below the text that replaced it.
                 field = [n for n, one in enumerate(items, 1) if one.key == item.key]
                 is_field = not isinstance(value_at(step.snapshot, item.key), list | tuple)
@@ -98,8 +102,14 @@ def _shared(thing: Thing, moments: Sequence[Moment]) -> Iterator[list[Item]]:
         yield (shown := items)
 
 
+def _is_erased(key: str, steps: Sequence[Step]) -> bool:
+    """A step may write several keys, and lose only one of them."""
+    erased = (other for step in steps for other in step.touches.erased)
+    return any(is_within(key, other) or is_within(other, key) for other in erased)
+
+
 def _copies(thing: Thing, steps: Sequence[Step]) -> Iterator[list[Item]]:
-    """What an actor last read. It turns stale if the value changes before the actor writes."""
+    """What an actor last read. The copy is stale if the value changes before the actor writes."""
     copy: list[Item] = []
     shown, is_held = copy, False
     for step in steps:
@@ -138,7 +148,10 @@ def _mark_suspects(thing: Thing, items: Sequence[Item]) -> Iterator[Item]:
 
 
 def _mark_open_calls(items: Sequence[Item], *, is_last: bool) -> Iterator[Item]:
-    """A call's result must come before the next message. Ids pair the two, or else their order."""
+    """Mark the tool calls that get no result before the next message.
+
+    A call and its result are paired by id, or else by order.
+    """
     used: set[int] = set()
     for index, item in enumerate(items):
         if item.label == "call" and not item.mark:
@@ -160,7 +173,7 @@ def _answers(result: Item, call: Item) -> bool:
 
 
 def _items(thing: Thing, snapshot: Json) -> Iterator[Item]:
-    """What the thing's keys hold, in the story's words."""
+    """What the thing's keys hold, in the lab's own words."""
     for key, label in thing.labels.items():
         value = value_at(snapshot, key)
         if value is ABSENT or value is None:

@@ -44,7 +44,7 @@ class LessonFigure:
     movers: Actors
     rows: Actors
     slider: SliderControl | None
-    #: All that it may reply, so that the page can keep room for the longest.
+    #: Every reply that the figure may give, so that the page can reserve space for the longest.
     replies: list[str]
     data: FigureData
     index: FigureIndex
@@ -52,7 +52,7 @@ class LessonFigure:
 
 @lru_cache(maxsize=128)  # A lab's page and its embed hold the same lesson.
 def lesson_figure(site: Site, lab_id: str, words: str, body: str) -> LessonFigure:
-    """From the rest of a fence's first line, and the lines inside it."""
+    """Make a figure from the rest of a fence's first line, and the lines inside the fence."""
     start, options = Start(site.catalog.lab(lab_id), words), FigureOptions.read(parse_toml(body))
     with at("settings"):
         offered = controls(start, options)
@@ -144,7 +144,8 @@ def _parts(shown: Mapping[str, AnyView], options: FigureOptions) -> Parts:
     code = code_of(shown) if options.code else None
     if options.code and code is None:
         raise StatelabError("code: This lab has no code to show. Remove this line.")
-    return Parts(things, show != "thing" or things is None, code)
+    steps = range(options.steps[0], options.steps[1] + 1) if options.steps else None
+    return Parts(things, show != "thing" or things is None, code, steps)
 
 
 def _drawn(
@@ -158,7 +159,7 @@ def _drawn(
     if isinstance(caption, dict):
         caption = caption.get(run.outcome.verdict)
     elif not is_first:
-        caption = None  # The author wrote it about one run.
+        caption = None  # The author wrote the caption about one run.
     scene = scene_of(shown, parts, options.hide, {rest: caption} if caption else {})
     for frame in scene["frames"] if options.schedules else ():
         frame["seconds"] = min(frame["seconds"], _TILE_STEP_SECONDS)
@@ -222,6 +223,8 @@ def _check_names(views: Sequence[AnyView], options: FigureOptions) -> None:
             hint = suggest(name, verdicts)
             raise StatelabError(f"caption: There is no verdict {quote(name)}. {hint}")
     rest, last = options.rest, max(view.last_step for view in views)
+    if options.steps and not 0 <= options.steps[0] < options.steps[1] <= last:
+        raise StatelabError(f"steps needs a first and a later step, as in [1, {last}].")
     if isinstance(rest, int) and rest > last and not options.compare:
         raise StatelabError(f"rest cannot be {rest}. Use a number from 1 to {last}.")
     if isinstance(rest, str) and rest != "end":
