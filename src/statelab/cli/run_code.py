@@ -22,6 +22,7 @@ from statelab.core.jsontext import Json
 from statelab.course.challenges import MendCode
 from statelab.course.code.trials import fault_in
 from statelab.course.marking import NotCheckedError
+from statelab.programs.runtime.watchdog import OUT_OF_MEMORY
 from statelab.site.manifest import ASSETS, Manifest
 
 CPU_SECONDS = 30
@@ -42,7 +43,7 @@ def fault_in_own_process(challenge: MendCode, answer: Json) -> str:
         fault = _ask_child(folder)
         if sys.version_info[:2] != PAGE_PYTHON and _MISSING_FEATURE.search(fault):
             fault = _ask_page_python(folder, fault)
-    if "MemoryError" in fault:
+    if "MemoryError" in fault or OUT_OF_MEMORY in fault:
         raise NotCheckedError(f"The code ran out of memory. It may use {MEGABYTES:,} MB.")
     return fault
 

@@ -48,11 +48,11 @@ def _answers(lab: AnyLab, designs: Designs) -> PrebuiltCheck:
     markup = {}
     found = explore(lab, max_states=_MAX_STATES)
     if found.complete:
-        markup["explore"] = html(outcomes(lab, found))
+        markup["check.chart"] = html(outcomes(lab, found))
     rows = [
         Row(title, design, explore(design, max_states=_MAX_STATES))
         for title, design in set_up_designs(lab, designs)
     ]
     if rows and all(row.found.complete for row in rows):
-        markup["policy_table"] = html(policy_table(lab, designs, rows))
+        markup["check.table"] = html(policy_table(lab, designs, rows))
     return {"params": spell_changes(lab.params), "markup": markup}
