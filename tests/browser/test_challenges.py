@@ -125,7 +125,8 @@ def test_a_learner_fails_and_solves_each_kind_and_is_graded(open_lab, site):
     expect(page.get_by_text("Type your name first.")).to_be_visible()
     page.get_by_label("Your name").fill("=Zoë <b>")
     row = graded(lab.download("Download hand-in"))
-    assert (row["name"], row["solved"], row["notes"]) == ("'=Zoë <b>", "3", "")
+    assert (row["name"], row["solved"]) == ("'=Zoë <b>", "3")
+    assert row["notes"] == "trip/read-the-note: Answered “Bring jackets”. The run ends another way."
     assert (row["counter/no-log"], row["trip/read-the-note"]) == ("1", "0")
 
     page.goto(f"{site}index.html")
