@@ -186,7 +186,8 @@ def test_an_open_challenge_locks_what_it_fixes_until_it_is_left(open_lab):
     lab.press("Check my schedule")
     expect(result(lab)).to_contain_text("Python")
 
-    page.get_by_role("link", name="Give the person the field").click()
+    tab(lab, "Run").click()
+    lab.open_experiment("Give the person the field")
     lab.go_to(6)
     expect(page.get_by_role("radio", name="Ownership")).to_be_enabled()
     expect(title).to_be_editable()
