@@ -18,7 +18,7 @@ from statelab import (
 
 from . import things
 from .actors import ANSWERS, chat
-from .words import in_words, messages_in
+from .words import THREADS, in_words, messages_in
 
 
 class OneThreadParams(Params):
@@ -58,7 +58,8 @@ class OneThread(Program[OneThreadParams]):
         "user_refused": Verdict("Question refused", "refuse a question"),
         "ok": Verdict("Every message kept", "keep every message", fault=False),
     }
-    metric_labels: ClassVar = {"refused": "Questions refused"}
+    metric_labels: ClassVar = {"refused": "Questions refused", "thread": "The thread holds"}
+    value_labels: ClassVar = THREADS
 
     def world(self) -> World:
         world = chat(**self.params.model_dump())

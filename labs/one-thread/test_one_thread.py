@@ -1,6 +1,10 @@
 import pytest
 
+from statelab.course.conditions import worded
+from statelab.draw.markup import html
+from statelab.draw.outcomes import outcomes
 from tests.course.built_in import (
+    LABS,
     asked_figures,
     ends,
     every,
@@ -36,6 +40,7 @@ def test_how_every_schedule_ends(design, summariser, verdicts):
     for ending in found.outcomes:
         kept, lost, refused = map(ending.metrics.get, ("messages_kept", "messages_lost", "refused"))
         assert kept + lost + 2 * refused == 4
+        assert ending.metrics["thread"] in LABS[LAB].value_labels
 
 
 @pytest.mark.parametrize("design", ["unguarded", "reject", "enqueue"])
@@ -59,13 +64,21 @@ def test_an_overwritten_summary_is_told_but_not_drawn_as_a_loss():
     assert "undoes the summary" in played.timeline().steps[12].text
 
 
+def test_a_reader_sees_the_storys_words_and_a_file_keeps_the_short_names():
+    played = run(LAB)
+    assert played.outcome.metrics["thread"] == "Q2 A2"
+    assert ("The thread holds", "only the train") in played.timeline().result.metrics
+    assert worded(played.lab, "thread", "Q1 A1") == "only the hotel"
+    chart = html(outcomes(played.lab, every(LAB)))
+    assert "only the train" in chart
+    assert "Q2" not in chart
+
+
 def test_the_figures_in_the_texts():
     def counts(numbers):
         return [number for number in numbers if number > 2]  # 1 and 2 name the runs.
 
-    assert counts(lesson_figures(LAB)) == [
-        *share(LAB, "messages_lost"),
-        *share(LAB, "messages_lost", design="enqueue", **PLAIN),
-    ]
+    assert counts(lesson_figures(LAB)) == [*reversed(share(LAB, "messages_lost"))]
+    assert every(LAB, design="enqueue").schedules == 2
     assert not counts(asked_figures(LAB))
     assert not any(map(counts, explained_figures(LAB).values()))

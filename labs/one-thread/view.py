@@ -6,7 +6,7 @@ from statelab.draw.view import View
 from statelab.programs.lab import State
 
 from .model import OneThread, vanished
-from .words import TEXTS, exchanges, messages_in
+from .words import TEXTS, exchanges, is_summarised, messages_in
 
 _SHORT = {"Q1": "hotel?", "A1": "Hotel Sol", "Q2": "train?", "A2": "at 9:05"}
 
@@ -29,7 +29,14 @@ class OneThreadView(View[State]):
         end = self.timeline.steps[-1].snapshot
         if gone := vanished(end):
             return f"{exchanges(gone).capitalize()} are gone."
-        return "".join(f"“{TEXTS[name]}” must be sent again." for name in end.get("refused", ()))
+        if refused := end.get("refused"):
+            return f"“{TEXTS[refused[0]]}” must be sent again."
+        if is_summarised(end["thread"]):
+            return "The summary lasts."
+        actions = {step.action for step in self.timeline.steps}
+        if "replace" in actions:
+            return "A run saved over the summary."
+        return "The summary was refused." if "refused" in actions else ""
 
     def _in_the_story(self, card: Card) -> Card:
         step = self.timeline.steps[card.step]

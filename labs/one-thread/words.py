@@ -13,6 +13,19 @@ TEXTS = {
     "A2": "There is one at 9:05",
 }
 _TOPICS = {"Q1": "hotel", "Q2": "train"}
+#: Each way that the thread can end. Brackets mark a summary.
+THREADS = {
+    "Q1 A1": "only the hotel",
+    "Q2 A2": "only the train",
+    "Q1 A1 Q2 A2": "the hotel, then the train",
+    "Q2 A2 Q1 A1": "the train, then the hotel",
+    "[Q1 A1]": "only a summary of the hotel",
+    "[Q2 A2]": "only a summary of the train",
+    "[Q1 A1] Q2 A2": "a summary of the hotel, then the train",
+    "[Q2 A2] Q1 A1": "a summary of the train, then the hotel",
+    "[Q1 A1 Q2 A2]": "a summary of the hotel and the train",
+    "[Q2 A2 Q1 A1]": "a summary of the train and the hotel",
+}
 
 
 def messages_in(thread: Any) -> list[str]:

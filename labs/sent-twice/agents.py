@@ -4,6 +4,8 @@ from statelab import World
 
 Emails = list[str]
 
+TEXTS = ["Thanks for your order!", "We have your order.", "Your order is in.", "Thank you!"]
+
 
 async def send_first(world: World, todo: Emails) -> None:
     done = await world.get("checkpoint")
@@ -46,6 +48,44 @@ async def new_key(world: World, todo: Emails) -> None:
         done.append(email)
         await world.put("checkpoint", done)
     await world.think("report success")
+
+
+async def new_draft(world: World, todo: Emails) -> None:
+    done = await world.get("checkpoint")
+    for email in todo[len(done) :]:
+        text = await ask_the_model(world)
+        await send_with_key(world, email, text)
+        done.append(email)
+        await world.put("checkpoint", done)
+    await world.think("report success")
+
+
+async def saved_draft(world: World, todo: Emails) -> None:
+    done = await world.get("checkpoint")
+    for email in todo[len(done) :]:
+        drafts = await world.get("drafts")
+        if email not in drafts:
+            drafts[email] = await ask_the_model(world)
+            await world.put("drafts", drafts)
+        await send_with_key(world, email, drafts[email])
+        done.append(email)
+        await world.put("checkpoint", done)
+    await world.think("report success")
+
+
+async def ask_the_model(world: World) -> str:
+    return text_of_call(await world.update("calls", lambda count: count + 1))
+
+
+def text_of_call(call: int) -> str:
+    return TEXTS[(call - 1) % len(TEXTS)]
+
+
+async def send_with_key(world: World, key: str, text: str) -> None:
+    # The mail service delivers only the first text for each key.
+    first = await world.update("inbox", lambda sent: {**sent, key: sent.get(key, text)})
+    if first[key] != text:
+        raise ValueError("This key was used for another text.")
 
 
 async def ask_last(world: World, todo: Emails) -> None:

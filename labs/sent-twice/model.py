@@ -13,8 +13,17 @@ _AGENTS = {
     "never": agents.send_first,
     "after_send": agents.ask_last,
     "before_send": agents.ask_first,
-    "per_email": agents.same_key,
-    "per_attempt": agents.new_key,
+    "fixed": agents.same_key,
+    "rewritten": agents.new_draft,
+    "saved": agents.saved_draft,
+}
+#: What an agent needs beside an empty inbox and checkpoint. Some inboxes hold a text for each key.
+_VALUES: dict[object, dict[str, Any]] = {
+    agents.ask_last: {"asked": []},
+    agents.ask_first: {"asked": []},
+    agents.new_key: {"calls": 0},
+    agents.new_draft: {"inbox": {}, "calls": 0},
+    agents.saved_draft: {"inbox": {}, "calls": 0, "drafts": {}},
 }
 
 
@@ -27,18 +36,18 @@ class SentTwice(Program[EmailParams]):
         "sent_once": Verdict("Sent exactly once", "send each email once", fault=False),
         "sent_twice": Verdict("Sent twice", "repeat an email"),
         "never_sent": Verdict("Never sent", "skip an email"),
+        "raised": Verdict("Error 409", "fail with error 409"),
     }
 
     def world(self) -> World:
         emails = list(EMAILS[: self.params.emails])
+        keyed = agents.new_key if self.params.key == "per_attempt" else _AGENTS[self.params.draft]
         agent = {
             "checkpoint_after": _AGENTS[self.params.interrupt],
             "checkpoint_before": agents.save_first,
-            "idempotency_key": _AGENTS[self.params.key],
+            "idempotency_key": keyed,
         }[self.params.design]
-        asked: Any = {"asked": []} if agent in (agents.ask_last, agents.ask_first) else {}
-        calls: Any = {"calls": 0} if agent is agents.new_key else {}
-        world = World(inbox=[], checkpoint=[], **asked, **calls)
+        world = World(**{"inbox": [], "checkpoint": [], **_VALUES.get(agent, {})})
         world.start("agent", agent, world, emails, crashes=self.params.crashes)
 
         @world.at_end
@@ -49,7 +58,7 @@ class SentTwice(Program[EmailParams]):
         @world.at_end
         def sent_twice(state: dict[str, Any]) -> None:
             for email in emails:
-                copies = state["inbox"].count(email)
+                copies = list(state["inbox"]).count(email)
                 assert copies == 1, f"The {email} arrived {copies} times."
 
         return world
@@ -61,14 +70,17 @@ class SentTwice(Program[EmailParams]):
     def choose(self, state: Any, enabled: Sequence[str]) -> str:
         """Crash in the gap between sending and saving. An interrupt is shown without a crash."""
         design = self.params.design
-        opens_the_gap = "put" if design == "checkpoint_before" else "send"
+        closes_the_gap = "inbox" if design == "checkpoint_before" else "checkpoint"
         asks = design == "checkpoint_after" and self.params.interrupt != "never"
-        in_the_gap = self.history(state)[-1] == ("agent", opens_the_gap) and not asks
+        coming = self.pending(state)["agent"]
+        in_the_gap = coming.key == closes_the_gap and coming.operation != "get" and not asks
         return "crash" if in_the_gap and "crash" in enabled else "agent"
 
     def snapshot(self, state: Any) -> dict[str, Any]:
         values = super().snapshot(state)
-        return {"checkpoint": values["checkpoint"], "inbox": values["inbox"]}
+        if isinstance(inbox := values["inbox"], dict):
+            return {**values, "inbox": list(inbox), "texts": inbox}
+        return {"checkpoint": values["checkpoint"], "inbox": inbox}
 
     def outcome(self, state: Any) -> Outcome:
         verdict, inbox = super().outcome(state).verdict, self.snapshot(state)["inbox"]
@@ -81,12 +93,13 @@ class SentTwice(Program[EmailParams]):
         }
         return Outcome("sent_once" if verdict == "ok" else verdict, metrics)
 
-    def faults(self, outcome: Outcome) -> dict[str, Harm]:
+    def faults(self, outcome: Outcome) -> dict[str, Harm | None]:
         harms = {
             "sent_twice": Harm("sent", outcome.metrics["repeats"], "extra email"),
             "never_sent": Harm("lost", outcome.metrics["missing"], "email"),
         }
-        return {verdict: harm for verdict, harm in harms.items() if harm.amount}
+        failed = {"raised": None} if outcome.verdict == "raised" else {}
+        return {**failed, **{verdict: harm for verdict, harm in harms.items() if harm.amount}}
 
     def things(self) -> list[Thing]:
         return things.progress_and_inbox(EMAILS[: self.params.emails])

@@ -24,6 +24,16 @@ class EmailParams(Params):
         choices={"per_email": "Email", "per_attempt": "Attempt"},
         only=Only(lambda params: params.design == "idempotency_key", "This design sends no key."),
     )
+    draft: Literal["fixed", "rewritten", "saved"] = setting(
+        "fixed",
+        "The draft is",
+        "The mail service refuses a known key that comes with another text.",
+        choices={"fixed": "Always the same", "rewritten": "New each time", "saved": "Saved first"},
+        only=Only(
+            lambda params: (params.design, params.key) == ("idempotency_key", "per_email"),
+            "The text matters only if a key is sent again.",
+        ),
+    )
     interrupt: Literal["never", "after_send", "before_send"] = setting(
         "never",
         "Interrupt",

@@ -16,7 +16,6 @@ from tests.course.built_in import (
     every,
     lesson_figures,
     run,
-    share,
 )
 from tests.released.frozen import FIXTURES, read
 
@@ -37,6 +36,8 @@ def released():
         ({}, {"sent_once": 4, "sent_twice": 1}),
         ({"design": "checkpoint_before"}, {"sent_once": 4, "never_sent": 1}),
         (KEYED, {"sent_once": 5}),
+        (KEYED | {"draft": "rewritten"}, {"sent_once": 4, "raised": 1}),
+        (KEYED | {"draft": "saved"}, {"sent_once": 7}),
         (KEYED | {"key": "per_attempt"}, {"sent_once": 4, "sent_twice": 1}),
         ({"interrupt": "after_send"}, {"sent_twice": 10}),
         ({"interrupt": "after_send", "crashes": 0}, {"sent_twice": 1}),
@@ -67,17 +68,23 @@ def test_a_disabled_interrupt_changes_nothing(design):
 
 
 def test_the_figures_in_the_lesson():
-    twice, order, hours = ends(LAB)["delivered"], 42, 24
-    resume = next(step.number for step in run(LAB).steps if step.action == "resume")
-    assert lesson_figures(LAB) == [
-        *(twice, resume, *share(LAB, "sent_twice"), order, order),
-        ends(LAB, **KEYED, key="per_attempt")["delivered"],
-        ends(LAB, interrupt="after_send", crashes=0)["delivered"],
-        hours,
-    ]
-    asking = run(LAB, interrupt="after_send", crashes=0).steps
-    second_draft = [step.number for step in asking if step.action == "draft"][1]
-    assert asked_figures(LAB) == [resume, resume, second_draft]
+    conflict, hours = 409, 24  # Both are from Resend's guide.
+    assert lesson_figures(LAB) == [conflict, hours]
+    assert not asked_figures(LAB)
+
+
+@pytest.mark.parametrize("draft", ["rewritten", "saved"])
+def test_with_a_key_no_email_is_repeated_and_only_a_saved_draft_always_ends_well(draft):
+    found = every(LAB, **KEYED, draft=draft, emails=2, crashes=3)
+    assert {ending.metrics["repeats"] for ending in found.outcomes} == {0}
+    assert set(found.verdicts) - {"sent_once"} == ({"raised"} if draft == "rewritten" else set())
+
+
+def test_a_resume_with_a_saved_draft_does_not_ask_the_model_again():
+    played = run(LAB, **KEYED, draft="saved")
+    actions = "look draft keep send crash resume look resend save finish"
+    assert [step.action for step in played.steps] == actions.split()
+    assert played.steps[-1].snapshot["calls"] == 1
 
 
 def test_the_lessons_link_crashes_after_an_approved_send():

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from statelab import Item, ItemList, Moment, Thing
 
+from .agents import text_of_call
+
 _SUBJECTS = {
     "receipt": "Your receipt for order 42",
     "ticket": "Your ticket for order 42",
@@ -13,11 +15,17 @@ _SUBJECTS = {
 
 def progress_and_inbox(emails: Sequence[str]) -> list[Thing]:
     def with_what_never_came(items: list[Item], now: Moment) -> Iterator[Item]:
-        yield from items
+        texts = now.snapshot.get("texts", {})
+        yield from (_with_text(item, texts.get(item.value)) for item in items)
         for step in now.steps:
             if step.touches.refused:
-                email = _email(step.snapshot["inbox"][-1])
-                yield email._replace(mark="removed", note="repeat, dropped")
+                name = step.snapshot["inbox"][-1]
+                if step.action == "refused":
+                    new = _with_text(_email(name), text_of_call(step.snapshot["calls"]))
+                    yield new._replace(mark="wrong", note="refused: 409")
+                else:
+                    repeat = _with_text(_email(name), texts.get(name))
+                    yield repeat._replace(mark="removed", note="repeat, dropped")
         for name in emails:
             if now.is_last and name not in now.snapshot["inbox"]:
                 yield _email(name)._replace(mark="lost", note="never sent")
@@ -34,6 +42,11 @@ def _email(name: str) -> Item:
     return Item(_SUBJECTS[name], "The shop")
 
 
+def _with_text(email: Item, text: str | None) -> Item:
+    """Where a model writes the text, the subject moves up to make room for it."""
+    return email._replace(label=email.text, text=text) if text else email
+
+
 def _record(name: str) -> str:
     return f"{name.title()}: sent"
 
@@ -42,6 +55,8 @@ def _against_the_inbox(items: list[Item], now: Moment) -> Iterator[Item]:
     """The two differ for a moment in every run. That is a fault once the agent has forgotten."""
     inbox = now.snapshot["inbox"]
     stops = [step.snapshot for step in now.steps if step.action in ("crash", "interrupt")]
+    for text in now.snapshot.get("drafts", {}).values():
+        yield Item(f"Draft: “{text}”", by="agent")
     for item in items:
         is_untrue = item.value not in inbox and any(item.value in s["checkpoint"] for s in stops)
         yield item._replace(mark="wrong", note="not true") if is_untrue else item

@@ -1,5 +1,7 @@
 """The agent stands between its checkpoint and the inbox, because no step writes to both."""
 
+from typing import ClassVar
+
 from statelab.core.words import listing
 from statelab.draw.diagram import Card, Chip, Diagram, Key, Lane
 from statelab.draw.view import View
@@ -8,9 +10,13 @@ from statelab.programs.lab import State
 from .model import SentTwice
 from .params import EMAILS
 
+_SHOWN = ("/checkpoint", "agent", "crash", "/inbox")
+_SENDS = ("send", "resend", "refused")
+
 
 class SentTwiceView(View[State]):
     lab: SentTwice
+    move_words: ClassVar = {"look": "find draft", "keep": "save draft", "refused": "resend"}
 
     def cards(self) -> Diagram:
         drawn = super().cards()
@@ -19,7 +25,7 @@ class SentTwiceView(View[State]):
             self.lane("agent"),
             Lane("/inbox", "Inbox", note="the customer's"),
         ]
-        drawn.cards = [self._in_the_story(card) for card in drawn.cards]
+        drawn.cards = [self._in_the_story(card) for card in drawn.cards if card.lane in _SHOWN]
         for step in self.timeline.steps:  # Show both wherever they may disagree.
             lanes = ["/checkpoint", "/inbox"] if step.action == "resume" else []
             for lane in [*lanes, *(f"/{key}" for key in step.touches.refused)]:
@@ -40,6 +46,10 @@ class SentTwiceView(View[State]):
         task = f"The agent must email {listing(emails)} to a customer."
         return f"{task} It saves its progress in a checkpoint."
 
+    def summary(self) -> str:
+        failed = self.run.outcome.verdict == "raised"
+        return "The key was used for another text." if failed else super().summary()
+
     def _in_the_story(self, card: Card) -> Card:
         if card.lane == "crash":
             return card._replace(lane="agent", tone=self.tone("crash"))
@@ -48,7 +58,7 @@ class SentTwiceView(View[State]):
         action = self.timeline.steps[card.step].action
         if action == "resume":
             return Card("agent", card.step, "Resume")
-        key = action in ("send", "resend") and self.variables("agent", card.step - 1).get("key")
+        key = self.variables("agent", card.step - 1).get("key") if action in _SENDS else None
         return card._replace(caption=card.text, text=key) if key else card
 
     def _counted(self, card: Card) -> Card:

@@ -8,6 +8,15 @@ def in_words(step: ProgramStep) -> Move:
     match step.operation, step.key:
         case "crash", _:
             return step.say("crash", f"The agent crashes, and loses its memory. {_gap(step)}")
+        case "get", "drafts":
+            found = "finds it" if email in step.after["drafts"] else "finds none"
+            return step.say(
+                "look", f"The agent looks for a saved draft of the {email}, and {found}."
+            )
+        case "put", "drafts":
+            return step.say("keep", "The agent saves its draft, before it sends anything.")
+        case "update", "inbox":
+            return _send_text(step)
         case "get", _:
             told = f"the {' and the '.join(saved)} went out" if saved else "nothing was sent"
             return step.say("resume", f"The agent resumes. Its checkpoint says that {told}.")
@@ -43,8 +52,19 @@ def _send(step: ProgramStep) -> Move:
     return step.say("send", f"The agent sends the {email}{how}, and it arrives.")
 
 
+def _send_text(step: ProgramStep) -> Move:
+    email, text = step.variables["key"], step.variables["text"]
+    if email not in step.before["inbox"]:
+        return step.say("send", f"The agent sends the {email} with a key, and it arrives.")
+    if step.before["inbox"][email] == text:
+        said = "The agent sends the same text with the same key. The mail service drops it."
+        return step.say("resend", said, wrote=[], refused="inbox")
+    said = "The agent sends a new text with the same key. The mail service answers with error 409."
+    return step.say("refused", said, wrote=[], refused="inbox")
+
+
 def _gap(step: ProgramStep) -> str:
-    inbox, saved = step.after["inbox"], step.after["checkpoint"]
+    inbox, saved = list(step.after["inbox"]), step.after["checkpoint"]
     if inbox and inbox[-1] not in saved:
         return f"The {inbox[-1]} is in the inbox, but not in the checkpoint."
     if saved and saved[-1] not in inbox:

@@ -17,7 +17,7 @@ from statelab import (
 )
 
 from . import things
-from .words import items, word
+from .words import RESULTS, items, word
 
 EDITS = {"a": "+A", "b": "+B"}
 
@@ -112,6 +112,7 @@ class Subagents(Program[Settings]):
         "ok": Verdict("Both edits kept", "keep both edits", fault=False),
     }
     metric_labels: ClassVar = {"result": "The parent has"}
+    value_labels: ClassVar = RESULTS
 
     def world(self) -> World:
         design = self.params.design

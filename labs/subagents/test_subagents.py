@@ -1,7 +1,7 @@
 import pytest
 
 from statelab.authoring.catalog import BUILT_IN
-from tests.course.built_in import ends, every, explained_figures, lesson_figures, run, share
+from tests.course.built_in import LABS, ends, every, explained_figures, lesson_figures, run, share
 
 LAB = "subagents"
 
@@ -23,6 +23,7 @@ LAB = "subagents"
 def test_how_every_schedule_ends(design, work, verdicts):
     found = every(LAB, design=design, work=work)
     assert (found.complete, dict(found.verdicts)) == (True, verdicts)
+    assert not any("+" in LABS[LAB].value_label(end.metrics["result"]) for end in found.outcomes)
 
 
 def cards(schedule=None, **settings):

@@ -1,14 +1,12 @@
 """The general picture, with what each subagent holds drawn on its cards."""
 
-import re
-
 from statelab.core.words import counted
 from statelab.draw.diagram import Card, Chip, Diagram
 from statelab.draw.view import View
 from statelab.programs.lab import State
 
 from .model import Subagents
-from .words import handed_back, items
+from .words import VERSIONS, handed_back, items
 
 
 class SubagentsView(View[State]):
@@ -74,6 +72,5 @@ class SubagentsView(View[State]):
 
 
 def _in_words(chip: Chip) -> Chip:
-    """The code writes a file with A's edit as "old+A"."""
-    text = re.sub(r"old\+(A|B)$", r"\1's edit", chip.text)
-    return chip._replace(text=re.sub(r"old\+.\+.$", "both edits", text))
+    file, colon, version = chip.text.rpartition(": ")
+    return chip._replace(text=file + colon + VERSIONS.get(version, version))

@@ -1,9 +1,22 @@
 """Each step of a subagent, in the story's terms."""
 
 from collections.abc import Mapping
+from itertools import product
 from typing import Any
 
 from statelab import Move, ProgramStep
+
+#: The code writes a file with A's edit as "old+A".
+VERSIONS = {
+    "old+A": "A's edit",
+    "old+B": "B's edit",
+    "old+A+B": "edits A and B",
+    "old+B+A": "edits B and A",
+}
+RESULTS = {
+    f"app: {app}, docs: {docs}": f"{in_app} in app, and {in_docs} in docs"
+    for (app, in_app), (docs, in_docs) in product([("old", "no edit"), *VERSIONS.items()], repeat=2)
+}
 
 
 def items(value: dict[str, str] | list[str]) -> list[str]:

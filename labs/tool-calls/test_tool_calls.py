@@ -61,19 +61,16 @@ def test_the_bars_show_whether_the_bookings_overlap(design, overlap, note):
 
 
 def test_the_figures_in_the_lesson():
-    over, alone = -ends(LAB)["left"], ends(LAB, "flight,flight,flight")["left"]
-    overspent, schedules = share(LAB, "overspent")
-    second_check = run(LAB).schedule.index("hotel") + 1
     assert lesson_figures(LAB) == [
-        *(BUDGET, FLIGHT, HOTEL, alone),
-        *(over, second_check, BUDGET),
-        *(schedules, overspent, schedules - overspent),
+        -ends(LAB)["left"],
+        *reversed(share(LAB, "overspent")),
         ends(LAB, design="one_lock", budget=PLENTY)["seconds"],
-        *(BUDGET, ends(LAB, design="reserve_first", budget=PLENTY)["seconds"]),
-        *share(LAB, "deadlock", design="two_locks"),
-        over,
+        ends(LAB, design="reserve_first", budget=PLENTY)["seconds"],
+        -ends(LAB)["left"],
     ]
-    assert asked_figures(LAB) == [BUDGET, FLIGHT, HOTEL, second_check, PLENTY, BOOKING]
+    assert asked_figures(LAB) == [FLIGHT, HOTEL, PLENTY, BOOKING]
+    assert ends(LAB)["left"] == BUDGET - FLIGHT - HOTEL
+    assert ends(LAB, "flight,flight,flight")["left"] == BUDGET - FLIGHT
 
 
 def test_the_figures_in_the_explanations():

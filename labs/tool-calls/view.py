@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from typing import ClassVar
 
 from statelab.draw.diagram import Bar, Diagram
 from statelab.draw.timing import stretches
@@ -13,6 +14,7 @@ from .model import BOOKING_SECONDS, PRICES, ToolCalls
 
 class ToolCallsView(View[State]):
     lab: ToolCalls
+    move_words: ClassVar = {"booked": "book"}
 
     def cards(self) -> Diagram:
         drawn = super().cards()
@@ -43,13 +45,13 @@ class ToolCallsView(View[State]):
     def opening(self) -> str:
         flight, hotel = PRICES.values()
         budget = self.lab.params.budget
-        return f"The budget is {budget}. The flight costs {flight}, and the hotel {hotel}."
+        return f"The budget is €{budget}. The flight costs €{flight}, and the hotel €{hotel}."
 
     def summary(self) -> str:
         outcome = self.run.outcome
         left, bookings, seconds = outcome.metrics.values()
         return {
-            "overspent": f"{-left} over the budget",
+            "overspent": f"€{-left} over the budget",
             "deadlock": "Each tool waits for the other's lock",
             "ok": f"{bookings} of {len(PRICES)} booked, in {seconds} seconds",
         }[outcome.verdict]

@@ -60,13 +60,13 @@ def test_it_can_then_keep_a_question_and_lose_only_the_answer():
 def test_two_calls_at_once_fork_the_thread_and_the_history_has_both_branches():
     async def answer(messages):
         await asyncio.sleep(0.01)
-        return AIMessage(messages[-1].content.replace("Q", "A"))
+        return AIMessage({"Hotel?": "Sol", "Train?": "9:05"}[messages[-1].content])
 
     graph = code.build(answer)
     asyncio.run(code.two_at_once(graph))
-    assert thread_of(graph) in (("Q1", "A1"), ("Q2", "A2"))
+    assert thread_of(graph) in (("Hotel?", "Sol"), ("Train?", "9:05"))
     history = graph.get_state_history(code.THREAD)
-    assert {m.content for past in history for m in past.values["messages"]} >= {"A1", "A2"}
+    assert {m.content for past in history for m in past.values["messages"]} >= {"Sol", "9:05"}
 
 
 def test_the_inspector_gives_no_false_verdict():

@@ -143,18 +143,19 @@ def test_the_lessons_fix_sends_one_after_an_interrupt_a_crash_and_an_earlier_che
 
     def send_and_crash_once(email, key):
         mail.send(email, key)
-        calls.append(key)
+        calls.append((key, email))
         if len(calls) == 1:
             raise Crash
 
-    app = lesson.sent_once(send_and_crash_once)
+    drafts = count(1)
+    app = lesson.sent_once(lambda _: f"Draft {next(drafts)}", send_and_crash_once)
     app.invoke({"number": 42}, THREAD)
     assert calls == []
     with pytest.raises(Crash):
         app.invoke(Command(resume=True), THREAD)
     app.invoke(None, THREAD)
     app.invoke(None, next(s for s in app.get_state_history(THREAD) if "send" in s.next).config)
-    assert (calls, mail.inbox) == (["42/receipt"] * 3, ["Receipt for order 42"])
+    assert (calls, mail.inbox) == ([("42/receipt", "Draft 1")] * 3, ["Draft 1"])
 
 
 def test_a_tool_calls_id_is_the_same_on_a_resume_if_an_earlier_node_saved_it():

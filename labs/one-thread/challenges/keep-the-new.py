@@ -1,7 +1,7 @@
 from statelab import World
 
-OLD = ["Q1", "A1"]
-NEW = ["Q2"]
+OLD = ["Hotel?", "Sol"]
+NEW = ["Train?"]
 
 world = World(thread=OLD, summaries=[])
 

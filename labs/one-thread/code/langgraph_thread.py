@@ -34,7 +34,7 @@ async def run(graph: Graph, question: str) -> None:
 
 
 async def two_at_once(graph: Graph) -> None:
-    await asyncio.gather(run(graph, "Q1"), run(graph, "Q2"))
+    await asyncio.gather(run(graph, "Hotel?"), run(graph, "Train?"))
     # endregion
 
 

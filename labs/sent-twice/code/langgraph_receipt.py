@@ -13,6 +13,7 @@ THREAD = {"configurable": {"thread_id": "order-42"}}
 
 class Order(TypedDict):
     number: int
+    text: str
 
 
 def sent_twice(send_email: Callable[..., None]) -> None:
@@ -29,16 +30,19 @@ def sent_twice(send_email: Callable[..., None]) -> None:
     # endregion
 
 
-def sent_once(send_email: Callable[..., None]) -> CompiledStateGraph:
+def sent_once(write: Callable[[int], str], send_email: Callable[..., None]) -> CompiledStateGraph:
     # region fix
+    def draft(order: Order) -> dict[str, str]:
+        return {"text": write(order["number"])}  # Calls the model.
+
     def ask(order: Order) -> None:
-        interrupt("Close this order?")
+        interrupt(f"Send this? {order['text']}")
 
     def send(order: Order) -> None:
         key = f"{order['number']}/receipt"  # The same on every attempt.
-        send_email(f"Receipt for order {order['number']}", key=key)
+        send_email(order["text"], key=key)
 
-    graph = StateGraph(Order).add_sequence([ask, send])
-    graph.add_edge(START, "ask")
+    graph = StateGraph(Order).add_sequence([draft, ask, send])
+    graph.add_edge(START, "draft")
     # endregion
     return graph.compile(checkpointer=InMemorySaver())

@@ -30,7 +30,7 @@ def whole_state() -> State:
     parent.add_node("b", subagent("docs", "+B"))
     parent.add_edge(START, "a").add_edge(START, "b")
 
-    # Gives app: "old" and docs: "old+B".
+    # Gives B's docs, and the old app.
     return parent.compile().invoke({"files": {"app": "old", "docs": "old"}})
     # endregion
 

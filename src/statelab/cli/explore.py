@@ -28,7 +28,7 @@ from statelab.core.summary import (
     stopped_early,
 )
 from statelab.core.words import counted
-from statelab.draw.histogram import histograms
+from statelab.draw.histogram import histograms, with_labels
 from statelab.programs.watchdog import allow_more_memory
 
 MaxStates = Annotated[
@@ -117,7 +117,8 @@ def _print(lab: AnyLab, found: Exploration, named: Sequence[str]) -> None:
 
 
 def _print_outcomes(lab: AnyLab, found: Exploration) -> None:
-    metrics, bars = min(histograms(found), key=lambda chart: len(chart.metrics) > _COLUMNS)
+    charts = histograms(with_labels(lab, found))
+    metrics, bars = min(charts, key=lambda chart: len(chart.metrics) > _COLUMNS)
     rows = [
         (
             lab.verdicts[bar.verdict].label,

@@ -133,6 +133,8 @@ class Lab(ABC, Generic[P, S]):
     verdicts: ClassVar[Mapping[str, Verdict]]
     #: Labels for the metrics whose names do not say enough.
     metric_labels: ClassVar[Mapping[str, str]] = {}
+    #: The story's words for texts that a metric can hold. Files and conditions keep the texts.
+    value_labels: ClassVar[Mapping[str, str]] = {}
     #: The code of a program that is no lab's model. It may hold secrets: see `code_shown`.
     program_text: ClassVar[str | None] = None
     #: The search that `explore` uses in place of its own, for a lab whose states never merge.
@@ -202,6 +204,11 @@ class Lab(ABC, Generic[P, S]):
     @classmethod
     def metric_label(cls, name: str) -> str:
         return cls.metric_labels.get(name, humanise(name))
+
+    @classmethod
+    def value_label(cls, value: Json) -> Json:
+        """A metric's value as a reader sees it."""
+        return cls.value_labels.get(value, value) if isinstance(value, str) else value
 
 
 AnyLab = Lab[Any, Any]

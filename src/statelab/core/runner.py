@@ -55,7 +55,7 @@ class Run(Generic[S]):
         result = Result(
             " + ".join(lab.verdicts[name].label for name in faults or [verdict]),
             list(faults.values()),
-            [(lab.metric_label(name), value) for name, value in metrics.items()],
+            [(lab.metric_label(name), lab.value_label(value)) for name, value in metrics.items()],
         )
         steps = [Step(0, snapshot=self.snapshot(0)), *self.steps]
         able = {actor for state in self.states for actor in lab.enabled(state)}

@@ -63,7 +63,7 @@ def worded(lab: AnyLab, name: str, value: Json) -> str:
         return lab.verdicts[value].label
     if isinstance(value, list):
         return ", ".join(map(spell, value)) or "empty"
-    return spell(value)
+    return spell(lab.value_label(value))
 
 
 def _holds(wanted: Json, value: Json) -> bool:

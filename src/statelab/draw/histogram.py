@@ -1,11 +1,13 @@
 """Group an exploration's outcomes into few enough bars to read."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from itertools import count
 from typing import NamedTuple
 
 from statelab.core.exploration import Ending, Exploration, rank
 from statelab.core.jsontext import Json
+from statelab.core.lab import AnyLab
 from statelab.core.parsing import spell
 
 #: Up to this many outcomes are clear with a bar each.
@@ -27,6 +29,15 @@ class Histogram(NamedTuple):
     #: The metrics that tell its bars apart, besides the verdict.
     metrics: Sequence[str]
     bars: Sequence[Bar]
+
+
+def with_labels(lab: AnyLab, found: Exploration) -> Exploration:
+    """The same outcomes, with each metric's value as a reader sees it."""
+    outcomes = [
+        ending._replace(metrics={name: lab.value_label(v) for name, v in ending.metrics.items()})
+        for ending in found.outcomes
+    ]
+    return replace(found, outcomes=outcomes)
 
 
 def histograms(found: Exploration) -> list[Histogram]:

@@ -19,7 +19,7 @@ from statelab.core.summary import (
 )
 from statelab.core.words import rounded, shorten
 from statelab.draw import panels
-from statelab.draw.histogram import Bar, Histogram, constant_metrics, histograms
+from statelab.draw.histogram import Bar, Histogram, constant_metrics, histograms, with_labels
 from statelab.draw.markup import Child, tag
 
 _LONGEST_VALUE = 80
@@ -88,7 +88,8 @@ def labelled(label: str, value: str) -> Child:
 
 
 def charts(lab: AnyLab, found: Exploration) -> Iterator[Child]:
-    groupings = histograms(found)
+    shown = with_labels(lab, found)
+    groupings = histograms(shown)
     names = [_name(lab, found, chart) for chart in groupings]
     severities = {verdict: severity(verdict, lab, found) for verdict in found.verdicts}
     item = "bar" if found.complete else "row"
@@ -101,7 +102,7 @@ def charts(lab: AnyLab, found: Exploration) -> Iterator[Child]:
     for index, (name, chart) in enumerate(zip(names, groupings, strict=True)):
         groups = _groups(lab, found, chart.bars, severities)
         yield tag("div.chart", groups, data_grouping=name, hidden=index > 0)
-    if constants := constant_metrics(found):
+    if constants := constant_metrics(shown):
         lead = "The same in every schedule" if found.complete else "The same in all that ended"
         yield tag("p.constants", f"{lead}: ", _values(lab, constants))
 

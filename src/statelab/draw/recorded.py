@@ -52,7 +52,7 @@ def _timeline(checked: Checked) -> Timeline:
     result = Result(
         " + ".join(map(labels.verdict, faults)),
         list(faults.values()),
-        [(labels.metric(name), value) for name, value in replay.outcome.metrics.items()],
+        [(labels.metric(n), labels.metric_value(v)) for n, v in replay.outcome.metrics.items()],
     )
     return Timeline(replay.lab, actors, steps, result, absent=actors.keys() - moved)
 

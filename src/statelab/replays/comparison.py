@@ -35,7 +35,8 @@ class Comparison(Contrast, Displayed):
         """The verdict and each metric, under their labels."""
         sides = self.baseline, self.other
         verdicts = Pair("verdict", *(s.labels.verdict(s.replay.outcome.verdict) for s in sides))
-        return [("Verdict", verdicts), *((self.labels.metric(m.field), m) for m in self.metrics)]
+        metrics = (Pair(name, *map(self.labels.metric_value, both)) for name, *both in self.metrics)
+        return [("Verdict", verdicts), *((self.labels.metric(m.field), m) for m in metrics)]
 
     def to_json(self) -> str:
         parting = self.parting

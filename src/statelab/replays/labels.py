@@ -39,6 +39,9 @@ class Labels(NamedTuple):
     def metric(self, name: str) -> str:
         return (self.lab and self.lab.metric_labels.get(name)) or _plain(name)
 
+    def metric_value(self, value: Json) -> Json:
+        return self.lab.value_label(value) if self.lab else value
+
     def setting(self, name: str) -> Setting | None:
         return settings_of(self.lab.parameters).get(name) if self.lab else None
 

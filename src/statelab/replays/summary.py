@@ -137,6 +137,7 @@ def _remainder(runs: Contrast) -> str:
     changed = [metric for metric in runs.metrics if metric.differs]
     if not changed:
         return ", but by other steps" if runs.parting else ", by the very same steps"
-    name, before, after = changed[0]
+    name, *both = changed[0]
+    before, after = map(runs.labels.metric_value, both)
     values = f"from {in_words(before, 40)} to {in_words(after, 40)}"
     return f", but “{runs.labels.metric(name)}” went {values}"

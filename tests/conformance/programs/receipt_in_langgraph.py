@@ -13,7 +13,7 @@ def send_email(text, key=None):
 
 async def main():
     if os.environ.get("DESIGN") == "sent_once":
-        graph = lesson.sent_once(send_email)
+        graph = lesson.sent_once("Receipt for order {}".format, send_email)
         await graph.ainvoke({"number": 42}, lesson.THREAD)
         # The person clicks twice.
         await asyncio.gather(*(graph.ainvoke(Command(resume=True), lesson.THREAD) for _ in "12"))

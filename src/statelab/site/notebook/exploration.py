@@ -12,7 +12,7 @@ from statelab.core.summary import (
     share,
 )
 from statelab.core.words import rounded, shorten
-from statelab.draw.histogram import Bar, histograms
+from statelab.draw.histogram import Bar, histograms, with_labels
 from statelab.draw.markup import Child, html, tag
 from statelab.draw.outcomes import severity
 from statelab.site.notebook.parts import COLOURS, headline, note, table
@@ -38,7 +38,8 @@ def chart(found: Exploration) -> str:
 
 
 def _bars(lab: AnyLab, found: Exploration) -> Child:
-    metrics, bars = min(histograms(found), key=lambda chart: len(chart.metrics) > _MOST_METRICS)
+    charts = histograms(with_labels(lab, found))
+    metrics, bars = min(charts, key=lambda chart: len(chart.metrics) > _MOST_METRICS)
     longest = max((bar.schedules for bar in bars), default=1)
     colours = {verdict: COLOURS[severity(verdict, lab, found)] for verdict in found.verdicts}
 
