@@ -8,8 +8,8 @@ import pytest
 
 import statelab
 from statelab import StatelabError
-from statelab.programs import environment
 from statelab.programs.loading import load_program
+from statelab.programs.runtime import hooks
 
 SAMPLES = Path(__file__).parent / "samples/asyncio"
 EXPECTED = json.loads((SAMPLES / "expected.json").read_text())
@@ -203,6 +203,20 @@ VERDICTS = {
         ),
         "ok",
     ),
+    "polling with a timeout": (
+        script(
+            "task = asyncio.create_task(work())\nawait asyncio.sleep(1)\nready.set()\nawait task",
+            """
+            ready = asyncio.Event()
+            async def work():
+                while not ready.is_set():
+                    try:
+                        async with asyncio.timeout(0.1): await ready.wait()
+                    except TimeoutError: pass
+            """,
+        ),
+        "ok",
+    ),
     "polling that counts is tried at each count": (
         script(
             """
@@ -270,7 +284,7 @@ MISTAKES = {
 @pytest.mark.parametrize(("text", "words"), MISTAKES.values(), ids=MISTAKES)
 def test_a_mistake_is_named_at_its_line(text, words, monkeypatch, recwarn):
     if "endless" in words:
-        monkeypatch.setattr(environment, "MAX_SECONDS", 0.05)
+        monkeypatch.setattr(hooks, "MAX_SECONDS", 0.05)
     with pytest.raises(StatelabError) as refusal:
         explored(text)
     line = next(n for n, code in enumerate(text.splitlines(), 1) if "#!" in code)
