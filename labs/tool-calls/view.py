@@ -53,7 +53,7 @@ class ToolCallsView(View[State]):
         return {
             "overspent": f"€{-left} over the budget",
             "deadlock": "Each tool waits for the other's lock",
-            "ok": f"{bookings} of {len(PRICES)} booked, in {seconds} seconds",
+            "ok": f"{bookings} of {len(PRICES)} booked. The shops took {seconds} s",
         }[outcome.verdict]
 
     def _is_booking(self, state: State, tool: str) -> bool:
