@@ -8,9 +8,10 @@ import statelab
 from bundler.archives import unpack
 from statelab.authoring.catalog import BUILT_IN
 from statelab.browser import answer
+from statelab.replays.format import record
 from statelab.site.manifest import Download, Manifest
 from tests.browser.engine_host import PAGE, Host, engine_script
-from tests.course.built_in import CHALLENGES
+from tests.course.built_in import CHALLENGES, CONTENT, LABS
 from tests.saving import ENCODINGS
 
 # Stands in for statelab.browser, so that each request is Python for the worker to run.
@@ -180,6 +181,16 @@ def test_the_real_statelab_answers_and_refuses_in_the_lean_flavour(lean):
             "message": str(raised.value),
             "parameter": raised.value.parameter,
         }
+
+
+@pytest.mark.parametrize("lab", ["stop-button", "two-users"])
+def test_plain_asyncio_takes_the_same_steps_as_in_cpython(lean, lab):
+    """The page has a later Python, and so another asyncio."""
+    for experiment in CONTENT[lab].experiments:
+        run = experiment.run(LABS[lab])
+        request = {"lab": lab, "params": experiment.params, "schedule": run.schedule}
+        scene = lean.evaluate("request => engine.ask('lab.scene', request)", request)["scene"]
+        assert scene["replay"] == record(run).to_json()
 
 
 def test_the_lean_flavour_reads_every_encoding_and_refuses_a_bad_byte(lean):

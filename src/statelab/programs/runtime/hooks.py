@@ -210,7 +210,8 @@ def is_standard(scope: dict[str, Any]) -> bool:
     """Whether these are the globals of a module of the standard library, or of statelab."""
     name = str(scope.get("__name__"))
     package = name.partition(".")[0]
-    is_library = package in sys.stdlib_module_names or package == "statelab"
+    # In a browser, Pyodide puts a function of its own around `asyncio.run`.
+    is_library = package in sys.stdlib_module_names or package in ("statelab", "pyodide")
     return is_library and not hooks.run.sources.specs.get(name)
 
 

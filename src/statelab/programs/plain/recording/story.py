@@ -187,6 +187,17 @@ class Story:
         """For a step that did nothing else."""
         return self._idle_deed(step).partition(",")[0]
 
+    def ends_a_wait(self, step: int) -> bool:
+        """Whether time passes before a step. None does before a task starts, or is woken."""
+        name = self.schedule[step - 1]
+        actor = self.actors.get(name)
+        if name in self.cast.owners and self.cast.owners[name] is not actor:
+            return True  # It is a task's timeout, or its thread.
+        cancelled = [e.actor for e in self.events[step] if e.kind == "cancelled" and e.line]
+        if not actor or actor in cancelled:
+            return False
+        return actor.standing(step - 1).state in ("sleep", "library")
+
     def victim(self, timeout: Event) -> Actor | None:
         cancels = (e.value for e in self.events[timeout.step] if e.kind == "cancel" and not e.actor)
         found: Actor | None = timeout.value or next(cancels, None)
