@@ -22,7 +22,8 @@ _SPREAD = 620
 _STEP_WIDTH = 59
 _LETTERS_A_SECOND = 45
 _IN_WORDS = "Diagram. A sentence tells each step."
-#: Only a browser knows a part's height. The tallest is taken to be the largest by one of these.
+#: Only a browser knows a part's height. The tallest part is assumed to be the largest by one of
+#: these measures.
 _SIZES: tuple[Callable[[Element], int], ...] = (
     lambda part: len(part.findall(".//li")),
     lambda part: len(part.findall(".//*")),
@@ -36,10 +37,12 @@ class Parts(NamedTuple):
     things: Element | None = None
     has_lanes: bool = True
     code: Element | None = None
+    #: The steps that the lanes show. None stands for all of them.
+    steps: range | None = None
 
 
 def figure_scene(view: TimelineView, code: Child = None) -> FigureScene:
-    """One run, with the thing itself above its lanes. `code` stands below them."""
+    """One run, with its chat, list or document above its lanes, and `code` below them."""
     shown = {"": view}
     return scene_of(
         shown, Parts(things_of(shown), True, None if code is None else tag("div", code))
@@ -69,7 +72,10 @@ def scene_of(
         for step, frame in enumerate(frames):
             frame["clocks"] = {name: min(step, view.last_step) for name, view in views.items()}
     drawn = views if parts.has_lanes else {}
-    diagrams = {name: _trimmed(view.diagram(), hidden) for name, view in drawn.items()}
+    diagrams = {
+        name: _trimmed(_excerpt(view.diagram(), parts.steps or steps), hidden)
+        for name, view in drawn.items()
+    }
     return _scene(frames, verdicts, diagrams, parts)
 
 
@@ -217,13 +223,32 @@ def _joint_sentence(views: Mapping[str, TimelineView], step: int) -> tuple[str, 
 
 
 def _frames(sentences: list[tuple[str, str]]) -> list[Frame]:
-    """Each step waits until the sentence before it can have been read. The first comes at once."""
+    """The frames of a run.
+
+    Each step waits long enough for the reader to read the sentence before it. The first step does
+    not wait.
+    """
     waits = [0, 0.5, *(1 + len(text) / _LETTERS_A_SECOND for text, _ in sentences[1:])]
     last = len(sentences) - 1
     return [
         {"text": text, "tone": tone, "seconds": round(waits[n], 1), "readout": f"{n} / {last}"}
         for n, (text, tone) in enumerate(sentences)
     ]
+
+
+def _excerpt(diagram: Diagram, steps: range) -> Diagram:
+    """Only these steps, and the lines that begin and end among them."""
+    shown = [step for step in diagram.steps if step in steps]
+    if not shown or len(shown) == len(diagram.steps):
+        return diagram
+    return replace(
+        diagram,
+        steps=shown,
+        cards=[card for card in diagram.cards if card.step in steps],
+        arrows=[one for one in diagram.arrows if one.start in steps and one.step in steps],
+        threads=[one for one in diagram.threads if one.start in steps and one.end in steps],
+        bars=[one for one in diagram.bars if one.start in steps and one.end in steps],
+    )
 
 
 def _trimmed(diagram: Diagram, hidden: Collection[str]) -> Diagram:
@@ -237,10 +262,9 @@ def _trimmed(diagram: Diagram, hidden: Collection[str]) -> Diagram:
     lanes = [lane for lane in diagram.lanes if lane.id in used and lane.label not in hidden]
     kept = {lane.id for lane in lanes or diagram.lanes}
     cards = [card for card in diagram.cards if card.lane in kept]
+    places = {(lane, step) for lane in kept for step in diagram.steps}
     for index, card in enumerate(cards):
-        stay = (
-            c if c.source and c.source[0] in kept else c._replace(source=None) for c in card.chips
-        )
+        stay = (c if c.source in places else c._replace(source=None) for c in card.chips)
         cards[index] = card._replace(chips=list(stay))
     return replace(
         diagram,
