@@ -66,12 +66,11 @@ class OneThread(Program[OneThreadParams]):
 
         @world.at_end
         def messages_lost(state: dict[str, Any]) -> None:
-            gone = vanished(state)
-            assert not gone, f"{gone[0]} and its answer are gone."
+            assert not vanished(state), "A question and its answer are gone."
 
         @world.at_end
         def user_refused(state: dict[str, Any]) -> None:
-            assert not state.get("refused"), f"{state['refused'][0]} must be sent again."
+            assert not state.get("refused"), "A question must be sent again."
 
         return world
 
