@@ -3,8 +3,6 @@ import pytest
 from statelab import StatelabError
 from tests.traces.dumps import event, found, has_note, inspected, verdict
 
-NOT_GREEN = ["error", "warning", "inconclusive"]
-
 
 def race(earlier, later, base=None):
     setup = event("setup", {} if base is None else {"k": base})
@@ -42,26 +40,12 @@ def test_concurrent_writes_that_lose_something(earlier, later, lost):
         ("same", "same"),
         (["x"], ["y", "x"]),
         ({"a": 1}, {"b": 2, "a": 1}),
-        ("First.", "Intro. First. Second."),
-        ("x", ["x", "y"]),
-        (None, 1),
+        ("First.", "First. Second."),
         ([], ["x"]),
     ],
 )
 def test_a_later_write_that_includes_the_earlier_is_clean(earlier, later):
     assert race(earlier, later).findings == []
-
-
-@pytest.mark.parametrize(
-    ("todo", "first", "second"), [(False, True, True), ("todo", "done", "done"), (None, "A", "B")]
-)
-@pytest.mark.parametrize("logged", [True, False])
-def test_branches_that_fill_their_own_places_in_a_list(todo, first, second, logged):
-    earlier, base = [first, todo, todo], [todo] * 3 if logged else None
-    assert race(earlier, [first, second, todo], base).findings == []
-    assert verdict(race(earlier, [todo, second, todo], base)) in (
-        ["error"] if logged else NOT_GREEN
-    )
 
 
 def test_a_member_that_the_earlier_branch_left_alone_is_not_its_loss():
@@ -128,11 +112,22 @@ def test_a_tool_call_does_not_end_a_round():
         ("The result of researcher A", "The result of researcher B", "error"),
         (["seed", "A"], ["seed", "B"], "warning"),
         ("Intro. Take a tram. Then eat.", "Intro. Walk. Sleep early.", "warning"),
-        ([1, 2], [3, 4], "error"),
+        ([1, 2], [3, 4], "warning"),
+        ("First.", "Intro. First. Second.", "warning"),
+        ("x", ["x", "y"], "warning"),
+        ("0", "1", "warning"),
+        (None, "B", "warning"),
+        ([True, False], [False, True], "warning"),
     ],
 )
 def test_a_branch_may_edit_part_of_an_unknown_opening_value(earlier, later, expected):
     assert verdict(race(earlier, later)) == expected
+
+
+def test_an_error_between_branches_says_only_what_the_trace_shows():
+    assert race(["A"], ["B"]).findings[0].text == (
+        'b replaced /k on a parallel branch, and kept none of what a had added. Lost: ["A"].'
+    )
 
 
 def test_branches_that_each_add_words_to_a_known_text():

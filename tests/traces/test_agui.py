@@ -62,6 +62,15 @@ def test_appending_a_whole_list_again():
     ]
 
 
+def test_a_list_is_not_doubled_unseen_by_a_mixed_delta_or_an_input():
+    first = [START, snapshot({"list": ["a"], "n": 0})]
+    mixed = delta(op("replace", "/n", 1), op("add", "/list/-", "a"))
+    assert found(inspected([*first, mixed, FINISH])) == [("duplicated", "/list", 3, "agent")]
+    again = START | {"input": {"state": {"list": ["a", "a"], "n": 0}}}
+    [finding] = inspected([*first, FINISH, again, FINISH]).findings
+    assert (finding.kind, finding.step, finding.actors) == ("duplicated", 4, ("agent", "client"))
+
+
 def test_unknown_events_are_counted_and_named():
     inspection = inspected([START, {"type": "NOVEL"}, {"type": "NOVEL"}, 7, FINISH])
     assert len(inspection.steps) == 2

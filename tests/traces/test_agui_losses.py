@@ -41,7 +41,7 @@ STREAMS = {
     "extended": ([by("person", MINE), delta(op("replace", "/title", "Mine · Beds"))], "green"),
     "negated": ([by("person", MINE), delta(op("replace", "/title", "Not Mine"))], "warning"),
     "untested removal": ([NOTE, delta(op("remove", "/seeds"))], "warning"),
-    "removal of its item": ([NOTE, delta(op("remove", "/seeds/0"))], "inconclusive"),
+    "removal of its item": ([NOTE, delta(op("remove", "/seeds/0"))], "warning"),
     "moved": ([NOTE, delta({"op": "move", "from": "/seeds", "path": "/sown"})], "green"),
     "misspelt type": ([delta(RETITLE), {"type": "STATE_DELTAS"}], "inconclusive"),
     "by a person": ([delta(RETITLE), by("person", MINE)], "green"),
@@ -59,7 +59,10 @@ STREAMS = {
     "next run keeps it": ([FINISH, start(EDITED), snapshot(EDITED | {"bed": 1})], "green"),
     "next run has no input": ([FINISH, start(), snapshot(PLAN)], "inconclusive"),
     "parallel tools": ([call(1), call(2), *result(1, "a"), *result(2, "b")], "warning"),
-    "parallel tools agree": ([call(1), call(2), *result(1, "a"), *result(2, "a", "b")], "green"),
+    "parallel tools agree": (
+        [call(1), call(2), *result(1, "a"), *result(2, "a", "b")],
+        "inconclusive",
+    ),
     "tools in turn": ([call(1), *result(1, "a"), call(2), *result(2, "b")], "green"),
     "sent again": ([delta(*RAISE), delta(*RAISE)], "warning"),
     "next run works first": (

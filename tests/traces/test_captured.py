@@ -11,7 +11,7 @@ import pytest
 from statelab.traces import inspect
 from tests.traces.dumps import verdict
 
-RACE = "outer/mid/b overwrote what outer/mid/a had written to /files/x"
+RACE = "outer/mid/a and outer/mid/b both wrote /files/x"
 CAPTURES = {
     "server-stale-copy.sse": ("error", "south undid what north had written to /files/plan"),
     "server-race-in-a-subgraph.sse": ("error", RACE),

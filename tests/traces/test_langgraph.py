@@ -132,7 +132,10 @@ def test_a_lost_message_is_named_by_its_place_and_its_words():
     update = {"a": {"k": a}, "b": {"k": b}}
     stream = [["values", {"k": chat}], ["updates", update], ["values", {"k": chat[:1] + b}]]
     [finding] = inspected(stream).findings
-    assert finding.text.endswith('to /k/1/content in the same step. Lost: "A".')
+    assert finding.text == (
+        "a and b both wrote /k/1/content in the same step, and only the value from b was kept. "
+        'Lost: "A".'
+    )
 
 
 def test_one_update_may_hold_several_nodes():

@@ -27,6 +27,8 @@ def test_an_item_stays_its_authors_when_another_carries_it_along():
         ([True], [False]),
         (["x", "x"], ["y", "z"]),
         ([{"role": "ai", "text": "A"}], [{"role": "ai", "text": "B"}]),
+        ([1, 2, 3], [2, 3, 4]),
+        ([{"task": "Pack", "done": False}], [{"task": "Pack", "done": True}]),
         ({"name": "Ann"}, {"city": "Oslo"}),
     ],
 )
@@ -44,18 +46,9 @@ def test_dropping_your_own_items_is_clean():
     [
         ([1, 2], [2, 1]),
         ([1, 2, 3], [2, 3]),
-        ([1, 2, 3], [2, 3, 4]),
         ([1, 1, 2], [1, 2]),
         ([1, 2], [1, 2, 1]),
-        (["ok"], ["ok", "ok"]),
         ([{"id": 1, "text": "Helo"}], [{"id": 1, "text": "Hello"}]),
-        ([{"task": "Pack", "done": False}], [{"task": "Pack", "done": True}]),
-        (
-            [{"task": "Book a flight", "is": "in progress"}],
-            [{"task": "Book a flight", "is": "done"}],
-        ),
-        ([None], ["A"]),
-        (["todo", "todo"], ["done", "done"]),
         ({"a": 1, "b": 2}, {"b": 2}),
         ("draft", "final"),
     ],
@@ -65,7 +58,12 @@ def test_ordinary_updates_are_clean(earlier, later):
 
 
 @pytest.mark.parametrize("later", [[1, 2, 1, 2, 3], [1, 2, 3, 1, 2]])
-def test_repeating_a_whole_list_is_an_error(later):
+def test_repeating_a_whole_list_with_no_reducer_is_a_warning(later):
     inspection = in_sequence([1, 2], later)
     assert found(inspection) == [("duplicated", "/k", 2, "a", "b")]
-    assert not inspection.ok
+    assert inspection.ok
+
+
+def test_a_loop_that_logs_the_same_words_gets_one_warning():
+    events = [event("a", {"k": ["think", "act"] * rounds}) for rounds in (1, 2, 4)]
+    assert found(inspected(events)) == [("duplicated", "/k", 2, "a")]

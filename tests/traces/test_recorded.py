@@ -14,7 +14,7 @@ FAULTY = {
     "adk-parallel-agent.json": [RACE],
     "adk-snake-case.json": [RACE],
     "adk-nested.json": [("overwritten", "/draft", 5, "left", "right")],
-    "adk-loop.json": [("overwritten", "/pick", 3, "a", "b")],
+    "adk-loop.json": [("overwritten", "/pick", 3, "a", "b"), ("overwritten", "/pick", 4, "b", "a")],
     "adk-parallel-worker.json": [("overwritten", "/summary", 4, "work", "work")],
     "adk-overlapping-invocations.json": [("overwritten", "/counter", 4, "adder", "adder")],
     "langgraph-replaced-list.json": [("dropped", "/findings", 3, "researcher_a", "researcher_b")],
@@ -23,7 +23,9 @@ FAULTY = {
     "langgraph-updates-and-values.json": [(*DOUBLED[:2], 2, *DOUBLED[3:])],
     "langgraph-debug-subgraph.json": [("duplicated", "/items", 5, "plan", "research")],
     "langgraph-v2-subgraph.json": [("duplicated", "/items", 3, "plan", "research")],
-    "langgraph-last-write-reducer.json": [("overwritten", "/items", 4, "a", "b")],
+    "langgraph-last-write-reducer.json": [
+        ("overwritten", key, 4, "a", "b") for key in ("/best", "/items")
+    ],
     "agui-subagent.sse": [("dropped", "/sources", 4, "scout", "agent")],
     "agui-failed-tests.sse": [
         ("patch_failed", "/title", 5, "agent"),

@@ -19,9 +19,9 @@ def draft(score):
 @pytest.mark.parametrize(
     ("before", "sent", "after", "expected"),
     [
-        (0, [3, 7, 5], 7, "green"),
-        (0, [3, 5, 7], 7, "inconclusive"),
-        ({}, [draft(1), draft(9), draft(5)], draft(9), "green"),
+        (0, [3, 7, 5], 7, "warning"),
+        (0, [3, 5, 7], 7, "warning"),
+        ({}, [draft(1), draft(9), draft(5)], draft(9), "warning"),
         ({}, [draft(9), draft(1)], draft(9), "warning"),
         (draft(9), [draft(1), draft(5)], draft(9), "inconclusive"),
         ({}, [{"in": 0, "out": 0}, {"in": 3, "out": 1}], {"in": 3, "out": 1}, "warning"),
@@ -34,8 +34,26 @@ def draft(score):
             "warning",
         ),
         ({}, [{"text": "Short"}, {"text": "Much longer"}], {"text": "Much longer"}, "warning"),
+        (1, [3, 5], 9, "green"),
+        (1, [3, 5], 4, "inconclusive"),
+        ({"y": "Y"}, [{"x": ["A"]}, {"x": ["B"]}], {"x": ["B"], "y": "Y"}, "warning"),
+        ({"y": "Y"}, [{"x": "2026-01"}, {"x": "2026-02"}], {"x": "2026-02", "y": "Y"}, "warning"),
         ({"y": "Y"}, [{"x": "A"}, {"x": "B"}], {"x": "B", "y": "Y"}, "error"),
     ],
 )
 def test_a_reducer_that_keeps_one_value(before, sent, after, expected):
     assert verdict(step(before, sent, after)) == expected
+
+
+@pytest.mark.parametrize(
+    ("held", "sent", "expected"),
+    [
+        (["a"], ["a", "b"], "error"),
+        (["a"], ["a", "a"], "warning"),
+        (["a", "b"], ["b", "a", "c"], "warning"),
+        ([3], [3, 5], "warning"),
+        (["a", "b"], ["b", "c"], "green"),
+    ],
+)
+def test_a_reducer_that_appends_what_the_list_held(held, sent, expected):
+    assert verdict(step(held, [sent], held + sent)) == expected

@@ -10,10 +10,9 @@ from statelab.core.gc_tuning import rare_collections
 from statelab.core.jsontext import NotJsonError, read_text, size_of
 from statelab.core.timeline import Step
 from statelab.traces import adk, agui, framing, langgraph
-from statelab.traces.framing import Records
 from statelab.traces.inspection import Finding, Inspection
 from statelab.traces.log import Log
-from statelab.traces.values import as_object, as_text, member
+from statelab.traces.values import as_text, member
 
 __all__ = ["Finding", "Inspection", "Step", "inspect"]
 
@@ -68,41 +67,9 @@ def _inspect(text: str, log: Log) -> Inspection:
             return inspection
     if records.lone and member(records.values[0], "format") == "statelab.replay":
         raise ReplayGivenError(as_text(member(records.values[0], "lab")))
-    raise StatelabError(_refusal(records))
-
-
-_EITHER = f"For ADK: {adk.SAVE} For LangGraph: {langgraph.BOTH_MODES}"
-
-#: Files that people bring in place of a trace: their members, what they are, and what to save.
-_LOOKALIKES = (
-    (("event", "data"), "LangChain's astream_events", langgraph.BOTH_MODES),
-    (("eval_set_id",), "an ADK eval set or its result", adk.SAVE),
-    (("eval_cases",), "an ADK eval set", adk.SAVE),
-    (("query", "expected_tool_use"), "an ADK eval file", adk.SAVE),
-    (("resource_spans",), "an OpenTelemetry export", _EITHER),
-    (("resource_logs",), "an OpenTelemetry export", _EITHER),
-    (("trace_id", "span_id"), "an OpenTelemetry export", _EITHER),
-    (("context", "start_time", "attributes"), "an OpenTelemetry export", _EITHER),
-    (("run_type", "inputs"), "a LangSmith export", langgraph.BOTH_MODES),
-    (("channel_values",), "a raw LangGraph checkpoint", langgraph.BOTH_MODES),
-    (("method", "params", "seq"), "LangGraph's version 3 events", langgraph.BOTH_MODES),
-    (("thread_id", "values"), "a LangGraph thread's latest state", langgraph.BOTH_MODES),
-    (("source", "findings", "final_state"), "the inspector's own report", "Give it the trace."),
-)
-
-
-def _refusal(records: Records) -> str:
-    """Say what a file that is not a trace seems to be, and what to save instead."""
-    for record in records.values[:20]:
-        for names, what, advice in _LOOKALIKES:
-            fits = names[0] != "event" or as_text(member(record, "event")).startswith("on_")
-            if fits and all(member(record, name) is not None for name in names):
-                return f"This is {what}, in which the inspector cannot follow the state. {advice}"
-    # A state keeps its keys from step to step.
-    first, last = (as_object(records.values[end]) if records.values else {} for end in (0, -1))
-    if last and first.keys() <= last.keys() and (len(records.values) > 1 or "messages" in last):
-        return (
-            "This is not a trace that statelab knows. It may be a LangGraph values stream or "
-            f"the result of invoke, which do not show who wrote what. {langgraph.BOTH_MODES}"
-        )
-    return f"This is not a trace that statelab knows. {ACCEPTED}"
+    raise StatelabError(
+        f"This is not a trace that statelab knows. {ACCEPTED} It cannot follow the state in a "
+        "values stream, astream_events, the result of invoke, an ADK eval set, or an export of "
+        "OpenTelemetry or LangSmith. "
+        f"For ADK: {adk.SAVE} For LangGraph: {langgraph.BOTH_MODES}"
+    )

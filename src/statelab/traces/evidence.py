@@ -1,26 +1,20 @@
-"""How much an erased write proves.
+"""When an erased write is a finding, and when that finding is an error.
 
-An error needs evidence that the later writer did not build on the earlier write. Where it may
-have read that write, or a reducer may have chosen between the two, the most is a warning.
+A trace holds no reads and no reducers, so most erased writes could be meant, and are warnings.
 """
 
 import re
-from enum import Enum, IntEnum
+from enum import Enum
 from typing import NamedTuple
 
 from statelab.authoring.teaching import Topic
-from statelab.core.differences import Path, same
+from statelab.core.differences import Path
 from statelab.core.jsontext import Json
-from statelab.core.values import ABSENT
-from statelab.traces.marks import UNKNOWN, Erasure
-from statelab.traces.values import as_list, as_text, fingerprint, is_blank, is_number, leaves
+from statelab.traces.marks import Erasure
+from statelab.traces.values import as_text, is_blank, is_number, leaves
 
-# A line, a sentence or an entry ends here. The comma in "1,000" ends nothing.
-_BREAK = re.compile(r"[\n;|。、\uff0c\uff1b]|,(?!\d)|[.!?:·](?:\s|\Z)")
+_END_OF_SENTENCE = re.compile(r"\n|[.!?](?:\s+|\Z)")
 _WORD = re.compile(r"\w+")
-
-#: A value before two overlapping writes, after the first, and after the second.
-Versions = tuple[Json, Json, Json]
 
 
 class Sight(Enum):
@@ -29,15 +23,10 @@ class Sight(Enum):
     FREE = "It came after the earlier write, and is free to replace it."
     SAW = "It came after, so only what it left out while it added more is suspect."
     COPIED = "It came after, but sent a whole copy, which may be older than the earlier write."
-    TESTED = "It proved that it saw the value, but a person wrote that value."
     UNSURE = "The trace does not say whether the writers overlapped."
     RACED = "They ran side by side on live state, so it may have read the earlier write."
     BLIND = "It worked from a copy made before the earlier write."
-    CHOSEN = "It was blind too, but a reducer may have chosen its value on purpose."
-
-    @property
-    def could_read(self) -> bool:
-        return self not in (Sight.BLIND, Sight.CHOSEN)
+    MERGED = "It was blind too, and a reducer took both writes."
 
 
 class Relation(NamedTuple):
@@ -50,94 +39,56 @@ class Relation(NamedTuple):
 
     @property
     def overlaps(self) -> bool:
-        return self.sight in (Sight.UNSURE, Sight.RACED, Sight.BLIND, Sight.CHOSEN)
+        return self.sight not in (Sight.FREE, Sight.SAW, Sight.COPIED)
+
+    @property
+    def could_read(self) -> bool:
+        return self.sight not in (Sight.BLIND, Sight.MERGED)
 
 
 FREE, SAW = Relation(Sight.FREE), Relation(Sight.SAW)
-ONE_STEP = Relation(Sight.BLIND, "shared_key", " in the same step")
-PERHAPS_CHOSEN = Relation(Sight.CHOSEN, "shared_key", " in the same step, or a reducer chose it")
 
 
-class Weight(IntEnum):
-    """A possible loss is a doubt, a likely one is a warning, and a proved one is an error."""
-
-    NONE, POSSIBLE, LIKELY, PROVED = range(4)
-
-
-def weigh(erased: list[Erasure], sight: Sight, versions: Versions) -> list[Weight]:
-    """The weight of each piece of one writer's work that a later write erased."""
-    if sight in (Sight.SAW, Sight.COPIED):
-        return [Weight.LIKELY if _is_suspect(e, sight) else Weight.NONE for e in erased]
-    most = {Sight.FREE: Weight.NONE, Sight.TESTED: Weight.POSSIBLE}.get(sight, Weight.LIKELY)
-    if sight is Sight.BLIND or (sight is Sight.RACED and not _may_build_on(erased, *versions)):
-        most = Weight.PROVED
-    elif sight is Sight.RACED and [(e.how, e.was) for e in erased] == [("replaced", UNKNOWN)]:
-        # The member that changed may have held its opening value, which the trace does not show.
-        most = Weight.POSSIBLE if erased[0].path[1:] else most
-    return [min(most, _weigh(erasure, could_read=sight.could_read)) for erasure in erased]
-
-
-def _is_suspect(erasure: Erasure, sight: Sight) -> bool:
-    dropped = erasure.how in ("dropped", "displaced") and not is_blank(erasure.lost)
-    return dropped or (sight is Sight.COPIED and erasure.undoes)
-
-
-def _weigh(erasure: Erasure, *, could_read: bool) -> Weight:
-    how, path, _, lost, kept, was = erasure
-    if how == "taken" and could_read:  # A worker takes items from a queue on purpose.
-        return Weight.POSSIBLE if was is UNKNOWN else Weight.LIKELY
-    if how == "reordered":
-        return Weight.LIKELY if erasure.undoes else Weight.POSSIBLE
-    if how not in ("replaced", "displaced"):
-        return Weight.PROVED
-    if is_blank(lost):
-        if not (was is UNKNOWN or is_blank(was) or kept is ABSENT):  # The write cleared a value.
-            return Weight.PROVED if erasure.undoes else Weight.LIKELY
-        may_have_cleared = (len(path) == 1 and was is UNKNOWN) or (lost == "" and not could_read)
-        return Weight.POSSIBLE if may_have_cleared else Weight.NONE
-    if any(same(lost, item) for item in as_list(kept)):
-        return Weight.NONE
-    if isinstance(lost, str) and isinstance(kept, str) and not erasure.undoes:
-        each_added_words = lost.startswith(f"{as_text(was)} ") and kept.startswith(f"{lost} ")
-        if each_added_words or set() < _clauses(lost) <= _clauses(kept):
-            return Weight.NONE if could_read else Weight.LIKELY
-    if could_read and is_number(lost) and is_number(kept):
-        counts_on = kept - lost in (1, lost - (was if is_number(was) else 0))
-        return Weight.POSSIBLE if counts_on else Weight.LIKELY
-    return Weight.PROVED
-
-
-def _may_build_on(erased: list[Erasure], base: Json, earlier: Json, later: Json) -> bool:
-    """Whether some part of the later value could have come from reading the earlier one."""
-    lost = {fingerprint(erasure.lost) for erasure in erased}
-    if (_parts(earlier) & _parts(later)) - _parts(base) - lost:
+def is_suspect(erasure: Erasure, relation: Relation) -> bool:
+    if relation.overlaps:
+        lost, kept = as_text(erasure.lost), as_text(erasure.kept)
+        continues_it = lost and kept.startswith((f"{lost} ", f"{lost}\n")) and not erasure.undoes
+        return not (continues_it and relation.could_read)
+    if relation.sight is Sight.COPIED and erasure.undoes:
         return True
-    before, after = dict(leaves(base)), dict(leaves(later))
-    return any(_may_follow(p, before.get(p), old, after.get(p)) for p, old in leaves(earlier))
+    return relation.sight is not Sight.FREE and erasure.how in ("dropped", "displaced")
 
 
-def _may_follow(path: Path, base: Json, old: Json, new: Json) -> bool:
-    """Whether `new` could be computed from `old`, as a count, a toggle or a longer text is."""
-    if old in (base, new):
+def loses_a_value(erased: list[Erasure]) -> bool:
+    return any(e.how != "reordered" and not is_blank(e.lost) for e in erased)
+
+
+def loses_a_members_text(erased: list[Erasure], merged_at: Path) -> bool:
+    """Whether a merge kept one of two texts for a member, or an old copy in place of an edit."""
+    if any(is_number(e.lost) for e in erased):  # A reducer may keep the higher score.
         return False
-    if isinstance(old, str) and isinstance(new, str):
-        added = set(_WORD.findall(old)) - set(_WORD.findall(as_text(base)))
-        keeps_it = old in new or added <= set(_WORD.findall(new))
-        return new != base and (keeps_it or (old.isdecimal() and new.isdecimal()))
-    if not path:
-        return isinstance(old, int | float) and isinstance(new, int | float)
-    return is_number(old) and is_number(new) and isinstance(path[-1], str)
+    texts = [e for e in erased if e.how == "replaced" and e.path[1:] and _is_prose(e.lost)]
+    return any(e.undoes or (merged_at[1:] and _is_prose(e.kept)) for e in texts)
 
 
-def _parts(value: Json, path: Path = ()) -> set[object]:
-    """The items of a value's lists, wherever they stand, and its other pieces with their paths."""
-    if isinstance(value, dict):
-        return {part for key in value for part in _parts(value[key], (*path, key))}
-    if isinstance(value, list):
-        inner = {part for n, item in enumerate(value) for part in _parts(item, (*path, n))}
-        return {*inner, *map(fingerprint, value)}
-    return {(path, part) for part in (_clauses(value) if isinstance(value, str) else [repr(value)])}
+def keeps_nothing(base: Json, earlier: Json, later: Json) -> bool:
+    """Whether the `earlier` write added only text to `base`, and `later` has none of that text."""
+    old, new = _sentences(base), _sentences(later)
+    added = _sentences(earlier) - old
+    keeps_its_words = _words(added) - _words(old) <= _words(new)
+    return all(map(_is_prose, added)) and added.isdisjoint(new) and not keeps_its_words
 
 
-def _clauses(text: str) -> set[str]:
-    return {clause.strip() for clause in _BREAK.split(text)} - {""}
+def _is_prose(value: Json) -> bool:
+    """A count or a date may be computed from another, or ranked, even if it is saved as text."""
+    return bool(as_text(value)) and not value[0].isdigit()
+
+
+def _sentences(value: Json) -> set[Json]:
+    """The sentences of every text in a value, and its numbers and flags."""
+    split = (_END_OF_SENTENCE.split(v) if isinstance(v, str) else [v] for v in leaves(value))
+    return {part for parts in split for part in parts} - {"", None}
+
+
+def _words(sentences: set[Json]) -> set[str]:
+    return {word for sentence in sentences for word in _WORD.findall(as_text(sentence))}

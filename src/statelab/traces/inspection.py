@@ -18,11 +18,11 @@ Source = Literal["adk", "langgraph", "agui"]
 
 FRAMEWORKS: dict[Source, str] = {"adk": "ADK", "langgraph": "LangGraph", "agui": "AG-UI"}
 
-#: What a trace with no findings establishes about its writes.
+#: What holds for the recorded writes of a trace with no findings.
 _ESTABLISHED: dict[Source, str] = {
-    "adk": "no parallel branch or invocation erased another's write",
-    "langgraph": "no parallel task or run erased another's write",
-    "agui": "every delta applied, no captured edit was erased",
+    "adk": "none erased another from a parallel branch or invocation",
+    "langgraph": "none erased another from a parallel task or run",
+    "agui": "every delta applied, no agent erased a person's delta in the same run",
 }
 
 CHECK_THE_CODE = (
@@ -106,8 +106,9 @@ class Inspection(Displayed):
     def assurance(self) -> str:
         """What a conclusive trace with no findings establishes, in one sentence."""
         return (
-            f"Checked {counted(self.writes_checked, 'write')}: {_ESTABLISHED[self.source]}, "
-            "no list was doubled, and the trace shows no broken run or unanswered tool call."
+            f"Checked {counted(self.writes_checked, 'write')} that this trace records: "
+            f"{_ESTABLISHED[self.source]}, no single write appended a recorded list to itself, "
+            "and no recorded run broke off or left a tool call unanswered."
         )
 
     @cached_property

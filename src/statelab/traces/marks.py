@@ -1,6 +1,6 @@
 """Whose work each part of a value is, and whose work a new value erases."""
 
-from collections import Counter, defaultdict, deque
+from collections import defaultdict, deque
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 from statelab.core.differences import Path, same, starts_with
 from statelab.core.jsontext import Json
 from statelab.core.values import ABSENT
-from statelab.traces.values import as_text, identity, item_id
+from statelab.traces.values import identity
 
 #: Stands for a value that the trace does not show.
 UNKNOWN: Json = object()
@@ -19,10 +19,8 @@ class Writer(NamedTuple):
     run: Hashable = None
     #: What the framework's reader needs to decide which writes this writer could have seen.
     place: Any = None
-    #: The name that the copies of one writer share, such as that of their node.
-    role: str = ""
-    #: Whether a reducer may have added its writes to what was there.
-    is_reduced: bool = False
+    #: The LangGraph node, if it is one. Several writers may be copies of one node.
+    node: str = ""
 
 
 @dataclass(slots=True)
@@ -123,7 +121,7 @@ class Rewrite:
             marks.extend([self._added(mark, item, path) for item in added])
             self.appended.append((path, before, added))
             return
-        sources = sources_of(before, after)
+        sources = _sources(before, after)
         if (order := [source for source in sources if source is not None]) != sorted(order):
             by, was = mark.ordered or (mark.by, UNKNOWN)
             self.erased += [Erasure("reordered", path, by, before, after, was)] if by else []
@@ -133,10 +131,7 @@ class Rewrite:
             if source is not None:
                 self.value(marks[source], before[source], item, (*path, source))
             mark.items.append(self._added(mark, item, path) if source is None else marks[source])
-        # A writer that keeps the end of a list, as a queue does, must have read the list.
-        tail = list(range(len(before) - len(order), len(before)))
-        moves_on = len(tail) > 1 and sources[: len(tail)] == tail
-        how: How = "dropped" if None in sources and not moves_on else "taken"
+        how: How = "dropped" if None in sources else "taken"
         for index in sorted(set(range(len(before))).difference(sources)):
             self._erase(how, marks[index], path, before[index], ABSENT)
             mark.taken[identity(before[index])] = self._writer
@@ -152,41 +147,9 @@ class Rewrite:
             self.erased.append(Erasure(how, path, by, lost, kept, was))
 
 
-def sources_of(before: list[Json], after: list[Json]) -> list[int | None]:
+def _sources(before: list[Json], after: list[Json]) -> list[int | None]:
     """For each item of the new list, its index in the old one. None if it is new."""
-    if _are_slots(before, after):
-        return list(range(len(after)))
     waiting: dict[str, deque[int]] = defaultdict(deque)
     for index, item in enumerate(before):
         waiting[identity(item)].append(index)
-    sources = [found.popleft() if (found := waiting[identity(item)]) else None for item in after]
-    if len(after) >= len(before):
-        for index in set(range(len(before))).difference(sources):
-            if sources[index] is None and _is_edit(before[index], after[index], len(after) == 1):
-                sources[index] = index
-    return sources
-
-
-def _are_slots(before: list[Json], after: list[Json]) -> bool:
-    """Whether plain values changed where they stand, as in ["done", "todo", "todo"]."""
-    if len(before) != len(after) or any(isinstance(v, list | dict) for v in (*before, *after)):
-        return False
-    repeated = {value for side in (before, after) for value, n in Counter(side).items() if n > 1}
-    # If the lists share no value, both ends of each change must look like the state of a slot.
-    ends = all if set(before).isdisjoint(after) else any
-    pairs = zip(before, after, strict=True)
-    return all(a == b or ends(v in repeated for v in (a, b)) for a, b in pairs)
-
-
-def _is_edit(old: Json, new: Json, alone: bool) -> bool:
-    """Whether an item with no id kept half of its members, as a ticked-off task does."""
-    if isinstance(old, list) and isinstance(new, list):
-        old, new = dict(enumerate(old)), dict(enumerate(new))
-    if not (isinstance(old, dict) and isinstance(new, dict)) or item_id(old) is not None:
-        return False
-    filled = {key: value for key, value in old.items() if value}
-    gone = [value for key, value in filled.items() if not same(value, new.get(key))]
-    # Two different messages share their role, so an item that loses its text is another item.
-    keeps_text = any(" " in as_text(v) and v == new.get(key) for key, v in filled.items())
-    loses_text = any(as_text(v) and (alone or v.count(" ") > 1) for v in gone)
-    return 2 * len(gone) <= len(filled) and (keeps_text or not loses_text)
+    return [found.popleft() if (found := waiting[identity(item)]) else None for item in after]

@@ -61,12 +61,12 @@ def identity(item: Json) -> str:
     return fingerprint(item) if item_id(item) is None else f"id {item['id']!r}"
 
 
-def leaves(value: Json, path: Path = ()) -> Iterator[tuple[Path, Json]]:
+def leaves(value: Json) -> Iterator[Json]:
     if isinstance(value, list | dict):
-        for key, part in value.items() if isinstance(value, dict) else enumerate(value):
-            yield from leaves(part, (*path, key))
-    elif value is not ABSENT:
-        yield path, value
+        for part in value.values() if isinstance(value, dict) else value:
+            yield from leaves(part)
+    else:
+        yield value
 
 
 def pointer(path: Path) -> str:

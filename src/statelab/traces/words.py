@@ -40,7 +40,9 @@ def gist(value: Json) -> str:
     return preview([member(item, "content") or item for item in as_list(value)] or value)
 
 
-def loss(erased: list[Erasure], lost: Json, actor: str, why: Relation) -> tuple[Kind, str]:
+def loss(
+    erased: list[Erasure], lost: Json, actor: str, why: Relation, *, proved: bool
+) -> tuple[Kind, str]:
     who = some(erasure.by.name for erasure in erased)
     if who == actor:
         who = f"another {who}" if why.overlaps else "it"
@@ -49,20 +51,19 @@ def loss(erased: list[Erasure], lost: Json, actor: str, why: Relation) -> tuple[
     if not gone:
         back = preview(erased[0].lost)
         return "overwritten", f"{actor} put {back} back in {places}, after {who} had removed it."
-    if why.sight.could_read and why.sight is not Sight.RACED and all(e.is_item for e in gone):
+    if why.could_read and why.sight is not Sight.RACED and all(e.is_item for e in gone):
         items = f"{counted(len(as_list(lost) or gone), 'item')} that {who} had added: {gist(lost)}"
         return "dropped", f"{actor} replaced {places} and left out {items}."
-    verb = "undid" if all(e.undoes and not e.is_item for e in erased) else "overwrote"
     shown = gist(lost) if any(e.is_item for e in gone) else some(gist(e.lost) for e in gone)
-    return "overwritten", f"{actor} {verb} what {who} had written to {places}. Lost: {shown}."
-
-
-def perhaps_lost(erasure: Erasure, actor: str, why: Relation) -> str:
-    place, lost = name(erasure.path), preview(erasure.lost)
-    deed = f"took {lost} out of {place}" if erasure.is_item else f"replaced {lost} at {place}"
-    unknown = "it read that first" if why.overlaps and why.sight.could_read else "that was meant"
-    story = f"After {erasure.by.name} wrote, {actor} {deed}{why.how}."
-    return f"{story} The trace does not show whether {unknown}."
+    if all(e.undoes and not e.is_item for e in erased):
+        story = f"{actor} undid what {who} had written to {places}"
+    elif why.sight is Sight.MERGED:
+        story = f"{who} and {actor} both wrote {places}, and only the value from {actor} was kept"
+    elif why.sight is Sight.RACED and proved:
+        story = f"{actor} replaced {places}, and kept none of what {who} had added"
+    else:
+        story = f"{actor} overwrote what {who} had written to {places}"
+    return "overwritten", f"{story}. Lost: {shown}."
 
 
 def lost_part(erased: list[Erasure], earlier: Json, depth: int) -> Json:

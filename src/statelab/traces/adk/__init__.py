@@ -18,7 +18,7 @@ from statelab.traces.words import brief, names
 
 SAVE = "Save the whole session: session.model_dump_json(by_alias=True, exclude_none=True)."
 
-_BRANCHES = Relation(Sight.RACED, "shared_key", " while both were running")
+_BRANCHES = Relation(Sight.RACED, "shared_key", " on a parallel branch")
 _SUB_BRANCHES = Relation(Sight.UNSURE, "shared_key", " on a branch that may have run beside it")
 _ROUNDS = Relation(Sight.UNSURE, "shared_key", " beside it, or in a later round of a loop")
 _INVOCATIONS = Relation(Sight.BLIND, "stale_session", " in an invocation that overlapped")

@@ -80,7 +80,8 @@ class _Client:
         elif kind in ("STATE_DELTA", "STEP_STARTED", "TOOL_CALL_START"):
             self._run.emptied.clear()
         self.authors.follow(kind, event)
-        merged, steps = self.authors.merged(kind), self._log.now
+        steps = self._log.now
+        overlapping = self.authors.overlapping() if kind.startswith("STATE_") else []
         if kind == "RUN_STARTED":
             self._start(event)
             self._run = Run(self._log, event, self._document.copy())
@@ -96,10 +97,10 @@ class _Client:
             reason = brief(as_text(event.get("message"))).rstrip(".") or "no reason given"
             self._log.step("agent", "error", f"fails: {reason}")
             report_run(self._log, f"ended in RUN_ERROR: {reason}", self._log.now)
-        if merged and self._log.now > steps and (changes := self._log.steps[-1].changes):
+        if overlapping and self._log.now > steps and (changes := self._log.steps[-1].changes):
             self._log.doubt(
-                f"{some(merged)} may have overlapped, and step {self._log.now} shows only what was "
-                f"left of their writes, at {names(change.path[:1] for change in changes)}.",
+                f"{some(overlapping)} may have overlapped, and step {self._log.now} does not show "
+                f"what each wrote to {names(change.path[:1] for change in changes)}.",
                 "Inspect the agent's own ADK session or LangGraph history too.",
                 "parallel_tools",
             )
@@ -113,8 +114,8 @@ class _Client:
         if state is not None:
             before = self._document.get() if self._state_known and not another_thread else UNKNOWN
             client = self.authors.client("input" if before is UNKNOWN else "edit")
-            self._ledger.accept((), before, state, client)
             self._log.step("client", "start", "starts a run with its state", self._load(state))
+            self._ledger.write((), before, state, client, meant=True)
             return
         if another_thread:
             self._log.step("agent", "start", "starts a run on another thread", self._load({}))
@@ -172,8 +173,8 @@ class _Client:
             self._ledger.change(change, tested if is_guarded(change.path) else writer, moved=moved)
             if change.op == "add" and isinstance(change.path[-1], int):
                 inserted[change.path[:-1]].append(change.after)
-        for path, added in inserted.items() if all(c.op == "add" for c in changes) else ():
-            with suppress(LookupError, TypeError):  # A later insertion may have moved the list.
+        for path, added in inserted.items():
+            with suppress(LookupError, TypeError):  # A later operation may have moved the list.
                 items = as_list(self._document.get(path))
                 if len(items) < 3 * len(added) and items[-len(added) :] == added:
                     held = items[: -len(added)]

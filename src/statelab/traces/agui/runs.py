@@ -38,7 +38,7 @@ class Run:
             if is_new and is_blank(member(state, *map(str, path))):
                 text = (
                     f"The closing snapshot emptied {name(path)}, which the run had filled. "
-                    f"Lost: {preview(lost)}. If that was meant, all is well."
+                    f"Lost: {preview(lost)}. The trace does not show whether that was meant."
                 )
                 by = [log.actor(step)]
                 log.find("dropped", pointer(path), by, text, lost, "lost_edit", step=step)

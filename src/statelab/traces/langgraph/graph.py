@@ -20,7 +20,7 @@ from statelab.traces.words import brief, names, some
 
 def _relate(earlier: Writer, later: Writer) -> Relation:
     """A later superstep sees every write before it, and a later run may do as it likes."""
-    return SAW if earlier.run == later.run and earlier.role != later.role else FREE
+    return SAW if earlier.run == later.run and earlier.node != later.node else FREE
 
 
 class Graph:
@@ -44,7 +44,7 @@ class Graph:
         # New input shows as a step of its own, just after its checkpoint.
         if self._outermost and (changes or action != "input"):
             self._log.step(self.lane or "user", action, deed, changes)
-        if action == "input":
+        if action in ("input", "update"):
             self._take_input(values)
         self.values = values
         self._run += 1
@@ -127,7 +127,7 @@ class Graph:
 
     def _take_input(self, values: Json) -> None:
         """A stream shows a run's input only by its effect."""
-        self.ledger.write((), self.values, values, Writer("user", is_reduced=True), meant=True)
+        self.ledger.write((), self.values, values, Writer("user"), meant=True)
 
     def _actor(self, task: Task) -> str:
         if task.name == "__start__":
@@ -161,9 +161,7 @@ class Graph:
             for key, values in (task.writes or {}).items():
                 for number, value in enumerate(values, 1):
                     name = self._actor(task) + (f" write {number}" if len(values) > 1 else "")
-                    # Tasks with ids come from a checkpoint, which lists them in order.
-                    writer = Writer(name, self._run, bool(task.id), task.name, is_reduced=True)
-                    writers[key].append((writer, value))
+                    writers[key].append((Writer(name, self._run, node=task.name), value))
         return writers
 
     def _check(self, keys: list[str], values: Json, writers: dict[str, Offers]) -> None:

@@ -1,13 +1,13 @@
 """What became of the writes of one superstep, judged by effect: a trace names no reducers."""
 
-import re
 from collections import defaultdict
+from math import isclose
 from typing import Any
 
 from statelab.core.differences import Path, same, starts_with
 from statelab.core.jsontext import Json
 from statelab.core.values import ABSENT, preview
-from statelab.traces.evidence import ONE_STEP, PERHAPS_CHOSEN
+from statelab.traces.evidence import Relation, Sight
 from statelab.traces.ledger import OWN_KEYS, Ledger, Offer
 from statelab.traces.marks import Mark, Writer
 from statelab.traces.values import as_list, as_object, as_text, identity, is_number, item_id
@@ -16,7 +16,8 @@ from statelab.traces.words import name
 #: The writers to one place, each with the value that it sent.
 Offers = list[Offer]
 
-_DATE = re.compile(r"\d{4}-\d\d")
+_MERGED = Relation(Sight.MERGED, "shared_key", " in the same step")
+_RESET = _MERGED._replace(sight=Sight.BLIND)
 
 
 def merge(ledger: Ledger, path: Path, before: Json, after: Json, offers: Offers) -> None:
@@ -24,7 +25,7 @@ def merge(ledger: Ledger, path: Path, before: Json, after: Json, offers: Offers)
     if resetter := next((by for by, value in offers if _resets(value, after)), None):
         for offer in offers:
             if offer[0] != resetter:
-                ledger.collide(path, ABSENT, offer, (resetter, after), ONE_STEP)
+                ledger.collide(path, ABSENT, offer, (resetter, after), _RESET)
         ledger.write(path, before, after, resetter, meant=True)
     elif len(offers) == 1:
         writer, value = offers[0]
@@ -34,10 +35,13 @@ def merge(ledger: Ledger, path: Path, before: Json, after: Json, offers: Offers)
     elif _is_joined(as_list(before), after, offers):
         for writer, value in offers:
             ledger.check_repeat(path, as_list(before), value, writer)
+        ledger.accept(path, before, after, offers[0][0])
         _credit(ledger, path, before, after, offers)
     elif winner := _sender_of(after, offers):
-        _one_kept(ledger, path, before, winner, offers)
-        ledger.accept(path, before, after, winner[0])
+        for offer in offers:
+            if offer is not winner:
+                ledger.collide(path, before, offer, winner, _MERGED)
+        ledger.write(path, before, after, winner[0], meant=True)
     elif isinstance(after, dict) and not any(as_list(value) for _, value in offers):
         if not isinstance(before, dict):
             ledger.accept(path, before, before := {}, offers[0][0])
@@ -46,9 +50,11 @@ def merge(ledger: Ledger, path: Path, before: Json, after: Json, offers: Offers)
                 _left_out(ledger, path, parts[0][0], {key: parts[0][1]})
             merge(ledger, (*path, key), before.get(key, ABSENT), after.get(key, ABSENT), parts)
     else:
-        for offer in (one for one in offers if as_text(after) and as_text(one[1]) not in after):
-            _left_out(ledger, path, *offer)
+        for offer in offers:
+            if not _holds(before, after, offer[1], offers):
+                _left_out(ledger, path, *offer)
         _merged_by_item(ledger, path, before, after, offers)
+        ledger.write(path, before, after, offers[0][0], meant=True)
         _credit(ledger, path, before, after, offers)
 
 
@@ -74,39 +80,19 @@ def _is_joined(held: list[Json], after: Json, offers: Offers) -> bool:
     return lists and len(after) == size and starts_with(after, held)
 
 
+def _holds(before: Json, after: Json, sent: Json, offers: Offers) -> bool:
+    """Whether a merged text has the text that was sent, or a merged number is the sum of all."""
+    if is_number(after):
+        return isclose(after, sum(filter(is_number, [before, *(value for _, value in offers)])))
+    return not isinstance(after, str) or as_text(sent) in after
+
+
 def _credit(ledger: Ledger, path: Path, before: Json, after: Json, offers: Offers) -> None:
-    """Enter a value that several made, with each new item under its own writer."""
-    ledger.accept(path, before, after, offers[0][0])
+    """Mark each new item of a list that several made with its own writer."""
     senders = {identity(item): writer for writer, value in offers for item in as_list(value)}
     marks = ledger.mark(path).first(len(as_list(after)))
     for index in range(len(as_list(before)), len(as_list(after))):
         marks[index] = Mark(senders.get(identity(after[index]), offers[0][0]), ABSENT)
-
-
-def _one_kept(ledger: Ledger, path: Path, before: Json, winner: Offer, offers: Offers) -> None:
-    """The result equals one of the writes, so the others are gone from it."""
-    (writer, kept), values = winner, [value for _, value in offers]
-    # Writes land in the order of their nodes' names, or of their Sends. A checkpoint lists them
-    # in that order, and an updates stream lists them as they finish.
-    in_order = writer.place
-    rivals = offers[offers.index(winner) + 1 :] if in_order else offers
-    early = any(writer.role < by.role or (in_order and writer.role == by.role) for by, _ in rivals)
-    alike = all(as_object(value).keys() == as_object(kept).keys() for value in values)
-    if early and in_order and alike and kept != before and (before or winner != offers[0]):
-        return  # A reducer that keeps neither the first value nor the last has compared them.
-    numbers = [value for value in (before, *values) if isinstance(value, int | float)]
-    extreme = kept in numbers and kept in (min(numbers), max(numbers))
-    if len(path) == 1 and extreme and (rivals := [one for one in offers if one[1] != kept]):
-        if not (isinstance(kept, bool) and before is (not kept)):  # As `any` and `all` turn a flag.
-            _left_out(ledger, path, *rivals[0])
-        return
-    # A key that takes two writes has a reducer, which may choose one. A reducer that merges by
-    # member is meant to keep both, unless it ranks numbers, dates or scored objects.
-    ranked = extreme or _DATE.match(as_text(kept)) or any(map(is_number, as_object(kept).values()))
-    relation = PERHAPS_CHOSEN if len(path) == 1 or early or ranked else ONE_STEP
-    for offer in offers:
-        if offer is not winner:
-            ledger.collide(path, before, offer, winner, relation)
 
 
 def _by_member(offers: list[tuple[Any, Json]]) -> dict[str, Offers]:
@@ -127,7 +113,7 @@ def _merged_by_item(ledger: Ledger, path: Path, before: Json, after: Json, offer
         for writer, item in versions:
             if winner and writer != winner[0] and not item.items() <= kept.get(key, {}).items():
                 place = (*path, index.get(key, 0))
-                ledger.collide(place, held.get(key, ABSENT), (writer, item), winner, ONE_STEP)
+                ledger.collide(place, held.get(key, ABSENT), (writer, item), winner, _MERGED)
             elif not winner and key not in kept:
                 _left_out(ledger, path, writer, item)
     there = set(map(identity, after))

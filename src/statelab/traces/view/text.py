@@ -9,16 +9,16 @@ from statelab.traces.inspection import Kind
 
 #: The label and the verdict for a warning of each kind, with the worst kind first.
 WARNINGS: dict[Kind, tuple[str, str]] = {
-    "overwritten": ("Likely overwritten", "Check that these values were meant to be replaced."),
+    "overwritten": ("Replaced", "Check that these values were meant to be replaced."),
     "patch_failed": ("Guard held", "No edit was erased. Check that the sender tries again."),
-    "duplicated": ("Likely duplicated", "Check that these items were meant to be added again."),
+    "duplicated": ("Repeated", "Check that these items were meant to be added again."),
     "dropped": ("Dropped", "Check that these items were meant to be left out."),
     "mixed_runs": ("Run id changed", "Check that each request has an agent of its own."),
     "unanswered": ("No result", "A tool call never got its result."),
     "unfinished": ("Unfinished", "A run stopped before its end."),
 }
 ERRORS: dict[Kind, str] = {
-    "overwritten": "One writer erased another's work.",
+    "overwritten": "Of two overlapping writes, only one was kept.",
     "patch_failed": "Not every delta reached the state.",
     "duplicated": "A list holds the same items twice.",
 }
