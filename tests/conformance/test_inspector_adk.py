@@ -45,12 +45,12 @@ def tick(tasks, name):
 TASKS = [{"task": name, "done": False} for name in "abc"]
 #: The opening value, each branch's edit, and the verdicts on a fresh and a stale read.
 EDITS = {
-    "count": (0, lambda n, _: n + 1, "inconclusive", "inconclusive"),
+    "count": (0, lambda n, _: n + 1, "warning", "inconclusive"),
     "spend": (100, lambda n, name: n - {"a": 30, "b": 50}[name], "warning", "warning"),
     "append": (["seed"], lambda items, name: [*items, name], "green", "error"),
     "log": ("Go.", lambda text, name: f"{text}\n{name} is done", "green", "error"),
-    "tick a list": (TASKS, tick, "green", "error"),
-    "tick a dict": (dict.fromkeys("abc", "todo"), lambda d, n: d | {n: "done"}, "green", "error"),
+    "tick a list": (TASKS, tick, "warning", "warning"),
+    "tick a dict": (dict.fromkeys("abc", "todo"), lambda d, n: d | {n: "done"}, "green", "warning"),
     "take": (["x", "y", "z"], lambda items, _: items[1:], "green", "inconclusive"),
 }
 
@@ -61,7 +61,7 @@ def test_two_branches_edit_one_key(name):
     assert two_branches(start, edit, "aabb", logged=True) == fresh
     assert two_branches(start, edit, "abab", logged=True) == stale
     # With no record of the opening value, a fresh read cannot always be cleared.
-    assert two_branches(start, edit, "aabb", logged=False) in (fresh, "inconclusive")
+    assert two_branches(start, edit, "aabb", logged=False) in (fresh, "warning")
     # Nor is a stale read proved, because the later branch may have edited what it read.
     assert two_branches(start, edit, "abab", logged=False) == stale.replace("error", "warning")
 
@@ -117,7 +117,7 @@ def test_a_lane_that_the_join_does_not_wait_for(first):
 def test_a_loop_and_a_later_turn_log_the_same_words():
     log = editor("a", lambda items, _: [*items, "think", "act"], Turns("a" * 8))
     session = Session(LoopAgent(name="loop", max_iterations=2, sub_agents=[log]), {"k": []})
-    assert verdict(inspected(dump(session.run("one", "two")))) == "green"
+    assert verdict(inspected(dump(session.run("one", "two")))) == "warning"
 
 
 @pytest.mark.parametrize(

@@ -55,7 +55,7 @@ PROGRAMS = {
     "order undone": ({"seeds": ["leek", "kale"]}, [snapshot()], "warning"),
     "deltas undone": ({}, [delta(RETITLE), delta(RETITLE | {"value": "B"}), snapshot()], "warning"),
     "parallel tools": ({}, [*calls("1", "2"), result("1"), PEA, result("2"), BEAN], "warning"),
-    "tools agree": ({}, [*calls("1", "2"), result("1"), PEA, result("2"), BOTH], "green"),
+    "tools agree": ({}, [*calls("1", "2"), result("1"), PEA, result("2"), BOTH], "inconclusive"),
     "state before result": ({}, [*calls("1", "2"), PEA, result("1"), BEAN, result("2")], "warning"),
     "tools merged": ({}, [*calls("1", "2"), result("1"), result("2"), BEAN], "inconclusive"),
     "subagents": ({}, two_scouts(snapshot("1", title="A"), snapshot("2", title="B")), "warning"),

@@ -73,31 +73,31 @@ def message(text):
 @pytest.mark.parametrize(
     ("reducer", "start", "values", "expected"),
     [
-        (operator.or_, {"x": 0, "y": 0}, [{"x": 2}, {"x": 1}], "error"),
+        (operator.or_, {"x": 0, "y": 0}, [{"x": 2}, {"x": 1}], "warning"),
         (operator.or_, {"x": 0, "y": 0}, [{"x": 1}, {"x": 2}], "warning"),
         (operator.or_, {"x": 0}, [{"x": 1}, {"x": 1}], "inconclusive"),
         (operator.or_, {"x": 0}, [{"x": 1}, {"x": 1, "y": "b"}], "inconclusive"),
         (highest_of_each, {"x": 1}, [{"x": 7, "y": 1}, {"x": 3, "y": 9}], "warning"),
         (highest_of_each, {}, [{"x": "2026-02-01"}, {"x": "2026-01-01"}], "warning"),
-        (deleting, {"x": "a", "y": "b"}, [{"x": "edited"}, {"x": None}], "error"),
-        (deleting, {"x": "a", "y": "b"}, [{"y": "edited"}, {"x": None}], "green"),
+        (deleting, {"x": "a", "y": "b"}, [{"x": "edited"}, {"x": None}], "warning"),
+        (deleting, {"x": "a", "y": "b"}, [{"y": "edited"}, {"x": None}], "warning"),
         (operator.or_, {"x": 0, "y": 0}, [{"x": 1}, {"y": 2}], "green"),
-        (operator.or_, {"x": 0, "y": 0}, [{"x": 1, "y": 0}, {"x": 0, "y": 2}], "error"),
+        (operator.or_, {"x": 0, "y": 0}, [{"x": 1, "y": 0}, {"x": 0, "y": 2}], "warning"),
         (operator.or_, {"x": 0, "y": 0}, [{"x": 0, "y": 0}, {"x": 0, "y": 2}], "green"),
-        (operator.or_, {"x": "a", "y": "b"}, [{"x": None}, {"x": "a", "y": "c"}], "error"),
-        (operator.or_, {}, [{"in": {"x": 1}}, {"in": {"y": 2}}], "error"),
-        (operator.or_, {"y": 0}, [{"x": ["A"]}, {"z": 1}, {"x": ["C"]}], "error"),
+        (operator.or_, {"x": "a", "y": "b"}, [{"x": None}, {"x": "a", "y": "c"}], "warning"),
+        (operator.or_, {}, [{"in": {"x": 1}}, {"in": {"y": 2}}], "warning"),
+        (operator.or_, {"y": 0}, [{"x": ["A"]}, {"z": 1}, {"x": ["C"]}], "warning"),
         (deep, {}, [{"in": {"x": 1}}, {"in": {"y": 2}}], "green"),
         (deep, {"in": {"y": 0}}, [{"in": {"at": {"x": "A"}}}, {"in": {"at": {"x": "B"}}}], "error"),
         (operator.or_, {"y": 0}, [{"x": "approved"}, {"x": "not approved"}], "error"),
         (last, "", ["approved", "not approved"], "warning"),
         (last, "", ["10", "100"], "warning"),
         (last, "", ["approved", "approved, with changes"], "warning"),
-        (last, False, [True, False], "inconclusive"),
+        (last, False, [True, False], "warning"),
         (operator.or_, {"x": ["p", "q"]}, [{"x": ["q"]}, {"x": ["p", "q", "r"]}], "warning"),
         (lambda old, new: (old + new)[-2:], [], [["a", "b"], ["c"]], "inconclusive"),
         (lambda old, new: max(old, new, key=len), "", ["longest", "z", "a"], "warning"),
-        (add_messages, message("Draft"), [message("A"), [RemoveMessage("1")]], "error"),
+        (add_messages, message("Draft"), [message("A"), [RemoveMessage("1")]], "warning"),
         (add_messages, message("Draft"), [[AIMessage("A")], [RemoveMessage("1")]], "green"),
         (best, {}, [draft(1), draft(5)], "warning"),
         (best_of_each, {"y": draft(2)}, [{"x": draft(1)}, {"x": draft(5)}], "warning"),
@@ -107,18 +107,18 @@ def message(text):
         (last, "1.0", ["1.9", "1.10"], "warning"),
         (lambda _, new: new.lower(), "", ["Yes", "No"], "inconclusive"),
         (last, "draft", ["", "final"], "warning"),
-        (operator.or_, {}, [{"x": ""}, {"x": "B"}], "inconclusive"),
+        (operator.or_, {}, [{"x": ""}, {"x": "B"}], "warning"),
         (deleting, {"x": "a", "y": "b"}, [{"x": None}, {"x": "edited"}], "warning"),
         (last, ["s"], [["s", "x"], ["s", "x"]], "inconclusive"),
         (last, ["p", "q"], [[], ["p", "q", "r"]], "warning"),
         (operator.or_, {"seats": 1}, [{"seats": 0}, {"seats": 0}], "inconclusive"),
-        (operator.or_, {}, [{"lang": "en", "a": "A"}, {"lang": "en", "b": "B"}], "green"),
+        (operator.or_, {}, [{"lang": "en", "a": "A"}, {"lang": "en", "b": "B"}], "inconclusive"),
         (operator.or_, {"s": 1}, [{"a": "A"}, Overwrite({"b": "B"})], "error"),
         (add_messages, [], [message("A"), [RemoveMessage("__remove_all__")]], "error"),
         (last, 0, [1, 1], "inconclusive"),
         (last, 0, [5, 3], "warning"),
         (highest, "", ["2026-02-01", "2026-01-01"], "warning"),
-        (highest, 0, [3, 5], "inconclusive"),
+        (highest, 0, [3, 5], "warning"),
         (operator.add, 0, [1, 1], "green"),
         (operator.add, "", ["A", "B"], "green"),
         (operator.or_, False, [True, False], "green"),
@@ -221,15 +221,11 @@ def test_an_edit_at_a_pause(resume_from, expected):
 
 
 @pytest.mark.parametrize(
-    ("write", "expected"),
-    [
-        (lambda items: ["think", "act"], "green"),
-        (lambda items: [*items, f"turn {len(items)}"], "error"),
-    ],
+    "write", [lambda items: ["think", "act"], lambda items: [*items, f"turn {len(items)}"]]
 )
-def test_later_turns(write, expected):
+def test_a_node_that_repeats_its_own_items_in_later_turns(write):
     graph = chain(Added, log=lambda state: {"items": write(state["items"])})
-    assert verdict(inspected(history(ran(graph, *[{"items": []}] * 3)))) == expected
+    assert verdict(inspected(history(ran(graph, *[{"items": []}] * 3)))) == "warning"
 
 
 @pytest.mark.parametrize(
@@ -238,7 +234,7 @@ def test_later_turns(write, expected):
         (["c", "a", "b"], sorted, "warning"),
         (["a", "b", "c"], lambda items: items[1:], "warning"),
         (["start", "end"], list, "warning"),
-        (["ok"], list, "inconclusive"),
+        (["ok"], list, "warning"),
         ([3], lambda _: [3, 5], "warning"),
         (["a", "b", "c"], lambda _: ["a", "d"], "green"),
     ],
