@@ -8,8 +8,8 @@ from statelab.core.timeline import Step
 from statelab.draw.diagram import Card, Diagram, Key, Lane
 from statelab.draw.timing import Span
 from statelab.draw.view import View
-from statelab.programs.following import follow_text
 from statelab.programs.listing import Listing
+from statelab.programs.worlds.following import follow_text
 
 from .listing import moves, program
 from .model import Cell, Counter, State
@@ -46,6 +46,11 @@ class CounterView(View[State]):
 
     def listing(self) -> Listing:
         return follow_text(program(self.lab), moves(self.run))
+
+    def bar_label(self, step: int) -> str:
+        made = self.timeline.steps[step]
+        is_commit = made.action == "commit"
+        return f"add {_number(self.lab.deltas[made.actor])}" if is_commit else made.action
 
     def cards(self) -> Diagram:
         workers = [self.lane(w, f"adds {_number(delta)}") for w, delta in self.lab.deltas.items()]

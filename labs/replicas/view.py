@@ -9,7 +9,7 @@ from statelab.draw.diagram import ACTOR_TONES, Card, Chip, Diagram, Key, Lane, T
 from statelab.draw.timing import Span
 from statelab.draw.view import View
 from statelab.programs.listing import Block, Cursor, Listing
-from statelab.programs.standalone import without_annotations
+from statelab.programs.worlds.standalone import without_annotations
 
 from .designs import IDS, Edit, PackingList
 from .listing import listing_for
@@ -63,6 +63,11 @@ class ReplicasView(View[State]):
         code, cursors, _ = listing_for(self.lab, self.run.schedule, self.run.states[-1])
         code = {owner: list(map(_plainly, blocks)) for owner, blocks in code.items()}
         return Listing(code, [{owner: _brief(c) for owner, c in at.items()} for at in cursors])
+
+    def bar_label(self, step: int) -> str:
+        actor, (before, after) = self.run.schedule[step - 1], self.run.states[step - 1 : step + 1]
+        event = self.lab.event(before, actor, after)
+        return " ".join(event.change.edit) if event.action == "edit" else "on its way"
 
     def cards(self) -> Diagram:
         design, lanes, cards = self.lab.params.design, [], []

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 from statelab.core import display as _display
 
-#: Imported on first use, so that the command is ready for Ctrl-C before the slow imports start.
+#: These names are imported on first use, so that the command can handle Ctrl-C before the slow
+#: imports start.
 _NAMES_IN = {
     "api": ("check", "compare", "explore", "load", "run"),
     "core.errors": ("StatelabError",),
@@ -17,7 +18,7 @@ _NAMES_IN = {
     "programs.asyncio_lab": ("AsyncioProgram",),
     "programs.lab": ("Program",),
     "programs.engine": ("ProgramStep",),
-    "programs.world": ("World",),
+    "programs.worlds.world": ("World",),
     "replays.format": ("Replay",),
 }
 
@@ -30,7 +31,7 @@ if TYPE_CHECKING:
     from statelab.programs.asyncio_lab import AsyncioProgram
     from statelab.programs.engine import ProgramStep
     from statelab.programs.lab import Program
-    from statelab.programs.world import World
+    from statelab.programs.worlds.world import World
     from statelab.replays.format import Replay
     from statelab.traces import Inspection
 else:

@@ -1,10 +1,10 @@
-"""The public functions: the core's, given the built-in labs.
+"""The public functions. They call the core, and supply it with the built-in labs.
 
 A page waits for this module, so whatever `run` does not need is imported on first use.
 """
 
 from collections.abc import Awaitable, Callable, Iterable, Mapping
-from inspect import iscoroutine, iscoroutinefunction
+from inspect import iscoroutine, iscoroutinefunction, isfunction
 from os import PathLike
 from typing import TYPE_CHECKING
 
@@ -18,7 +18,8 @@ from statelab.core.lab import AnyLab, Lab
 from statelab.core.parsing import read_schedule
 from statelab.core.runner import play, set_up
 from statelab.programs.loading import lab_of, lab_of_plain
-from statelab.programs.world import World
+from statelab.programs.runtime.values import plain_function
+from statelab.programs.worlds.world import World
 from statelab.replays.format import Replay, record
 
 if TYPE_CHECKING:
@@ -109,9 +110,9 @@ def _find(lab: AnyName) -> type[AnyLab]:
         lab.close()
         raise StatelabError(f"Give the function itself, {lab.__name__}, and do not call it.")
     if iscoroutinefunction(lab):
-        from statelab.programs.script import Function
+        from statelab.programs.plain.script import Function
 
         return lab_of_plain(Function(lab))
-    if isinstance(lab, World) or callable(lab):
+    if isinstance(lab, World) or isfunction(plain_function(lab)):
         return lab_of(lab)  # type: ignore[arg-type]
     return open_program(str(lab)) if is_program_file(str(lab)) else BUILT_IN.lab(str(lab))

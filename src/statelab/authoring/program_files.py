@@ -7,7 +7,7 @@ from statelab.authoring.files import read_source
 from statelab.core.params import Params
 from statelab.programs.lab import Program
 from statelab.programs.loading import load_program
-from statelab.programs.printing import Output
+from statelab.programs.runtime.printing import Output
 
 
 def is_program_file(name: str) -> bool:
@@ -15,7 +15,7 @@ def is_program_file(name: str) -> bool:
 
 
 def open_program(name: str) -> type[Program[Params]]:
-    """What it prints goes to standard error, so that it cannot spoil what a command writes."""
+    """Load a program. What it prints goes to standard error, apart from the command's output."""
     path = Path(name).expanduser()
     text = read_source(path)
     errors = sys.stderr

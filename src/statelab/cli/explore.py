@@ -29,7 +29,7 @@ from statelab.core.summary import (
 )
 from statelab.core.words import counted
 from statelab.draw.histogram import histograms
-from statelab.programs.watchdog import allow_more_memory
+from statelab.programs.runtime.watchdog import allow_more_memory
 
 MaxStates = Annotated[
     int, typer.Option(metavar="N", help="Stop after this many states. More need more memory.")
@@ -82,7 +82,7 @@ def explore_with_progress(lab: AnyLab, max_states: int, named: Sequence[str]) ->
                 command = run_command(lab, schedule, named)
                 found = f"{one_fails(lab.verdicts[fault].phrase)}: {command}"
                 console.print(plain(found), soft_wrap=True)
-        # A log or a pipe cannot show a line that changes, so it gets one now and then.
+        # A log or a pipe cannot show a line that changes, so it gets a new line from time to time.
         if not console.is_terminal and monotonic() - logged > _SECONDS_BETWEEN_LINES:
             console.print(plain(news))
             logged = monotonic()

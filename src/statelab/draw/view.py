@@ -17,9 +17,8 @@ from statelab.draw.timeline_view import TimelineView
 from statelab.draw.timing import Span, during
 from statelab.programs.asyncio_lab import AsyncioProgram
 from statelab.programs.lab import Program
-from statelab.programs.link import playground_link
-from statelab.programs.listing import Listing
-from statelab.programs.standalone import without_annotations
+from statelab.programs.listing import Listing, playground_link
+from statelab.programs.worlds.standalone import without_annotations
 
 S = TypeVar("S", bound=Hashable)
 
@@ -32,7 +31,7 @@ class Export(NamedTuple):
 
 
 class View(TimelineView, Generic[S]):
-    #: After a change of settings the new run plays from the start, waits there, or stays put.
+    #: After a change of settings the new run plays from the start, waits there, or keeps its step.
     on_change: ClassVar[Literal["play", "wait", "stay"]] = "wait"
     exports: ClassVar[Mapping[str, Export]] = {}
     #: For the button that makes a move, where its action is unclear or would give its result away.
@@ -50,6 +49,11 @@ class View(TimelineView, Generic[S]):
         super().__init__(timeline)
         self.run = run
         self.lab = run.lab
+
+    def bar_label(self, step: int) -> str:
+        """The words on a step's bar, in a figure's time line."""
+        action = self.timeline.steps[step].action
+        return self.move_words.get(action, action.replace("_", " "))
 
     def listing(self) -> Listing | None:
         """The code to show beside the picture. A state machine's view can `follow` a program."""
@@ -91,7 +95,8 @@ class View(TimelineView, Generic[S]):
         values = [self.story.values(step) for step in range(self.last_step + 1)]
         rows = [*dict.fromkeys(name for texts in values for name in texts)]
         lines = [{(rows.index(n),): f"{n} = {text}" for n, text in at.items()} for at in values]
-        return panels.panel("Shared values", panels.json_lines(lines), follow=True)  # type: ignore[arg-type]
+        shown = panels.json_lines(lines) if rows else panels.empty("None were seen.", until=None)  # type: ignore[arg-type]
+        return panels.panel("Shared values", shown, follow=True)
 
     def is_folded(self, step: int) -> bool:
         return step not in self._unfolded

@@ -8,12 +8,13 @@ from typing import Any
 from statelab.course.code.answer import Answer
 from statelab.course.code.demands import SlowWork
 from statelab.course.code_source import SLOW_SECONDS
-from statelab.programs.environment import hooks
-from statelab.programs.loop import Observer, Scheduler, Wait
 from statelab.programs.mistakes import LEARNERS_FILE, raised_at
-from statelab.programs.printing import SILENCE, Output
-from statelab.programs.script import Script
-from statelab.programs.source import Sources
+from statelab.programs.plain.calls import Wait
+from statelab.programs.plain.loop import Observer, Scheduler
+from statelab.programs.plain.script import Script
+from statelab.programs.runtime.hooks import hooks
+from statelab.programs.runtime.printing import SILENCE, Output
+from statelab.programs.runtime.source import Sources
 from statelab.programs.tree import Execution
 
 #: An answer gets these parts of asyncio. The others lead to the loop, and from there to the checks.
@@ -33,7 +34,7 @@ class AnsweredScript(Script):
     def start(self, sources: Sources, scope: dict[str, Any]) -> None:
         try:
             self._answer.run(sources, scope, _shared)
-        except SystemExit as error:  # It would skip the checks, and count as a clean end.
+        except SystemExit as error:  # An exit would skip the checks, and count as a clean end.
             hooks.run.stop("An answer cannot end the program.", raised_at(error, sources))
 
     def execute(
