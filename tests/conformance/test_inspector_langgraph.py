@@ -340,5 +340,5 @@ def test_a_run_that_never_finishes():
     graph = chain(Added, a=lambda _: {"items": ["a"]}, b=lambda _: {"items": ["b"]})
     graph.invoke({"items": []}, THREAD, interrupt_before=["b"])
     assert "never finished" in inspected(history(graph)).doubts[0].why
-    [finding] = inspected(history(ran(graph, {"items": []}))).findings
-    assert finding.kind == "unfinished"
+    findings = inspected(history(ran(graph, {"items": []}))).findings
+    assert [finding.kind for finding in findings] == ["unfinished", "duplicated"]
