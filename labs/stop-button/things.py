@@ -5,7 +5,7 @@ from typing import Any
 
 from statelab import Chat, Item, ItemList, Moment
 
-_MESSAGES = {
+_MESSAGES: dict[str, str | Item] = {
     "Book a table": "Book a table for two",
     "Done!": "Your table is booked",
     "Is it booked?": "Do I have a table?",
