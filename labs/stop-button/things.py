@@ -5,7 +5,7 @@ from typing import Any
 
 from statelab import Chat, Item, ItemList, Moment
 
-_MESSAGES = {
+_MESSAGES: dict[str, str | Item] = {
     "Book a table": "Book a table for two",
     "Done!": "Your table is booked",
     "Is it booked?": "Do I have a table?",
@@ -33,6 +33,8 @@ def _as_on_screen(items: list[Item], now: Moment) -> Iterator[Item]:
             yield item._replace(mark="wrong", note="not true")
         elif is_refused and item.label == "result":
             yield item._replace(mark="wrong", note="too late")
+        elif item.mark == "pending":
+            yield item._replace(note="no result yet")  # A cancelled call is no longer running.
         else:
             yield item
 
