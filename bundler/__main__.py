@@ -1,4 +1,4 @@
-"""The whole build: each part adds to one bundle, which is then written."""
+"""Runs the whole build. Each part adds its files to one bundle, which is then written."""
 
 from bundler import playground, runtime, scripts
 from bundler.bundle import Bundle

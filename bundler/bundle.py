@@ -14,7 +14,7 @@ class Download(TypedDict):
 
 class Bundle:
     def __init__(self) -> None:
-        #: The file name of each logical name.
+        #: The file name of each logical name, such as `lab.js`.
         self.files: dict[str, str] = {}
         #: What an `Engine` needs to start, by flavour.
         self.runtimes: dict[str, dict[str, Any]] = {}

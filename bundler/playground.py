@@ -41,7 +41,7 @@ WHEEL = f"Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: {TAG}\n"
 
 
 def produce(bundle: Bundle) -> None:
-    """statelab.site.pages.playground reads playground.json."""
+    """Add the playground's files, and the playground.json that its page is built from."""
     pyscript = _pyscript(bundle)
     runtime = _runtime(bundle)
     interpreter = add_script(bundle, "cell/interpreter.ts", "esm", RUNTIME=runtime)

@@ -18,7 +18,7 @@ RUNNER = GUEST / "run.mjs"
 
 
 class Compiled(NamedTuple):
-    #: A zip for `sys.path`, with x.pyc in place of each x.py, and other files as they were.
+    #: This is a zip for `sys.path`, with x.pyc in place of each x.py, and other files unchanged.
     archive: bytes
     #: For each module, every name that it may import, at the top or inside a function.
     imports: dict[str, list[str]]

@@ -15,7 +15,7 @@ from bundler.tools import PACKAGE
 #: Parts of statelab that never run in the worker.
 HOST_ONLY = ("cli/", "site/", "authoring/checks/", "programs/examples/", "__main__.py")
 #: Modules that only the playground and cells get, by their path or their dotted name.
-PLAYGROUND_ONLY = re.compile(r"statelab.(labs|browser.(script|program))\b")
+PLAYGROUND_ONLY = re.compile(r"statelab.(labs|browser.program)\b")
 
 
 def produce(bundle: Bundle) -> None:
@@ -38,7 +38,8 @@ def produce(bundle: Bundle) -> None:
         "worker": add_script(bundle, "engine/worker.ts", "esm"),
         "interpreter": bundle.add("pyodide.js", (PYODIDE / "pyodide.asm.mjs").read_bytes()),
         "wasm": bundle.add("pyodide.wasm", (PYODIDE / "pyodide.asm.wasm").read_bytes()),
-        # Named .wasm, which hosts compress, rather than .so, which some refuse to serve.
+        # These files are named .wasm, which hosts compress, rather than .so, which some refuse to
+        # serve.
         "extensions": {
             module: bundle.add(f"{module.partition('.')[0]}.wasm", data)
             for module, data in extensions.items()

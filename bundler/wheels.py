@@ -11,7 +11,7 @@ from bundler.cache import CACHE, digest
 from bundler.tools import run, say
 
 PINS = Path(__file__).with_name("wheels.txt")
-# The platform and the Python of the Pyodide in web/package.json.
+# These are the platform and the Python version of the Pyodide in web/package.json.
 TARGET = ("--platform=pyemscripten_2026_0_wasm32", "--python-version=3.14")
 
 

@@ -26,7 +26,7 @@ def test_the_order_of_a_set(tmp_path):
 
 @pytest.mark.usefixtures("one_python")
 def test_a_loop_inside_a_method(tmp_path, monkeypatch):
-    monkeypatch.setattr(fresh_pythons, "PATIENCE", 0.3)
+    monkeypatch.setattr(fresh_pythons, "TIME_LIMIT", 0.3)
     message = refusal(write_lab(tmp_path, (STEP, "while True: actor.upper()")))
     assert "in step: This was still running" in message
     assert blamed_line(message).startswith("while True")

@@ -8,7 +8,7 @@ from statelab.browser import answer
 from statelab.core.explorer import explore
 from statelab.core.lab import Harm
 from statelab.core.runner import set_up
-from statelab.draw.designs import Row, default_designs, set_up_designs
+from statelab.draw.designs import DesignRow, default_designs, set_up_designs
 from statelab.draw.markup import html
 from statelab.draw.outcomes import outcomes
 from statelab.draw.policy_table import policy_table
@@ -91,7 +91,9 @@ def test_a_long_check_reports_a_failing_run_once_and_a_quick_one_reports_none():
 def test_a_table_that_stopped_early_says_so_in_every_cell():
     lab = set_up(BUILT_IN.lab("counter"), {})
     designs = default_designs(type(lab))
-    rows = [Row(t, one, explore(one, max_states=9)) for t, one in set_up_designs(lab, designs)]
+    rows = [
+        DesignRow(t, one, explore(one, max_states=9)) for t, one in set_up_designs(lab, designs)
+    ]
     markup = html(policy_table(lab, designs, rows))
     assert markup.count("too many to check") == 6
     assert "Never" not in markup

@@ -6,7 +6,7 @@ from statelab import StatelabError
 from statelab.authoring.catalog import BUILT_IN
 from statelab.core.explorer import explore
 from statelab.core.runner import play, set_up
-from statelab.draw.designs import Row, default_designs, set_up_designs
+from statelab.draw.designs import DesignRow, default_designs, set_up_designs
 from tests.strategies import labs
 from tests.toy_labs import toy
 
@@ -18,7 +18,8 @@ def lab_of(lab_id, **params):
 def table(lab, designs=(), max_states=10_000):
     designs = designs or default_designs(type(lab))
     rows = [
-        Row(t, one, explore(one, max_states=max_states)) for t, one in set_up_designs(lab, designs)
+        DesignRow(t, one, explore(one, max_states=max_states))
+        for t, one in set_up_designs(lab, designs)
     ]
     return {row.title: [(cell.frequency, cell.schedules) for cell in row.cells] for row in rows}
 
@@ -59,7 +60,7 @@ def test_a_check_that_stopped_early_never_says_never_or_always():
 
 @given(labs("researchers") | labs("counter", workers=2, rounds=st.integers(1, 2)))
 def test_each_cells_evidence_shows_what_the_cell_says(lab):
-    for cell in Row("", lab, explore(lab)).cells:
+    for cell in DesignRow("", lab, explore(lab)).cells:
         assert (cell.failing is None) == (cell.frequency == "never")
         assert (cell.passing is None) == (cell.frequency == "always")
         for schedule, fails in ((cell.failing, True), (cell.passing, False)):

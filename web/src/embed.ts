@@ -41,7 +41,7 @@ iframe { display: block; width: 100%; height: 640px; border: 0 }
 p { margin: 1em }`;
 
 /** A frame's first message may arrive after its load event. */
-const PATIENCE_MS = 3000;
+const TIMEOUT_MS = 3000;
 
 // A module has no current script.
 const script = document.currentScript ?? document.querySelector("script[src$='embed.js']");
@@ -129,7 +129,7 @@ class StateLab extends HTMLElement {
         `No lab answered at ${page}. Check the lab attribute, and that frames are allowed.`,
       );
     };
-    frame.onload = () => setTimeout(giveUp, PATIENCE_MS);
+    frame.onload = () => setTimeout(giveUp, TIMEOUT_MS);
     this.#frame = frame;
     this.#box.append(frame);
   }

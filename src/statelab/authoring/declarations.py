@@ -126,7 +126,8 @@ def _check_defaults(params: type[Params]) -> None:
     except ValidationError as error:
         name = str(next(iter(error.errors()[0]["loc"]), ""))
         raise mistake_at(params, name, f"A default is not allowed: {explain(error)}") from None
-    except (TypeError, PydanticUserError) as error:  # Bounds on a text, or an unknown type.
+    # The setting has bounds on a text, or an unknown type.
+    except (TypeError, PydanticUserError) as error:
         cause = str(error).partition("\n")[0].rstrip(".")
         raise mistake_at(params, "", f"A setting's type cannot be used: {cause}.") from None
     for name, setting in settings.items():

@@ -16,7 +16,8 @@ _NEVER_TRUE = {"TYPE_CHECKING", "typing.TYPE_CHECKING", "__name__ == '__main__'"
 
 class Import(NamedTuple):
     line: int
-    #: In full, from the lab's folder or else from outside: `from os import path` is os.path.
+    #: The imported module's full name, in the lab's folder or outside it. For `from os import path`
+    #: it is os.path.
     target: str
     #: The name that the import binds, and what that name then stands for.
     name: str

@@ -21,27 +21,27 @@ Topic = Literal[
     "shared_agent",
 ]
 
-#: Where to send the reader if no lab teaches a topic. After that comes the shared key,
-#: except for the topics that are not about a lost write.
+#: Where to send the reader if no lab teaches a topic. The next choice is the lab about a shared
+#: key, except for the topics that are not about a lost write.
 _NEAREST: dict[Topic, Topic] = {"forked_thread": "stale_session", "failed_test": "lost_edit"}
 _NO_LOST_WRITE = ("unanswered_call", "shared_agent")
 
 
-class Lesson(TypedDict):
+class LessonLinks(TypedDict):
     """Links to two runs, relative to the site."""
 
     fault: str
     fix: str
 
 
-Lessons = Mapping[str, Lesson]
+Lessons = Mapping[str, LessonLinks]
 
 
-def lessons_in(catalog: Catalog) -> dict[str, Lesson]:
+def lessons_in(catalog: Catalog) -> dict[str, LessonLinks]:
     """The lesson for each topic. If two labs teach one topic, the later lab is used."""
     import tomllib  # A browser has no lab.toml. Its page supplies the lessons.
 
-    taught: dict[str, Lesson] = {}
+    taught: dict[str, LessonLinks] = {}
     for lab in catalog:
         for file in (folder / "lab.toml" for folder in catalog.layers(lab)):
             teaches = tomllib.loads(read_source(file)).get("teaches", {}) if file.is_file() else {}

@@ -12,7 +12,7 @@ from statelab.core.lab import AnyLab, Outcome
 from statelab.core.runner import play
 from statelab.core.summary import cancelled
 from statelab.core.words import counted
-from statelab.draw.designs import Row, set_up_designs
+from statelab.draw.designs import DesignRow, set_up_designs
 from statelab.draw.markup import html
 from statelab.draw.outcomes import failing_runs, outcomes
 from statelab.draw.policy_table import policy_table
@@ -21,7 +21,7 @@ _SECONDS_BETWEEN_REPORTS = 0.1
 _REMEMBERED_CHECKS = 16
 _REMEMBERED_OUTCOMES = 2000
 
-#: The chart's settings are usually a row of the policy table too.
+#: Recent checks are kept, because the chart's settings are usually a row of the policy table too.
 _recent: dict[tuple[type[AnyLab], str], Exploration] = {}
 
 
@@ -153,10 +153,10 @@ def table(request: Request[DesignsBody, CheckReport]) -> str:
     """Check each design, and draw their table."""
     designs = {design["title"]: design["params"] for design in request.body["designs"]}
     lab, checker = request.lab(), Checker(request, "Design", len(designs))
-    rows: list[Row] = []
+    rows: list[DesignRow] = []
     for number, (title, design) in enumerate(set_up_designs(lab, designs)):
         if "timeLimit" not in request.body:
             request.report({"markup": html(policy_table(lab, designs, rows))})
         checker.progress.part = number
-        rows.append(Row(title, design, checker.check(design)))
+        rows.append(DesignRow(title, design, checker.check(design)))
     return html(policy_table(lab, designs, rows))

@@ -31,7 +31,7 @@ class SceneBody(RunBody):
     inputs: NotRequired[list[FormInput]]
     #: The reader changed the run, so the chosen schedule may be cut to fit.
     adapt: NotRequired[bool]
-    #: Draw it as a small figure too.
+    #: Whether to draw the run as a small figure too.
     figure: NotRequired[bool]
 
 

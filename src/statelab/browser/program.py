@@ -1,5 +1,6 @@
 """The playground's requests. All of them run the learner's program, except `read`."""
 
+import ast
 import re
 from collections.abc import Mapping, Sequence
 from typing import Any, NotRequired, TypedDict
@@ -9,7 +10,6 @@ from statelab.browser.check import Checker, CheckProgress
 from statelab.browser.code import CodeResult, CodeScene, CodeStatus, ShownRun, code_scene
 from statelab.browser.replay import Opened, describe, open_file, view_of
 from statelab.browser.request import FileBody, NoBody, Request
-from statelab.browser.script import is_script, run_script
 from statelab.core.errors import StatelabError
 from statelab.core.params import Params
 from statelab.core.runner import Run, play
@@ -22,8 +22,8 @@ from statelab.draw.view import View
 from statelab.programs.asyncio_lab import AsyncioProgram
 from statelab.programs.lab import Program
 from statelab.programs.loading import NothingToCheckError, load_program
-from statelab.programs.mistakes import ProgramError
-from statelab.programs.runtime.printing import SILENCE, Output
+from statelab.programs.mistakes import LEARNERS_FILE, ProgramError, explain
+from statelab.programs.runtime.printing import SILENCE, Output, printing_to, show
 
 _RAN = "Your code ran to its end."
 _MAX_BYTES = 500_000
@@ -91,9 +91,9 @@ def check(request: Request[CodeBody, Report]) -> ProgramResult:
     """Check every schedule of a program, or simply run a script that has none."""
     code, output = request.body["code"], Output(request.report)
     try:
-        if not is_script(code):
+        if not _is_script(code):
             return _check(_load(code, output), request)
-        run_script(code, output)
+        _run_script(code, output)
     except NothingToCheckError as error:
         return _result("ran", _RAN, [error.mistake.message])
     except ProgramError as error:
@@ -175,3 +175,35 @@ def _result(
     status: CodeStatus, headline: str, notes: list[str], line: int | None = None
 ) -> ProgramResult:
     return {"status": status, "headline": headline, "notes": notes, "line": line}
+
+
+def _is_script(code: str) -> bool:
+    """Whether code uses neither asyncio nor a World.
+
+    Such code needs no fixed clock or random numbers.
+    """
+    try:
+        nodes = list(ast.walk(ast.parse(code)))
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return True  # Running the code as a script reports the error.
+    fields = "id", "attr", "module", "name"
+    names = {getattr(node, field, None) for node in nodes for field in fields}
+    waits = any(isinstance(node, ast.Await | ast.AsyncFunctionDef) for node in nodes)
+    return not (waits or names & {"asyncio", "World"})
+
+
+def _run_script(code: str, output: Output) -> None:
+    """Run code, and show the value of a closing expression. Raises `ProgramError`."""
+    scope = {"__name__": "__main__"}
+    with printing_to(output):
+        try:
+            script = ast.parse(code, LEARNERS_FILE)
+            last = script.body[-1] if script.body else None
+            closing = last.value if isinstance(last, ast.Expr) else None
+            script.body = script.body[:-1] if closing else script.body
+            exec(compile(script, LEARNERS_FILE, "exec", dont_inherit=True), scope)
+            if closing:
+                show(eval(compile(ast.Expression(closing), LEARNERS_FILE, "eval"), scope))
+        except BaseException as error:
+            if not (isinstance(error, SystemExit) and error.code in (None, 0)):
+                raise ProgramError(explain(error, [LEARNERS_FILE])) from None

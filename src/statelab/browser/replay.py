@@ -19,33 +19,33 @@ from statelab.draw.scene import lab_scene, replay_scene, run_name, scene, titled
 from statelab.draw.scene_data import LabScene, RunName, Scene
 from statelab.draw.timeline_view import TimelineView
 from statelab.replays.comparison import Comparison
-from statelab.replays.verification import STATUS_LABELS, Checked, open_replay, trusted
+from statelab.replays.verification import STATUS_LABELS, CheckedReplay, open_replay, trusted
 
 
 class Opened(TypedDict):
     #: Null if this site has no such lab.
     lab: str | None
     status: str
-    #: A file that verified has a run. Any other has a warning.
+    #: A file that verified has a run. Any other file has a warning.
     run: RunName | None
     warning: str | None
 
 
-def open_file(name: str, data: str | bytes, catalog: Catalog) -> Checked:
+def open_file(name: str, data: str | bytes, catalog: Catalog) -> CheckedReplay:
     try:
         return open_replay(data, catalog)
     except StatelabError as error:
         raise StatelabError(f"Cannot open {name}. {error}") from None
 
 
-def view_of(checked: Checked, catalog: Catalog) -> TimelineView:
+def view_of(checked: CheckedReplay, catalog: Catalog) -> TimelineView:
     if checked.lab is None:
         return RecordedView(checked, {})
     view = catalog.view(checked.lab.id)
     return view(checked.run) if checked.run else RecordedView(checked, view.tones)
 
 
-def describe(checked: Checked) -> Opened:
+def describe(checked: CheckedReplay) -> Opened:
     run = checked.run
     return {
         "lab": checked.lab.id if checked.lab else None,
@@ -127,10 +127,10 @@ def compare(request: Request[CompareBody, None]) -> Compared:
     return compared(_open_sides(request), request.catalog, request.body["otherName"])
 
 
-def _open_sides(request: Request[CompareBody, None]) -> list[Checked]:
+def _open_sides(request: Request[CompareBody, None]) -> list[CheckedReplay]:
     files, catalog = iter(request.files), request.catalog
 
-    def opened(source: RunName | str) -> Checked:
+    def opened(source: RunName | str) -> CheckedReplay:
         if isinstance(source, str):
             return open_file(source, next(files), catalog)
         if "file" in source:
@@ -141,7 +141,7 @@ def _open_sides(request: Request[CompareBody, None]) -> list[Checked]:
     return [opened(source) for source in request.body["sources"]]
 
 
-def compared(sides: Sequence[Checked], catalog: Catalog, other_name: str) -> Compared:
+def compared(sides: Sequence[CheckedReplay], catalog: Catalog, other_name: str) -> Compared:
     views = [view_of(side, catalog) for side in sides]
     opened = [describe(side) for side in sides]
     if len(sides) == 1:
@@ -152,7 +152,7 @@ def compared(sides: Sequence[Checked], catalog: Catalog, other_name: str) -> Com
     return {"sides": opened, "headline": view.headline(), "same": same, "scene": scene(view)}
 
 
-def _alone(view: TimelineView, side: Checked) -> Scene:
+def _alone(view: TimelineView, side: CheckedReplay) -> Scene:
     """Draw one run in the general layout, since a view's form works only on its lab's page."""
     return {
         **scene(view),

@@ -5,7 +5,7 @@ A null result means that the trace is not here: ask again, with its file.
 
 from typing import TypedDict
 
-from statelab.authoring.teaching import Lesson
+from statelab.authoring.teaching import LessonLinks
 from statelab.browser.request import Request
 from statelab.core.jsontext import MAX_BYTES, write_json
 from statelab.draw.scene_data import Scene
@@ -25,7 +25,7 @@ class TraceBody(TypedDict):
     search: str
     kind: str
     #: The labs of this site that explain each finding.
-    lessons: dict[str, Lesson]
+    lessons: dict[str, LessonLinks]
 
 
 def _select(request: Request[TraceBody, None]) -> Selection | None:

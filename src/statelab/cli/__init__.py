@@ -8,7 +8,7 @@ INTERRUPTED = 130
 
 def main() -> None:
     try:
-        # Imported here, because importing takes long enough for a Ctrl-C to land in it.
+        # This is imported here, because the import is slow and the user may press Ctrl-C during it.
         from statelab.cli.commands import run_command
 
         run_command()

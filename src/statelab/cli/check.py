@@ -12,7 +12,7 @@ from statelab.core.errors import StatelabError, quote
 from statelab.core.explorer import MAX_STATES
 from statelab.core.params import Params
 from statelab.core.summary import Summary
-from statelab.draw.transcript import Row, report
+from statelab.draw.transcript import TranscriptRow, report
 
 File = Annotated[str, typer.Argument(metavar="PROGRAM.py", help="Plain asyncio, or a World.")]
 
@@ -32,6 +32,6 @@ def check(file: File, max_states: MaxStates = MAX_STATES) -> None:
     raise typer.Exit(int(summary.status != "passed"))
 
 
-def say_rows(rows: Iterable[Row]) -> None:
+def say_rows(rows: Iterable[TranscriptRow]) -> None:
     for text, kind in rows:
         say(text, {"detail": "dim", "failure": "bold red", "pass": "bold green"}.get(kind, ""))

@@ -65,7 +65,10 @@ def explore(
 
 
 def explore_with_progress(lab: AnyLab, max_states: int, named: Sequence[str]) -> Exploration:
-    """`named` are the words that name the lab and its settings in a command."""
+    """Explore a lab, and show progress.
+
+    `named` holds the command's words for the lab and its settings.
+    """
     # While a program runs, sys.stderr is where the program prints.
     console = Console(file=sys.stderr)
     latest, logged = explorer.Progress(0, 0), monotonic()

@@ -69,7 +69,7 @@ def run(
     if step is not None and not 0 <= step <= last:
         raise StatelabError(f"--step cannot be {step}. Use a number from 0 to {last}.")
     if as_html:
-        # This is slow to import, and seldom needed.
+        # This module is slow to import, and seldom needed.
         from statelab.site.lessons.saved_figure import figure_html
 
         write_file(figure_html(view(played)), output)

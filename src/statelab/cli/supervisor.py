@@ -14,7 +14,8 @@ from tempfile import TemporaryDirectory
 
 from statelab import cli
 
-#: Set for the inner process. It names the file that gets the stack if the program hangs.
+#: This variable is set for the inner process. It names the file that gets the stack if the program
+#: hangs.
 _STACK_FILE = "STATELAB_STACK_FILE"
 _RUN_A_PROGRAM = ("check", "run", "explore", "verify", "compare")
 

@@ -10,7 +10,7 @@ from statelab.authoring.folders import open_catalog
 from statelab.cli.options import LabFolders
 from statelab.cli.terminal import complain, read_file, say, shown
 from statelab.core.errors import StatelabError, at
-from statelab.replays.verification import STATUS_LABELS, Checked, open_replay
+from statelab.replays.verification import STATUS_LABELS, CheckedReplay, open_replay
 
 Files = Annotated[
     list[str], typer.Argument(metavar="FILE", help="Replay files, or - for standard input.")
@@ -41,12 +41,12 @@ def require_one_stdin(names: Sequence[str]) -> None:
         raise StatelabError("Standard input can be read only once. Give - once, and name the rest.")
 
 
-def open_file(name: str, catalog: Catalog) -> Checked:
+def open_file(name: str, catalog: Catalog) -> CheckedReplay:
     data = read_file(name)
     with at(shown(name)):
         return open_replay(data, catalog)
 
 
-def say_status(name: str, checked: Checked) -> None:
+def say_status(name: str, checked: CheckedReplay) -> None:
     status = checked.status
     say(f"{shown(name)}: {STATUS_LABELS[status]}. {checked.reason}", _STYLES[status])

@@ -11,7 +11,7 @@ Path = tuple[str | int, ...]
 
 
 class Change(NamedTuple):
-    """One JSON Patch operation that also remembers the value it displaced."""
+    """One JSON Patch operation that also remembers the value it replaced."""
 
     op: Literal["add", "remove", "replace"]
     path: Path
@@ -78,7 +78,7 @@ def starts_with(items: Sequence[Json], head: Sequence[Json]) -> bool:
 class Pair(NamedTuple):
     """What two values hold in one field. Either may be ABSENT."""
 
-    #: Such as `state.log[1].delta`.
+    #: The field's path, such as `state.log[1].delta`.
     field: str
     left: Json
     right: Json

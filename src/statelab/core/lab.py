@@ -4,7 +4,7 @@ A lab is a state machine, not a recording. Playing a run, choosing who moves nex
 schedule and grading a challenge all use these methods, and so rely on three rules:
 
 - A state is immutable and hashable. Named tuples are the fast choice.
-- Every method is pure: the same parameters and state always give the same answer.
+- Every method is pure: the same settings and state always give the same answer.
 - Every schedule ends: sooner or later no actor is enabled.
 """
 
@@ -95,7 +95,8 @@ class Outcome(NamedTuple):
 
 class Verdict(NamedTuple):
     label: str
-    #: Completes "64 of 70 schedules …". It starts with a regular verb: "lose an update".
+    #: This phrase completes "64 of 70 schedules …". It starts with a regular verb: "lose an
+    #: update".
     phrase: str
     fault: bool = True
 

@@ -18,7 +18,7 @@ T = TypeVar("T")
 _SWITCH = TypeAdapter(bool)
 _WHOLE_NUMBER: TypeAdapter[int] = TypeAdapter(Annotated[int, Field(gt=-(10**18), lt=10**18)])
 _DECIMAL: TypeAdapter[float] = TypeAdapter(FiniteFloat)
-# As in 1,200 or 1 200, but not 0,500 or 1,2.
+# This matches 1,200 and 1 200, but not 0,500 or 1,2.
 _IN_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}(?:[,'’\s]\d{3})+(?:\.\d*)?")
 _OUT_OF_RANGE = ("greater_than_equal", "less_than_equal")
 

@@ -35,7 +35,7 @@ class Summary:
 
     @property
     def headline(self) -> str:
-        """Such as "64 of 70 schedules fail"."""
+        """The verdict in one line, such as "64 of 70 schedules fail"."""
         failing, total = sum(ending.schedules for ending in self._failures), self.found.schedules
         verb = "fails" if failing == 1 else "fail"
         if self.status == "unproven":
@@ -120,7 +120,7 @@ def endings_with(fault: str, lab: AnyLab, found: Exploration) -> Sequence[Ending
 
 
 def claim(count: int, found: Exploration, phrase: str) -> str:
-    """Such as "64 of 70 schedules lose an update"."""
+    """A sentence about a count, such as "64 of 70 schedules lose an update"."""
     predicate = singular(phrase) if count == 1 else phrase
     if not found.complete:
         return f"At least {counted(count, 'schedule')} {predicate}"

@@ -18,10 +18,10 @@ class Item(NamedTuple):
     text: str
     #: A sender, or the name of a field. In a chat: "user", "agent", "call" or "result".
     label: str = ""
-    #: A few words beside the text.
+    #: A few words beside the item's text.
     note: str = ""
     mark: Mark = ""
-    #: The actor whose colour it has. By default, the actor who wrote it.
+    #: The actor whose colour the item has. By default it is the actor who wrote the item.
     by: str = ""
     #: statelab fills in the next three fields, which say where the value is in the snapshot, and
     #: when it was written.

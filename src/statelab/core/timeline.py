@@ -17,7 +17,7 @@ class Write(NamedTuple):
 
 
 class Step(NamedTuple):
-    #: Counted from 1. Step 0 is the opening, in which nobody moves.
+    #: Steps are counted from 1. Step 0 is the opening, in which nobody moves.
     number: int
     actor: str = ""
     action: str = ""

@@ -12,7 +12,7 @@ from statelab.core.lab import AnyLab
 from statelab.core.params import Setting, settings_of
 from statelab.core.runner import Run, play, set_up
 from statelab.core.validation import explain
-from statelab.course.code_source import Source
+from statelab.course.code_source import ChallengeSource
 from statelab.course.conditions import Bounds, Conditions, check_conditions, results, unmet
 from statelab.course.tables import Id, Schedule, Table, Text
 
@@ -132,7 +132,7 @@ class MendCode(_Challenge):
     #: How often each actor that runs the answer does slow work.
     thinks: int | Bounds | None = None
     #: The program, which is read from challenges/ID.py.
-    program: Source = Source()
+    program: ChallengeSource = ChallengeSource()
 
     @property
     def settings(self) -> set[str]:

@@ -18,7 +18,7 @@ _REGIONS = ("starter", "wrong", "solution")
 SLOW_SECONDS = 1
 
 
-class Source(Table):
+class ChallengeSource(Table):
     """The parts of the file. `model_dump` goes to the site, so it leaves out every answer."""
 
     above: str = ""
@@ -28,7 +28,7 @@ class Source(Table):
     wrong: tuple[str, ...] = Field(default=(), exclude=True)
 
     @classmethod
-    def split(cls, text: str) -> "Source":
+    def split(cls, text: str) -> "ChallengeSource":
         parts = _MARKER.split(text)
         opened, closed = [marker.split() for marker in parts[1::4]], parts[3::4]
         if closed != ["endregion"] * len(opened) or any(len(words) != 2 for words in opened):
@@ -108,7 +108,7 @@ class Source(Table):
             for node in self._fixed_nodes()
         ]
 
-    def under(self, settings: JsonObject) -> "Source":
+    def under(self, settings: JsonObject) -> "ChallengeSource":
         """The program with a trial's values in place of the file's. Line numbers stay the same."""
         changed = {part: _set(getattr(self, part), settings) for part in ("above", "below")}
         return self.model_copy(update=changed)

@@ -17,7 +17,7 @@ from statelab.core.lab import AnyLab
 from statelab.core.parsing import read_schedule
 from statelab.core.runner import Run, play, set_up
 from statelab.course.challenges import Challenge, MendCode, read_challenge
-from statelab.course.code_source import Source
+from statelab.course.code_source import ChallengeSource
 from statelab.course.conditions import Conditions, check_conditions, results, unmet
 from statelab.course.tables import Id, Schedule, Table, Text, parse_toml
 
@@ -171,13 +171,13 @@ def _entries(
     return tuple(filter(None, {**inherited, **changes}.values()))
 
 
-def _program(challenge: MendCode, folder: Path, old: Entry | None) -> Source:
+def _program(challenge: MendCode, folder: Path, old: Entry | None) -> ChallengeSource:
     path = folder / "challenges" / f"{challenge.id}.py"
     if isinstance(old, MendCode) and not path.exists():
         return old.program
     parse(path)
     with at(path):
-        return Source.split(read_source(path))
+        return ChallengeSource.split(read_source(path))
 
 
 def _completed(table: JsonObject, old: Entry) -> JsonObject:

@@ -18,7 +18,7 @@ class Tries(BaseModel):
 
     #: The challenge, as "lab/challenge".
     challenge: str
-    #: When the first was checked, in milliseconds since 1970.
+    #: When the first answer was checked, in milliseconds since 1970.
     began: int
     first: Json
     count: int = Field(ge=1, le=1_000_000)
@@ -42,7 +42,7 @@ class _File(BaseModel):
 
 
 class Person(NamedTuple):
-    """Who a learner says that they are."""
+    """The name and the student ID that a learner has typed."""
 
     name: str
     student_id: str

@@ -31,7 +31,7 @@ class Learner:
 
     @property
     def people(self) -> list[Person]:
-        """Who each hand-in says that its learner is."""
+        """The person that each hand-in names."""
         return [hand_in.person for hand_in in self.hand_ins]
 
     @property

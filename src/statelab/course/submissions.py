@@ -51,7 +51,10 @@ class Account(NamedTuple):
 
     @property
     def scope(self) -> str:
-        """Where `who` names one person. Only Canvas's IDs are the same in every export."""
+        """The set of files within which `who` names one person.
+
+        Only Canvas's IDs are the same in every export.
+        """
         return "Canvas" if self.canvas_id and self.is_sure else self.export
 
 

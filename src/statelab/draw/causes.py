@@ -17,7 +17,10 @@ from statelab.draw.timing import Span, stretches
 def add_causes(
     drawn: Diagram, timeline: Timeline, tone: Callable[[str], Tone], *, is_exact: bool = False
 ) -> None:
-    """`is_exact` says that the steps name every write, and that the caller draws the threads."""
+    """Add the arrows, threads and bars to a diagram.
+
+    `is_exact` says that the steps name every write, and that the caller draws the threads.
+    """
     steps = timeline.steps if is_exact else with_writes(timeline.steps)
     cards = _Cards(drawn)
     senders: dict[str, Step] = {}

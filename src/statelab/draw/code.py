@@ -41,7 +41,7 @@ class CodePanel:
         self._initials = _initials({actor: self._labels[actor] for actor in in_order})
 
     def draw(self, link: str | None = None) -> Element:
-        """`link` opens the code in the playground."""
+        """Draw the code. `link` is the address that opens it in the playground."""
         sharing: dict[tuple[Line, ...], list[str]] = {}
         for actor, blocks in self._listing.code.items():
             sharing.setdefault(tuple(line for block in blocks for line in block), []).append(actor)
@@ -66,7 +66,7 @@ class CodePanel:
         )
         kind = ".two-letters" * any(len(self._initials[actor]) > 1 for actor in actors)
         return tag(
-            f"div.routine{kind}", tag("div", tag("ul.runners", map(self._card, actors)), source)
+            f"div.routine{kind}", tag("div", tag("ul.actor-cards", map(self._card, actors)), source)
         )
 
     def _card(self, actor: str) -> Element:
@@ -89,11 +89,11 @@ class CodePanel:
         return tag(
             f"li.tone-{self._tone(actor)}",
             tag("mark", initial, aria_hidden=None if name is None else "true"),
-            _steady(
+            _fixed_height(
                 (name, over_time(notes, _Note.draw)),
                 (name, tag("span", max((note.words for note in notes), key=len))),
             ),
-            _steady(variables, widest) if names else None,
+            _fixed_height(variables, widest) if names else None,
             tag("div.choices"),  # Take over puts the actor's button here.
             data_actor=actor,
         )
@@ -135,13 +135,16 @@ def _changed(span: Span, element: Element) -> Element:
     return during(span, element)
 
 
-def _steady(changing: Child, longest: Child) -> Element:
+def _fixed_height(changing: Child, longest: Child) -> Element:
     """An element that is as tall at every step as its longest content."""
-    return tag("div.steady", tag("p", changing), tag("p.room", longest))
+    return tag("div.fixed-height", tag("p", changing), tag("p.spacer", longest))
 
 
 def _initials(labels: Mapping[str, str]) -> dict[str, str]:
-    """Worker A is A, and Hotel is H. If two letters would not tell them apart, 1, 2 and 3."""
+    """A short name for each actor: Worker A is A, and Hotel is H.
+
+    If two letters would not tell the actors apart, they get numbers.
+    """
     for size in (1, 2):
         ends = (re.search(r"(\b\w|\d\d?)\W*$", label) for label in labels.values())
         short = [e[1] if e else name[:size] for e, name in zip(ends, labels.values(), strict=True)]

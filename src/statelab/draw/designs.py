@@ -11,7 +11,7 @@ from statelab.core.parsing import match_name
 from statelab.core.runner import play, set_up
 from statelab.core.summary import endings_with, fault_names
 
-#: "Seen" and "unknown" are all that a check which stopped early can say.
+#: A check that stopped early can say only "seen" or "unknown".
 Frequency = Literal["never", "sometimes", "always", "seen", "unknown"]
 #: The settings of each design, by its title.
 Designs = Mapping[str, Mapping[str, object]]
@@ -26,7 +26,7 @@ class Cell(NamedTuple):
     passing: Sequence[str] | None
 
 
-class Row(NamedTuple):
+class DesignRow(NamedTuple):
     title: str
     lab: AnyLab
     found: Exploration

@@ -11,7 +11,7 @@ from statelab.draw.downward import downward
 from statelab.draw.layout import text_width
 from statelab.draw.markup import Child, html, tag
 from statelab.draw.paired import Half, PairedSwimlane
-from statelab.draw.scene_data import FigureScene, Frame, Room, Size
+from statelab.draw.scene_data import FigureScene, Frame, ReservedSpace, Size
 from statelab.draw.swimlane import Swimlane
 from statelab.draw.timeline_view import TimelineView
 from statelab.draw.timing import Span, during
@@ -96,7 +96,7 @@ def empty_picture(every: Sequence[Parts]) -> str:
     def place(name: str, drawn: list[Element | None]) -> Element | None:
         each = [one for one in drawn if one is not None]
         tallest = dict.fromkeys(max(each, key=size) for size in _SIZES if each)
-        return _place(name, None, (tag("div.room", one) for one in tallest)) if each else None
+        return _place(name, None, (tag("div.spacer", one) for one in tallest)) if each else None
 
     return html(
         place("figure-things", [parts.things for parts in every]),
@@ -105,14 +105,14 @@ def empty_picture(every: Sequence[Parts]) -> str:
     )
 
 
-def room_for_all(rooms: Iterable[Room]) -> Room:
-    every = list(rooms)
+def space_for_all(spaces: Iterable[ReservedSpace]) -> ReservedSpace:
+    every = list(spaces)
     return {
-        "sentences": _longest(text for room in every for text in room["sentences"]),
-        "closing": _longest(text for room in every for text in room["closing"]),
-        "verdicts": _longest(text for room in every for text in room["verdicts"]),
-        "across": _largest([room["across"] for room in every]),
-        "down": _largest([room["down"] for room in every]),
+        "sentences": _longest(text for space in every for text in space["sentences"]),
+        "closing": _longest(text for space in every for text in space["closing"]),
+        "verdicts": _longest(text for space in every for text in space["verdicts"]),
+        "across": _largest([space["across"] for space in every]),
+        "down": _largest([space["down"] for space in every]),
     }
 
 
@@ -141,7 +141,7 @@ def _scene(
         ),
         "details": "",
         "frames": frames,
-        "room": {
+        "reserved": {
             "sentences": _longest(texts[:first_end]),
             "closing": _longest(texts[first_end:]),
             "verdicts": [banner(timed=False)],
@@ -191,10 +191,10 @@ def _labelled(drawn: Mapping[str, Child]) -> Element | None:
     return tag("div.two-runs", named)
 
 
-def _place(name: str, content: Child, room: Child = None) -> Element:
+def _place(name: str, content: Child, spacers: Child = None) -> Element:
     slot = _without_slots(tag("div", content))
     slot.set("data-slot", name)
-    return tag(f"div.{name}", slot, list(_without_slots(tag("div", room))))
+    return tag(f"div.{name}", slot, list(_without_slots(tag("div", spacers))))
 
 
 def _without_slots(element: Element) -> Element:
@@ -205,7 +205,7 @@ def _without_slots(element: Element) -> Element:
 
 
 def _longest(texts: Iterable[str]) -> list[str]:
-    """The longest few texts. The one with the most letters does not always take the most lines."""
+    """The longest few texts, since the one with the most letters may not take the most lines."""
     return sorted(dict.fromkeys(texts), key=len)[-4:]
 
 

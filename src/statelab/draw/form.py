@@ -15,7 +15,8 @@ class Input(NamedTuple):
     action: str
     field: str
     value: str
-    #: Whether this goes on with the typing before it. That move is then withdrawn first.
+    #: Whether this input continues the typing before it. If so, the earlier move is withdrawn
+    #: first.
     continues: bool = False
 
 

@@ -55,14 +55,14 @@ def general_cards(actors: Sequence[Lane], steps: Sequence[Step]) -> Diagram:
 
 
 def hide_results(drawn: Diagram) -> None:
-    """An entry's last write is blank until its step, if that is in the second half of the run."""
+    """Hide an entry's last write until its step, if that is in the second half of the run."""
     latest = {card.lane: card for card in drawn.cards if card.lane[:1] == "/" and not card.secret}
     results = [card for card in latest.values() if 2 * card.step > drawn.steps[-1]]
     drawn.cards = [card._replace(secret=True) if card in results else card for card in drawn.cards]
 
 
 def add_waits(drawn: Diagram, waits: Mapping[str, Sequence[str]]) -> None:
-    """Given what each actor waits for at each step, a card at the step where a wait begins."""
+    """Add a card at each step where a wait begins, given what each actor waits for."""
     cards = {(card.lane, card.step): card for card in drawn.cards}
     for actor, history in waits.items():
         for (start, _), name in stretches(shorten(name, 18) for name in history):

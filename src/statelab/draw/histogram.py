@@ -15,7 +15,7 @@ MAX_VALUES = 20
 MAX_BARS = 500
 
 
-class Bar(NamedTuple):
+class OutcomeBar(NamedTuple):
     verdict: str
     #: What the bar's schedules have in common: a value or a range for each metric, in words.
     values: Mapping[str, str]
@@ -26,7 +26,7 @@ class Bar(NamedTuple):
 class Histogram(NamedTuple):
     #: The metrics that tell the histogram's bars apart, besides the verdict.
     metrics: Sequence[str]
-    bars: Sequence[Bar]
+    bars: Sequence[OutcomeBar]
 
 
 def histograms(found: Exploration) -> list[Histogram]:
@@ -66,11 +66,11 @@ def _group(endings: Sequence[Ending], scales: Mapping[str, Callable[[Json], str]
     def position(ending: Ending) -> tuple[int, object]:
         return verdicts.index(ending.verdict), rank([ending.metrics.get(name) for name in scales])
 
-    bars: dict[tuple[str, ...], Bar] = {}
+    bars: dict[tuple[str, ...], OutcomeBar] = {}
     for verdict, metrics, schedules, example in sorted(endings, key=position):
         values = {name: scale(metrics.get(name)) for name, scale in scales.items()}
         key = verdict, *values.values()
-        bar = bars.get(key) or Bar(verdict, values, 0, example)
+        bar = bars.get(key) or OutcomeBar(verdict, values, 0, example)
         bars[key] = bar._replace(schedules=bar.schedules + schedules)
     return Histogram(list(scales), list(bars.values()))
 

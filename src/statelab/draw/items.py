@@ -32,7 +32,7 @@ def items_over_time(timeline: Timeline) -> list[list[list[Item]]]:
     def follow(thing: Thing) -> Iterator[list[Item]]:
         history = _copies(thing, steps) if thing.seen_by else _shared(thing, moments)
         for items, moment in zip(history, moments, strict=True):
-            # In a run that ends well, a repeat or a number below zero is meant to be there.
+            # In a run that ends well, a repeat or a number below zero is not a fault.
             if timeline.result.faults and not thing.seen_by:
                 items = list(_mark_suspects(thing, items))
             if isinstance(thing, Chat):

@@ -19,7 +19,7 @@ from statelab.core.summary import (
 )
 from statelab.core.words import rounded, shorten
 from statelab.draw import panels
-from statelab.draw.histogram import Bar, Histogram, constant_metrics, histograms
+from statelab.draw.histogram import Histogram, OutcomeBar, constant_metrics, histograms
 from statelab.draw.markup import Child, tag
 
 _LONGEST_VALUE = 80
@@ -113,7 +113,7 @@ def _name(lab: AnyLab, found: Exploration, chart: Histogram) -> str:
 
 
 def _groups(
-    lab: AnyLab, found: Exploration, bars: Sequence[Bar], severities: Mapping[str, str]
+    lab: AnyLab, found: Exploration, bars: Sequence[OutcomeBar], severities: Mapping[str, str]
 ) -> Iterator[Element]:
     longest, total = max(bar.schedules for bar in bars), found.schedules
 
@@ -123,7 +123,7 @@ def _groups(
         yield tag("span.count", count, unit, title=f"{schedules:,}" if "×" in count else None)
         yield tag("span.share", share(schedules, total)) if found.complete else None
 
-    def row(bar: Bar, shared: Mapping[str, str]) -> Element:
+    def row(bar: OutcomeBar, shared: Mapping[str, str]) -> Element:
         own = {name: value for name, value in bar.values.items() if name not in shared}
         label = lab.verdicts[bar.verdict].label
         spoken, shown = (f"{label}. ", _values(lab, own)) if own else ("", tag("b", label))
@@ -158,7 +158,7 @@ def _groups(
         yield tag(f"div.bars.{severities[verdict]}", above, rows, data_verdict=verdict)
 
 
-def _in_common(bars: Sequence[Bar]) -> Mapping[str, str]:
+def _in_common(bars: Sequence[OutcomeBar]) -> Mapping[str, str]:
     """The words that several bars share, to be said once."""
     first, *rest = (bar.values for bar in bars)
     return {name: v for name, v in first.items() if rest and all(r[name] == v for r in rest)}

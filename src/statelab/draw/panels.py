@@ -12,7 +12,7 @@ from statelab.draw.timing import Span, during, over_time, stretches
 
 
 def panel(title: str, *children: Child, follow: bool = False) -> Element:
-    """A titled box that scrolls. With `follow`, it keeps the current step in view."""
+    """A titled box that scrolls. With `follow`, the box keeps the current step in view."""
     body = tag("div.panel-body", *children, data_slot=title, data_follow=follow, tabindex=0)
     return tag("section.panel", tag("h2", title), body, aria_label=title)
 

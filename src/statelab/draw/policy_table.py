@@ -9,7 +9,7 @@ from statelab.core.parsing import spell_changes
 from statelab.core.summary import claim, fault_names, one_fails, share, singular, stopped_early
 from statelab.core.words import counted, listing
 from statelab.draw import panels
-from statelab.draw.designs import Cell, Designs, Row, decided_by
+from statelab.draw.designs import Cell, DesignRow, Designs, decided_by
 from statelab.draw.markup import Child, tag
 from statelab.draw.outcomes import breakable, labelled, params_of, severity, watch_button
 
@@ -17,8 +17,8 @@ from statelab.draw.outcomes import breakable, labelled, params_of, severity, wat
 _ROOM = 10**9
 
 
-def policy_table(lab: AnyLab, designs: Designs, rows: Sequence[Row]) -> Child:
-    """`rows` holds the designs that have been checked so far."""
+def policy_table(lab: AnyLab, designs: Designs, rows: Sequence[DesignRow]) -> Child:
+    """Draw the table. `rows` holds the designs that have been checked so far."""
     waiting = list(designs)[len(rows) :]
     faults = [lab.verdicts[name].label for name in fault_names(lab)]
 
@@ -50,7 +50,7 @@ def _change(setting: Setting, value: str) -> Child:
     return labelled(setting.label, "" if setting.kind == "structured" else words.get(value, value))
 
 
-def _design(row: Row, number: int) -> Element:
+def _design(row: DesignRow, number: int) -> Element:
     title = tag("th", row.title, " ", tag("span.badge", "your settings"), scope="row")
     cells, buttons, evidence = row.cells, [], []
     for column, cell in enumerate(cells):
@@ -61,7 +61,7 @@ def _design(row: Row, number: int) -> Element:
     return tag("tbody", tag("tr", title, buttons), evidence, data_params=params_of(row.lab))
 
 
-def _cell(row: Row, cell: Cell, evidence: str) -> Element:
+def _cell(row: DesignRow, cell: Cell, evidence: str) -> Element:
     total = row.found.schedules
     if not row.found.complete:
         count = "too many to check"
@@ -82,7 +82,7 @@ def _cell(row: Row, cell: Cell, evidence: str) -> Element:
     )
 
 
-def _evidence(row: Row, cell: Cell) -> Child:
+def _evidence(row: DesignRow, cell: Cell) -> Child:
     found, phrase = row.found, row.lab.verdicts[cell.fault].phrase
     if found.complete:
         states = counted(found.states, "state")

@@ -9,13 +9,13 @@ from statelab.draw import panels
 from statelab.draw.diagram import Diagram, Key, Tone
 from statelab.draw.markup import Child, tag
 from statelab.draw.timeline_view import TimelineView
-from statelab.replays.verification import Checked
+from statelab.replays.verification import CheckedReplay
 
 _STEPS_AT_EACH_END = 32
 
 
 class RecordedView(TimelineView):
-    def __init__(self, checked: Checked, tones: Mapping[str, Tone]) -> None:
+    def __init__(self, checked: CheckedReplay, tones: Mapping[str, Tone]) -> None:
         super().__init__(_timeline(checked))
         self.checked = checked
         self._tones |= tones
@@ -60,7 +60,7 @@ class RecordedView(TimelineView):
         return "As recorded, not computed."
 
 
-def program_panels(*files: Checked) -> Child:
+def program_panels(*files: CheckedReplay) -> Child:
     """The code that one replay holds, or two that are compared, as text."""
     texts = [file.replay.program for file in files if not file.run]
     if not any(texts):
@@ -72,7 +72,7 @@ def program_panels(*files: Checked) -> Child:
     return tag("div.panels.even", (panels.panel(t, tag("pre.json", text)) for t, text in pairs))
 
 
-def _timeline(checked: Checked) -> Timeline:
+def _timeline(checked: CheckedReplay) -> Timeline:
     replay, labels = checked.replay, checked.labels
     steps = [Step(0, snapshot=replay.initial)]
     steps += [Step(n, s.actor, s.action, s.text, s.state) for n, s in enumerate(replay.steps, 1)]
@@ -88,7 +88,7 @@ def _timeline(checked: Checked) -> Timeline:
     return Timeline(replay.lab, actors, steps, result, absent=actors.keys() - moved)
 
 
-def warning(checked: Checked) -> str:
+def warning(checked: CheckedReplay) -> str:
     """What to tell whoever is looking at a replay that did not verify."""
     if checked.status == "altered":
         return f"This file has been altered, and is shown as recorded. {checked.reason}"

@@ -24,7 +24,8 @@ class SceneWindow(TypedDict):
 
 
 class _SceneMarkup(TypedDict):
-    #: Between scenes with the same layout, only the `data-slot` elements' contents change.
+    #: The name of the layout. Between scenes with the same layout, only the `data-slot` elements'
+    #: contents change.
     layout: str
     #: Markup beside the sentence, above the transport, and below it, all tagged by step.
     banner: str
@@ -45,7 +46,7 @@ class Size(TypedDict):
     height: float
 
 
-class Room(TypedDict):
+class ReservedSpace(TypedDict):
     """The space that a figure reserves, so that its height never changes."""
 
     #: The longest sentences that stand alone, and the longest that have a verdict beside them.
@@ -59,8 +60,8 @@ class Room(TypedDict):
 
 
 class FigureScene(Scene):
-    room: Room
-    #: For a figure that stands alone in a file.
+    reserved: ReservedSpace
+    #: The title is for a figure that is saved as a file of its own.
     title: NotRequired[str]
 
 

@@ -67,7 +67,7 @@ def line(start: Point, end: Point, kind: str) -> Element:
 
 
 def arrow(corners: Sequence[Point], *, dashed: bool = False) -> Element:
-    """A dashed arrow has not arrived yet, so it has no head."""
+    """Draw an arrow. A dashed arrow has not arrived yet, so it has no head."""
     *before, (x, y) = corners
     length = dist(before[-1], (x, y)) or 1
     dx, dy = (x - before[-1][0]) / length, (y - before[-1][1]) / length

@@ -10,25 +10,29 @@ from statelab.programs.asyncio_lab import AsyncioProgram
 from statelab.programs.lab import Program
 
 
-class Row(NamedTuple):
+class TranscriptRow(NamedTuple):
     text: str
     kind: Literal["step", "detail", "failure", "pass"] = "step"
 
 
-def report(summary: Summary, name: str) -> Iterator[Row]:
+def report(summary: Summary, name: str) -> Iterator[TranscriptRow]:
     """What a check of the program called `name` has found, with its shortest failing run."""
-    yield Row(f"{name}: {summary.headline}.", "pass" if summary.status == "passed" else "failure")
+    yield TranscriptRow(
+        f"{name}: {summary.headline}.", "pass" if summary.status == "passed" else "failure"
+    )
     if len(claims := summary.claims) > 1:
-        yield from (Row(f"  {sentence}.") for sentence in claims.values())
-    yield from map(Row, summary.caveats)
+        yield from (TranscriptRow(f"  {sentence}.") for sentence in claims.values())
+    yield from map(TranscriptRow, summary.caveats)
     if summary.status == "failed":
-        yield Row("")
-        yield Row(f"{summary.run_title} has {counted(len(summary.run.schedule), 'step')}.")
-        yield Row("")
+        yield TranscriptRow("")
+        yield TranscriptRow(
+            f"{summary.run_title} has {counted(len(summary.run.schedule), 'step')}."
+        )
+        yield TranscriptRow("")
         yield from transcript(summary.run)
 
 
-def transcript(run: Run[Any]) -> Iterator[Row]:
+def transcript(run: Run[Any]) -> Iterator[TranscriptRow]:
     """The steps that matter, each with its line. Then the failure, and what makes it happen."""
     lab, end = run.lab, run.states[-1]
     assert isinstance(lab, Program)
@@ -40,17 +44,17 @@ def transcript(run: Run[Any]) -> Iterator[Row]:
     home = (failure and failure.line) or next(iter(lines), None)
     shown = [run.steps[n - 1] for n in story.shown if n] if story else run.steps
     for step in shown:
-        yield Row(f"{step.number:>3}  {step.text}")
+        yield TranscriptRow(f"{step.number:>3}  {step.text}")
         cursor = cursors[step.number - 1].get(step.actor)
         for at in story.lines(step.number) if story else [cursor and cursor.line]:
             if at and home and at in lines:
                 place = f"line {at.number}" if at.file == home.file else f"{at.file}:{at.number}"
-                yield Row(f"       {place}: {lines[at].strip()}", "detail")
+                yield TranscriptRow(f"       {place}: {lines[at].strip()}", "detail")
     if folded := len(run.steps) - len(shown):
-        yield Row(f"     ({counted(folded, 'other step')} folded away.)", "detail")
+        yield TranscriptRow(f"     ({counted(folded, 'other step')} folded away.)", "detail")
     if failure:
         place = f"{failure.line.file}:{failure.line.number}: " if failure.line else ""
-        yield Row("")
-        yield Row(f"{place}{run.outcome.verdict}: {failure.message}", "failure")
+        yield TranscriptRow("")
+        yield TranscriptRow(f"{place}{run.outcome.verdict}: {failure.message}", "failure")
     if isinstance(lab, AsyncioProgram) and lab.program_text and (advice := lab.advice(end)):
-        yield Row(advice)
+        yield TranscriptRow(advice)

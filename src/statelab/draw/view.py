@@ -34,7 +34,8 @@ class View(TimelineView, Generic[S]):
     #: After a change of settings the new run plays from the start, waits there, or keeps its step.
     on_change: ClassVar[Literal["play", "wait", "stay"]] = "wait"
     exports: ClassVar[Mapping[str, Export]] = {}
-    #: For the button that makes a move, where its action is unclear or would give its result away.
+    #: Labels for the buttons that make moves, where an action's name is unclear or would reveal its
+    #: result.
     move_words: ClassVar[Mapping[str, str]] = {}
 
     def __init__(self, run: Run[S]) -> None:

@@ -16,7 +16,8 @@ S = TypeVar("S", bound=Hashable)
 class Pending(NamedTuple):
     """What an actor has paused at, and will do in its next step."""
 
-    #: Such as "get", "lock" or "think". An actor that has ended is "finished" or "raised".
+    #: The operation, such as "get", "lock" or "think". An actor that has ended is "finished" or
+    #: "raised".
     operation: str
     #: The key, the list or the lock that the operation names, or the label of slow work.
     key: str = ""
@@ -48,7 +49,7 @@ class ProgramStep:
     variables: Mapping[str, Any]
     before: JsonObject
     after: JsonObject
-    #: The general wording.
+    #: The step in statelab's general wording.
     move: Move
 
     def say(self, action: str, text: str, **touches: Any) -> Move:
@@ -89,7 +90,10 @@ class Engine(ABC, Generic[S]):
         """The values that the actors share."""
 
     def final_values(self, state: S) -> JsonObject:
-        """What a run that ended in `state` is measured by. The explorer asks this of every run."""
+        """The values that measure a run which ended in `state`.
+
+        The explorer asks this of every run.
+        """
         return self.values(state)
 
     @abstractmethod

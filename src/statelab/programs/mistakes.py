@@ -14,7 +14,8 @@ LEARNERS_FILE = "<your code>"
 
 
 _STEPS = "Its steps are get, put, read, update, wait, send, think and lock."
-#: Python's words for a misuse of the world, and the fix. Its own guess for world.set is world.get.
+#: Python's words for a misuse of the world, and the fix. Python's own guess for world.set is
+#: world.get.
 _FIXES = {
     r"name 'World' is not defined": "Start with: from statelab import World",
     r"'World' object has no attribute '(set|write|save)'": "Write await world.put(key, value).",

@@ -10,7 +10,7 @@ from statelab.core.values import ABSENT
 from statelab.replays.alignment import Row, align
 from statelab.replays.contrast import Contrast
 from statelab.replays.summary import summarise
-from statelab.replays.verification import Checked
+from statelab.replays.verification import CheckedReplay
 
 
 class Comparison(Contrast, Displayed):
@@ -54,7 +54,7 @@ class Comparison(Contrast, Displayed):
         )
 
 
-def _side(checked: Checked) -> JsonObject:
+def _side(checked: CheckedReplay) -> JsonObject:
     replay = checked.replay
     return {"status": checked.status, "verdict": replay.outcome.verdict, "steps": len(replay.steps)}
 

@@ -10,7 +10,7 @@ from statelab.core.jsontext import Json, JsonObject
 from statelab.core.values import ABSENT, preview
 from statelab.core.words import shorten
 from statelab.replays.format import RecordedStep, Replay
-from statelab.replays.verification import Checked
+from statelab.replays.verification import CheckedReplay
 
 
 class Parting(NamedTuple):
@@ -29,7 +29,7 @@ class Parting(NamedTuple):
 
 
 class Contrast:
-    def __init__(self, baseline: Checked, other: Checked) -> None:
+    def __init__(self, baseline: CheckedReplay, other: CheckedReplay) -> None:
         left, right = baseline.replay, other.replay
         if left.lab != right.lab:
             raise StatelabError(

@@ -63,7 +63,7 @@ class Replay(_Record, Displayed):
         return f"<Replay of {quote(self.lab)}: {steps}, verdict {verdict}>"
 
     def to_json(self) -> str:
-        """The file. It is never one that `load` would refuse for its size."""
+        """The file's text. It is never so large that `load` would refuse it."""
         text = write_json(self.to_data())
         if size_of(text) > MAX_BYTES:
             raise StatelabError(

@@ -27,7 +27,7 @@ def read_replay(data: str | bytes) -> Replay:
 
 
 def read_saved(data: str | bytes, model: type[File], noun: str, fix: str) -> File:
-    """`model` declares the file's `format` and `version`, each as a `Literal`."""
+    """Read a saved file. `model` declares its `format` and `version`, each as a `Literal`."""
     value = read_json(data)
     (name,), (newest,) = (get_args(model.model_fields[k].annotation) for k in ("format", "version"))
     if not isinstance(value, dict) or value.get("format") != name:

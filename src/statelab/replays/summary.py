@@ -10,7 +10,7 @@ from statelab.core.values import ABSENT, in_words
 from statelab.core.words import counted, listing, shorten
 from statelab.replays.contrast import Contrast
 from statelab.replays.labels import Labels
-from statelab.replays.verification import Checked
+from statelab.replays.verification import CheckedReplay
 
 Faults = Mapping[str, Harm | None]
 
@@ -45,7 +45,7 @@ def _cause(runs: Contrast) -> str:
     return f"With {listing(changes + reordered)}, the run" if changes + reordered else "The run"
 
 
-def _idle(name: str, checked: Checked) -> bool:
+def _idle(name: str, checked: CheckedReplay) -> bool:
     """Whether a setting is known to have no effect on a run, and so explains nothing."""
     labels = checked.labels
     if checked.replay.custom_policy and _is_main_choice(name, labels):
@@ -118,7 +118,7 @@ def _same_workload(runs: Contrast) -> bool:
     return all(setting and setting.kind in ("choice", "switch") for setting in settings)
 
 
-def _fate(checked: Checked, faults: Faults) -> str:
+def _fate(checked: CheckedReplay, faults: Faults) -> str:
     fates = faults or {checked.replay.outcome.verdict: None}
     return listing(str(harm or _ending(verdict, checked.labels)) for verdict, harm in fates.items())
 

@@ -34,7 +34,7 @@ Labs = Mapping[str, type[AnyLab]]
 
 
 @dataclass(frozen=True)
-class Checked:
+class CheckedReplay:
     replay: Replay
     status: Status
     #: One sentence that explains the status.
@@ -77,34 +77,36 @@ class _Mismatch(NamedTuple):
     sentence: str
 
 
-def trusted(run: Run[Any]) -> Checked:
+def trusted(run: Run[Any]) -> CheckedReplay:
     """A run that was computed here and now."""
     reason = f"{counted(len(run.schedule), 'step')} of {run.lab.id} recomputed, and all match."
-    return Checked(record(run), "verified", reason, type(run.lab), run)
+    return CheckedReplay(record(run), "verified", reason, type(run.lab), run)
 
 
-def open_replay(data: str | bytes, labs: Labs) -> Checked:
+def open_replay(data: str | bytes, labs: Labs) -> CheckedReplay:
     return verify(read_replay(data), labs)
 
 
-def verify(replay: Replay, labs: Labs) -> Checked:
+def verify(replay: Replay, labs: Labs) -> CheckedReplay:
     known = labs.get(replay.lab)
     not_run = "It is a run of a program, and opening a replay never runs code."
     if replay.program is not None and not (known and known.program_text):
-        return Checked(replay, "unverified", not_run)
+        return CheckedReplay(replay, "unverified", not_run)
     if replay.lab not in labs:
         reason = f"There is no lab {quote(replay.lab)} here to recompute it."
-        return Checked(replay, "unverified", reason)
+        return CheckedReplay(replay, "unverified", reason)
     lab = labs[replay.lab]
     if replay.lab_version != lab.version:
         reason = f"It was made with version {preview(replay.lab_version)} of {lab.id}"
-        return Checked(replay, "unverified", f"{reason}, and this is version {lab.version}.", lab)
+        return CheckedReplay(
+            replay, "unverified", f"{reason}, and this is version {lab.version}.", lab
+        )
     checked = _recompute(replay, lab)
     if replay.program is not None:
         # A file holds the functions that its run shows. Older files hold the whole program.
         run = checked.recomputed
         if replay.program not in (run and run.lab.code_shown(run.states[-1]), lab.program_text):
-            return Checked(replay, "unverified", not_run)
+            return CheckedReplay(replay, "unverified", not_run)
     if replay.custom_policy is None:
         return checked
     reason = f"It was made with a custom policy, {quote(replay.custom_policy)}"
@@ -112,12 +114,12 @@ def verify(replay: Replay, labs: Labs) -> Checked:
     return replace(checked, status="unverified", reason=reason, step=None)
 
 
-def _recompute(replay: Replay, lab: type[AnyLab]) -> Checked:
+def _recompute(replay: Replay, lab: type[AnyLab]) -> CheckedReplay:
     try:
         instance = lab(lab.parameters.model_validate(replay.params, extra="ignore"))
     except (ValidationError, StatelabError) as error:
         why = explain(error) if isinstance(error, ValidationError) else error
-        return Checked(replay, "altered", f"The lab refuses its settings: {why}", lab)
+        return CheckedReplay(replay, "altered", f"The lab refuses its settings: {why}", lab)
     run = play(instance, valid_prefix(instance, replay.schedule))
     computed = trusted(run)
     # The value is converted as a file would hold it: tuples become lists, and keys become strings.
@@ -130,7 +132,7 @@ def _recompute(replay: Replay, lab: type[AnyLab]) -> Checked:
         return replace(computed, replay=computed.replay.model_copy(update={"steps": steps}))
     step, reason = mismatch or (None, "")
     tidied = Replay.model_validate(_in_order(found, expected))
-    return Checked(tidied, "altered", reason, lab, run, step)
+    return CheckedReplay(tidied, "altered", reason, lab, run, step)
 
 
 def _mismatches(expected: JsonObject, found: JsonObject, run: Run[Any]) -> Iterator[_Mismatch]:

@@ -19,7 +19,7 @@ from statelab.site.templating import TEMPLATES
 Files = Mapping[str, bytes]
 
 #: The seconds after which a build is taken to be stuck.
-PATIENCE = 120
+TIME_LIMIT = 120
 
 
 def reloading(site: Files, error: str | None = None) -> Files:
@@ -84,9 +84,11 @@ def _build(folders: Sequence[Path], course: Path | None) -> Files:
         command += [f"--lab={folder}" for folder in folders]
         command += [f"--course={course}"] if course else []
         try:
-            ended = subprocess.run(command, capture_output=True, timeout=PATIENCE, check=False)
+            ended = subprocess.run(command, capture_output=True, timeout=TIME_LIMIT, check=False)
         except subprocess.TimeoutExpired:
-            raise StatelabError(f"The build was still running after {PATIENCE} seconds.") from None
+            raise StatelabError(
+                f"The build was still running after {TIME_LIMIT} seconds."
+            ) from None
         if ended.returncode:
             said = ended.stderr.decode(errors="replace").rpartition("statelab: ")[2].strip()
             raise StatelabError(said or f"The build ended with exit status {ended.returncode}.")

@@ -24,7 +24,10 @@ def scorm_zip(site: Site) -> bytes:
 
 
 def _manifest(name: str, paths: Iterable[str]) -> str:
-    """The identifiers never change, so that an updated package keeps its learners' progress."""
+    """Write the manifest.
+
+    Its identifiers never change, so that an updated package keeps its learners' progress.
+    """
     title = tag("title", name[:200])
     item = tag("item", title, identifier="course", identifierref="site")
     resource = tag(

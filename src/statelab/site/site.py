@@ -14,7 +14,7 @@ from statelab.site.manifest import Download, Manifest
 from statelab.site.templating import templates
 from statelab.site.wording import ENGLISH, prose
 
-SYMPTOMS = "symptoms/index.html"  # In a folder, so that a lab may still have this id.
+SYMPTOMS = "symptoms/index.html"  # This page is in a folder, so that a lab may still have this id.
 #: The pages that are not labs: the address, the label and the purpose of each.
 TOOLS = (
     (SYMPTOMS, "Symptoms", "Start from what went wrong, and find its lab and its fix."),

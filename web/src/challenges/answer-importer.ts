@@ -30,7 +30,7 @@ export function mountAnswerImport({ engine, state, progress, isEmbed }: LabPage)
   engine.changed.on(judgeOnceReady);
   return load;
 
-  /** Nothing is added unless every file can be read, and all are one learner's. */
+  /** Loads hand-ins. Nothing is added unless every file can be read, and all are one learner's. */
   async function load(files: GivenFile[]): Promise<void> {
     if (engine.status !== "ready") tell("Python is starting, and will then load your answers.");
     const me = { learner: progress.name.trim(), student_id: progress.studentId.trim() };

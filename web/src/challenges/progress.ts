@@ -45,7 +45,7 @@ export interface ProgressStore {
   /** Says that the texts, or `isKept`, may have changed by other means than `write`. */
   readonly changed: Signal;
   read(): Map<string, string>;
-  /** Null removes the key. */
+  /** Stores a text. Null removes the key. */
   write(key: string, text: string | null): void;
 }
 
@@ -138,7 +138,7 @@ export class Progress {
     this.load();
   }
 
-  /** Null removes the draft. */
+  /** Stores a draft. Null removes it. */
   keepDraft(key: string, code: string | null): void {
     this.store.write(DRAFT + key, code);
     this.load();

@@ -22,7 +22,10 @@ export function mountCompare(page: LabPage, loadHandIns: LoadHandIns): void {
   };
   const belongsHere = ({ lab }: OpenedReplay) => lab === null || lab === config.lab;
 
-  /** Of two files, the first becomes the baseline. Nothing changes unless both can be used. */
+  /**
+   * Opens files. Of two files, the first becomes the baseline. Nothing changes unless both can be
+   * used.
+   */
   const open = async (files: GivenFile[]) => {
     if (files.length === 0) return;
     const opening = ++openings;

@@ -6,7 +6,7 @@
 import type { LabPage } from "../lab/page";
 import { closestTarget, find, fromTemplate } from "../ui/dom";
 
-/** Returns the function that a touch calls. */
+/** Delays Python until the embed is touched. Returns the function that a touch calls. */
 export function holdUntilTouched({ root, engine, session, state, player }: LabPage): () => void {
   // On a file:// page, starting Python fails at once. The error tells the reader how to run the
   // whole lab.

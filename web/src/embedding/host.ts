@@ -6,7 +6,7 @@ import { applyOptions, differOnlyInLooks, takeLooks } from "./options";
 import { type FromFrame, type Id, isForUs, isId, post, readRequest } from "./protocol";
 import { mountQuestion } from "./question";
 
-/** `release` lets Python start. */
+/** Answers the host's messages. `release` lets Python start. */
 export function serveHost(page: LabPage, release: () => void): void {
   const { root, config, address, session, state, player, lesson } = page;
   const { lab } = config;

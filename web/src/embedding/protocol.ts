@@ -1,6 +1,6 @@
 /** The messages between a frame and its host. docs/embedding.md promises them for ever. */
 
-export const VERSION = 1;
+const VERSION = 1;
 
 export type Id = string | number;
 

@@ -4,7 +4,7 @@ import type { FromWorker, Question, Runtime, ToWorker } from "./protocol";
 import { reasons, whyScriptFailed } from "./reasons";
 
 /** How long to wait for the next bytes, and then for Python to start, in milliseconds. */
-const PATIENCE = { download: 30_000, start: 120_000 };
+const TIMEOUT_MS = { download: 30_000, start: 120_000 };
 
 export class Connection {
   private worker?: Worker;
@@ -26,7 +26,7 @@ export class Connection {
     }
     // A sandboxed frame may start only the second kind, and a policy of 'self' only the first.
     const importer = `data:text/javascript,${encodeURIComponent(`import ${JSON.stringify(script)}`)}`;
-    this.expect(PATIENCE.download, reasons.stalled);
+    this.expect(TIMEOUT_MS.download, reasons.stalled);
     this.spawn(script.href, () =>
       this.spawn(importer, async () =>
         this.fail((await whyScriptFailed(worker, base)) ?? reasons.blocked),
@@ -68,8 +68,8 @@ export class Connection {
     if (this.closed) return;
     clearTimeout(this.watchdog);
     if (message.type === "downloaded") {
-      if (message.fraction < 1) this.expect(PATIENCE.download, reasons.stalled);
-      else this.expect(PATIENCE.start, reasons.tooSlow);
+      if (message.fraction < 1) this.expect(TIMEOUT_MS.download, reasons.stalled);
+      else this.expect(TIMEOUT_MS.start, reasons.tooSlow);
     }
     this.listener(message);
   }

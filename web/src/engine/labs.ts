@@ -5,7 +5,7 @@ import type { Downloads } from "./downloads";
 import type { Runtime } from "./protocol";
 import { reasons } from "./reasons";
 
-const PATIENCE_MS = 30_000;
+const TIMEOUT_MS = 30_000;
 
 export async function siteLabs(runtime: Runtime, downloads: Downloads): Promise<object> {
   const { labs, lab, base } = runtime;
@@ -21,7 +21,7 @@ function fetchNow({ name, size }: Download, base: string): Uint8Array | string {
   const request = new XMLHttpRequest();
   request.open("GET", new URL(name, base), false);
   request.responseType = "arraybuffer";
-  request.timeout = PATIENCE_MS;
+  request.timeout = TIMEOUT_MS;
   try {
     request.send();
   } catch {

@@ -19,7 +19,7 @@ export class Checker {
 
   constructor(private readonly engine: Engine) {}
 
-  /** Rejects with `Stopped` once `signal` is aborted. */
+  /** Asks for a check. It rejects with `Stopped` once `signal` is aborted. */
   async ask<K extends Check>(
     kind: K,
     request: Body<K>,

@@ -12,7 +12,7 @@ type Params = Run["params"];
 
 const REMEMBERED = 24;
 
-/** Equal for settings that agree on all but the `ignored`. */
+/** A key that is equal for settings that agree on all but the `ignored` ones. */
 export function keyOf(params: Params, ignored: string[] = []): string {
   const kept = Object.entries(params).filter(([name]) => !ignored.includes(name));
   return JSON.stringify(kept.sort());
@@ -21,7 +21,7 @@ export function keyOf(params: Params, ignored: string[] = []): string {
 export class Section {
   /** There is new markup. */
   readonly drawn = new Signal();
-  /** Cancel, or Check again. */
+  /** The button that says Cancel, or Check again. */
   readonly button: HTMLElement;
 
   private readonly result: HTMLElement;
@@ -47,7 +47,7 @@ export class Section {
 
   remember(params: Params, markup: string): void {
     this.known.set(keyOf(params, this.ignored), markup);
-    // The first few came with the page, and need no Python.
+    // The first few results came with the page, and need no Python.
     const [, , oldest] = this.known.keys();
     if (oldest && this.known.size > REMEMBERED) this.known.delete(oldest);
   }

@@ -8,7 +8,7 @@ import { find, findAll, prefersStillness } from "../ui/dom";
 import { warn } from "../ui/notices";
 import { Signal } from "../ui/signal";
 import { bringIntoView } from "./question";
-import { keepRoom } from "./room";
+import { reserveSpace } from "./spacers";
 import "./figure.css";
 
 /** Opens a run at the step where playing would stop. */
@@ -51,8 +51,8 @@ export class Figure implements Display<FigureRun> {
     const config = { lab: "", defaults: {}, onChange: "stay", wantsFigures: true } as const;
     this.session = new Session<FigureRun>({ ...config, prebuilt: this.prebuilt }, NO_PYTHON, this);
 
-    keepRoom(this.player.root, first.room);
-    root.classList.toggle("wide", first.room.across.width > WIDEST_IN_COLUMN);
+    reserveSpace(this.player.root, first.reserved);
+    root.classList.toggle("wide", first.reserved.across.width > WIDEST_IN_COLUMN);
     // The empty picture reserves space for every run. Each later picture only fills its slots.
     this.player.show({ ...first });
     if (picture) first.picture = picture;

@@ -6,7 +6,7 @@ import { Signal } from "../ui/signal";
 import { parseObject, Store, storageOfThisTab } from "../ui/storage";
 import { mountByHand } from "./by-hand";
 import { AT_REST, Figure } from "./figure";
-import { keepBack, Question } from "./question";
+import { conceal, Question } from "./question";
 import { mountSlider, mountTiles } from "./time-line";
 
 /** A reader who reloads, or comes back from a link, is not asked again. */
@@ -55,7 +55,7 @@ export class Lesson {
     if (!root) return;
     root.replaceWith(this.gap);
     find(document, "main").prepend(root);
-    keepBack([root], false);
+    conceal([root], false);
     if (!this.figures.has(root)) this.mount(this.fill(root));
     this.alone = this.figures.get(root);
   }
@@ -75,10 +75,10 @@ export class Lesson {
     if (prediction) mountPrediction(figure, prediction);
     if (byHandUntil !== undefined) {
       const explanation = explanationOf(root);
-      keepBack(explanation, !remembered(root).tried);
+      conceal(explanation, !remembered(root).tried);
       mountByHand(figure, byHandUntil, () => {
         remember(root, { tried: true });
-        keepBack(explanation, false);
+        conceal(explanation, false);
       });
     }
     // A failure to load is reported only if the reader asks for another run.

@@ -19,7 +19,7 @@ export class Question {
   answerStep = (): number => this.player.lastStep;
   /** False while the reader looks at another run than the one that they were asked about. */
   isAboutThisRun = (): boolean => true;
-  /** Set while the question is open. */
+  /** The step at which the player is held, while the question is open. */
   private heldAt?: number;
   /** The reply, before the answer's step has been seen and afterwards. */
   private replies?: { before: string; after: string };
@@ -104,7 +104,7 @@ export class Question {
     this.heldAt = step;
     this.root.classList.toggle("replied", step === undefined);
     this.player.seek(this.player.step);
-    keepBack(this.kept, step !== undefined);
+    conceal(this.kept, step !== undefined);
   }
 }
 
@@ -114,9 +114,9 @@ export function bringIntoView({ root }: Player): void {
   find(root, ".screen").scrollIntoView({ block: "nearest", behavior });
 }
 
-export function keepBack(elements: HTMLElement[], isKept: boolean): void {
+export function conceal(elements: HTMLElement[], isConcealed: boolean): void {
   for (const element of elements) {
-    element.inert = isKept;
-    element.classList.toggle("kept-back", isKept);
+    element.inert = isConcealed;
+    element.classList.toggle("kept-back", isConcealed);
   }
 }

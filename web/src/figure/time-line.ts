@@ -1,6 +1,6 @@
 /** A run as bars on a time line, and the two controls that use one: the slider and the tiles. */
 
-import type { Position, TimeBar, Variant } from "../generated";
+import type { SliderPosition, TimeBar, Variant } from "../generated";
 import { sameRun } from "../lab/link";
 import { find, findAll, make, setText } from "../ui/dom";
 import { AT_REST, type Figure } from "./figure";
@@ -54,7 +54,7 @@ export function mountSlider(figure: Figure): void {
   /** Where the slider was when it was last drawn. */
   let last = input.valueAsNumber;
 
-  const positions = (variant = figure.variant): Position[] => variant?.positions ?? [];
+  const positions = (variant = figure.variant): SliderPosition[] => variant?.positions ?? [];
   figure.runOf = (variant) => positions(variant)[input.valueAsNumber]?.run ?? variant.run;
   input.oninput = move;
   dragRow(find(root, ".track.dragged"));
@@ -138,7 +138,7 @@ export function mountTiles(figure: Figure): void {
     const { variant, index, scene } = figure;
     if (!variant || !index) return;
     findAll(root, ".tallies").forEach((tallies, n) => {
-      tallies.classList.toggle("room", index.variants[n] !== variant);
+      tallies.classList.toggle("spacer", index.variants[n] !== variant);
     });
     tiles.forEach(({ input, sign, label }, n) => {
       const tile = variant.tiles?.[n];

@@ -1,6 +1,6 @@
 /** Shows a session's runs in the player, each at the step where it should open. */
 
-import { keepRoom } from "../figure/room";
+import { reserveSpace } from "../figure/spacers";
 import type { FigureScene, FormInput, LabScene, SceneResult } from "../generated";
 import type { Player } from "../player/player";
 import { loadData } from "../ui/assets";
@@ -46,7 +46,7 @@ export class PlayerDisplay implements Display {
 
   private paint(step: number): void {
     const figure = this.isFigure ? this.scene.figure : undefined;
-    keepRoom(this.player.root, figure?.room);
+    reserveSpace(this.player.root, figure?.reserved);
     const shown = figure && this.hasCode ? withCodeOf(this.scene, figure) : figure;
     this.player.show(shown ?? this.scene, step);
   }

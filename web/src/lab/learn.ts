@@ -1,6 +1,6 @@
 /** The Learn tab: when the lesson shows, where it opens, and the links to its figures. */
 
-import { keepBack } from "../figure/question";
+import { conceal } from "../figure/question";
 import { closestTarget, elementAt, find } from "../ui/dom";
 import { tell } from "../ui/notices";
 import { showText } from "../ui/save";
@@ -24,7 +24,7 @@ export function mountLearn(page: LabPage): void {
     lesson.show();
     // A figure that a link leads to does not wait for the question above it.
     const linked = elementAt(location.hash);
-    if (linked?.matches(".figure")) keepBack([linked], false);
+    if (linked?.matches(".figure")) conceal([linked], false);
   };
   // An embed has the tab only if its author asks for it.
   tabs.offer("learn", !isEmbed);
@@ -50,7 +50,7 @@ function openFigure({ state, lesson }: LabPage): void {
     return;
   }
   const figure = find(document, `.figure[id="${id}"]`);
-  keepBack([figure], false);
+  conceal([figure], false);
   figure.scrollIntoView();
 }
 

@@ -35,7 +35,7 @@ interface Request {
   inputs: FormInput[];
   /** The reader changed the run, so the chosen schedule may be cut to fit. */
   adapt: boolean;
-  /** Set while the run is being fetched from the site. */
+  /** This is set while the run is being fetched from the site. */
   fetching?: Promise<unknown>;
 }
 

@@ -1,13 +1,12 @@
 /** Export, and the Share menu. */
 
 import { compared } from "../compare/baseline";
-import { saveFigure } from "../figure/save";
 import type { LabScene } from "../generated";
 import { loadData } from "../ui/assets";
 import { find, findAll } from "../ui/dom";
 import { mountMenu } from "../ui/menu";
 import { tell, warn } from "../ui/notices";
-import { copy, save, showText } from "../ui/save";
+import { copy, save, saveFigure, showText } from "../ui/save";
 import { FILE, sameRun } from "./link";
 import type { LabPage } from "./page";
 

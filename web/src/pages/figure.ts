@@ -5,7 +5,7 @@ import "../styles/patterns.css";
 import "../styles/controls.css";
 import { reportHeight } from "../embedding/frame";
 import { followSlides } from "../embedding/slides";
-import { keepRoom } from "../figure/room";
+import { reserveSpace } from "../figure/spacers";
 import type { FigureScene } from "../generated";
 import { Player } from "../player/player";
 import { find, readData } from "../ui/dom";
@@ -18,7 +18,7 @@ document.title = find(document, "h1").textContent = scene.title ?? "";
 player.moved.on(() => {
   root.dataset.step = String(player.step);
 });
-keepRoom(player.root, scene.room);
+reserveSpace(player.root, scene.reserved);
 player.show(scene);
 followSlides(() => player);
 reportHeight();

@@ -3,12 +3,11 @@
 import type { Runner } from "../code/runner";
 import type { RunViewer } from "../code/viewer";
 import { goToCompare } from "../compare/handover";
-import { saveFigure } from "../figure/save";
 import { find, readData } from "../ui/dom";
 import { fromText, type GivenFile } from "../ui/files";
 import { mountMenu } from "../ui/menu";
 import { tell, warn } from "../ui/notices";
-import { copy, save } from "../ui/save";
+import { copy, save, saveFigure } from "../ui/save";
 import type { Draft } from "./draft";
 import { fragmentOf } from "./programs";
 

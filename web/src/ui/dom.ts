@@ -51,7 +51,10 @@ export function readData<Data>(id: string): Data {
   return JSON.parse(find(document, `script#${id}`).textContent ?? "");
 }
 
-/** Writing the same text again would make a screen reader repeat it, and can lose a click. */
+/**
+ * Sets an element's text if it differs. Writing the same text again would make a screen reader
+ * repeat it, and can lose a click.
+ */
 export function setText(element: Element | null, text: string): void {
   if (element && element.textContent !== text) element.textContent = text;
 }

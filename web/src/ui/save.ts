@@ -1,5 +1,7 @@
 /** Handing text to the reader. Frames can block downloads silently, so text is always offered. */
 
+import type { FigureScene } from "../generated";
+import { loadData } from "./assets";
 import { find, make } from "./dom";
 import { dismiss, tell } from "./notices";
 
@@ -47,4 +49,10 @@ export async function copy(field: HTMLInputElement | HTMLTextAreaElement): Promi
     field.select();
     return document.execCommand("copy");
   }
+}
+
+/** Saves a figure as one offline page. The asset `page` holds the text around the scene. */
+export async function saveFigure(name: string, figure: FigureScene, page: string): Promise<void> {
+  const around = await loadData<string[]>(page);
+  save(`${name}.html`, around.join(JSON.stringify(figure).replaceAll("<", "\\u003c")));
 }

@@ -3,7 +3,10 @@
 /** Where texts are kept. Either method may throw. */
 export interface TextStorage {
   entries(): Iterable<[string, string]>;
-  /** Null removes the key. False if the text lasts only for this visit. */
+  /**
+   * Stores a text, or removes the key if it is null. Returns false if the text lasts only for this
+   * visit.
+   */
   write(key: string, text: string | null): boolean;
 }
 

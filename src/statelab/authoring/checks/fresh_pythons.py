@@ -16,7 +16,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from statelab.authoring.catalog import Catalog
-from statelab.authoring.checks.walk import BUDGET, Answer
+from statelab.authoring.checks.walk import BUDGET, Observation
 from statelab.authoring.mistakes import mistake_at
 from statelab.core.errors import ModelError
 from statelab.core.jsontext import JsonObject
@@ -26,7 +26,7 @@ from statelab.core.words import listing, shorten
 #: A set of two names has the same order under two seeds half of the time, so two seeds are too few.
 HASH_SEEDS = (1, 2, 3, 4)
 #: The seconds of computing after which one call to a lab is taken to be stuck.
-PATIENCE = 5.0
+TIME_LIMIT = 5.0
 
 
 def check_runs(catalog: Catalog) -> None:
@@ -39,13 +39,13 @@ def check_runs(catalog: Catalog) -> None:
             lab_id: {"files": package.files, "layers": catalog.layers(lab_id)}
             for lab_id, package in catalog.added.items()
         }
-        job = {"scratch": scratch, "labs": labs, "patience": PATIENCE, "budget": BUDGET}
+        job = {"scratch": scratch, "labs": labs, "time_limit": TIME_LIMIT, "budget": BUDGET}
         first, *others = pool.map(partial(_answers, job), HASH_SEEDS)
     for lab_id, other in product(catalog.added, others):
         _compare(catalog.lab(lab_id), first[lab_id], other[lab_id])
 
 
-def _answers(job: JsonObject, seed: int) -> dict[str, list[Answer]]:
+def _answers(job: JsonObject, seed: int) -> dict[str, list[Observation]]:
     report = Path(job["scratch"], f"{seed}.pickle")
     ended = subprocess.run(
         [sys.executable, "-P", "-m", f"{__package__}.walker"],
@@ -59,13 +59,15 @@ def _answers(job: JsonObject, seed: int) -> dict[str, list[Answer]]:
         said = ended.stderr.decode(errors="replace").strip().rpartition("\n")[2]
         cause = said or f"exit status {ended.returncode}"
         raise ModelError(f"Python stopped while it checked {listing(job['labs'])}: {cause}")
-    found: dict[str, list[Answer]] | str = pickle.loads(report.read_bytes())
+    found: dict[str, list[Observation]] | str = pickle.loads(report.read_bytes())
     if isinstance(found, str):
         raise ModelError(found)
     return found
 
 
-def _compare(lab: type[AnyLab], first: Sequence[Answer], second: Sequence[Answer]) -> None:
+def _compare(
+    lab: type[AnyLab], first: Sequence[Observation], second: Sequence[Observation]
+) -> None:
     for one, other in zip(first, second, strict=False):
         if one != other:
             values = _where_they_part(one.value, other.value)

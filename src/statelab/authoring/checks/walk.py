@@ -23,7 +23,7 @@ BUDGET = 6000
 Schedule = tuple[str, ...]
 
 
-class Answer(NamedTuple):
+class Observation(NamedTuple):
     """What a lab's method returned for one state. Every Python must get the same value."""
 
     #: The settings and the schedule, as `statelab run` takes them.
@@ -42,7 +42,7 @@ def variations(lab: type[AnyLab]) -> Iterator[Mapping[str, object]]:
 
 def walk(
     lab: type[AnyLab], settings: Iterable[Mapping[str, object]], budget: int = BUDGET
-) -> list[Answer]:
+) -> list[Observation]:
     """Raise a ModelError at the first broken rule."""
     allowed = {one.params.model_dump_json(): one for one in _set_up_each(lab, settings)}.values()
     walks = [_Walk(one) for one in allowed]
@@ -81,7 +81,7 @@ class _Walk:
 
     def __init__(self, lab: AnyLab) -> None:
         self.lab = lab
-        self.answers: list[Answer] = []
+        self.answers: list[Observation] = []
         self._schedule: Schedule = ()
         self._moves: dict[Hashable, dict[str, Hashable]] = {}
         self._futures: dict[Hashable, object] = {}
@@ -201,7 +201,7 @@ class _Walk:
 
     def _note(self, method: str, value: Any) -> Any:
         text = json.dumps(value, ensure_ascii=False, default=_without_touches)
-        self.answers.append(Answer(self._where(), method, text))
+        self.answers.append(Observation(self._where(), method, text))
         return value
 
     def _where(self) -> str:

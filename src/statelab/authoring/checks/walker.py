@@ -12,7 +12,7 @@ from threading import Thread, main_thread
 from traceback import walk_stack
 from types import FrameType
 
-from statelab.authoring.checks.walk import Answer, variations, walk
+from statelab.authoring.checks.walk import Observation, variations, walk
 from statelab.authoring.files import read_source
 from statelab.authoring.mistakes import is_in_lab, place_in, reporting_mistakes
 from statelab.authoring.package import LabPackage
@@ -23,7 +23,7 @@ from statelab.core.jsontext import JsonObject
 def main() -> None:
     job = pickle.load(sys.stdin.buffer)
     report = job["report"]
-    Thread(target=_watch, args=(job["patience"], report), daemon=True).start()
+    Thread(target=_watch, args=(job["time_limit"], report), daemon=True).start()
     try:
         with reporting_mistakes():
             answers = {
@@ -35,7 +35,7 @@ def main() -> None:
         report.write_bytes(pickle.dumps(str(error)))
 
 
-def _walk_copy(copy: Path, budget: int, files: list[str], layers: list[Path]) -> list[Answer]:
+def _walk_copy(copy: Path, budget: int, files: list[str], layers: list[Path]) -> list[Observation]:
     settings = [params for layer in layers for params in _settings_in(layer / "lab.toml")]
     # A file that is named from the working folder would not be found in a browser either.
     with chdir(copy.parent):
@@ -55,7 +55,7 @@ def _settings_in(file: Path) -> Iterator[JsonObject]:
                     yield entry["params"]
 
 
-def _watch(patience: float, report: Path) -> None:
+def _watch(time_limit: float, report: Path) -> None:
     """End the process if one call into the lab is still running after `time_limit` seconds."""
     call: FrameType | None = None
     since = time.process_time()
@@ -65,8 +65,8 @@ def _watch(patience: float, report: Path) -> None:
         inside = [(frame, line) for frame, line in walk_stack(running) if is_in_lab(frame)]
         if not inside or inside[-1][0] is not call:
             call, since = inside[-1][0] if inside else None, time.process_time()
-        elif time.process_time() - since > patience:
-            cause = f"This was still running after {patience:g} seconds. Make its loop end."
+        elif time.process_time() - since > time_limit:
+            cause = f"This was still running after {time_limit:g} seconds. Make its loop end."
             report.write_bytes(pickle.dumps(f"{place_in(*inside[0])}: {cause}"))
             os._exit(0)
 

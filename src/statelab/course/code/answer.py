@@ -15,7 +15,7 @@ from types import CodeType, FunctionType
 from typing import Any
 
 from statelab.course.code.fstrings import for_this_python
-from statelab.course.code_source import Function, Source
+from statelab.course.code_source import ChallengeSource, Function
 from statelab.programs.mistakes import LEARNERS_FILE, Mistake, ProgramError, explain
 from statelab.programs.runtime.source import Sources
 
@@ -29,7 +29,7 @@ _LAZY_ANNOTATIONS = __future__.annotations.compiler_flag
 class Answer:
     """A challenge's program with an answer in it, under the settings of one trial."""
 
-    def __init__(self, source: Source, code: str, hidden: Collection[str]) -> None:
+    def __init__(self, source: ChallengeSource, code: str, hidden: Collection[str]) -> None:
         """The answer does not see the `hidden` names of the fixed code."""
         self._source, self._hidden = source, hidden
         self.text = source.above + code + source.below

@@ -30,7 +30,8 @@ _SLOW_WORK = "slow_work"
 class SlowWork:
     """What the schedules that have been tried show of the slow work."""
 
-    #: In some schedule two actors did slow work, and in some schedule they did it at once.
+    #: Whether two actors did slow work in some schedule, and whether they did it at once in some
+    #: schedule.
     by_two: bool = False
     at_once: bool = False
 
@@ -44,7 +45,10 @@ class _AnsweredFile(WorldFile):
         self.text = answer.text
 
     def compile(self) -> None:
-        """An answer may hold code that does nothing, since the checks are not the answer's."""
+        """Compile the program.
+
+        An answer may hold code that does nothing, since the checks belong to the fixed code.
+        """
         self.sources.add(self.text, self.file)
 
     def execute(self, scope: dict[str, Any]) -> None:

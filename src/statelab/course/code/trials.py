@@ -27,7 +27,7 @@ Report = Callable[[Progress], None]
 
 class Trial(NamedTuple):
     title: str
-    #: Such as "64 of 70 schedules fail".
+    #: The trial's verdict, such as "64 of 70 schedules fail".
     headline: str
     #: The shortest run that fails, or else the default one.
     run: Run[State]

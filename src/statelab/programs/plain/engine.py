@@ -32,7 +32,7 @@ _POOL = (
 
 class Asyncio(Tree):
     def __init__(self, program: Plain, output: Output = SILENCE) -> None:
-        """Only the first execution prints to `output`."""
+        """Set up the engine. Only the first execution prints to `output`."""
         super().__init__()
         self.program, self._output = program, output
         #: Whether any execution has started a task.

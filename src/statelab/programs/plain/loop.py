@@ -154,7 +154,7 @@ class Loop(asyncio.BaseEventLoop):
         self._environment, self._execution = scheduler.environment, scheduler.execution
         #: The waits that have not ended, in the order of their deadlines.
         self.waits: list[Wait] = []
-        #: The `sleep(0)` that are still in `_ready`.
+        #: The `sleep(0)` calls that are still in `_ready`.
         self._yields = 0
         self._times_idle = self._turns = 0
         self._has_timeouts = False
@@ -193,7 +193,7 @@ class Loop(asyncio.BaseEventLoop):
         return self.call_later(round(when - self.time(), 6), callback, *args, context=context)
 
     def run_in_executor(self, executor: Any, func: Any, *args: Any) -> "asyncio.Future[Any]":  # type: ignore[override]
-        """A cancel cannot stop a thread, so the function runs even if nobody waits for it."""
+        """Run the function even if nobody waits for it, since a cancel cannot stop a thread."""
         future = self.create_future()
         wait = self._new_wait("thread", 0, work, (future, func, args), Context())
         insort(self.waits, wait, key=_DEADLINE)
@@ -242,7 +242,7 @@ class Loop(asyncio.BaseEventLoop):
         self._debug = False
 
     def add_signal_handler(self, *_: Any) -> None:  # type: ignore[override]
-        """No signal arrives during a run."""
+        """Do nothing, because no signal arrives during a run."""
 
     def remove_signal_handler(self, sig: int) -> bool:
         return True

@@ -53,7 +53,7 @@ class Plain(ABC):
         """The asserts that the program's author expects to run."""
 
     def measure(self, environment: Environment, scope: dict[str, Any]) -> JsonObject:
-        """What a run that has just ended is measured by."""
+        """The values that measure a run which has just ended."""
         return _measured(environment)
 
     def execute(

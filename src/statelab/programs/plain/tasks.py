@@ -31,7 +31,10 @@ class Task(asyncio.Task[Any]):
         return self.number
 
     def cancel(self, msg: Any = None) -> bool:
-        """asyncio would also forget the exception of a dead task, and so hide its failure."""
+        """Cancel the task. asyncio's own method would also forget a dead task's exception.
+
+        That would hide its failure.
+        """
         return not self.done() and super().cancel(msg)
 
 

@@ -41,7 +41,7 @@ def pools_at_once() -> Iterator[None]:
     run, thread, depth = hooks.run, get_ident(), 0
 
     def see_call(frame: FrameType, *_: object) -> None:
-        """`hooks.ran` would miss a lambda."""
+        """Note that the program's own code ran, since `hooks.ran` would miss a lambda."""
         run.used_a_pool |= frame.f_code.co_filename in run.sources
 
     def submit_and_run(pool: Any, function: Any, /, *args: Any, **options: Any) -> "Future[Any]":

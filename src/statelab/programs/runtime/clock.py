@@ -51,7 +51,7 @@ def _draw(real: Callable[..., Any], name: str) -> Callable[..., Any]:
 def _seed(
     self: random.Random, a: Any = None, version: int = 2, real: Any = random.Random.seed
 ) -> None:
-    """A generator with no seed would take one from the operating system."""
+    """Give a generator a fixed seed, in place of one from the operating system."""
     run = running()
     real(self, run.chance().getrandbits(64) if run and a is None else a, version)
 

@@ -114,7 +114,7 @@ def replace_names(changes: list[tuple[dict[str, Any], dict[str, Any]]]) -> list[
 
 @cache
 def _prepare() -> None:
-    """An audit hook can never be removed, so there is one, which does nothing between runs."""
+    """Install one audit hook, which does nothing between runs. A hook can never be removed."""
 
     def audit(event: str, _: object) -> None:
         if (event in _DEEDS or event == "open") and (run := running()):
@@ -148,7 +148,7 @@ def _see_unawaited(call: "CoroutineType[object, object, object]") -> None:
 
 
 class _Stream(io.TextIOBase):
-    """A log handler keeps the stream that it was given, so one stream serves every run."""
+    """One stream that serves every run, since a log handler keeps the stream that it was given."""
 
     def write(self, text: str) -> int:
         return hooks.run.output.write(text)

@@ -33,7 +33,7 @@ SILENCE = Output(lambda text: None)
 
 @contextmanager
 def printing_to(output: Output) -> Iterator[None]:
-    """Nobody can type into a worker, so `input` meets the end of its file."""
+    """Send prints to `output`. Nobody can type into a worker, so `input` finds no text."""
     streams = sys.stdin, sys.stdout, sys.stderr
     sys.stdin, sys.stdout, sys.stderr = io.StringIO(), output, output
     try:

@@ -84,7 +84,7 @@ class Sources(dict[str, Source]):
         return code
 
     def extended(self, tree: ast.Module, text: str, file: str) -> ast.Module:
-        """A run that someone looks at makes further additions."""
+        """A subclass makes further additions here, for a run that someone looks at."""
         return tree
 
     def add_file_of(self, function: FunctionType) -> None:
@@ -286,7 +286,7 @@ class _Rewriter(ast.NodeTransformer):
         return node
 
     def visit_match_case(self, node: ast.match_case) -> ast.AST:
-        """A pattern may hold no call."""
+        """Leave a pattern unchanged, because it may hold no call."""
         pattern, node.pattern = node.pattern, ast.MatchAs()
         self.generic_visit(node)
         node.pattern = pattern

@@ -17,7 +17,7 @@ from statelab.programs.runtime.source import WRITE_AN_ASSERT, Site, Sources
 from statelab.programs.runtime.values import encode, is_data, not_awaited, plain_function
 from statelab.programs.runtime.watchdog import OUT_OF_MEMORY
 from statelab.programs.worlds.rules import Contents, Operation, Rules
-from statelab.programs.worlds.world import Check, Request, World
+from statelab.programs.worlds.world import Check, World, WorldRequest
 
 MAX_ACTOR_STEPS = 100
 _TRIES_TO_CLOSE = 10
@@ -127,7 +127,10 @@ class WorldEnvironment(Environment):
         return super().__exit__(kind, error, traceback)
 
     def fail(self, line: Site, code: str, *message: object) -> AssertionError:
-        """The run goes on, because an actor releases its locks before its exception ends it."""
+        """Record a failure.
+
+        The run goes on, because an actor releases its locks before its exception ends it.
+        """
         self._failed = self._failed or (AssertionError(*message), Line(*line))
         return AssertionError(*message)
 
@@ -138,7 +141,7 @@ class WorldEnvironment(Environment):
         return coroutine
 
     def close_actors(self) -> None:
-        """What unfinished actors do as they are unwound is no part of a run."""
+        """Close unfinished actors. What they do as they are unwound is not part of the run."""
         self.output, self.is_halted = SILENCE, True
         while self._actors:
             coroutine, _ = self._actors.popitem()
@@ -204,7 +207,7 @@ class WorldEnvironment(Environment):
                 line = raised_at(error, self.sources)
                 return Arrival(Operation("raised", cause(error)), line, stored)
             line = _line_of(self._own_frames(coroutine))
-            if not (isinstance(request, Request) and request.world is world):
+            if not (isinstance(request, WorldRequest) and request.world is world):
                 self.stop(_ONLY_THE_WORLD, line)
             try:
                 operation = rules.operation(request)

@@ -19,7 +19,7 @@ from statelab.programs.worlds.steps import Turn, program_step, waiting_for
 from statelab.programs.worlds.world import Actor, World
 
 
-class Moment(NamedTuple):
+class WorldState(NamedTuple):
     """A world and its actors between two steps."""
 
     contents: Contents
@@ -39,7 +39,7 @@ class WorldEngine(Engine[S]):
         self._names = [*self._actors, *self._victims]
 
     @abstractmethod
-    def _moment(self, state: S) -> Moment: ...
+    def _moment(self, state: S) -> WorldState: ...
 
     @abstractmethod
     def _path(self, state: S) -> Sequence[S]:
@@ -110,7 +110,7 @@ class WorldEngine(Engine[S]):
         in_turn = [*self._names[first:], *self._names[:first]]
         return min(able, key=lambda name: (name in self._victims, in_turn.index(name)))
 
-    def _unfinished(self, moment: Moment) -> Failure | None:
+    def _unfinished(self, moment: WorldState) -> Failure | None:
         """Why a run has ended although some actor has not finished."""
         contents, actors = moment
         for name, actor in actors.items():

@@ -14,7 +14,7 @@ from statelab.programs.mistakes import LEARNERS_FILE, Line, cause, raised_at
 from statelab.programs.runtime.values import as_python, encode, is_data
 from statelab.programs.worlds.rules import Rules
 from statelab.programs.worlds.steps import waiting_for
-from statelab.programs.worlds.world import Request, World
+from statelab.programs.worlds.world import World, WorldRequest
 
 
 class OutsideWrite(NamedTuple):
@@ -62,7 +62,7 @@ class Follower:
         self._contents = self._rules.opening
         self._coroutines: dict[str, Any] = {a.name: a.function(*a.arguments) for a in world._actors}
         #: What each actor that has not ended will do next.
-        self._requests: dict[str, Request] = {}
+        self._requests: dict[str, WorldRequest] = {}
         self._cursors: dict[str, Cursor] = {}
         for actor in self._coroutines:
             self._resume(actor, None)
@@ -121,7 +121,7 @@ class Follower:
         return waiting_for(operation, contents, str.capitalize) if is_blocked else ""
 
 
-def _paused_at(frame: FrameType, request: Request) -> Cursor:
+def _paused_at(frame: FrameType, request: WorldRequest) -> Cursor:
     variables = {
         name: as_python(value)
         for name, value in frame.f_locals.items()

@@ -12,7 +12,7 @@ from statelab.programs.runtime.hooks import Halt
 from statelab.programs.tree import Execution, Position, Tree, not_repeatable
 from statelab.programs.worlds.actors import ActorState, Arrival, Look, WorldEnvironment
 from statelab.programs.worlds.building import Builder
-from statelab.programs.worlds.engine import Moment, WorldEngine
+from statelab.programs.worlds.engine import WorldEngine, WorldState
 from statelab.programs.worlds.isolation import Isolation
 from statelab.programs.worlds.rules import Rules
 from statelab.programs.worlds.world import World
@@ -21,7 +21,7 @@ from statelab.programs.worlds.world import World
 class _Entry(NamedTuple):
     """All that is known of one state of an execution."""
 
-    moment: Moment
+    moment: WorldState
     blocked: Sequence[str]
     looks: Mapping[str, Look]
 
@@ -66,7 +66,7 @@ class _LiveWorld:
         self.contents = self._rules.apply(self.contents, name, before.next, before.line, stored)
 
     def crash(self, name: str) -> None:
-        """The old coroutine is left as it is, since a crash runs no `finally`."""
+        """Crash an actor. The old coroutine is left as it is, since a crash runs no `finally`."""
         self.contents = self.contents.without_locks_of(name)
         self._start(name, self.restarts[name].pop())
 
@@ -98,7 +98,7 @@ class _LiveWorld:
 
 class Reexecution(WorldEngine[Position], Tree):
     def __init__(self, builder: Builder, world: World, labels: Mapping[str, str]) -> None:
-        """`world` is only read, for its actors' names and code."""
+        """Set up the engine. `world` is only read, for its actors' names and code."""
         WorldEngine.__init__(self, builder, world, labels)
         Tree.__init__(self)
         self._order = {name: index for index, name in enumerate(self._names)}
@@ -113,7 +113,7 @@ class Reexecution(WorldEngine[Position], Tree):
             entries = []
             while True:
                 failure = environment.first_failure(world._always, self._rules, live.contents)
-                moment = Moment(live.contents, dict(live.actors))
+                moment = WorldState(live.contents, dict(live.actors))
                 blocked = [name for name in self._actors if live.is_blocked(name)]
                 entries.append(_Entry(moment, blocked, dict(live.looks) if look else {}))
                 if environment.is_halted:
@@ -159,7 +159,7 @@ class Reexecution(WorldEngine[Position], Tree):
     def variables(self, state: Position, actor: str) -> Mapping[str, Any]:
         return self._entry(state, look=True).looks[actor].variables
 
-    def _moment(self, state: Position) -> Moment:
+    def _moment(self, state: Position) -> WorldState:
         return self._entry(state).moment
 
     def _path(self, state: Position) -> list[Position]:

@@ -7,7 +7,7 @@ from statelab.core.errors import StatelabError, quote, suggest
 from statelab.core.jsontext import JsonObject
 from statelab.programs.mistakes import Line, Mistake, ProgramError
 from statelab.programs.runtime.values import encode, encode_key
-from statelab.programs.worlds.world import Request, World
+from statelab.programs.worlds.world import World, WorldRequest
 
 
 class Operation(NamedTuple):
@@ -41,8 +41,8 @@ class Rules:
         self.slots = {key: slot for slot, key in enumerate(world._opening)}
         self.opening = Contents(tuple(world._opening.values()), (0,) * len(self.slots))
 
-    def operation(self, request: Request) -> Operation:
-        """Raises `StatelabError` if the request makes no sense."""
+    def operation(self, request: WorldRequest) -> Operation:
+        """Check a request, and raise `StatelabError` if it makes no sense."""
         _, kind, key, value, option = request
         if not isinstance(key, str):
             raise StatelabError(

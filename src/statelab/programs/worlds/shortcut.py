@@ -15,7 +15,7 @@ from statelab.core.errors import OutOfRoomError
 from statelab.programs.mistakes import Failure
 from statelab.programs.worlds.actors import ActorState, Arrival, Look, WorldEnvironment
 from statelab.programs.worlds.building import Builder
-from statelab.programs.worlds.engine import Moment, WorldEngine
+from statelab.programs.worlds.engine import WorldEngine, WorldState
 from statelab.programs.worlds.isolation import Isolation, Snapshot
 from statelab.programs.worlds.rules import Contents
 from statelab.programs.worlds.world import Check, World
@@ -34,7 +34,7 @@ class NoShortcut(BaseException):
 
 
 class _Shared:
-    """There is one of these for each state of the world, so that a state is quick to hash."""
+    """One state of the world. Equal states share one object, so that a state is quick to hash."""
 
     __slots__ = ("contents", "failure", "is_over")
 
@@ -56,7 +56,10 @@ _Move = tuple[_Shared, ActorState]
 
 
 class Shortcut(WorldEngine[_State]):
-    """Raises `NoShortcut` at once, or from the first method whose code breaks the proof."""
+    """The engine that merges states.
+
+    It raises `NoShortcut` at once, or from the first method whose code breaks the proof.
+    """
 
     def __init__(self, builder: Builder, world: World, labels: Mapping[str, str]) -> None:
         super().__init__(builder, world, labels)
@@ -139,9 +142,9 @@ class Shortcut(WorldEngine[_State]):
             {} if now.status == "finished" else self._look(actor, now.parent, now.answer).variables
         )
 
-    def _moment(self, state: _State) -> Moment:
+    def _moment(self, state: _State) -> WorldState:
         now = state[0]
-        return Moment(now[0].contents, {name: now[slot] for slot, name in self._movers})
+        return WorldState(now[0].contents, {name: now[slot] for slot, name in self._movers})
 
     def _path(self, state: _State) -> list[_State]:
         states = [self.initial()]

@@ -26,7 +26,10 @@ class _NeedsTheLab(StatelabError):  # noqa: N818
 
 
 def standalone_text(world: World) -> str | None:
-    """None unless the actors and checks use only plain data, settings, modules and each other."""
+    """The program's text, or None if it cannot be written.
+
+    The actors and checks may use only plain data, settings, modules and each other.
+    """
     try:
         return _Writer(world).text()
     except _NeedsTheLab:

@@ -19,7 +19,10 @@ T = TypeVar("T")
 
 
 class SwitchingEngine(Engine[Hashable]):
-    """A state that the shortcut gave stays valid after the switch, since it holds its schedule."""
+    """An engine that starts with the shortcut, and may switch to re-execution.
+
+    A state that the shortcut gave stays valid after the switch, since it holds its schedule.
+    """
 
     def __init__(
         self, builder: Builder, labels: Mapping[str, str], output: Output = SILENCE

@@ -19,7 +19,7 @@ ENDINGS = ("raised", "endless", "deadlock", "ok")
 MAX_CRASHES = 5
 
 
-class Request(NamedTuple):
+class WorldRequest(NamedTuple):
     """What an actor pauses at. Values come back as JSON text, so each is the actor's own copy."""
 
     world: "World"
@@ -29,7 +29,7 @@ class Request(NamedTuple):
     #: The revision that a `put` needs, or the key of a `send`.
     option: Any = None
 
-    def __await__(self) -> Generator["Request", Any, Any]:
+    def __await__(self) -> Generator["WorldRequest", Any, Any]:
         return (yield self)
 
 
@@ -57,38 +57,38 @@ class World:
 
     async def get(self, key: str) -> Json:
         """Read a key's value."""
-        return json.loads(await Request(self, "get", key))
+        return json.loads(await WorldRequest(self, "get", key))
 
     async def read(self, key: str) -> tuple[Json, int]:
         """Read a key's value and its revision, which rises with each accepted write."""
-        text, revision = await Request(self, "read", key)
+        text, revision = await WorldRequest(self, "read", key)
         return json.loads(text), revision
 
     async def put(self, key: str, value: Json, if_revision: int | None = None) -> bool:
         """Write, unless a revision is given and the key's has moved. Say whether it wrote."""
-        return bool(await Request(self, "put", key, value, if_revision))
+        return bool(await WorldRequest(self, "put", key, value, if_revision))
 
     async def update(self, key: str, function: Callable[[Json], Json]) -> Json:
         """Store `function(value)`, with no other step in between. Give the new value."""
         _require_plain(function, "world.update", "lambda value: value + 1")
-        value = function(json.loads(await Request(self, "update", key)))
-        return json.loads(await Request(self, "store", key, value))
+        value = function(json.loads(await WorldRequest(self, "update", key)))
+        return json.loads(await WorldRequest(self, "store", key, value))
 
     async def wait(self, key: str, condition: Callable[[Json], object]) -> Json:
         """Stay still until `condition(value)` holds. Give the value."""
         _require_plain(condition, "world.wait", "lambda value: value > 0")
-        text = await Request(self, "wait", key, condition)
+        text = await WorldRequest(self, "wait", key, condition)
         if not condition(json.loads(text)):
-            await Request(self, "blocked", key)
+            await WorldRequest(self, "blocked", key)
         return json.loads(text)
 
     async def send(self, to: str, item: Json, key: Json = None) -> None:
         """Act on the outside world: append to the list `to`, unless it has seen this `key`."""
-        await Request(self, "send", to, item, key)
+        await WorldRequest(self, "send", to, item, key)
 
     async def think(self, label: str = "think") -> None:
         """Do slow work that touches nothing shared, such as a model call."""
-        await Request(self, "think", label)
+        await WorldRequest(self, "think", label)
 
     def lock(self, name: str) -> "Lock":
         """For `async with`. Entering waits until nobody holds the lock of this name."""
@@ -142,11 +142,11 @@ class Lock:
     name: str
 
     async def __aenter__(self) -> None:
-        await Request(self.world, "lock", self.name)
+        await WorldRequest(self.world, "lock", self.name)
 
     async def __aexit__(self, kind: type[BaseException] | None, *_: object) -> None:
         if kind is not GeneratorExit:  # A coroutine that is thrown away takes no more steps.
-            await Request(self.world, "unlock", self.name)
+            await WorldRequest(self.world, "unlock", self.name)
 
     def _misused(self, *_: object) -> NoReturn:
         raise StatelabError(f"Take a lock with: async with world.lock({self.name!r}):")

@@ -56,7 +56,7 @@ class TimeBar(TypedDict):
     isDragged: bool
 
 
-class Position(TypedDict):
+class SliderPosition(TypedDict):
     """One place of the slider."""
 
     #: The place of its run in `FigureIndex.runs`.
@@ -92,7 +92,7 @@ class Variant(TypedDict):
     values: dict[str, str]
     #: The run that this choice opens.
     run: int
-    positions: NotRequired[list[Position]]
+    positions: NotRequired[list[SliderPosition]]
     tiles: NotRequired[list[Tile]]
     tallies: NotRequired[list[Tally]]
     #: What one tile stands for.

@@ -6,9 +6,9 @@ from typing import Any
 from statelab.core.errors import StatelabError, quote, suggest
 from statelab.core.lab import AnyLab
 from statelab.core.runner import Run
-from statelab.site.lessons.data import Position, TimeBar
+from statelab.site.lessons.data import SliderPosition, TimeBar
 from statelab.site.lessons.fence import FigureOptions
-from statelab.site.lessons.timed import Durations, TimedRun, Wait, play_timed
+from statelab.site.lessons.timed import Durations, TimedRun, TimedStep, play_timed
 
 _MOST_INTERVALS = 50
 
@@ -52,8 +52,8 @@ class Slider:
         self,
         variant: int,
         number_of: Callable[[Run[Any]], int],
-        label: Callable[[Run[Any], Wait], str],
-    ) -> list[Position]:
+        label: Callable[[Run[Any], TimedStep], str],
+    ) -> list[SliderPosition]:
         """`number_of` lists a run among the figure's runs. `label` gives the words on a bar."""
         runs = self.timed[variant]
         offset = self._offset(runs)
@@ -69,7 +69,7 @@ class Slider:
         ]
 
     def _split(self, dragged: str) -> tuple[str, str]:
-        """An actor's name may hold a dot."""
+        """Split "actor.action" into its parts. An actor's name may hold a dot."""
         actor = max((a for a in self._actors if dragged.startswith(f"{a}.")), key=len, default="")
         if not actor:
             raise StatelabError(
@@ -84,7 +84,7 @@ class Slider:
             return Durations(seconds, {**starts, self.dragged: value})
         return Durations({**seconds, self.dragged: value}, starts)
 
-    def _moves(self, wait: Wait) -> bool:
+    def _moves(self, wait: TimedStep) -> bool:
         return wait.actor == self.actor and (self._is_start or wait.action == self.action)
 
     def _offset(self, runs: Iterable[TimedRun]) -> float:
@@ -92,7 +92,7 @@ class Slider:
         starts = (wait.start for timed in runs for wait in timed.waits if self._moves(wait))
         return 0 if self._is_start else next(starts, 0)
 
-    def _check_names(self, waits: Sequence[Wait]) -> None:
+    def _check_names(self, waits: Sequence[TimedStep]) -> None:
         actors = dict.fromkeys(wait.actor for wait in waits)
         steps = dict.fromkeys(f"{wait.actor}.{wait.action}" for wait in waits)
         actions = dict.fromkeys(wait.action for wait in waits)
@@ -107,7 +107,7 @@ class Slider:
                     raise StatelabError(f"{key}: {problem} {suggest(name, known)}")
 
 
-def time_bar(wait: Wait, length: float, label: str, is_dragged: bool = False) -> TimeBar:
+def time_bar(wait: TimedStep, length: float, label: str, is_dragged: bool = False) -> TimeBar:
     return {
         "actor": wait.actor,
         "label": label,

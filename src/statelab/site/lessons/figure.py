@@ -9,7 +9,7 @@ from statelab.core.errors import StatelabError, at, quote, suggest
 from statelab.core.params import Setting, settings_of
 from statelab.core.runner import Run
 from statelab.course.tables import parse_toml
-from statelab.draw.figure import Parts, code_of, empty_picture, room_for_all, scene_of, things_of
+from statelab.draw.figure import Parts, code_of, empty_picture, scene_of, space_for_all, things_of
 from statelab.draw.view import AnyView
 from statelab.site.lessons.data import FigureData, FigureIndex, FigureRun, ListedRun
 from statelab.site.lessons.fence import (
@@ -89,7 +89,10 @@ def lesson_figure(site: Site, lab_id: str, words: str, body: str) -> LessonFigur
             replies += [said["chosenReply"], said["shownReply"]]
         movers = actors_of(views, slice(start.step, until))
     first = drawn[0].copy()
-    first["picture"], first["room"] = empty_picture(parts), room_for_all(r["room"] for r in drawn)
+    first["picture"], first["reserved"] = (
+        empty_picture(parts),
+        space_for_all(r["reserved"] for r in drawn),
+    )
     is_outcome_first = options.kind != "run" or options.rest is not None
     data: FigureData = {
         "first": first,

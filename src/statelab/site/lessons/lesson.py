@@ -22,7 +22,10 @@ class Lesson(NamedTuple):
 
 
 def lab_lesson(site: Site, lab_id: str, root: str = "") -> Lesson:
-    """`root` leads from the page that shows the lesson to the folder of the lab's own page."""
+    """Render a lab's lesson.
+
+    `root` leads from the page that shows the lesson to the folder of the lab's own page.
+    """
     layers = site.catalog.layers(lab_id)[::-1]
     written = next((folder for folder in layers if (folder / "lesson.md").exists()), layers[-1])
     lesson = written / "lesson.md"

@@ -43,7 +43,10 @@ def render_lesson(
     addresses: Rewriters | None = None,
     figure: DrawFigure | None = None,
 ) -> str:
-    """A file that is not beside the lesson is looked for in each of the `inherited` folders."""
+    """Render a lesson.
+
+    A file that is not beside the lesson is looked for in each of the `inherited` folders.
+    """
     return _render(_tokens(path, inherited, addresses, figure))
 
 

@@ -16,7 +16,7 @@ from statelab.site.lessons.fence import (
     value_of,
 )
 from statelab.site.lessons.schedules import Schedules, signs_of
-from statelab.site.lessons.timed import Wait
+from statelab.site.lessons.timed import TimedStep
 
 _MOST_DRAWN = 600
 
@@ -86,7 +86,9 @@ class FigureRuns:
                 severities.setdefault(verdict, view.severity())
                 steps = [s for s in view.timeline.steps[1:] if not view.is_folded(s.number)]
                 order = ", ".join(view.timeline.actors[step.actor] for step in steps)
-                waits = (Wait(s.actor, s.action, n, n + 1, s.number) for n, s in enumerate(steps))
+                waits = (
+                    TimedStep(s.actor, s.action, n, n + 1, s.number) for n, s in enumerate(steps)
+                )
                 variant["tiles"].append(
                     {
                         "run": number,
@@ -117,7 +119,7 @@ class FigureRuns:
         self.variants.append({"values": values, "run": self.number_of(opening)})
         return self.variants[-1]
 
-    def _label(self, run: Run[Any], wait: Wait) -> str:
+    def _label(self, run: Run[Any], wait: TimedStep) -> str:
         """A wait that was cut short never became a step, so only its action is known."""
         view = self.views[self.number_of(run)]
         return self._words(wait.action) if wait.is_cut else view.bar_label(wait.step)

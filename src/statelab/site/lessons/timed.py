@@ -26,7 +26,7 @@ class Durations(NamedTuple):
         return self.seconds.get(f"{actor}.{action}", self.seconds.get(action, _USUAL_SECONDS))
 
 
-class Wait(NamedTuple):
+class TimedStep(NamedTuple):
     """The time that an actor spends on one step."""
 
     actor: str
@@ -41,7 +41,7 @@ class Wait(NamedTuple):
 
 class TimedRun(NamedTuple):
     run: Run[Any]
-    waits: list[Wait]
+    waits: list[TimedStep]
 
 
 class _Option(NamedTuple):
@@ -58,8 +58,8 @@ def play_timed(lab: AnyLab, durations: Durations) -> TimedRun:
     If two steps end at the same time, the actor that is first in `lab.enabled` goes first.
     """
     states, schedule, now = [lab.initial()], list[str](), 0.0
-    under_way: dict[str, Wait] = {}
-    waits: list[Wait] = []
+    under_way: dict[str, TimedStep] = {}
+    waits: list[TimedStep] = []
     after_event = False
     while True:
         options = _options(lab, states[-1])
@@ -74,7 +74,7 @@ def play_timed(lab: AnyLab, durations: Durations) -> TimedRun:
             seconds, start = durations.of(actor, action), max(now, durations.starts.get(actor, 0))
             if actor in before and _goes_on(before[actor], action, durations, after_event):
                 start = before.pop(actor).start
-            under_way[actor] = Wait(actor, action, start, round(start + seconds, 6))
+            under_way[actor] = TimedStep(actor, action, start, round(start + seconds, 6))
         cut = (wait for wait in before.values() if wait.start < now)
         waits += [wait._replace(end=now, step=len(schedule), is_cut=True) for wait in cut]
         if not under_way:
@@ -99,7 +99,7 @@ def _options(lab: AnyLab, state: Hashable) -> Mapping[str, _Option]:
     return options
 
 
-def _goes_on(wait: Wait, action: str, durations: Durations, after_event: bool) -> bool:
+def _goes_on(wait: TimedStep, action: str, durations: Durations, after_event: bool) -> bool:
     """Whether an actor is still in the same step, now that another's step has changed its action.
 
     A commit that will now be refused is still the same call. What follows an event that takes no
@@ -109,10 +109,10 @@ def _goes_on(wait: Wait, action: str, durations: Durations, after_event: bool) -
     return action == wait.action or (is_as_long and not after_event)
 
 
-def _without_retried(waits: list[Wait]) -> list[Wait]:
-    """An actor that loses the race for a lock takes that same step later. It only had to wait."""
+def _without_retried(waits: list[TimedStep]) -> list[TimedStep]:
+    """Drop each wait that lost the race for a lock, since its actor takes that step later."""
 
-    def is_retried(place: int, wait: Wait) -> bool:
+    def is_retried(place: int, wait: TimedStep) -> bool:
         later = (other.action for other in waits[place + 1 :] if other.actor == wait.actor)
         return wait.is_cut and next(later, None) == wait.action
 

@@ -12,7 +12,7 @@ from statelab.core.summary import (
     share,
 )
 from statelab.core.words import rounded, shorten
-from statelab.draw.histogram import Bar, histograms
+from statelab.draw.histogram import OutcomeBar, histograms
 from statelab.draw.markup import Child, html, tag
 from statelab.draw.outcomes import severity
 from statelab.site.notebook.parts import COLOURS, headline, note, table
@@ -42,13 +42,13 @@ def _bars(lab: AnyLab, found: Exploration) -> Child:
     longest = max((bar.schedules for bar in bars), default=1)
     colours = {verdict: COLOURS[severity(verdict, lab, found)] for verdict in found.verdicts}
 
-    def drawn(bar: Bar) -> Element:
+    def drawn(bar: OutcomeBar) -> Element:
         # However rare an outcome is, its bar is wide enough to see.
         width = max(2, _LONGEST_BAR * bar.schedules // longest)
         style = f"width:{width}px;height:10px;background-color:{colours[bar.verdict]}"
         return tag("div", style=style)
 
-    def row(bar: Bar) -> list[Child]:
+    def row(bar: OutcomeBar) -> list[Child]:
         words = [lab.verdicts[bar.verdict].label, *(shorten(v, 80) for v in bar.values.values())]
         if not found.complete:  # Lower bounds say nothing of proportions.
             return [*words, None, f"at least {rounded(bar.schedules)}", "unknown"]

@@ -26,7 +26,7 @@ def note(*words: Child) -> Element:
 
 
 def table(headings: Sequence[str], rows: Iterable[Sequence[Child]], figures: int = 0) -> Element:
-    """The last `figures` columns hold numbers."""
+    """Draw a table. The last `figures` columns hold numbers."""
 
     def row(name: str, cells: Sequence[Child]) -> Element:
         sides = ["left"] * (len(cells) - figures) + ["right"] * figures

@@ -18,7 +18,7 @@ from statelab.draw.scene import standalone_svg, titled_figure
 from statelab.draw.timeline_view import TimelineView
 from statelab.replays.comparison import Comparison
 from statelab.replays.format import Replay
-from statelab.replays.verification import Checked, trusted, verify
+from statelab.replays.verification import CheckedReplay, trusted, verify
 from statelab.site.notebook.parts import figure, note, table
 
 _NAMES = "Baseline", "Other"
@@ -35,21 +35,21 @@ def comparison(result: Comparison) -> str:
     return _drawn(_two, [_as_computed(side.replay) or side for side in sides])
 
 
-def _as_computed(replay: Replay) -> Checked | None:
+def _as_computed(replay: Replay) -> CheckedReplay | None:
     run = origin_of(replay)
     return trusted(run) if isinstance(run, Run) else None
 
 
-def _drawn(draw: Callable[..., str], sides: Sequence[Checked]) -> str:
+def _drawn(draw: Callable[..., str], sides: Sequence[CheckedReplay]) -> str:
     try:
         return draw(*sides)
     except StatelabError as error:
         # Showing a program's variables runs it again, and a later cell may have changed it.
         reason = f"Its code no longer gives this run. {error}"
-        return draw(*(Checked(side.replay, "unverified", reason, side.lab) for side in sides))
+        return draw(*(CheckedReplay(side.replay, "unverified", reason, side.lab) for side in sides))
 
 
-def _one(checked: Checked) -> str:
+def _one(checked: CheckedReplay) -> str:
     view = _view(checked)
     svg = standalone_svg(view, view.last_step)
     description = f"The run's diagram. {view.timeline.result.verdict}. {view.summary()}"
@@ -57,7 +57,7 @@ def _one(checked: Checked) -> str:
     return drawn if checked.run else html(note(warning(checked))) + drawn
 
 
-def _two(*sides: Checked) -> str:
+def _two(*sides: CheckedReplay) -> str:
     compared, views = Comparison(*sides), list(map(_view, sides))
     svg = ComparisonView(compared, views, _NAMES[1]).svg(len(compared.rows))
     scene = scene_of(dict(zip(_NAMES, views, strict=True)), Parts())
@@ -85,7 +85,7 @@ def _differences(compared: Comparison) -> list[list[Child]]:
     ]
 
 
-def _view(checked: Checked) -> TimelineView:
+def _view(checked: CheckedReplay) -> TimelineView:
     """A lab's view is in the folder that the lab was loaded from. A program has no folder."""
     for finder in sys.meta_path if checked.lab else ():
         # This uses `vars`, since asking a package for its lab would load it.

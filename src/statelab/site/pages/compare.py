@@ -7,7 +7,7 @@ from statelab.browser.replay import Compared, compared
 from statelab.core.jsontext import write_json
 from statelab.core.runner import play, set_up
 from statelab.replays.format import replay_schema
-from statelab.replays.verification import Checked, trusted
+from statelab.replays.verification import CheckedReplay, trusted
 from statelab.site.pages.lab import main_runs
 from statelab.site.site import Site
 
@@ -39,7 +39,7 @@ def add_to(site: Site) -> None:
 def _example(catalog: Catalog) -> ComparisonExample:
     """A comparison that needs no Python: if there is one, a policy that spoils a sound run."""
 
-    def faulty(side: Checked) -> bool:
+    def faulty(side: CheckedReplay) -> bool:
         return bool(side.lab and side.lab.verdicts[side.replay.outcome.verdict].fault)
 
     pairs = []

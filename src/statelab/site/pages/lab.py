@@ -16,7 +16,9 @@ from statelab.draw.form import FormView
 from statelab.draw.scene import lab_scene
 from statelab.draw.scene_data import RunName
 from statelab.site import tools
-from statelab.site.lessons.data import FigureData as FigureData  # For TypeScript.
+
+# TypeScript's types are generated from this import.
+from statelab.site.lessons.data import FigureData as FigureData
 from statelab.site.lessons.data import FigureIndex as FigureIndex
 from statelab.site.lessons.lesson import lab_lesson
 from statelab.site.lessons.saved_figure import page_around_scene

@@ -46,7 +46,7 @@ class Starter(TypedDict):
 
 
 def examples() -> Iterator[ExampleProgram]:
-    """The first is the one that the playground opens on."""
+    """The playground's examples. The first is the one that the playground opens with."""
     for group, names in BROKEN_EXAMPLES.items():
         for name in names:
             # A broken example's docstring starts with its title and a colon.

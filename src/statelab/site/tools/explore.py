@@ -8,7 +8,7 @@ from statelab.core.lab import AnyLab
 from statelab.core.parsing import spell_changes
 from statelab.core.runner import set_up
 from statelab.core.summary import fault_names
-from statelab.draw.designs import Designs, Row, decided_by, default_designs, set_up_designs
+from statelab.draw.designs import DesignRow, Designs, decided_by, default_designs, set_up_designs
 from statelab.draw.markup import html
 from statelab.draw.outcomes import outcomes
 from statelab.draw.policy_table import policy_table
@@ -50,7 +50,7 @@ def _answers(lab: AnyLab, designs: Designs) -> PrebuiltCheck:
     if found.complete:
         markup["explore"] = html(outcomes(lab, found))
     rows = [
-        Row(title, design, explore(design, max_states=_MAX_STATES))
+        DesignRow(title, design, explore(design, max_states=_MAX_STATES))
         for title, design in set_up_designs(lab, designs)
     ]
     if rows and all(row.found.complete for row in rows):

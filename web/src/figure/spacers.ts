@@ -1,6 +1,6 @@
 /** Keeps a figure as tall as its tallest step, so that the text below it never moves. */
 
-import type { Room } from "../generated";
+import type { ReservedSpace } from "../generated";
 import { find, findAll, make } from "../ui/dom";
 import "./compact.css";
 import "./code.css";
@@ -8,15 +8,15 @@ import "./code.css";
 /** Where there is space, a small diagram is enlarged until it meets one of these limits. */
 const MOST = { width: 660, height: 250, zoom: 1.25 };
 
-export function keepRoom(player: HTMLElement, room: Room | undefined): void {
+export function reserveSpace(player: HTMLElement, reserved: ReservedSpace | undefined): void {
   const caption = find(player, ".caption");
-  for (const old of findAll(caption, ".room")) old.remove();
-  if (!room) return;
-  const { sentences, closing, verdicts, across, down } = room;
+  for (const old of findAll(caption, ".spacer")) old.remove();
+  if (!reserved) return;
+  const { sentences, closing, verdicts, across, down } = reserved;
   caption.append(
-    ...sentences.map((text) => make("p", { className: "room for-sentence alone" }, text)),
-    ...closing.map((text) => make("p", { className: "room for-sentence" }, text)),
-    ...verdicts.map((innerHTML) => make("div", { className: "room for-banner", innerHTML })),
+    ...sentences.map((text) => make("p", { className: "spacer for-sentence alone" }, text)),
+    ...closing.map((text) => make("p", { className: "spacer for-sentence" }, text)),
+    ...verdicts.map((innerHTML) => make("div", { className: "spacer for-banner", innerHTML })),
   );
   const zoom = Math.min(MOST.width / across.width, MOST.height / across.height, MOST.zoom);
   const sizes = {
