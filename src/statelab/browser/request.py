@@ -49,5 +49,5 @@ class Request(Generic[Body_co, Report_contra]):
         return set_up(self.catalog.lab(self.body["lab"]), self.body.get("params", {}))
 
     def run(self: "Request[RunBody, Any]") -> Run[Any]:
-        """That lab, played with the body's `schedule`."""
+        """The request's lab, played with the body's `schedule`."""
         return play(self.lab(), read_schedule(self.body.get("schedule")))

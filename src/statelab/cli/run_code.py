@@ -35,7 +35,7 @@ _MISSING_FEATURE = re.compile(r"\b(Syntax|Type|Attribute)Error\b")
 def fault_in_own_process(challenge: MendCode, answer: Json) -> str:
     """The first reason why an answer fails, or "". Raises `NotCheckedError` if that is unknown."""
     if not isinstance(answer, str):
-        return fault_in(challenge, answer)  # This refuses the answer, and runs nothing.
+        return fault_in(challenge, answer)  # This call refuses the answer, and runs nothing.
     with _exit_on_signals(), TemporaryDirectory() as name:
         folder = Path(name)
         (folder / "job.json").write_text(json.dumps([challenge.model_dump(mode="json"), answer]))

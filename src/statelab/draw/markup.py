@@ -16,7 +16,7 @@ def tag(name: str, /, *children: Child, **attributes: str | float | bool | None)
     for key, value in attributes.items():
         if value is not None and value is not False:
             element.set(*_attribute(key, value))
-    if len(children) == 1 and type(children[0]) is str:  # This is most of what a scene holds.
+    if len(children) == 1 and type(children[0]) is str:  # Most elements hold only one string.
         element.text = children[0]
     elif children:
         _append(element, children)

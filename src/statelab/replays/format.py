@@ -34,7 +34,7 @@ class RecordedOutcome(_Record):
 
 
 class Replay(_Record, Displayed):
-    """One run of one lab: its parameters, its schedule, and every state that they led to."""
+    """One run of one lab: its settings, its schedule, and every state that they led to."""
 
     format: Literal["statelab.replay"]
     version: Literal[1] = Field(description="The version of this format.")

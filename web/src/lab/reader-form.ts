@@ -4,7 +4,7 @@ import { closestTarget, findAll, make, setProblem, setText } from "../ui/dom";
 import { sendInput } from "./inputs";
 import type { LabPage } from "./page";
 
-/** This long after a keystroke, the reader has stopped typing. */
+/** Typing counts as finished this long after the last keystroke. */
 const TYPING_MS = 1500;
 
 export function mountReaderForm({ config, engine, session, player, state }: LabPage): void {
