@@ -34,7 +34,7 @@ class RecordedOutcome(_Record):
 
 
 class Replay(_Record, Displayed):
-    """One run of one lab: its parameters, its schedule, and every state that they led to."""
+    """One run of one lab: its settings, its schedule, and every state that they led to."""
 
     format: Literal["statelab.replay"]
     version: Literal[1] = Field(description="The version of this format.")
@@ -63,7 +63,7 @@ class Replay(_Record, Displayed):
         return f"<Replay of {quote(self.lab)}: {steps}, verdict {verdict}>"
 
     def to_json(self) -> str:
-        """The file. It is never one that `load` would refuse for its size."""
+        """The file's text. It is never so large that `load` would refuse it."""
         text = write_json(self.to_data())
         if size_of(text) > MAX_BYTES:
             raise StatelabError(
