@@ -1,8 +1,12 @@
 """`statelab.check`, as someone's own test would use it."""
 
 import asyncio
+import io
 import itertools
+import logging
+import random
 from functools import cache
+from unittest.mock import Mock
 
 import pytest
 
@@ -60,6 +64,44 @@ def test_real_code_is_checked_with_its_fakes_and_left_as_it_was(monkeypatch):
     assert "It connected twice." in str(failure.value)
     assert "client = await connect()" in str(failure.value)
     assert (client, connections, get_client.__code__) == (None, [], code)
+
+
+def test_streams_generators_of_chance_and_a_mocks_answers_are_put_back(caplog):
+    stream, chance, model = io.StringIO(), random.Random(1), Mock(side_effect=["a", "b"])
+    draws = {random.Random(1).random()}
+
+    async def ask():
+        await asyncio.sleep(0.1)
+        stream.write(model())
+        logging.getLogger("app").warning("Asked.")
+
+    async def twice():
+        await asyncio.gather(ask(), ask())
+        assert (stream.getvalue(), len(caplog.records)) == ("ab", 2)
+        assert chance.random() in draws
+
+    assert statelab.check(twice).schedules == 2
+
+
+@pytest.mark.parametrize(
+    ("value", "shown"),
+    [
+        ("enum.Enum('Status', 'RUNNING').RUNNING", "Status.RUNNING"),
+        ("decimal.Decimal('9.50')", "9.50"),
+        ("collections.Counter('aa')", "{'a': 2}"),
+        ("collections.namedtuple('Row', 'a b')(1, b'x')", "(1, b'x')"),
+    ],
+)
+def test_a_failed_assert_shows_a_value_of_the_standard_library(tmp_path, value, shown):
+    path = tmp_path / "shows.py"
+    path.write_text(
+        "import asyncio, collections, decimal, enum\n"
+        f"async def main():\n    got = {value}\n    assert got == 0\n"
+        "asyncio.run(main())\n"
+    )
+    with pytest.raises(AssertionError) as failure:
+        statelab.check(path)
+    assert f"fails: got is {shown}." in str(failure.value)
 
 
 def test_state_that_cannot_be_put_back_is_refused():

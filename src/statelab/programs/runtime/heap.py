@@ -6,9 +6,11 @@ modules. It stops at a library's code.
 
 import asyncio
 import gc
+import io
 import itertools
 import logging
 import marshal
+import random
 import sys
 import types
 import weakref
@@ -53,6 +55,13 @@ _HOLDERS = (
     classmethod,
     staticmethod,
     property,
+)
+#: These types keep their state in C, and take it back by `__setstate__`.
+_SETTABLE = (
+    io.StringIO,
+    io.BytesIO,
+    random.Random,
+    *(type(iter(items)) for items in ([], (), "a", "é")),
 )
 _FRAME_OF = {
     types.CoroutineType: "cr_frame",
@@ -154,10 +163,11 @@ def _children(value: Any, is_own: IsOwn) -> list[object]:
     if issubclass(kind, _HOLDERS) or kind.__name__.startswith(("FutureIter", "async_generator_")):
         return _referents(value)
     try:
+        # This comes first, since `vars` may create the dict, which is part of a stream's state.
+        own = vars(value) if kind.__dictoffset__ else None
         # Pickle's protocol is how Python shows the state of any object, even one written in C.
         reduced: list[Any] = [*value.__reduce_ex__(4), None, None, None]
         arguments, state, items, pairs = reduced[1:5]
-        own = vars(value) if kind.__dictoffset__ else None
         if type(state) is dict and own and state.keys() == own.keys():
             state = None
         return [kind, own, arguments, state, *(items or ()), *(pairs or ())]
@@ -225,6 +235,9 @@ def _undoing(value: Any, is_own: IsOwn) -> Iterator[Callable[[], object]]:
     elif kind is types.CellType:
         with suppress(ValueError):  # The cell's variable has no value yet.
             yield partial(setattr, value, "cell_contents", value.cell_contents)
+    elif issubclass(kind, _SETTABLE):
+        with suppress(Exception):  # A closed stream or a finished iterator has no state.
+            yield partial(_set_state, value, value.__reduce_ex__(4)[2])
     elif kind is _CACHE and not value.cache_info().currsize:
         yield value.cache_clear
     elif issubclass(kind, type | types.ModuleType):
@@ -249,6 +262,11 @@ def _refill(container: Any, fill: Callable[[Any], object], contents: Any) -> Non
             return
     container.clear()
     fill(contents)
+
+
+def _set_state(value: Any, state: object) -> None:
+    with suppress(ValueError, BufferError):  # `restore` then finds that it differs.
+        value.__setstate__(state)
 
 
 def _rebind(owner: object, names: dict[str, object]) -> None:

@@ -4,6 +4,7 @@ import inspect
 import json
 import reprlib
 import sys
+from enum import Enum
 from types import CoroutineType, FunctionType
 from typing import Any
 
@@ -67,6 +68,14 @@ def is_data(value: object) -> bool:
     return value is None or isinstance(value, int | float | str | list | tuple | set | dict)
 
 
+def standard_text(value: object) -> str | None:
+    """The text of an enum's member, an amount, a date or a UUID. Other values have none."""
+    kind = type(value)
+    if issubclass(kind, Enum):
+        return f"{kind.__name__}.{vars(value)['_name_']}"
+    return str(value) if kind.__module__ in ("decimal", "datetime", "uuid", "fractions") else None
+
+
 class _Brief(reprlib.Repr):
     """A short repr that runs none of the learner's code.
 
@@ -78,8 +87,12 @@ class _Brief(reprlib.Repr):
             return self.repr_set(value, level)
         if isinstance(value, set):  # Python 3.14 sends the ordered subclass of set here.
             return self.repr_set(set.copy(value), level)
-        is_plain = value is None or type(value) in (bool, float)
-        return repr(value) if is_plain else f"<{type(value).__name__}>"
+        if isinstance(value, dict):  # Such as a Counter or a defaultdict.
+            return self.repr_dict(dict(dict.items(value)), level)
+        if isinstance(value, tuple):
+            return self.repr_tuple(tuple(tuple.__iter__(value)), level)
+        is_plain = value is None or type(value) in (bool, float, bytes)
+        return repr(value) if is_plain else standard_text(value) or f"<{type(value).__name__}>"
 
     def repr_int(self, value: int, level: int) -> str:
         return repr(value) if value.bit_length() < 128 else "<a huge int>"

@@ -237,8 +237,8 @@ class Deeds:
             event.is_update
             and event.node
             and (old := event.node.at(event.key, event.time - 1)) is not ABSENT
+            and (was := self._memory.text(old, event.time - 1)) != text
         ):
-            was = self._memory.text(old, event.time - 1)
             clause, card = f"changes {name} from {was} to {text}", f"{was} → {text}"
             card = card if len(card) <= _CARD else "changes it"
         else:

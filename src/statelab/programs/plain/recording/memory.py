@@ -20,6 +20,7 @@ from typing import Any, Literal, NamedTuple
 from statelab.core.jsontext import Json
 from statelab.core.values import ABSENT
 from statelab.core.words import shorten
+from statelab.programs.runtime.values import standard_text
 
 #: A scope is a module's globals, or a variable of a closure. A foreign object is a library's.
 Kind = Literal[
@@ -151,10 +152,8 @@ class Memory:
             return live
         if issubclass(kind, tuple) and depth <= _DEEPEST:
             return tuple(self.value(item, depth + 1) for item in live[:_MOST_ITEMS])
-        if issubclass(kind, Enum):
-            return Opaque(f"{kind.__name__}.{live._name_}")
-        if kind.__module__ in ("decimal", "datetime", "uuid", "fractions"):
-            return Opaque(str(live))
+        if text := standard_text(live):
+            return Opaque(text)
         return self.node(live, depth=depth) or Opaque(f"<{kind.__name__}>")
 
     def learn(self, node: Node, key: Any, live: object) -> None:

@@ -248,6 +248,8 @@ class Recorder:
         for frame in frames:
             if frame.f_code is asyncio.sleep.__code__:
                 return "sleep", None
+            if frame.f_code.co_name == "_wait_for_one":  # The queue of `as_completed` is private.
+                return "library", None
             if frame.f_globals["__name__"] in ("asyncio.locks", "asyncio.queues"):
                 owner = frame.f_locals.get("self")
                 if (node := self.memory.node(owner)) and frame.f_code.co_name != "__aenter__":
