@@ -66,6 +66,17 @@ def test_real_code_is_checked_with_its_fakes_and_left_as_it_was(monkeypatch):
     assert (client, connections, get_client.__code__) == (None, [], code)
 
 
+def test_a_set_whose_order_changes_when_it_is_refilled_is_not_refused():
+    allowed = {7}
+    allowed.add(15)
+    assert [*allowed] != [*{*[*allowed]}]
+
+    async def reads():
+        assert 7 in allowed
+
+    assert statelab.check(reads).schedules == 1
+
+
 def test_streams_generators_of_chance_and_a_mocks_answers_are_put_back(caplog):
     stream, chance, model = io.StringIO(), random.Random(1), Mock(side_effect=["a", "b"])
     draws = {random.Random(1).random()}
@@ -102,6 +113,23 @@ def test_a_failed_assert_shows_a_value_of_the_standard_library(tmp_path, value, 
     with pytest.raises(AssertionError) as failure:
         statelab.check(path)
     assert f"fails: got is {shown}." in str(failure.value)
+
+
+def test_the_story_leaves_out_asyncios_own_queue_and_a_change_that_cannot_be_seen():
+    jobs = {"a": object()}
+
+    async def renew():
+        await asyncio.sleep(0.1)
+        jobs["a"] = jobs["a"] and object()
+
+    async def both():
+        done = [await each for each in asyncio.as_completed([renew(), renew()])]
+        assert len(done) == 1
+
+    with pytest.raises(AssertionError) as failure:
+        statelab.check(both)
+    assert 'writes <object> to jobs["a"]' in str(failure.value)
+    assert "queue" not in str(failure.value)
 
 
 def test_state_that_cannot_be_put_back_is_refused():

@@ -45,6 +45,8 @@ _LEAVES = (
     ContextVar,
     Token,
 )
+#: A fixture such as `caplog` leads to pytest's settings and session, which hold every other test.
+_TEST_RUNNER = ("_pytest.config", "_pytest.main")
 #: These types cannot be pickled, but all that they hold is objects, which the collector can list.
 _HOLDERS = (
     _CACHE,
@@ -90,7 +92,6 @@ class Checkpoint:
     def __init__(self, function: Callable[..., object], is_own: IsOwn) -> None:
         self._roots, self._is_own = [function], is_own
         walked = list(_walk(self._roots, is_own))
-        self._parts = [part for part, _ in walked]
         self.functions = [
             value
             for _, value in walked
@@ -99,6 +100,10 @@ class Checkpoint:
         scopes = {id(function.__globals__): function.__globals__ for function in self.functions}
         values = [*(value for _, value in walked), *scopes.values()]
         self._undo = [undo for value in values for undo in _undoing(value, is_own)]
+        # Refilling a set can change its order, so the state to compare with is a restored one.
+        for undo in self._undo:
+            undo()
+        self._parts = [part for part, _ in _walk(self._roots, is_own)]
 
     def restore(self) -> str | None:
         """Put everything back. If something cannot be, give the name of its type."""
@@ -143,7 +148,7 @@ def _children(value: Any, is_own: IsOwn) -> list[object]:
     if kind in _FRAME_OF:
         frame = getattr(value, _FRAME_OF[kind])
         return [frame.f_lasti, *_referents(value)] if frame else []
-    if issubclass(kind, _LEAVES):
+    if issubclass(kind, _LEAVES) or kind.__module__ in _TEST_RUNNER:
         return []
     if kind is types.FunctionType:
         return _function_parts(value, is_own)
