@@ -132,6 +132,24 @@ def test_the_story_leaves_out_asyncios_own_queue_and_a_change_that_cannot_be_see
     assert "queue" not in str(failure.value)
 
 
+@pytest.mark.parametrize("ending", ["assert", "raise", "mock"])
+def test_no_sentence_shows_an_objects_address(ending):
+    class Conn:
+        pass
+
+    async def opens():
+        conn = Conn()
+        print("Opened", conn, opens)
+        await asyncio.sleep(0.1)
+        assert ending != "assert", f"{conn} is open."
+        raise (KeyError if ending == "raise" else AssertionError)(conn)
+
+    with pytest.raises(AssertionError) as failure:
+        statelab.check(opens)
+    assert "<Conn>" in str(failure.value)
+    assert " at 0x" not in str(failure.value)
+
+
 def test_state_that_cannot_be_put_back_is_refused():
     numbers = itertools.count()
 

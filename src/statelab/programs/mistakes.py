@@ -114,7 +114,13 @@ def cause(error: BaseException) -> str:
         if re.match(slip, words):
             words = f"{words.partition('. Did you')[0]}. {fix}"
             break
-    return shorten(f"{type(error).__name__}: {words}".removesuffix(": "), 500)
+    return shorten(f"{type(error).__name__}: {without_addresses(words)}".removesuffix(": "), 500)
+
+
+def without_addresses(text: str) -> str:
+    """An object's address differs between runs, so `<app.Conn object at 0x7f…>` is `<Conn>`."""
+    text = re.sub(r"<(?:[\w.]|<locals>)*?\b(\w+) object at 0x[0-9a-fA-F]+>", r"<\1>", text)
+    return re.sub(r" at 0x[0-9a-fA-F]+>", ">", text)
 
 
 def last_frame(

@@ -22,6 +22,7 @@ from statelab.programs.mistakes import (
     cause,
     explain,
     raised_at,
+    without_addresses,
 )
 from statelab.programs.plain.loop import Observer, Scheduler
 from statelab.programs.plain.threads import pools_at_once
@@ -182,7 +183,8 @@ def _verdict(scheduler: Scheduler, escaped: BaseException | None) -> Failure | N
     if not scheduler.tasks or (isinstance(error, SyntaxError | ImportError) and error is escaped):
         raise explain(error, environment.sources)
     if isinstance(error, AssertionError):
-        return Failure("failed", shorten(str(error).partition("\n")[0], 300) or cause(error), line)
+        words = without_addresses(str(error).partition("\n")[0])
+        return Failure("failed", shorten(words, 300) or cause(error), line)
     nobody = "" if errors[0] is escaped else " Nobody awaits the task that raised it."
     return Failure(
         "raised", f"{cause(error).rstrip('.')}.{nobody}" if nobody else cause(error), line

@@ -16,7 +16,7 @@ from types import AsyncGeneratorType, CoroutineType, FrameType, GeneratorType
 from typing import Any, NoReturn, TypeVar
 
 from statelab.core.words import shorten
-from statelab.programs.mistakes import Failure, Line, Mistake
+from statelab.programs.mistakes import Failure, Line, Mistake, without_addresses
 from statelab.programs.runtime import sets
 from statelab.programs.runtime.printing import SILENCE, Output, show
 from statelab.programs.runtime.source import HOOKS, WRITE_AN_ASSERT, Site, Sources
@@ -142,7 +142,7 @@ class RunState:
         return condition
 
     def fail(self, line: Site, code: str, *message: object) -> AssertionError:
-        words = str(message[0]) if message else ""
+        words = without_addresses(str(message[0])) if message else ""
         if not (words and isinstance(message[0], str)):
             name, value = self.measured or ("", None)
             if not words and name and code.startswith(name):

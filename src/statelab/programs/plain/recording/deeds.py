@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from statelab.core.values import ABSENT
 from statelab.core.words import counted, listing, shorten
-from statelab.programs.mistakes import Failure, Line
+from statelab.programs.mistakes import Failure, Line, without_addresses
 from statelab.programs.plain.recording.memory import WHOLE, Memory, Node
 from statelab.programs.plain.recording.recorder import Actor, Event
 from statelab.programs.plain.recording.sharing import Belief, Shared, Sharing
@@ -150,7 +150,7 @@ class Deeds:
                     return Deed(event, "finish", 1, "finishes", "finishes")
             case "print":
                 prints = [e for e in step if e.kind == kind and e.actor is event.actor]
-                text = " ".join("".join(e.value for e in prints).split())
+                text = without_addresses(" ".join("".join(e.value for e in prints).split()))
                 if event is prints[0] and text:
                     clause = f"prints “{shorten(text, 200)}”"
                     return Deed(
