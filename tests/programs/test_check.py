@@ -150,6 +150,17 @@ def test_no_sentence_shows_an_objects_address(ending):
     assert " at 0x" not in str(failure.value)
 
 
+def test_tasks_have_the_same_default_names_in_every_run():
+    async def name():
+        await asyncio.sleep(0.1)
+        return asyncio.current_task().get_name()
+
+    async def both():
+        assert await asyncio.gather(name(), name()) == ["Task-2", "Task-3"]
+
+    assert statelab.check(both).schedules == 2
+
+
 def test_state_that_cannot_be_put_back_is_refused():
     numbers = itertools.count()
 

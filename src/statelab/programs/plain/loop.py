@@ -220,6 +220,8 @@ class Loop(asyncio.BaseEventLoop):
             self._environment.stop(
                 f"This starts more than {MAX_TASKS:,} tasks. Check a few of them."
             )
+        if options.get("name") is None:  # asyncio's own count would go on from the last run.
+            options["name"] = f"Task-{len(tasks) + 1}"
         if self._task_factory:
             task = super().create_task(coro, **options)
         else:
