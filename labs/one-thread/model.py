@@ -18,7 +18,7 @@ from statelab import (
 
 from . import things
 from .actors import ANSWERS, chat
-from .words import in_words, messages_in
+from .words import THREADS, in_words, messages_in
 
 
 class OneThreadParams(Params):
@@ -58,19 +58,19 @@ class OneThread(Program[OneThreadParams]):
         "user_refused": Verdict("Question refused", "refuse a question"),
         "ok": Verdict("Every message kept", "keep every message", fault=False),
     }
-    metric_labels: ClassVar = {"refused": "Questions refused"}
+    metric_labels: ClassVar = {"refused": "Questions refused", "thread": "The thread holds"}
+    value_labels: ClassVar = THREADS
 
     def world(self) -> World:
         world = chat(**self.params.model_dump())
 
         @world.at_end
         def messages_lost(state: dict[str, Any]) -> None:
-            gone = vanished(state)
-            assert not gone, f"{gone[0]} and its answer are gone."
+            assert not vanished(state), "A question and its answer are gone."
 
         @world.at_end
         def user_refused(state: dict[str, Any]) -> None:
-            assert not state.get("refused"), f"{state['refused'][0]} must be sent again."
+            assert not state.get("refused"), "A question must be sent again."
 
         return world
 

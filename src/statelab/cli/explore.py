@@ -28,7 +28,7 @@ from statelab.core.summary import (
     stopped_early,
 )
 from statelab.core.words import counted
-from statelab.draw.histogram import histograms
+from statelab.draw.histogram import histograms, with_labels
 from statelab.programs.runtime.watchdog import allow_more_memory
 
 MaxStates = Annotated[
@@ -65,7 +65,10 @@ def explore(
 
 
 def explore_with_progress(lab: AnyLab, max_states: int, named: Sequence[str]) -> Exploration:
-    """`named` are the words that name the lab and its settings in a command."""
+    """Explore a lab, and show progress.
+
+    `named` holds the command's words for the lab and its settings.
+    """
     # While a program runs, sys.stderr is where the program prints.
     console = Console(file=sys.stderr)
     latest, logged = explorer.Progress(0, 0), monotonic()
@@ -117,7 +120,8 @@ def _print(lab: AnyLab, found: Exploration, named: Sequence[str]) -> None:
 
 
 def _print_outcomes(lab: AnyLab, found: Exploration) -> None:
-    metrics, bars = min(histograms(found), key=lambda chart: len(chart.metrics) > _COLUMNS)
+    charts = histograms(with_labels(lab, found))
+    metrics, bars = min(charts, key=lambda chart: len(chart.metrics) > _COLUMNS)
     rows = [
         (
             lab.verdicts[bar.verdict].label,

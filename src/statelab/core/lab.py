@@ -4,7 +4,7 @@ A lab is a state machine, not a recording. Playing a run, choosing who moves nex
 schedule and grading a challenge all use these methods, and so rely on three rules:
 
 - A state is immutable and hashable. Named tuples are the fast choice.
-- Every method is pure: the same parameters and state always give the same answer.
+- Every method is pure: the same settings and state always give the same answer.
 - Every schedule ends: sooner or later no actor is enabled.
 """
 
@@ -95,7 +95,8 @@ class Outcome(NamedTuple):
 
 class Verdict(NamedTuple):
     label: str
-    #: Completes "64 of 70 schedules …". It starts with a regular verb: "lose an update".
+    #: This phrase completes "64 of 70 schedules …". It starts with a regular verb: "lose an
+    #: update".
     phrase: str
     fault: bool = True
 
@@ -133,6 +134,8 @@ class Lab(ABC, Generic[P, S]):
     verdicts: ClassVar[Mapping[str, Verdict]]
     #: Labels for the metrics whose names do not say enough.
     metric_labels: ClassVar[Mapping[str, str]] = {}
+    #: The story's words for texts that a metric can hold. Files and conditions keep the texts.
+    value_labels: ClassVar[Mapping[str, str]] = {}
     #: The code of a program that is not a lab's model. It may hold secrets: see `code_shown`.
     program_text: ClassVar[str | None] = None
     #: The search that `explore` uses in place of its own, for a lab whose states never merge.
@@ -202,6 +205,11 @@ class Lab(ABC, Generic[P, S]):
     @classmethod
     def metric_label(cls, name: str) -> str:
         return cls.metric_labels.get(name, humanise(name))
+
+    @classmethod
+    def value_label(cls, value: Json) -> Json:
+        """A metric's value as a reader sees it."""
+        return cls.value_labels.get(value, value) if isinstance(value, str) else value
 
 
 AnyLab = Lab[Any, Any]

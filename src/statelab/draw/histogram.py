@@ -1,11 +1,13 @@
 """Group an exploration's outcomes into few enough bars to read."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from itertools import count
 from typing import NamedTuple
 
 from statelab.core.exploration import Ending, Exploration, rank
 from statelab.core.jsontext import Json
+from statelab.core.lab import AnyLab
 from statelab.core.parsing import spell
 
 #: Up to this many outcomes are clear with a bar each.
@@ -15,7 +17,7 @@ MAX_VALUES = 20
 MAX_BARS = 500
 
 
-class Bar(NamedTuple):
+class OutcomeBar(NamedTuple):
     verdict: str
     #: What the bar's schedules have in common: a value or a range for each metric, in words.
     values: Mapping[str, str]
@@ -26,7 +28,16 @@ class Bar(NamedTuple):
 class Histogram(NamedTuple):
     #: The metrics that tell the histogram's bars apart, besides the verdict.
     metrics: Sequence[str]
-    bars: Sequence[Bar]
+    bars: Sequence[OutcomeBar]
+
+
+def with_labels(lab: AnyLab, found: Exploration) -> Exploration:
+    """The same outcomes, with each metric's value as a reader sees it."""
+    outcomes = [
+        ending._replace(metrics={name: lab.value_label(v) for name, v in ending.metrics.items()})
+        for ending in found.outcomes
+    ]
+    return replace(found, outcomes=outcomes)
 
 
 def histograms(found: Exploration) -> list[Histogram]:
@@ -66,11 +77,11 @@ def _group(endings: Sequence[Ending], scales: Mapping[str, Callable[[Json], str]
     def position(ending: Ending) -> tuple[int, object]:
         return verdicts.index(ending.verdict), rank([ending.metrics.get(name) for name in scales])
 
-    bars: dict[tuple[str, ...], Bar] = {}
+    bars: dict[tuple[str, ...], OutcomeBar] = {}
     for verdict, metrics, schedules, example in sorted(endings, key=position):
         values = {name: scale(metrics.get(name)) for name, scale in scales.items()}
         key = verdict, *values.values()
-        bar = bars.get(key) or Bar(verdict, values, 0, example)
+        bar = bars.get(key) or OutcomeBar(verdict, values, 0, example)
         bars[key] = bar._replace(schedules=bar.schedules + schedules)
     return Histogram(list(scales), list(bars.values()))
 

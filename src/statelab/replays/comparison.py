@@ -10,7 +10,7 @@ from statelab.core.values import ABSENT
 from statelab.replays.alignment import Row, align
 from statelab.replays.contrast import Contrast
 from statelab.replays.summary import summarise
-from statelab.replays.verification import Checked
+from statelab.replays.verification import CheckedReplay
 
 
 class Comparison(Contrast, Displayed):
@@ -35,7 +35,8 @@ class Comparison(Contrast, Displayed):
         """The verdict and each metric, under their labels."""
         sides = self.baseline, self.other
         verdicts = Pair("verdict", *(s.labels.verdict(s.replay.outcome.verdict) for s in sides))
-        return [("Verdict", verdicts), *((self.labels.metric(m.field), m) for m in self.metrics)]
+        metrics = (Pair(name, *map(self.labels.metric_value, both)) for name, *both in self.metrics)
+        return [("Verdict", verdicts), *((self.labels.metric(m.field), m) for m in metrics)]
 
     def to_json(self) -> str:
         parting = self.parting
@@ -54,7 +55,7 @@ class Comparison(Contrast, Displayed):
         )
 
 
-def _side(checked: Checked) -> JsonObject:
+def _side(checked: CheckedReplay) -> JsonObject:
     replay = checked.replay
     return {"status": checked.status, "verdict": replay.outcome.verdict, "steps": len(replay.steps)}
 

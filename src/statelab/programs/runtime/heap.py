@@ -6,9 +6,11 @@ modules. It stops at a library's code.
 
 import asyncio
 import gc
+import io
 import itertools
 import logging
 import marshal
+import random
 import sys
 import types
 import weakref
@@ -43,6 +45,8 @@ _LEAVES = (
     ContextVar,
     Token,
 )
+#: A fixture such as `caplog` leads to pytest's settings and session, which hold every other test.
+_TEST_RUNNER = ("_pytest.config", "_pytest.main")
 #: These types cannot be pickled, but all that they hold is objects, which the collector can list.
 _HOLDERS = (
     _CACHE,
@@ -53,6 +57,13 @@ _HOLDERS = (
     classmethod,
     staticmethod,
     property,
+)
+#: These types keep their state in C, and take it back by `__setstate__`.
+_SETTABLE = (
+    io.StringIO,
+    io.BytesIO,
+    random.Random,
+    *(type(iter(items)) for items in ([], (), "a", "é")),
 )
 _FRAME_OF = {
     types.CoroutineType: "cr_frame",
@@ -81,7 +92,6 @@ class Checkpoint:
     def __init__(self, function: Callable[..., object], is_own: IsOwn) -> None:
         self._roots, self._is_own = [function], is_own
         walked = list(_walk(self._roots, is_own))
-        self._parts = [part for part, _ in walked]
         self.functions = [
             value
             for _, value in walked
@@ -90,6 +100,10 @@ class Checkpoint:
         scopes = {id(function.__globals__): function.__globals__ for function in self.functions}
         values = [*(value for _, value in walked), *scopes.values()]
         self._undo = [undo for value in values for undo in _undoing(value, is_own)]
+        # Refilling a set can change its order, so the state to compare with is a restored one.
+        for undo in self._undo:
+            undo()
+        self._parts = [part for part, _ in _walk(self._roots, is_own)]
 
     def restore(self) -> str | None:
         """Put everything back. If something cannot be, give the name of its type."""
@@ -134,7 +148,7 @@ def _children(value: Any, is_own: IsOwn) -> list[object]:
     if kind in _FRAME_OF:
         frame = getattr(value, _FRAME_OF[kind])
         return [frame.f_lasti, *_referents(value)] if frame else []
-    if issubclass(kind, _LEAVES):
+    if issubclass(kind, _LEAVES) or kind.__module__ in _TEST_RUNNER:
         return []
     if kind is types.FunctionType:
         return _function_parts(value, is_own)
@@ -154,10 +168,11 @@ def _children(value: Any, is_own: IsOwn) -> list[object]:
     if issubclass(kind, _HOLDERS) or kind.__name__.startswith(("FutureIter", "async_generator_")):
         return _referents(value)
     try:
+        # This comes first, since `vars` may create the dict, which is part of a stream's state.
+        own = vars(value) if kind.__dictoffset__ else None
         # Pickle's protocol is how Python shows the state of any object, even one written in C.
         reduced: list[Any] = [*value.__reduce_ex__(4), None, None, None]
         arguments, state, items, pairs = reduced[1:5]
-        own = vars(value) if kind.__dictoffset__ else None
         if type(state) is dict and own and state.keys() == own.keys():
             state = None
         return [kind, own, arguments, state, *(items or ()), *(pairs or ())]
@@ -225,6 +240,9 @@ def _undoing(value: Any, is_own: IsOwn) -> Iterator[Callable[[], object]]:
     elif kind is types.CellType:
         with suppress(ValueError):  # The cell's variable has no value yet.
             yield partial(setattr, value, "cell_contents", value.cell_contents)
+    elif issubclass(kind, _SETTABLE):
+        with suppress(Exception):  # A closed stream or a finished iterator has no state.
+            yield partial(_set_state, value, value.__reduce_ex__(4)[2])
     elif kind is _CACHE and not value.cache_info().currsize:
         yield value.cache_clear
     elif issubclass(kind, type | types.ModuleType):
@@ -249,6 +267,11 @@ def _refill(container: Any, fill: Callable[[Any], object], contents: Any) -> Non
             return
     container.clear()
     fill(contents)
+
+
+def _set_state(value: Any, state: object) -> None:
+    with suppress(ValueError, BufferError):  # `restore` then finds that it differs.
+        value.__setstate__(state)
 
 
 def _rebind(owner: object, names: dict[str, object]) -> None:
