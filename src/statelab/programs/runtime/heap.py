@@ -63,7 +63,7 @@ _SETTABLE = (
     io.StringIO,
     io.BytesIO,
     random.Random,
-    *(type(iter(items)) for items in ([], (), "a", "é")),
+    *(type(iter(items)) for items in ([0], (0,), "a", "é")),
 )
 _FRAME_OF = {
     types.CoroutineType: "cr_frame",
