@@ -34,7 +34,7 @@ class SentTwice(Program[EmailParams]):
     actors: ClassVar = {"agent": "Agent", "crash": "Crash"}
     verdicts: ClassVar = {
         "sent_once": Verdict("Sent exactly once", "send each email once", fault=False),
-        "sent_twice": Verdict("Sent twice", "repeat an email"),
+        "sent_twice": Verdict("Sent again", "repeat an email"),
         "never_sent": Verdict("Never sent", "skip an email"),
         "raised": Verdict("Error 409", "fail with error 409"),
     }

@@ -15,7 +15,7 @@ _WRITES = {
     "No": ("ask_again", "The user asks again. The chat holds no booking, so the model says no."),
     "Refused": (
         "ask_again",
-        "The user asks again. The chat holds a call with no result, so the model refuses it.",
+        "The user asks again. The chat holds a call with no result, so it is refused.",
     ),
 }
 _SHIELDED = "The cancel reaches the agent, and the booking goes on."
