@@ -95,8 +95,9 @@ def test_links_open_new_tabs_and_leave_the_back_button_alone(host, page, site_wi
 
     page.locator("state-lab").evaluate("lab => lab.setAttribute('ui.settings', 'lock')")
     expect(lab.page.locator(".experiments")).to_be_hidden()
-    run = lab.page.locator(".prose a[href$='counter.html#policy=last_write_wins']").first
-    assert follow(run).startswith(f"{site}counter.html#policy=last_write_wins")
+    lab.page.locator("#undoing-without-erasing > summary").click()
+    run = lab.page.locator("#undoing-without-erasing a[href*='compensate=true']").first
+    assert follow(run).startswith(f"{site}counter.html#policy=atomic_increment&crash=false")
     expect(lab.page.locator("[name=policy][value=atomic_increment]")).to_be_checked()
     assert page.evaluate("history.length") == entries
 
