@@ -36,7 +36,8 @@ class ResearchersView(View[State]):
         metrics = self.run.outcome.metrics
         extra = f", {metrics['duplicates']} doubled" if metrics["duplicates"] else ""
         status = self.run.states[-1].status
-        return f"The report has {metrics['kept']} of {metrics['found']}{extra}. Run status: {status}."
+        share = f"{metrics['kept']} of {metrics['found']}"
+        return f"The report has {share}{extra}. Run status: {status}."
 
     def seconds(self, step: Step) -> float:
         return RUN_SECONDS * WEIGHTS[step.action] / sum(WEIGHTS[s.action] for s in self.run.steps)
