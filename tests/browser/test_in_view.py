@@ -136,6 +136,8 @@ def test_every_choice_fits_its_control_at_every_width(open_lab, name):
 def test_the_share_menu_closes_as_a_menu_does(open_lab):
     lab = open_lab("counter", python=False, **PHONE)
     page, menu = lab.page, lab.page.locator("#share")
+    # A smooth scroll after Expand would move the button between aiming and clicking.
+    page.emulate_media(reduced_motion="reduce")
     lab.press("Expand")
     for close in (
         lambda: page.keyboard.press("Escape"),

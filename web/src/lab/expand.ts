@@ -10,6 +10,7 @@ const FITTED_MS = 500;
 export function mountExpand(root: HTMLElement, toggled?: () => void): void {
   const button = find(root, "[data-expand]");
   const page = document.documentElement;
+  let scrolling: number | undefined;
 
   const set = (expanded: boolean) => {
     page.classList.toggle("expanded", expanded);
@@ -18,8 +19,13 @@ export function mountExpand(root: HTMLElement, toggled?: () => void): void {
     if (!expanded) return;
     scrollTo(0, 0);
     // Once the diagram has been fitted, whatever still does not fit scrolls off the top.
-    setTimeout(() => findAll(root, ".player").forEach(scrollClearOfTransport), FITTED_MS);
+    scrolling = setTimeout(
+      () => findAll(root, ".player").forEach(scrollClearOfTransport),
+      FITTED_MS,
+    );
   };
+  // The page must not scroll away from a control that the reader has begun to use.
+  document.addEventListener("pointerdown", () => clearTimeout(scrolling));
   button.onclick = () => {
     const expanded = !page.classList.contains("expanded");
     set(expanded);
