@@ -62,6 +62,7 @@ def test_the_bars_show_whether_the_bookings_overlap(design, overlap, note):
 
 def test_the_figures_in_the_lesson():
     assert lesson_figures(LAB) == [
+        BUDGET,
         -ends(LAB)["left"],
         *reversed(share(LAB, "overspent")),
         ends(LAB, design="one_lock", budget=PLENTY)["seconds"],

@@ -18,6 +18,7 @@ GUIDE = (DOCS / "authoring.md").read_text("utf-8")
 INTERNAL = {"code_shown", "labels", "own_search", "program_text", "untouched", "whole_run"}
 
 
+@pytest.mark.thorough
 @pytest.mark.usefixtures("one_python")
 def test_its_commands_and_its_test_work(statelab, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

@@ -51,7 +51,7 @@ def test_typed_text_is_no_instruction_to_the_terminal(command):
 
 def test_run_prints_a_picture_and_a_labs_own_format(command):
     picture = fromstring(command("run", "researchers", "--svg").stdout)
-    assert "Findings lost. 2 of 5" in "".join(picture.itertext())
+    assert "Findings lost. The report has 2 of 5" in "".join(picture.itertext())
     assert command("run", "trip", "--export", "AGUI").stdout.startswith(
         b'data: {"type": "RUN_STARTED"'
     )

@@ -31,7 +31,8 @@ def marked(view, *marks):
 @given(data=st.data())
 def test_the_thing_agrees_with_the_verdict_in_the_storys_words(name, data):
     view = CATALOG.view(name)(data.draw(runs(name)))
-    assert not re.search(r"\b[QAB]\d\b| @ ", " ".join(view.things().itertext()))
+    # An "id A1" is a CRDT's own name for an item, and so a part of the story.
+    assert not re.search(r"(?<!id )\b[QAB]\d\b| @ ", " ".join(view.things().itertext()))
     if view.timeline.result.faults:
         assert marked(view, "lost", "wrong")
     else:

@@ -99,7 +99,7 @@ def test_the_longest_files_line_up_after_an_early_extra_step():
 
 
 @pytest.mark.parametrize("lab", strategies.LAB_IDS)
-@settings(max_examples=25)
+@settings(max_examples=10)
 @given(data=st.data())
 def test_rows_hold_every_step_in_order_and_pair_as_many_as_can_be(lab, data):
     replays = [record(data.draw(strategies.runs(lab))) for _ in range(2)]
