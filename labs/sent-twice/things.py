@@ -22,7 +22,7 @@ def progress_and_inbox(emails: Sequence[str]) -> list[Thing]:
                 name = step.snapshot["inbox"][-1]
                 if step.action == "refused":
                     new = _with_text(_email(name), text_of_call(step.snapshot["calls"]))
-                    yield new._replace(mark="removed", note="not sent: error 409")
+                    yield new._replace(mark="wrong", note="not sent: error 409")
                 else:
                     repeat = _with_text(_email(name), texts.get(name))
                     yield repeat._replace(mark="removed", note="repeat, dropped")

@@ -105,12 +105,3 @@ def test_the_programs_functions_in_a_packages_pool_never_pass_for_every_order():
 def test_a_thread_that_cannot_be_done_without_is_refused(call, advice):
     with pytest.raises(ProgramError, match=f"line 3: This starts a thread.*{advice}"):
         check(call)
-
-
-def test_a_pass_says_that_a_sleep_in_a_thread_let_nothing_move():
-    found = check("""
-        def slow(): time.sleep(1)
-        assert await asyncio.gather(asyncio.to_thread(slow), asyncio.to_thread(slow))
-    """)
-    [caveat] = found.caveats
-    assert "time.sleep on line 3" in caveat

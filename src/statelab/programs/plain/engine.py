@@ -24,11 +24,6 @@ from statelab.programs.tree import Execution, Position, Tree
 
 _STORIES_KEPT = 8
 
-_POOL = (
-    "A package runs your functions in threads, which were tried in one order only. "
-    "Call its async form, such as ainvoke."
-)
-
 
 class Asyncio(Tree):
     def __init__(self, program: Plain, output: Output = SILENCE) -> None:
@@ -37,7 +32,6 @@ class Asyncio(Tree):
         self.program, self._output = program, output
         #: Whether any execution has started a task.
         self.has_tasks = False
-        self._sleep_in_a_thread: Line | None = None
         self._stories: dict[Execution, Story] = {}
 
     def execute(self, execution: Execution) -> None:
@@ -48,21 +42,9 @@ class Asyncio(Tree):
         self.used_chance |= scheduler.environment.used_chance
         if execution.is_cut and not self.cut_because:
             self.cut_because = _why_cut(scheduler.environment)
-        if scheduler.environment.used_a_pool:
-            self.cut_because = self.cut_because or _POOL
-        self._sleep_in_a_thread = self._sleep_in_a_thread or scheduler.environment.sleep_in_a_thread
+        self.cut_because = self.cut_because or scheduler.environment.untried
 
     def caveats(self) -> list[str]:
-        caveats = self._unreached_asserts()
-        if line := self._sleep_in_a_thread:
-            caveats.append(
-                f"Nothing else moved during the time.sleep on line {line.number}, because a "
-                "function in a thread runs whole. To look for a race there, make the function "
-                "async, and await asyncio.sleep."
-            )
-        return caveats
-
-    def _unreached_asserts(self) -> list[str]:
         unreached = sorted(self.program.asserts() - self.asserted)
         if not (unreached or self.asserted):
             return [
@@ -149,7 +131,6 @@ class Asyncio(Tree):
 
 def _why_cut(environment: Environment) -> str:
     if environment.waiting_loop:
-        file, number = environment.waiting_loop
-        place = f"line {number}" if len(environment.sources) == 1 else f"{file}:{number}"
+        place = environment.sources.place(environment.waiting_loop)
         return f"The loop at {place} never ends by itself, so there is no end to the schedules."
     return f"A run has more than {MAX_STEPS:,} steps, and the later ones keep their written order."

@@ -195,9 +195,13 @@ class Loop(asyncio.BaseEventLoop):
     def run_in_executor(self, executor: Any, func: Any, *args: Any) -> "asyncio.Future[Any]":  # type: ignore[override]
         """Run the function even if nobody waits for it, since a cancel cannot stop a thread."""
         future = self.create_future()
-        wait = self._new_wait("thread", 0, work, (future, func, args), Context())
+        wait = self._new_wait("thread", 0, work, (future, func, args, self._is_busy), Context())
         insort(self.waits, wait, key=_DEADLINE)
         return future
+
+    def _is_busy(self) -> bool:
+        """Whether anything could move before the call that is running returns."""
+        return not all(call._cancelled for call in chain(self.waits, self._turn, self._ready))
 
     def shutdown_asyncgens(self) -> Any:
         return super().shutdown_asyncgens() if self._asyncgens or self._ready else _NOTHING

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
-from statelab.programs.runtime.hooks import EPOCH, UPTIME, is_called_by_a_library, running
+from statelab.programs.runtime.hooks import EPOCH, UPTIME, running
 
 
 def _clock(real: Callable[[], Any], start: float, unit: int | None) -> Callable[[], Any]:
@@ -33,8 +33,8 @@ def _strftime(form: str, *moment: Any, real: Callable[..., str] = time.strftime)
 def _sleep(seconds: float, real: Callable[[float], None] = time.sleep) -> None:
     if run := running():
         run.now += max(seconds, 0)
-        if run.is_in_a_thread and not is_called_by_a_library():
-            run.sleep_in_a_thread = run.line()
+        if run.see_sleep:
+            run.see_sleep()
     else:
         real(seconds)
 

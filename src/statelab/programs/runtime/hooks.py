@@ -6,7 +6,7 @@ The run's verdict is kept here, where the program's own `except` cannot hide it.
 import builtins
 import random
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, date, datetime, tzinfo
 from threading import get_ident
@@ -58,11 +58,10 @@ class RunState:
         #: Readings of the clock, random numbers and opened files. Each may change what comes next.
         self.inputs = 0
         self.used_chance = False
-        #: The line of a `time.sleep` in a thread. Other code would really move during it.
-        self.sleep_in_a_thread: Line | None = None
-        #: Whether a package has given code of the program's own to a pool of threads.
-        self.used_a_pool = False
-        self.is_in_a_thread = False
+        #: Why real threads could give orders that no schedule tries, if they could.
+        self.untried = ""
+        #: `time.sleep` calls this, while the function of a thread is running.
+        self.see_sleep: Callable[[], None] | None = None
         #: Whoever drives the run adds one for each step, which restarts the time limit.
         self.steps = 0
         self.is_interrupted = False

@@ -92,6 +92,10 @@ class Sources(dict[str, Source]):
         if (file := function.__code__.co_filename) not in self:
             self.add("".join(linecache.getlines(file, function.__globals__)), file)
 
+    def place(self, site: Site) -> str:
+        """A line, as a message names it."""
+        return f"line {site[1]}" if len(self) == 1 else f"{site[0]}:{site[1]}"
+
     def twin_of(self, code: CodeType) -> CodeType:
         """The rewritten form of a function's code, or the code itself if it has no text."""
         twins = self[code.co_filename].functions.get(_key(code), [])
