@@ -18,7 +18,7 @@ import asyncio
 import sys
 from bisect import insort
 from collections import deque
-from collections.abc import Coroutine, Generator, Iterator, Sequence
+from collections.abc import Coroutine, Generator, Iterator, Sequence, Sized
 from contextvars import Context, copy_context
 from itertools import chain
 from math import inf
@@ -32,7 +32,7 @@ from statelab.programs.plain.calls import Call, Kind, Wait
 from statelab.programs.plain.polling import Revisits
 from statelab.programs.plain.tasks import Task, Tasks, frames_of
 from statelab.programs.plain.threads import work
-from statelab.programs.runtime.environment import Environment, replace_names
+from statelab.programs.runtime.environment import Environment, Names, replace_names, set_names
 from statelab.programs.runtime.hooks import UPTIME, Halt, hooks, is_called_by_a_library
 from statelab.programs.runtime.sets import OrderedSet
 from statelab.programs.tree import Execution
@@ -120,7 +120,7 @@ class Scheduler(Tasks):
             asyncio._unregister_task(task)
         for loop in self.loops:
             loop.close()
-        replace_names(self._originals)
+        set_names(self._originals)
         asyncio._set_running_loop(self._outer_loop)
         if self._outer_loop and self._outer_task:
             asyncio._enter_task(self._outer_loop, self._outer_task)
@@ -204,10 +204,13 @@ class Loop(asyncio.BaseEventLoop):
         return not all(call._cancelled for call in chain(self.waits, self._turn, self._ready))
 
     def shutdown_asyncgens(self) -> Any:
-        return super().shutdown_asyncgens() if self._asyncgens or self._ready else _NOTHING
+        return super().shutdown_asyncgens() if self._has_work(self._asyncgens) else _NOTHING
 
     def shutdown_default_executor(self, timeout: float | None = None) -> Any:
-        return self._finish_threads() if self.waits or self._ready else _NOTHING
+        return self._finish_threads() if self._has_work(self.waits) else _NOTHING
+
+    def _has_work(self, unfinished: Sized) -> bool:
+        return bool(unfinished or self._ready) and not self._environment.is_halted
 
     def run_until_complete(self, future: Any) -> Any:
         """`asyncio.run` ends with two tasks that seldom have work, and take a fifth of the time."""
@@ -288,11 +291,9 @@ class Loop(asyncio.BaseEventLoop):
             names = (f"{name}-{kind}{f'-{n}' * (n > 1)}" for n in range(1, len(taken) + 2))
             name = next(name for name in names if name not in taken)
         wait.kind, wait.name, wait.began = kind, name, self._times_idle
+        wait.length = length
         # Sums of floats would make 0.1 + 0.2 end after 0.3.
-        wait.length, wait.deadline = (
-            length,
-            round((self._environment.now + length) * 1e9) / 1e9 if length < inf else inf,
-        )
+        wait.deadline = round((self._environment.now + length) * 1e9) / 1e9 if length < inf else inf
         if self._observer:
             self._observer.see_wait(wait)
         return wait
@@ -550,7 +551,7 @@ def _close(call: Coroutine[Any, Any, object] | Any) -> None:
 
 
 vars(asyncio.tasks).setdefault("set", set)
-_STAND_INS: list[tuple[dict[str, Any], dict[str, Any]]] = [
+_STAND_INS: Names = [
     # `as_completed` starts its tasks in the order of a set.
     (vars(asyncio.tasks), {"__sleep0": _sleep_0, "set": OrderedSet}),
     # `asyncio.run` would turn Ctrl-C into a cancel, which the program could catch.

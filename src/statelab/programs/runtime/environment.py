@@ -32,6 +32,9 @@ from statelab.programs.runtime.hooks import (
 from statelab.programs.runtime.imports import find_and_load, imported_by_the_caller
 from statelab.programs.runtime.values import not_awaited
 
+#: Pairs of a module's globals, and new values for some of them.
+Names = list[tuple[dict[str, Any], dict[str, Any]]]
+
 _REFUSED = {
     "opens a socket": "socket.__new__ socket.connect socket.sendto socket.getaddrinfo "
     "socket.gethostbyname socket.gethostbyaddr socket.getnameinfo",
@@ -74,7 +77,7 @@ class Environment(RunState):
         if self._catches_interrupt:
             with suppress(ValueError):
                 _signal.signal(_signal.SIGINT, _signal.default_int_handler)
-        replace_names(self._originals)
+        set_names(self._originals)
         for name in self.own_modules:
             sys.modules.pop(name, None)
         sys.modules.update(self._hidden)
@@ -99,16 +102,20 @@ class Environment(RunState):
             with watchdog.memory_not_counted():
                 yield
         finally:
-            replace_names(stand_ins)
+            set_names(stand_ins)
             self.thread = get_ident()
             self.steps += 1
 
 
-def replace_names(changes: list[tuple[dict[str, Any], dict[str, Any]]]) -> list[Any]:
-    """Replace names in modules. Calling this again with its result restores them."""
-    originals = [(names, {name: names[name] for name in new}) for names, new in changes]
+def set_names(changes: Names) -> None:
     for names, new in changes:
         names.update(new)
+
+
+def replace_names(changes: Names) -> Names:
+    """Like `set_names`, and gives the changes that undo it."""
+    originals = [(names, {name: names[name] for name in new}) for names, new in changes]
+    set_names(changes)
     return originals
 
 
@@ -160,7 +167,7 @@ class _Stream(io.TextIOBase):
 _STREAM = _Stream()
 
 
-_STAND_INS: list[tuple[dict[str, Any], dict[str, Any]]] = [
+_STAND_INS: Names = [
     *CLOCK_AND_CHANCE,
     (vars(_thread), {"start_new_thread": _start_thread}),
     (vars(threading), dict.fromkeys(vars(threading).keys() & {"_start_new_thread"}, _start_thread)),
