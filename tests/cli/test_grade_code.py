@@ -90,6 +90,16 @@ def test_code_that_needs_the_pages_python_is_run_in_it(command, tmp_path):
     assert (row[KEY], row["notes"]) == ("1", "")
 
 
+@pytest.mark.skipif(not shutil.which("node"), reason="It needs Node.")
+def test_an_answer_is_judged_by_the_pages_asyncio():
+    """In Python 3.11, `wait_for` can swallow a cancel."""
+    challenge = CHALLENGES["stop-button/stop-a-list"][0]
+    waited = "asyncio.wait_for(asyncio.shield(booking), float('inf'))"
+    answer = challenge.program.solution.replace("asyncio.shield(booking)", waited)
+    assert waited in answer
+    assert run_code.fault_in_own_process(challenge, answer) == ""
+
+
 @pytest.mark.skipif(sys.version_info[:2] == run_code.PAGE_PYTHON, reason="This Python runs it.")
 def test_without_node_such_code_is_not_checked_and_stays_out_of_a_gradebook(command, tmp_path):
     words = *hand_in(tmp_path, NEWEST, student_id="7"), "--run-code"

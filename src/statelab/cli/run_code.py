@@ -1,8 +1,9 @@
 """Judge a learner's code in a process of its own, which has limits but is not a sandbox.
 
 This Python runs the answer first, because that is quick. It may lack syntax or a method that the
-page's Python has. So an error of such a kind never costs a mark here: the page's own Python
-decides, under Node. Without Node, the answer is not checked.
+page's Python has, and its asyncio handles some cancels differently. So a failure of such a kind
+never costs a mark here: the page's own Python decides, under Node. Without Node, the answer is not
+checked.
 """
 
 import json
@@ -41,7 +42,8 @@ def fault_in_own_process(challenge: MendCode, answer: Json) -> str:
         folder = Path(name)
         (folder / "job.json").write_text(json.dumps([challenge.model_dump(mode="json"), answer]))
         fault = _ask_child(folder)
-        if sys.version_info[:2] != PAGE_PYTHON and _MISSING_FEATURE.search(fault):
+        is_in_doubt = (fault and challenge.program.is_plain) or _MISSING_FEATURE.search(fault)
+        if is_in_doubt and sys.version_info[:2] != PAGE_PYTHON:
             fault = _ask_page_python(folder, fault)
     if "MemoryError" in fault or OUT_OF_MEMORY in fault:
         raise NotCheckedError(f"The code ran out of memory. It may use {MEGABYTES:,} MB.")
@@ -55,7 +57,7 @@ def _ask_page_python(folder: Path, fault: str) -> str:
             return _ask_child(folder, node, str(Path(__file__).with_name("run_code.mjs")))
     mine, theirs = ("{}.{}".format(*version) for version in (sys.version_info, PAGE_PYTHON))
     raise NotCheckedError(
-        f"Python {mine} could not run the code ({fault.rstrip('.')}), but the page has {theirs}. "
+        f"The code fails on Python {mine} ({fault.rstrip('.')}), but the page has {theirs}. "
         f"Grade with Python {theirs}, or install Node.js 20 or later."
     )
 
