@@ -6,6 +6,7 @@ from hypothesis import given, settings
 import statelab
 from labs.replicas.listing import listing_for
 from labs.replicas.view import ReplicasView
+from statelab.draw.items import items_over_time
 from tests.course.built_in import ends, every, run
 from tests.strategies import runs
 
@@ -111,3 +112,10 @@ def test_the_code_beside_the_picture_holds_the_labs_lists(played):
                 assert cursor.status == "finished"
             else:
                 assert tuple(literal_eval(cursor.variables["doc"])) == copy
+
+
+def test_lists_that_differ_only_in_order_say_so():
+    order = "ana,agent,ana_to_ben,ana_to_agent,agent_to_ana,agent_to_ben,ben"
+    played = run("replicas", order, design="index_patches", copies=3)
+    for rows in items_over_time(played.timeline()):
+        assert {row.text for row in rows[-1] if row.mark == "wrong"} == {"hat", "map"}

@@ -1,6 +1,6 @@
 """What a person would see: each owner's packing list."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import partial
 
 from statelab import Item, ItemList, Moment, Thing
@@ -11,9 +11,11 @@ from .designs import IDS
 _AUTHORS = {"hat": "ana", "socks: 2": "ana", "socks: 4": "ben", "map": "agent"}
 
 
-def lists(owners: Iterable[str], design: str) -> list[Thing]:
+def lists(owners: Sequence[str], design: str) -> list[Thing]:
     def rows(owner: str, items: list[Item], now: Moment) -> list[Item]:
-        return _with_losses(owner, _with_names(design, items), now)
+        marked = _with_losses(owner, _with_names(design, items), now)
+        copies = [now.snapshot[each] for each in owners]
+        return _with_other_orders(marked, copies) if now.is_last else marked
 
     return [ItemList(o, f"{o.title()}'s list", adjust=partial(rows, o)) for o in owners]
 
@@ -25,6 +27,14 @@ def _with_names(design: str, items: list[Item]) -> list[Item]:
         "crdt": {text: f"id {name}" for text, name in IDS.items()},
     }.get(design, {})
     return [item._replace(note=names.get(item.text, "")) for item in items]
+
+
+def _with_other_orders(rows: list[Item], copies: list[list[str]]) -> list[Item]:
+    """Lists that hold the same items may still differ in their order."""
+    if len({frozenset(copy) for copy in copies}) > 1:
+        return rows
+    moved = {text for place in zip(*copies, strict=False) if len({*place}) > 1 for text in place}
+    return [r._replace(mark="wrong", note="order differs") if r.text in moved else r for r in rows]
 
 
 def _with_losses(owner: str, items: list[Item], now: Moment) -> list[Item]:

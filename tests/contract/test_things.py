@@ -54,6 +54,11 @@ def test_the_thing_agrees_with_the_verdict_in_the_storys_words(name, data):
         ("sent-twice", {}, "The shop Your receipt for order 42 duplicate"),
         ("one-thread", {}, "Agent Which hotel? it forgot"),
         ("replicas", {}, "tent lost"),
+        (
+            "trip",
+            {"edits": [{"after": 2, "action": "set", "path": "/title", "value": "Porto"}] * 2},
+            "Porto your words, lost",
+        ),
     ],
 )
 def test_the_fault_is_seen(name, params, guilty):

@@ -75,9 +75,7 @@ def _shared(thing: Thing, moments: Sequence[Moment]) -> Iterator[list[Item]]:
         values = repr([value_at(step.snapshot, key) for key in thing.labels])
         if values not in worded:
             worded[values] = list(_items(thing, step.snapshot))
-        # Two writes of one number are two items, because the second may erase the first.
-        is_rewritten = isinstance(thing, Number) and _concerns(thing, step.touches.wrote)
-        unmatched = {} if is_rewritten else dict(enumerate(shown))
+        unmatched = {n: one for n, one in enumerate(shown) if not _is_rewritten(thing, one, step)}
         items, places = [], {}
         for item in worded[values]:
             old = next((n for n, one in unmatched.items() if _is_same(one, item)), None)
@@ -93,13 +91,23 @@ def _shared(thing: Thing, moments: Sequence[Moment]) -> Iterator[list[Item]]:
             elif item.step in moment.lost and _is_erased(item.key, moment.steps):
                 # A field's lost text goes below the text that replaced it.
                 field = [n for n, one in enumerate(items, 1) if one.key == item.key]
-                is_field = not isinstance(value_at(step.snapshot, item.key), list | tuple)
-                after = field[-1] if field and is_field else after
+                after = field[-1] if field and _is_field(item, step) else after
                 items.insert(after, item._replace(mark="lost", note=""))
                 after += 1
             elif after < len(items) and items[after].step == step.number:
                 after += 1  # This item was replaced, so what was lost after it stays after.
         yield (shown := items)
+
+
+def _is_rewritten(thing: Thing, item: Item, step: Step) -> bool:
+    """Two writes of one value are two items, because either write may be lost alone."""
+    if isinstance(thing, Number):
+        return _concerns(thing, step.touches.wrote)
+    return item.key in step.touches.wrote and _is_field(item, step)
+
+
+def _is_field(item: Item, step: Step) -> bool:
+    return not isinstance(value_at(step.snapshot, item.key), list | tuple)
 
 
 def _is_erased(key: str, steps: Sequence[Step]) -> bool:
