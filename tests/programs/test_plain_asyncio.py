@@ -47,7 +47,27 @@ async def add():
     await asyncio.sleep(1)
     n = seen + 1
 """
+
+
+def unit_test(last):
+    return (
+        f"import asyncio, unittest\n{RACE}\nclass Adding(unittest.IsolatedAsyncioTestCase):\n"
+        "    async def test_two(self):\n        await asyncio.gather(add(), add())\n"
+        f"        {last}\nunittest.main(exit=False)"
+    )
+
+
 VERDICTS = {
+    "unittest catches a failure": (unit_test("self.assertEqual(n, 2)"), "failed"),
+    "unittest catches an error": (unit_test("1 / (n - 1)"), "raised"),
+    "unittest expects an error": (unit_test("with self.assertRaises(KeyError): {}[n]"), "ok"),
+    "unittest skips": (unit_test("self.skipTest('Not today.')"), "ok"),
+    "a mock's assert under except": (
+        script(
+            "try: Mock().assert_called()\nexcept Exception: pass", "from unittest.mock import Mock"
+        ),
+        "failed",
+    ),
     "an assert under except": (script("try: assert 1 == 2\nexcept BaseException: pass"), "failed"),
     "an assert in a task that nobody awaits": (
         script("asyncio.create_task(no())\nawait asyncio.sleep(1)", "async def no(): assert 1 > 2"),

@@ -92,6 +92,19 @@ def explain(error: BaseException, files: Container[str]) -> Mistake:
     return Mistake.at(raised_at(error, files), message)
 
 
+def first_of(error: BaseException) -> BaseException:
+    """A `TaskGroup` wraps the exception that matters in a group."""
+    return first_of(error.exceptions[0]) if isinstance(error, BaseExceptionGroup) else error
+
+
+def failure_from(error: BaseException, files: Container[str]) -> Failure:
+    line = raised_at(error, files)
+    if isinstance(error, AssertionError):
+        words = without_addresses(str(error).partition("\n")[0])
+        return Failure("failed", shorten(words, 300) or cause(error), line)
+    return Failure("raised", cause(error), line)
+
+
 def raised_at(error: BaseException, files: Container[str]) -> Line | None:
     last = last_frame(error, lambda frame: frame.f_code.co_filename in files)
     if last is None:

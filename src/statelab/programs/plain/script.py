@@ -19,10 +19,9 @@ from statelab.programs.mistakes import (
     Line,
     Mistake,
     ProgramError,
-    cause,
     explain,
-    raised_at,
-    without_addresses,
+    failure_from,
+    first_of,
 )
 from statelab.programs.plain.loop import Observer, Scheduler
 from statelab.programs.plain.threads import pools_at_once
@@ -174,21 +173,16 @@ def _verdict(scheduler: Scheduler, escaped: BaseException | None) -> Failure | N
     # A task that has raised is reported first, since it causes other tasks to wait for ever.
     if not errors or environment.mistake or (failure and failure.verdict == "failed"):
         return failure
-    error = errors[0]
-    while isinstance(error, BaseExceptionGroup):
-        error = error.exceptions[0]
-    line = raised_at(error, environment.sources)
+    error = first_of(errors[0])
+    failure = failure_from(error, environment.sources)
     if isinstance(error, MemoryError):
-        raise Mistake.at(line, OUT_OF_MEMORY)
+        raise Mistake.at(failure.line, OUT_OF_MEMORY)
     if not scheduler.tasks or (isinstance(error, SyntaxError | ImportError) and error is escaped):
         raise explain(error, environment.sources)
-    if isinstance(error, AssertionError):
-        words = without_addresses(str(error).partition("\n")[0])
-        return Failure("failed", shorten(words, 300) or cause(error), line)
-    nobody = "" if errors[0] is escaped else " Nobody awaits the task that raised it."
-    return Failure(
-        "raised", f"{cause(error).rstrip('.')}.{nobody}" if nobody else cause(error), line
-    )
+    if failure.verdict == "failed" or errors[0] is escaped:
+        return failure
+    message = f"{failure.message.rstrip('.')}. Nobody awaits the task that raised it."
+    return failure._replace(message=message)
 
 
 def _measured(environment: Environment) -> JsonObject:

@@ -16,7 +16,14 @@ from types import AsyncGeneratorType, CoroutineType, FrameType, GeneratorType
 from typing import Any, NoReturn, TypeVar
 
 from statelab.core.words import shorten
-from statelab.programs.mistakes import Failure, Line, Mistake, without_addresses
+from statelab.programs.mistakes import (
+    Failure,
+    Line,
+    Mistake,
+    failure_from,
+    first_of,
+    without_addresses,
+)
 from statelab.programs.runtime import sets
 from statelab.programs.runtime.printing import SILENCE, Output, show
 from statelab.programs.runtime.source import HOOKS, WRITE_AN_ASSERT, Site, Sources
@@ -76,7 +83,8 @@ class RunState:
     def end(self, failure: Failure) -> None:
         """Settle the run's verdict, unless something has already."""
         if not self.is_halted:
-            self.failure, self.is_halted = failure, True
+            # A test runner would go on to print the traceback of the `Halt`.
+            self.failure, self.is_halted, self.output = failure, True, SILENCE
 
     def stop(self, message: str, line: Line | None = None) -> NoReturn:
         """Refuse the program, by default at the line that is running."""
@@ -149,6 +157,22 @@ class RunState:
             words = f"assert {shorten(code, 120)} fails{': ' if words else ''}{words}."
         self.end(Failure("failed", shorten(words, 300), Line(*line)))
         return AssertionError(*message)
+
+    @contextmanager
+    def checking(self, line: Site | None, test: object = None) -> Iterator[None]:
+        """Surrounds a call such as `assertEqual` at its line, or else a method of a test.
+
+        unittest catches whatever a test raises, and may not even exit with an error.
+        """
+        if line:
+            self.asserted.add(line)
+        try:
+            yield
+        except Exception as error:
+            is_a_test = hasattr(test, "skipTest") and type(error).__name__ != "SkipTest"
+            if is_a_test or (line and isinstance(error, AssertionError)):
+                self.end(failure_from(first_of(error), self.sources))
+            raise
 
     def count_round(self) -> bool:
         self._rounds += 1

@@ -3,7 +3,8 @@
 Each addition uses the built-in name `__statelab__`, whose `run` is the current `RunState`.
 
 - An `assert` reports that it ran, and that it failed, before the program can catch anything. It
-  becomes an `if`, so `python -O` cannot drop it.
+  becomes an `if`, so `python -O` cannot drop it. A call such as `self.assertEqual` reports too, and
+  so does a test of unittest's.
 - Each round of a loop is counted, so an endless loop can be stopped at its line.
 - Wherever a function starts or resumes, it notes its name in `ran`. So the loop can tell a step of
   the program from a library's own work.
@@ -14,6 +15,7 @@ No line moves.
 
 import ast
 import linecache
+import re
 import sys
 import sysconfig
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -196,6 +198,21 @@ class _Rewriter(ast.NodeTransformer):
                 is_entry |= field == "finalbody" or _awaits(_heading(node))
                 setattr(node, field, list(self._marked(block, is_entry)))
         self._function = outer
+        return self._checked(node)
+
+    def _checked(self, node: ast.AST) -> ast.AST:
+        def inside(block: list[ast.stmt], *arguments: ast.expr) -> ast.With:
+            return _at(node, ast.With([ast.withitem(_hook("checking", *arguments))], block))
+
+        match node:
+            case ast.Expr(ast.Call(ast.Attribute(attr=name))) | ast.With(
+                [ast.withitem(ast.Call(ast.Attribute(attr=name)))]
+            ) if re.match("assert[A-Z_]", name):
+                self.asserts.add(line := (self._file, node.lineno))
+                return inside([node], _constant(line))
+            case ast.FunctionDef(name) | ast.AsyncFunctionDef(name) if name.startswith("test"):
+                if node.args.args and node.args.args[0].arg == "self":
+                    node.body = [inside(node.body, _constant(None), ast.Name("self", ast.Load()))]
         return node
 
     def _marked(self, block: list[ast.stmt], is_entry: bool) -> Iterator[ast.stmt]:
