@@ -327,6 +327,14 @@ def test_a_pass_says_what_it_does_not_show():
     ]
 
 
+def test_a_pass_says_that_a_slow_sleep_does_not_reach_an_expiry():
+    lease = "until = time.monotonic() + 10\nawait asyncio.sleep(1)\nassert time.monotonic() < until"
+    [caveat] = explored(script(lease, "import time")).caveats
+    assert "write sleeps that outlast it" in caveat
+    assert explored(script(lease.replace("(1)", "(11)"), "import time")).verdicts == {"failed": 1}
+    assert not explored(script("assert await asyncio.wait_for(asyncio.sleep(0, 1), None)")).caveats
+
+
 def test_a_heartbeat_is_named_and_is_no_fault():
     top = "async def beat(n=0):\n    while True:\n        n += 1\n        await asyncio.sleep(1)"
     found = explored(script("task = asyncio.create_task(beat())\nawait asyncio.sleep(2)", top))

@@ -23,6 +23,11 @@ from statelab.programs.runtime.source import Sources
 from statelab.programs.tree import Execution, Position, Tree
 
 _STORIES_KEPT = 8
+_NO_ASSERT = "The program has no assert. This shows only that no schedule deadlocks or raises."
+_USES_THE_CLOCK = (
+    "The program reads the clock, which moves only by the written durations. "
+    "To check what happens after an expiry, write sleeps that outlast it."
+)
 
 
 class Asyncio(Tree):
@@ -32,6 +37,7 @@ class Asyncio(Tree):
         self.program, self._output = program, output
         #: Whether any execution has started a task.
         self.has_tasks = False
+        self._used_clock = False
         self._stories: dict[Execution, Story] = {}
 
     def execute(self, execution: Execution) -> None:
@@ -40,16 +46,18 @@ class Asyncio(Tree):
         self.has_tasks |= scheduler.started_a_task
         self.asserted |= scheduler.environment.asserted
         self.used_chance |= scheduler.environment.used_chance
+        self._used_clock |= scheduler.environment.used_clock
         if execution.is_cut and not self.cut_because:
             self.cut_because = _why_cut(scheduler.environment)
         self.cut_because = self.cut_because or scheduler.environment.untried
 
     def caveats(self) -> list[str]:
+        return self._unchecked() + [_USES_THE_CLOCK] * self._used_clock
+
+    def _unchecked(self) -> list[str]:
         unreached = sorted(self.program.asserts() - self.asserted)
         if not (unreached or self.asserted):
-            return [
-                "The program has no assert. This shows only that no schedule deadlocks or raises."
-            ]
+            return [_NO_ASSERT]
         if not self.asserted:
             message = "No schedule reaches this assert, so nothing was checked. Call its function."
             raise ProgramError(Mistake.at(Line(*unreached[0]), message))

@@ -64,7 +64,7 @@ class RunState:
         self.now = 0.0
         #: Readings of the clock, random numbers and opened files. Each may change what comes next.
         self.inputs = 0
-        self.used_chance = False
+        self.used_chance = self.used_clock = False
         #: Why real threads could give orders that no schedule tries, if they could.
         self.untried = ""
         #: `time.sleep` calls this, while the function of a thread is running.
@@ -114,6 +114,7 @@ class RunState:
         if not is_standard(reader.f_globals):
             self.inputs += 1
             self._ticks += 1
+            self.used_clock |= reader.f_code.co_filename in self.sources
         return self.now + self._ticks * _TICK
 
     def chance(self) -> random.Random:
