@@ -41,7 +41,8 @@ RACES = {
 DELAYS = {
     "first": "time.sleep(0.2); total += 1",
     "first, in a helper": "pause(); total += 1",
-    "after remarks": "print(total); logging.info('x'); s = random.random(); time.sleep(s); total += 1",
+    "after remarks": "print(total); logging.info('x'); s = random.random(); "
+    "time.sleep(s); total += 1",
 }
 
 
