@@ -8,7 +8,7 @@ import sys
 from collections import Counter
 from functools import cache
 from pathlib import Path
-from textwrap import dedent
+from textwrap import dedent, indent
 
 import pytest
 
@@ -24,6 +24,7 @@ from statelab.draw.transcript import transcript
 from statelab.draw.view import View
 from statelab.programs.loading import load_program
 from statelab.programs.plain.recording.recorder import Recorder
+from statelab.programs.runtime.printing import Output
 from statelab.replays.comparison import Comparison
 from statelab.replays.format import record
 from statelab.replays.verification import open_replay, trusted
@@ -399,3 +400,113 @@ def test_a_replay_and_an_offline_page_hold_nothing_that_no_step_used(kind, tmp_p
     assert open_replay(whole, given).status == "verified"
     other = json.dumps(json.loads(replay) | {"program": "async def call(): pass"})
     assert open_replay(other, given).status == "unverified"
+
+
+def two_tasks(top, body, end="pass"):
+    """`job(1)` and `job(2)` run `body` in a `TaskGroup`. Then main runs `end`."""
+    return shown(
+        f"import asyncio\n{top}\nasync def job(n):\n{indent(body, '    ')}\n"
+        "async def main():\n    async with asyncio.TaskGroup() as group:\n"
+        f"        for n in 1, 2: group.create_task(job(n))\n    {end}\nasyncio.run(main())"
+    )
+
+
+SLEEP = "await asyncio.sleep(n)"
+#: A program, what its account must say, and what it must not.
+ACCOUNTS = {
+    "a group's exception and its cancels": (
+        ("", f"{SLEEP}\n1 / (n - 1)"),
+        "job(1) raises ZeroDivisionError: division by zero.\n",
+        "ExceptionGroup",
+    ),
+    "a lock for each task": (
+        ("", f"lock = asyncio.Lock()\nasync with lock: {SLEEP}", "assert n == 0"),
+        "job(2) takes lock #2",
+        "job(1) takes lock #",
+    ),
+    "a loop that checks again": (
+        (
+            "done = []",
+            f"while n == 1 and not done: {SLEEP}\n1 / (n - 1)\n{SLEEP}\ndone.append(n)",
+        ),
+        "raises ZeroDivisionError",
+        "stale",
+    ),
+    "a library's object": (
+        (
+            "import threading\nmine = threading.local()",
+            f"mine.n = n\n{SLEEP}\nassert mine.n == n",
+        ),
+        "fails: mine.n is 2, and n is 1.",
+        "_local",
+    ),
+    "an object that another task has named": (
+        (
+            "class Cart:\n    def __init__(self): self.items = []\ncarts = {0: Cart()}",
+            f"old, cart = carts[0], Cart()\n{SLEEP}\ncart.items.append(n)\ncarts[0] = cart",
+            "assert len(carts[0].items) == 2",
+        ),
+        "main finds that carts[0].items is [2]",
+        "that cart.items",
+    ),
+    "a callback": (
+        (
+            "replies, got = {}, []\ndef answer(): got.append(replies.get(1))",
+            f"asyncio.get_running_loop().call_later(0.5, answer)\n{SLEEP}\nreplies[1] = n",
+            "assert None not in got",
+        ),
+        "timeout ends, and calls answer. A callback finds that replies[1] is missing",
+        "nothing",
+    ),
+    "a thread that works outside the picture": (
+        ("import os", "await asyncio.to_thread(os.getcwd)", "assert n == 0"),
+        "job 2's thread calls getcwd.",
+        "calls run",
+    ),
+    "a set that keeps tasks alive": (
+        (
+            "kept, total = set(), [0]",
+            f"kept.add(asyncio.current_task())\nseen = total[0]\n{SLEEP}\ntotal[0] = seen + 1",
+            "assert kept and total == [2]",
+        ),
+        "was stale",
+        "<Task>",
+    ),
+    "sleeps of random lengths": (
+        (
+            "import random\nends = []",
+            "await asyncio.sleep(n + random.random())\nends.append(n)",
+            "assert ends == [1, 2]",
+        ),
+        "is slower (3.03 s instead of 1.84442 s)",
+        "3.033",
+    ),
+}
+
+
+@pytest.mark.parametrize(("parts", "said", "unsaid"), ACCOUNTS.values(), ids=ACCOUNTS)
+def test_the_account_of_ordinary_code(parts, said, unsaid):
+    account = told(two_tasks(*parts))
+    assert said in account
+    assert unsaid not in account
+
+
+def test_a_card_keeps_a_wait_for_a_condition_and_tells_two_fields_apart():
+    def chips(run):
+        return {chip.text for card in View(run).diagram().cards for chip in card.chips}
+
+    top = "ready, jobs = asyncio.Condition(), []"
+    body = "async with ready:\n    if n == 2: return jobs.append(1), jobs.pop(), ready.notify()\n"
+    body += "    if not jobs: await ready.wait()\n    jobs.pop()"
+    assert "waits for ready" in chips(two_tasks(top, body))
+    top = "class Account: cash = 0\na, b = Account(), Account()"
+    run = two_tasks(top, "a.cash, b.cash = n, -n", "assert a.cash == b.cash")
+    assert {"sets a.cash = 1", "sets b.cash = -1"} <= chips(run)
+
+
+def test_what_a_program_prints_ends_its_line_and_stops_at_the_failure():
+    printed = []
+    text = "import asyncio\nasync def main():\n    print('50%', end='')\n"
+    text += "    try: assert not main\n    finally: print('Traceback')\nasyncio.run(main())"
+    explore(load_program(text, "race.py", Output(printed.append))(Params()))
+    assert "".join(printed) == "50%\n"

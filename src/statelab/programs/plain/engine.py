@@ -43,6 +43,7 @@ class Asyncio(Tree):
     def execute(self, execution: Execution) -> None:
         output, self._output = self._output, SILENCE
         scheduler = self.program.execute(execution, output)
+        output.end_line()
         self.has_tasks |= scheduler.started_a_task
         self.asserted |= scheduler.environment.asserted
         self.used_chance |= scheduler.environment.used_chance

@@ -58,6 +58,8 @@ class RunState:
         self.asserted: set[Site] = set()
         #: The left side of the last comparison that an assert made: its code and its value.
         self.measured: tuple[str, object] | None = None
+        #: Its right side likewise, unless that is a literal.
+        self._expected: tuple[str, object] | None = None
         #: The last `while` loop with an await in it that has begun a round.
         self.waiting_loop: Site | None = None
         #: Virtual seconds since the run began.
@@ -135,7 +137,11 @@ class RunState:
     show = staticmethod(show)
 
     def measure(self, code: str, value: T) -> T:
-        self.measured = code, value
+        self.measured, self._expected = (code, value), None
+        return value
+
+    def expect(self, code: str, value: T) -> T:
+        self._expected = code, value
         return value
 
     def holds(self, line: Site, condition: object, problem: str) -> object:
@@ -154,7 +160,8 @@ class RunState:
         if not (words and isinstance(message[0], str)):
             name, value = self.measured or ("", None)
             if not words and name and code.startswith(name):
-                words = f"{name} is {as_python(value)}"
+                sides = filter(None, [(name, value), self._expected])
+                words = ", and ".join(f"{side} is {as_python(found)}" for side, found in sides)
             words = f"assert {shorten(code, 120)} fails{': ' if words else ''}{words}."
         self.end(Failure("failed", shorten(words, 300), Line(*line)))
         return AssertionError(*message)

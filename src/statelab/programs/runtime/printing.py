@@ -14,15 +14,20 @@ class Output(io.TextIOBase):
 
     def __init__(self, show: Callable[[str], None]) -> None:
         self._show = show
-        self._room = MAX_CHARACTERS
+        self._room, self._last = MAX_CHARACTERS, "\n"
 
     def write(self, text: str) -> int:
         if not isinstance(text, str):
             raise TypeError(f"write() takes text, not {type(text).__name__}")
         if text and self._room >= 0:
             self._show(text if len(text) <= self._room else text[: self._room] + CUT)
-            self._room -= len(text)
+            self._room, self._last = self._room - len(text), text[-1]
         return len(text)
+
+    def end_line(self) -> None:
+        """Keep the report off the line of a progress bar."""
+        if self._last != "\n":
+            self.write("\n")
 
     def close(self) -> None:
         """Do nothing, because the next call may print too."""

@@ -239,13 +239,19 @@ class _Rewriter(ast.NodeTransformer):
         line, problem = (self._file, node.lineno), _always_true(node.test)
         if not isinstance(node.test, ast.Constant):
             self.asserts.add(line)
-        words, measured = self._words(node.test), ""
+        words, measured, expected = self._words(node.test), "", ""
         match node.test:
-            case ast.Compare(left=left) if not isinstance(left, ast.Constant):
+            case ast.Compare(left, _, [right, *_]) if not isinstance(left, ast.Constant):
                 measured = self._words(left)
+                if any(isinstance(part, ast.Name) for part in ast.walk(right)):
+                    expected = self._words(right)
         self.generic_visit(node)
         if measured and isinstance(node.test, ast.Compare):
             node.test.left = _hook("measure", _constant(measured), node.test.left)
+            # After `in`, the picture has to see the container itself.
+            if expected and not isinstance(node.test.ops[0], ast.In | ast.NotIn):
+                sides = node.test.comparators
+                sides[0] = _hook("expect", _constant(expected), sides[0])
         place = _constant(line)
         holds = _hook("holds", place, node.test, _constant(problem))
         fails = _hook("fail", place, _constant(words), *filter(None, [node.msg]))

@@ -113,7 +113,11 @@ class Deeds:
                 return word(event, shared) if shared else None
             return self._sync(event, event.node) if shared or event.node.kind == "lock" else None
         if kind == "timeout":
-            return Deed(event, "timeout", 8, "", "ends")
+            # A callback of the program's own matters only by what it does.
+            weight = int(self._has_no_values) if event.method else 8
+            return Deed(
+                event, "timeout", weight, "", f"calls {event.method}" if event.method else "ends"
+            )
         if not self._label(event.actor) and kind != "print":
             return None
         match kind:
@@ -126,6 +130,8 @@ class Deeds:
                 clause = f"{kind}s {self.several(named)}"
                 card = clause if len(named) == 1 else f"{kind}s {len(named)} tasks"
                 return Deed(event, kind, 2 if kind == "start" else 7, clause, shorten(card, 30))
+            case "cancelled" if any(map(self._is_the_failure, step[: step.index(event)])):
+                return None  # A `TaskGroup` or `asyncio.run` only tidies up.
             case "cancelled" if event.line and self._is_clean_up(event):
                 return Deed(event, "run", 0, "is cancelled as the program ends")
             case "cancelled" if event.line:
@@ -136,6 +142,8 @@ class Deeds:
                 clause = self.waiting(event.method, value, holds)
                 is_idle = event.method in ("Queue.get", "Queue.join") and not self._is_deadlock
                 weight = 0 if is_idle else 8 if self._is_deadlock else 3 * (value in self._nodes)
+                if event.method.startswith("Condition."):  # It says more than the lock's release.
+                    weight = max(weight, 4)
                 card = f"waits for {shorten(self._memory.name(value), _CARD)}"
                 return Deed(event, "wait", weight, clause, card * bool(weight))
             case "wait" if event.method == "future" and self._is_deadlock and event.actor:
@@ -145,6 +153,8 @@ class Deeds:
                 text = f"{event.key} = {self._memory.text(value, event.time)}"
                 if "<" not in text:
                     return Deed(event, kind, 3, f"has {text}", shorten(text, 44))
+            case "call" if self._has_no_values and value:
+                return Deed(event, "run", 3, f"calls {value}", f"calls {shorten(value, _CARD)}")
             case "finished" if self._has_no_values and event.actor and event.actor.parent:
                 if not any(e.kind == "return" and e.actor is event.actor for e in step):
                     return Deed(event, "finish", 1, "finishes", "finishes")
@@ -177,6 +187,9 @@ class Deeds:
                 return Deed(event, kind, 9, f"raises {value.rstrip('.')}", f"raises {error}")
         return None
 
+    def _is_the_failure(self, event: Event) -> bool:
+        return event.kind == "raise" and bool(self._failure and self._failure.line == event.line)
+
     @property
     def _is_deadlock(self) -> bool:
         return bool(self._failure and self._failure.verdict == "deadlock")
@@ -197,8 +210,12 @@ class Deeds:
             return (
                 f"{(event.site and event.site.name) or 'a value'}, which is no longer {shared.name}"
             )
-        if not (is_whole and event.node is shared.at(event.time)):
-            return self._memory.name(event.node, WHOLE if is_whole else event.key)
+        held = shared.at(event.time)
+        if not (is_whole and event.node is held):
+            name = self._memory.name(event.node, WHOLE if is_whole else event.key)
+            # An object is first known by some task's variable, which another task does not have.
+            own = self._memory.name(held) if isinstance(held, Node) else name
+            return shared.name + name[len(own) :] if name.startswith(f"{own}.") else name
         local = event.site.name if event.site else ""
         if local in ("", shared.name.rpartition(".")[2]):
             return shared.name
@@ -218,11 +235,17 @@ class Deeds:
             own = memory.text(belief.start.value, belief.start.time)
             remark = f"It wrote {own} there, but {self._writers(belief.missed)} replaced that."
         action = "check" if site and site.is_test else "read"
-        clause = (
-            f"finds that {name} is {text}" if action == "check" else f"reads {text} from {name}"
-        )
-        card = f"sees {text}" if len(text) <= _CARD else f"reads {shorten(shared.name, _CARD)}"
-        named = f"sees {_short(name)} = {text}" if len(text) <= 12 else f"reads {_short(name)}"
+        if event.value is ABSENT:
+            clause = f"finds that {name} is missing"
+        elif action == "check":
+            clause = f"finds that {name} is {text}"
+        else:
+            clause = f"reads {text} from {name}"
+        # A read of a whole dict is drawn in the lane of one of its items.
+        whole = min(name, shared.name, key=len)
+        card = f"sees {text}" if len(text) <= _CARD else f"reads {shorten(whole, _CARD)}"
+        short = self._short(name)
+        named = f"sees {short} = {text}" if len(text) <= 12 else f"reads {short}"
         return Deed(event, action, 7 if remark else 4, clause, card, remark, named)
 
     def _write(self, event: Event, shared: Shared) -> Deed:
@@ -253,7 +276,7 @@ class Deeds:
         elif lost:
             remark = f"This replaces the value that {self._writers(lost)} still needs."
         is_brief = not event.method and event.value is not ABSENT and len(text) <= 12
-        named = f"sets {_short(name)} = {text}" * is_brief
+        named = f"sets {self._short(name)} = {text}" * is_brief
         return Deed(event, "write", 7 if remark else 5, clause, card, remark, named)
 
     def _changed_since(self, belief: Belief) -> str:
@@ -279,8 +302,8 @@ class Deeds:
         actors = dict.fromkeys(write.actor for write in writes)
         return self.several(filter(None, actors)) if any(actors) else "a callback"
 
-
-def _short(name: str) -> str:
-    """`client.token` is token."""
-    last = name.rpartition(".")[2]
-    return shorten(last if last.isidentifier() else name, 18)
+    def _short(self, name: str) -> str:
+        """`client.token` is token, unless there is a `server.token` too."""
+        last = name.rpartition(".")[2]
+        twins = sum(shared.name.endswith(f".{last}") for shared in self._sharing.values)
+        return shorten(last if last.isidentifier() and twins < 2 else name, 18)

@@ -111,7 +111,7 @@ def find_advice(program: Plain, failing: Execution, default: Execution) -> Advic
         plans.sort(key=lambda plan: (any(delay.kind == "timeout" for delay in plan), len(plan)))
         for plan in plans:
             if plan not in tried and fails(plan):
-                return Advice(_fewest(plan, fails), has_tie)
+                return Advice(_rounded(_fewest(plan, fails), fails), has_tie)
             tried.append(plan)
     return None
 
@@ -121,6 +121,12 @@ def _fewest(plan: Plan, fails: Callable[[Plan], bool]) -> Plan:
         rest = {other: length for other, length in plan.items() if other != delay}
         plan = rest if rest and fails(rest) else plan
     return plan
+
+
+def _rounded(plan: Plan, fails: Callable[[Plan], bool]) -> Plan:
+    """Sleeps with random lengths give advice with many digits, of which few matter."""
+    short = {delay: float(f"{length:.3g}") for delay, length in plan.items()}
+    return short if short != plan and fails(short) else plan
 
 
 def _plan(log: list[Delay | _Ending], gap: float, *, quicken: bool, ties: bool) -> Plan:

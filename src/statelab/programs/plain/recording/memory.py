@@ -94,6 +94,7 @@ class Memory:
         #: What the top level had made before the first step: each object, and its name.
         self._old: dict[int, tuple[object, str]] = {}
         self._old_globals: dict[int, dict[str, Any]] = {}
+        self._locks_called: dict[str, list[Node]] = {}
 
     def see_top_level(self, scopes: Iterable[tuple[str, dict[str, Any]]]) -> None:
         """Each scope comes with the prefix of its names."""
@@ -104,9 +105,11 @@ class Memory:
             waiting += ((prefix + n, value) for n, value in scope.items() if n[:2] != "__")
         while waiting and len(self._old) < _MOST_NODES:
             name, live = waiting.popleft()
-            if id(live) in self._old or not (kind := self.kind_of(live)):
+            if id(live) in self._old:
                 continue
             self._old[id(live)] = live, name
+            if not (kind := self.kind_of(live)):
+                continue
             parts = _fields(live) if kind == "object" else live if kind == "dict" else {}
             pairs = enumerate(live) if kind == "list" else parts.items()
             for key, part in islice(pairs, _LARGEST_COMPARED):
@@ -236,6 +239,10 @@ class Memory:
             name = self.name(*node.home, depth + 1)
         else:
             name = node.home if isinstance(node.home, str) else type(node.live).__name__.lower()
+        if node.kind in ("lock", "semaphore"):  # A lock for each task must not look like one lock.
+            if node not in (twins := self._locks_called.setdefault(name, [])):
+                twins.append(node)
+            name += f" #{twins.index(node) + 1}" * (node is not twins[0])
         is_item = node.kind == "foreign" and isinstance(key, tuple)
         if key is WHOLE:
             return name

@@ -22,7 +22,17 @@ PROBE = "__statelab_probe__"
 Use = Literal["pass", "size", "content"]
 
 _Function = ast.FunctionDef | ast.AsyncFunctionDef
-_LOOK_INSIDE = {"join", "extend", "update", "copy", "deepcopy", "dumps", "measure", "fail"}
+_LOOK_INSIDE = {
+    "join",
+    "extend",
+    "update",
+    "copy",
+    "deepcopy",
+    "dumps",
+    "measure",
+    "expect",
+    "fail",
+}
 
 
 class Function(NamedTuple):

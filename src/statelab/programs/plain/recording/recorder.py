@@ -3,12 +3,14 @@
 import asyncio
 import sys
 from collections.abc import Callable, Mapping
+from contextvars import Context
 from dataclasses import dataclass, field
+from functools import partial
 from types import FrameType, ModuleType
 from typing import Any, NamedTuple
 
 from statelab.core.values import ABSENT
-from statelab.programs.mistakes import Line, cause, raised_at
+from statelab.programs.mistakes import Line, cause, first_of, raised_at
 from statelab.programs.plain.calls import Call, Wait
 from statelab.programs.plain.loop import Loop, Scheduler
 from statelab.programs.plain.recording.memory import SYNC_KINDS, WHOLE, Memory, Node
@@ -140,8 +142,11 @@ class Recorder:
             step = len(self._execution.schedule)
             self._current = self._threads.setdefault(call.name, Actor(None, call.name))
             self._current.standings[step] = Standing(state="finished")
+            self._add("call", None, value=_function_name(call._args[1]))
         elif isinstance(call, Wait) and call.kind == "timeout":
-            self._add("timeout", None, value=self._victim(call))
+            is_own = self._is_own(getattr(call._callback, "__module__", None))
+            method = _function_name(call._callback) * is_own
+            self._add("timeout", None, value=self._victim(call), method=method)
         elif call.task and _is_being_cancelled(call):
             self._add("cancelled", loop.scheduler.line_of(call.task))
 
@@ -236,6 +241,7 @@ class Recorder:
         from traceback import walk_tb
 
         own = [f for f, _ in walk_tb(error.__traceback__) if f.f_code.co_filename in self.sources]
+        error = first_of(error)
         place = raised_at(error, self.sources)
         if not any(e.kind == "raise" and e.key is error for e in self.events[-200:]):
             self._add("raise", place, key=error, value=cause(error))
@@ -335,6 +341,15 @@ class Recorder:
             self.memory.changes(node)
             node.touched.add(WHOLE)
             self._add(kind, hooks.run.line(), node=node, value=self.memory.value(value))
+
+
+def _function_name(function: Any) -> str:
+    """`to_thread` gives its function to a context's `run`. A lambda has no name worth showing."""
+    if isinstance(function, partial):
+        is_wrapped = isinstance(getattr(function.func, "__self__", None), Context)
+        return _function_name(function.args[0] if is_wrapped else function.func)
+    name = getattr(function, "__name__", "")
+    return name if name.isidentifier() else ""
 
 
 def _is_being_cancelled(call: Call) -> bool:

@@ -7,7 +7,7 @@ from itertools import groupby, zip_longest
 from typing import Any, NamedTuple
 
 from statelab.core.values import ABSENT
-from statelab.programs.plain.recording.memory import SYNC_KINDS, WHOLE, Node, nodes_in
+from statelab.programs.plain.recording.memory import SYNC_KINDS, WHOLE, Node, Opaque, nodes_in
 from statelab.programs.plain.recording.recorder import Actor, Event, Recorder
 
 _MOST_VALUES, _MOST_ITEM_LANES = 6, 3
@@ -178,8 +178,8 @@ class Sharing:
         found = [s for s in found if s.node.kind != "semaphore" or s.node in awaited]
         read = [shared for shared in found if is_read(shared)]
         kept = sorted(read if failed and read else found, key=rank)[:_MOST_VALUES]
-        if failed and kept and not rank(kept[0])[0]:  # A queue only brought the racers together.
-            kept = [shared for shared in kept if shared.node.kind != "queue"]
+        if failed and kept and not rank(kept[0])[0]:
+            kept = [shared for shared in kept if not (rank(shared)[0] and _is_plumbing(shared))]
         names: set[str] = set()
         for shared in kept:
             while shared.name in names:
@@ -206,10 +206,13 @@ class Sharing:
                     for write in writes[count:]
                     if write.actor is not event.actor and _overlap(shared, write, start)
                 ]
+                is_repeated = event.kind == "read" and event.line == start.line
                 if start.kind == "read" and event.kind == "write" and not event.is_update:
                     yield Belief(shared, start, event, missed)
                 elif start.kind == "read" and (use := self._act_after(start, event.step)):
-                    yield Belief(shared, start, use, [w for w in missed if w.step < use.step])
+                    # A loop that checks again before it acts does not rely on its last check.
+                    if not is_repeated or (use.kind == "write" and use.time <= event.time):
+                        yield Belief(shared, start, use, [w for w in missed if w.step < use.step])
                 elif (
                     event.kind == "read"
                     and missed
@@ -266,6 +269,12 @@ def _places(node: Node, events: Sequence[Event]) -> list[Place]:
     if node.kind == "dict" and written and is_whole and is_shared(events):
         return [(node, WHOLE)]
     return [(node, key) for key in keys]
+
+
+def _is_plumbing(shared: Shared) -> bool:
+    """A queue only brings the racers together, and a set of tasks only keeps them alive."""
+    written = {event.value for event in shared.events if event.kind == "write"}
+    return shared.node.kind == "queue" or written == {Opaque("<Task>")}
 
 
 def _without_paths(shared: Shared) -> Iterator[Event]:

@@ -207,7 +207,8 @@ class Story:
 
     def _timeout(self, step: int, event: Event) -> str:
         if not (victim := self.victim(event)):
-            return f"{self.cast.label(self.schedule[step - 1])} ends."
+            calls = f", and calls {event.method}" * bool(event.method)
+            return f"{self.cast.label(self.schedule[step - 1])} ends{calls}."
         line, function, *_ = victim.standing(step - 1)
         who = self.cast.label_of(victim) or "its task"
         if not line:
