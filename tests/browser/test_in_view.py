@@ -190,9 +190,13 @@ def test_every_design_fits_a_laptop_with_its_code(open_lab, name):
         lab.expect(step=1)
         lab.settle()
         expect(lab.page.locator("#stage .screen")).to_be_in_viewport(ratio=1)
-        assert lab.page.locator("#stage .source").evaluate_all(
-            "(all) => all.every((code) => code.scrollHeight <= code.clientHeight + 1)"
-        )
+        for marker in lab.page.locator("#stage .source mark.now:visible").all():
+            expect(marker).to_be_in_viewport(ratio=0.99)
+        # Long listings scroll, and follow the step.
+        if lab.page.locator("#stage .source li").count() <= 16:
+            assert lab.page.locator("#stage .source").evaluate_all(
+                "(all) => all.every((code) => code.scrollHeight <= code.clientHeight + 1)"
+            )
         lab.go_to(0)
 
 

@@ -56,7 +56,7 @@ def test_the_thing_agrees_with_the_verdict_in_the_storys_words(name, data):
         ("replicas", {}, "tent lost"),
         (
             "trip",
-            {"edits": [{"after": 2, "action": "set", "path": "/title", "value": "Porto"}] * 2},
+            {"edits": [{"after": 5, "action": "set", "path": "/title", "value": "Porto"}] * 2},
             "Porto your words, lost",
         ),
     ],

@@ -16,6 +16,8 @@ from statelab.programs.mistakes import Line
 
 #: Colours belong to the actors, so the code has only bold steps and grey comments.
 _TOKENS = re.compile(r"""("(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|#.*|\bawait\b|\basync with\b)""")
+#: A narrow listing may break a line here, and so need not break it inside a name.
+_INNER_CALL = re.compile(r"(?<=\()(?=[\w.]+\()")
 _DEEPEST = 5
 
 
@@ -116,7 +118,11 @@ def _function(block: Block, markers: Mapping[Line | None, list[Element]]) -> Ele
 def _emphasised(text: str) -> Iterator[Child]:
     for index, part in enumerate(_TOKENS.split(text)):
         kind = {"#": "i", "a": "b"}.get(part[0]) if index % 2 else None
-        yield tag(kind, part) if kind else part
+        if kind:
+            yield tag(kind, part)
+        else:
+            first, *calls = _INNER_CALL.split(part)
+            yield [first, *([tag("wbr"), call] for call in calls)]
 
 
 def _note(cursor: Cursor) -> str:

@@ -103,7 +103,8 @@ export class Stage {
   private fit(resized: boolean): void {
     this.unfitted = undefined;
     for (const lanes of findAll(this.root, ".lanes[data-follow]")) {
-      if (fit(lanes, resized) && resized) follow(lanes, false);
+      if (!(fit(lanes, resized) && resized)) continue;
+      for (const region of this.followers) follow(region, false);
     }
   }
 

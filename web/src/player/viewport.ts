@@ -14,14 +14,16 @@ interface Room {
   full: number;
   /** The height at which the transport still fits in the window, where that is asked for. */
   spare: number;
+  /** The height of the tallest listing of code below the diagram. */
+  code: number;
 }
 
 /** The sizes are cached, because measuring would lay a new diagram out once more than it needs. */
 const rooms = new WeakMap<HTMLElement, Room>();
 
-/** Fits a diagram to its box, and returns whether its size changed. */
+/** Fits a diagram and its code to their box, and returns whether either size changed. */
 export function fit(lanes: HTMLElement, resized: boolean): boolean {
-  const { width, height, full, spare } = (!resized && rooms.get(lanes)) || measure(lanes);
+  const { width, height, full, spare, code } = (!resized && rooms.get(lanes)) || measure(lanes);
   const boxes = findAll<SVGSVGElement>(lanes, "svg").map((svg) => svg.viewBox.baseVal);
   const across = width / boxes.reduce((sum, box) => sum + box.width, 0);
   const tall = boxes[0]?.height ?? 1;
@@ -29,23 +31,38 @@ export function fit(lanes: HTMLElement, resized: boolean): boolean {
   const scrolls = across < SMALLEST;
   const wanted = scrolls ? full : Math.min(across, largest);
   const zoom = Math.min(wanted, Math.max(spare / tall, SMALLEST_TO_FIT));
-  const size = `${Math.floor(zoom * 160) / 10}px`;
-  const changed = size !== lanes.style.getPropertyValue("--zoom");
-  lanes.style.setProperty("--zoom", size);
   lanes.classList.toggle("scrolls", scrolls);
-  return changed;
+  // Once the diagram is at its smallest, the code gives way, and scrolls to follow the step.
+  const left = Number.isFinite(spare)
+    ? `${Math.floor(code + spare - tall * SMALLEST_TO_FIT)}px`
+    : "";
+  const hasCodeChanged = setLength(codeBelow(lanes), "--room-for-code", left);
+  return setLength(lanes, "--zoom", `${Math.floor(zoom * 160) / 10}px`) || hasCodeChanged;
+}
+
+/** Returns whether the length has changed. */
+function setLength(element: HTMLElement | undefined, name: string, length: string): boolean {
+  if (!element || element.style.getPropertyValue(name) === length) return false;
+  element.style.setProperty(name, length);
+  return true;
 }
 
 function measure(lanes: HTMLElement): Room {
   const style = getComputedStyle(lanes);
+  const listings = [...(codeBelow(lanes)?.querySelectorAll(".source") ?? [])];
   const room = {
     width: lanes.clientWidth - 2,
     height: Number.parseFloat(style.getPropertyValue("--tallest")),
     full: Number.parseFloat(getComputedStyle(document.documentElement).fontSize) / 16,
     spare: Number(style.getPropertyValue("--fit-window")) ? spareHeight(lanes) : Infinity,
+    code: Math.max(0, ...listings.map((listing) => listing.clientHeight)),
   };
   if (room.width > 0) rooms.set(lanes, room);
   return room;
+}
+
+function codeBelow(lanes: HTMLElement): HTMLElement | undefined {
+  return lanes.closest(".picture")?.querySelector<HTMLElement>(":scope > .code") ?? undefined;
 }
 
 function spareHeight(lanes: HTMLElement): number {
