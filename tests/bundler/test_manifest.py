@@ -41,7 +41,12 @@ def test_the_notices_cover_the_interpreter_and_every_wheel():
     assert "PYTHON SOFTWARE FOUNDATION LICENSE" in text
 
 
-def test_missing_assets_are_explained(tmp_path, monkeypatch):
+def test_missing_or_old_assets_are_explained(tmp_path, monkeypatch):
     monkeypatch.setattr(manifest, "ASSETS", tmp_path)
     with pytest.raises(StatelabError, match="make assets"):
         Manifest.load()
+    (tmp_path / "manifest.json").write_text('{"files": {}}')
+    with pytest.raises(StatelabError, match=r"another version.*make assets"):
+        Manifest.load()
+    with pytest.raises(StatelabError, match=r"lack cell\.js.*make assets"):
+        Manifest(files={}, runtimes={}).path("cell.js")

@@ -67,8 +67,8 @@ def _lay_out_pyodide(folder: Path) -> None:
     manifest = Manifest.load()
     runtime = manifest.runtimes["full"]
     names = {
-        "pyodide.mjs": manifest.files["pyodide-loader.js"],
-        "pyodide-lock.json": manifest.files["pyodide-lock.json"],
+        "pyodide.mjs": manifest.path("pyodide-loader.js").name,
+        "pyodide-lock.json": manifest.path("pyodide-lock.json").name,
         "pyodide.asm.mjs": runtime.interpreter.name,
         "pyodide.asm.wasm": runtime.wasm.name,
         "python_stdlib.zip": runtime.stdlib.name,

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Literal, Self
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, ValidationError
 
 from statelab.core.errors import StatelabError
 
@@ -77,10 +77,16 @@ class Manifest(BaseModel, frozen=True):
         try:
             return cls.model_validate_json((ASSETS / "manifest.json").read_bytes())
         except FileNotFoundError:
-            raise StatelabError(
-                "This copy of statelab has no browser assets. "
-                "In a checkout, run `make assets`; otherwise install statelab again."
-            ) from None
+            raise _build_again("has no browser assets") from None
+        except ValidationError:
+            raise _build_again("has browser assets of another version") from None
 
     def path(self, logical: str) -> Path:
+        if logical not in self.files:
+            raise _build_again(f"has old browser assets, which lack {logical}")
         return ASSETS / self.files[logical]
+
+
+def _build_again(problem: str) -> StatelabError:
+    advice = "In a checkout, run `make assets`; otherwise install statelab again."
+    return StatelabError(f"This copy of statelab {problem}. {advice}")
