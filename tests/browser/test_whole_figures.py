@@ -22,6 +22,17 @@ FAULTS = """() => [...document.querySelectorAll("[data-figure]")].flatMap((figur
   }
   for (const part of [figure, ...shown(".picture, .diagram, .lanes, .things, .source")])
     if (part.scrollWidth > part.clientWidth + 1) faults.push(`scrolls: ${part.className}`);
+  // Only the label of a step that takes no time may be left out.
+  const labels = shown(".time-line .bar span").filter((label) => {
+    const isSeen = label.checkVisibility({ visibilityProperty: true });
+    if (!isSeen && label.parentNode.clientWidth) faults.push(`no label: ${label.textContent}`);
+    return isSeen;
+  });
+  for (const [one, other] of labels.flatMap((a, n) => labels.slice(n + 1).map((b) => [a, b]))) {
+    const [a, b] = [one, other].map((label) => label.getBoundingClientRect());
+    if (a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom)
+      faults.push(`overlap: ${one.textContent}, ${other.textContent}`);
+  }
   const lanes = shown(".lanes");
   if (figure.querySelector(".lanes") && lanes.length !== 1) faults.push(`${lanes.length} layouts`);
   // A diagram is at full size at 16 px.
@@ -36,6 +47,9 @@ def test_no_figure_is_cut_off_or_scrolls_sideways(new_page, site_without_python,
     page = new_page(viewport={"width": 360, "height": 800}, reduced_motion="reduce")
     page.goto(f"{site_without_python}{lab}.html#ui.tab=learn")
     page.locator("[data-figure] :is(.lanes, .thing):visible").first.wait_for()
+    for line in page.locator(".time-line").all():
+        line.locator(".bar").first.wait_for(state="attached")
     assert page.evaluate(FAULTS) == []
     page.set_viewport_size({"width": 700, "height": 800})
+    page.evaluate("new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn)))")
     assert page.evaluate(FAULTS) == []

@@ -17,6 +17,7 @@ function mountBars({ root, player }: Figure): (bars: TimeBar[]) => void {
     }
   };
   player.moved.on(showStep);
+  new ResizeObserver(() => placeLabels(tracks)).observe(tracks[0] ?? root);
   return (bars) => {
     drawn = bars.map((bar) => [bar, barElement(bar)]);
     for (const track of tracks) {
@@ -26,7 +27,48 @@ function mountBars({ root, player }: Figure): (bars: TimeBar[]) => void {
       track.replaceChildren(waiting, ...own.map(([, element]) => element));
     }
     showStep();
+    placeLabels(tracks);
   };
+}
+
+/** The least space between two labels, in pixels. */
+const LABEL_GAP = 4;
+
+/** A label that is wider than its bar goes below it, to a place that no other label has. */
+function placeLabels(tracks: HTMLElement[]): void {
+  const labels = tracks.flatMap((track) => findAll(track, ".bar span"));
+  for (const label of labels) {
+    label.className = "";
+    label.style.translate = "";
+  }
+  const barOf = (label: HTMLElement) => label.parentElement ?? label;
+  const tooWide = labels.filter((label) => label.offsetWidth > barOf(label).clientWidth + 1);
+  for (const label of tooWide) label.className = "below";
+  // Everything is measured before anything moves, so that the page is not laid out for each label.
+  const boxOf = (element: HTMLElement) => element.getBoundingClientRect();
+  const rows = tracks.map((track) => ({
+    row: boxOf(track),
+    below: findAll(track, ".below")
+      .map((label) => ({ label, box: boxOf(label), bar: boxOf(barOf(label)) }))
+      // The label of a longer bar gets its place first.
+      .sort((one, other) => Math.round(other.bar.width) - Math.round(one.bar.width)),
+  }));
+  for (const { row, below } of rows) {
+    const taken: [number, number][] = [];
+    for (const { label, box, bar } of below) {
+      const span = box.width + LABEL_GAP;
+      const beside = taken.flatMap(([from, to]) => [to, from - span]);
+      const left = [Math.min(Math.max(box.left, row.left), row.right - box.width), ...beside]
+        .filter((x) => x >= row.left && x <= row.right - box.width)
+        .filter((x) => x <= bar.right && x + box.width >= bar.left)
+        .find((x) => taken.every(([from, to]) => x >= to || x <= from - span));
+      if (left === undefined) label.classList.add("crowded");
+      else {
+        taken.push([left, left + span]);
+        label.style.translate = `${left - box.left}px`;
+      }
+    }
+  }
 }
 
 function barElement({ label, start, end, isCut, isDragged }: TimeBar): HTMLElement {
