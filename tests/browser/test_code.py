@@ -45,3 +45,15 @@ def test_on_a_phone_the_bar_has_the_moves_too_and_an_embed_finds_the_playground(
     expect(lab.sentence).to_contain_text("Branch B reads")
     link = lab.page.get_by_role("link", name="Edit this code").get_attribute("href")
     assert link.startswith(f"{site}workbench.html#name=researchers&program=")
+
+
+def test_the_moves_stay_in_place_when_a_choice_shortens_the_run_and_when_it_ends(open_lab):
+    lab = open_lab("stop-button#step=2", viewport={"width": 360, "height": 1400})
+    lab.press("Take over")
+    moves = lab.page.locator(".nearby")
+    place = moves.bounding_box()
+    for step in (3, 4, 5):
+        moves.get_by_text("User").click()
+        lab.expect(step=step)
+        assert moves.bounding_box()["y"] >= place["y"]
+    assert moves.bounding_box()["height"] == place["height"]

@@ -48,7 +48,10 @@ export class TakeOver {
     player.moved.on(() => this.show());
     session.loaded.on(() => {
       // A run that came from anywhere else has no choices to undo.
-      if (!this.following) this.undoStack = [];
+      if (!this.following) {
+        this.undoStack = [];
+        this.keepHeight(false);
+      }
       this.show();
     });
   }
@@ -66,6 +69,7 @@ export class TakeOver {
     this.panel.hidden = !open;
     this.toggle.setAttribute("aria-expanded", String(open));
     this.place([]);
+    this.keepHeight(false);
     if (!open) return;
     this.player.pause();
     this.prepare();
@@ -102,6 +106,7 @@ export class TakeOver {
   private async follow(schedule: string[], step: number): Promise<boolean> {
     const { scene } = this.session;
     this.following = true;
+    this.keepHeight(true);
     try {
       const opening = this.session.open({ ...scene.run, schedule }, step);
       await Promise.race([opening, this.session.settled()]);
@@ -113,6 +118,12 @@ export class TakeOver {
     } finally {
       this.following = false;
     }
+  }
+
+  /** A shorter picture would pull the buttons away from under the reader's pointer. */
+  private keepHeight(isKept: boolean): void {
+    const picture = find(this.player.root, ".picture");
+    picture.style.minHeight = isKept ? `${picture.getBoundingClientRect().height}px` : "";
   }
 
   private letTheRestRun(): void {
@@ -156,8 +167,9 @@ export class TakeOver {
       const card = cards.find(({ dataset }) => dataset.actor === choice.actor);
       const button = this.button(choice);
       (card ? find(card, ".choices") : this.list).append(button);
-      const { className, onclick } = button;
-      if (card) nearby.append(make("button", { className, onclick, tabIndex: -1 }, choice.name));
+      const { className, onclick, onpointerenter, onpointerleave } = button;
+      const same = { className, onclick, onpointerenter, onpointerleave, tabIndex: -1 };
+      if (card) nearby.append(make("button", same, choice.name));
       return button;
     });
   }
