@@ -61,7 +61,7 @@ export class Question {
 
   reply({ guess, said }: Guess): void {
     const { truth, answers, result } = this.prediction(guess);
-    const words = NUMBER.test(said) ? said : `“${said.replace(/\.$/, "")}”`;
+    const words = NUMBER.test(said) || /^“.*”$/.test(said) ? said : `“${said.replace(/\.$/, "")}”`;
     const isRight = guess === truth;
     const text = said
       ? `You said ${words}. ${answers[guess] ?? answers.wrong}`
