@@ -19,7 +19,10 @@ class OneThreadView(View[State]):
         labels = {"#thread": "Lock", "/busy": "Busy with"}
         drawn.lanes = [lane._replace(label=labels.get(lane.id, lane.label)) for lane in drawn.lanes]
         drawn.cards = list(map(self._in_the_story, drawn.cards))
-        drawn.legend = [Key("card", "Q1 in the code", _SHORT["Q1"]), *drawn.legend[1:]]
+        drawn.legend = [
+            Key("card", "Q1 in the code. A1 is its answer", _SHORT["Q1"]),
+            *drawn.legend[1:],
+        ]
         return drawn
 
     def opening(self) -> str:

@@ -1,7 +1,7 @@
 """The general picture, with what each subagent holds drawn on its cards."""
 
 from statelab.core.words import counted
-from statelab.draw.diagram import Card, Chip, Diagram
+from statelab.draw.diagram import Card, Chip, Diagram, Key
 from statelab.draw.view import View
 from statelab.programs.lab import State
 
@@ -32,7 +32,7 @@ class SubagentsView(View[State]):
             drawn.legend = [key for key in drawn.legend if key.sample in ("card", "thread")]
         else:
             drawn.cards = [c._replace(chips=list(map(_in_words, c.chips))) for c in drawn.cards]
-            drawn.legend = drawn.legend[1:]
+            drawn.legend = [Key("card", "old+A in the code", VERSIONS["old+A"]), *drawn.legend[1:]]
         return drawn
 
     def opening(self) -> str:

@@ -52,7 +52,7 @@ class TwoUsers(AsyncioProgram[TwoUsersParams]):
         return {"leaks": leaks, "ana": seen["Ana"], "ben": seen["Ben"]}
 
     def things(self) -> list[Thing]:
-        return screens(with_agent=self.params.design not in ("per_request", "context_variable"))
+        return screens(self.params.design)
 
     def word(self, step: ProgramStep) -> Move:
         return in_words(step, self.params.design)

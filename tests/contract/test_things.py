@@ -39,6 +39,11 @@ def test_the_thing_agrees_with_the_verdict_in_the_storys_words(name, data):
         assert not marked(view, "lost")
 
 
+@pytest.mark.parametrize(("name", "short"), [("one-thread", "A1"), ("subagents", "old+A")])
+def test_the_legend_explains_the_short_names_in_the_snapshot(name, short):
+    assert any(short in key.meaning for key in view_of(name).diagram().legend)
+
+
 @pytest.mark.parametrize(
     ("name", "params", "guilty"),
     [
@@ -51,6 +56,11 @@ def test_the_thing_agrees_with_the_verdict_in_the_storys_words(name, data):
         ("stop-button", {"design": "record_cancelled"}, "Tool result Cancelled not true"),
         ("stop-button", {"design": "shield_only"}, "Tool result Booked too late"),
         ("two-users", {}, "Agent You ordered a bicycle Ben's order"),
+        (
+            "two-users",
+            {"design": "context_variable", "worker": True},
+            "in the worker Ana copied at its start",
+        ),
         ("sent-twice", {}, "The shop Your receipt for order 42 duplicate"),
         ("one-thread", {}, "Agent Which hotel? it forgot"),
         ("replicas", {}, "tent lost"),
