@@ -19,6 +19,13 @@ _WRITES = {
     ),
 }
 _SHIELDED = "The cancel reaches the agent, and the booking goes on."
+_TYPES = "The turn is over, and the user types the next question."
+#: A task's step that changes no shared value, by the role of the chat's last message.
+_BETWEEN = {
+    ("agent", "user"): "The agent's task starts, and waits for its model.",
+    ("agent", "result"): "The agent has the result, and waits for its model.",
+    ("run_tool", "call"): "The booking starts, as a task of its own.",
+}
 
 
 def in_words(step: ProgramStep, stop: str) -> Move:
@@ -32,25 +39,31 @@ def in_words(step: ProgramStep, stop: str) -> Move:
         return step.say("time_out", "The time is up, and the timeout cancels the agent's task.")
     role = after["chat"][-1][0]
     if step.actor != "user":
-        is_shielded = step.operation == "cancelled" and role == "call"
-        return step.say("cancelled", _SHIELDED) if is_shielded else step.move
+        return _by_task(step, role)
     if ["error", "Refused"] in after["chat"]:
         return step.say("too_late", "The result is there now, but the user has had an error.")
     return _by_button(step, role) if stop == "button" else _by_timeout(step)
+
+
+def _by_task(step: ProgramStep, last_role: str) -> Move:
+    if step.operation == "cancelled":
+        return step.say("cancelled", _SHIELDED if last_role == "call" else "The agent stops.")
+    text = _BETWEEN.get((step.actor, last_role))
+    return step.say("run", text) if text and step.operation == "run" else step.move
 
 
 def _by_button(step: ProgramStep, last_role: str) -> Move:
     if last_role == "agent":
         return step.say("stop", "The user presses Stop, but the agent has already finished.")
     if step.operation == "run":
-        return step.move
+        return step.say("run", _TYPES)
     awaited = "the tool" if last_role == "call" else "its model"
     return step.say("stop", f"The user presses Stop, while the agent waits for {awaited}.")
 
 
 def _by_timeout(step: ProgramStep) -> Move:
     if step.operation == "run":
-        return step.move
+        return step.say("run", _TYPES)
     return step.say(
         "give_up", "The turn has ended. Only now does its cancel become a TimeoutError."
     )

@@ -41,4 +41,4 @@ def in_words(step: ProgramStep, design: str) -> Move:
         return step.say("lock", f"{step.who} has its turn. {keeps}")
     if new == WAITING:
         return step.say("hand_over", f"The model picks the tool, and {step.who} queues it.")
-    return step.move
+    return step.say(step.move.action, f"{user} has not asked yet.")

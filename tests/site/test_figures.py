@@ -12,7 +12,7 @@ from statelab.core.errors import StatelabError
 from statelab.core.lab import Move
 from statelab.core.runner import play
 from statelab.course.outline import open_course
-from statelab.draw.figure import figure_scene
+from statelab.draw.figure import _trimmed, figure_scene
 from statelab.site.lessons.figure import lesson_figure
 from statelab.site.lessons.lesson import lab_lesson
 from statelab.site.lessons.schedules import Schedules
@@ -62,6 +62,31 @@ def test_the_lanes_can_show_only_some_steps(site):
     assert "jackets" not in part["picture"]
     with pytest.raises(StatelabError, match=r"as in \[1, 12\]"):
         runs_of(site, "", "steps = [6, 4]", "trip")
+
+
+def test_arrows_lead_from_a_write_to_the_read_that_it_spoils_past_a_hidden_lane(site):
+    drawn = _trimmed(site.catalog.view("two-users")(run("two-users")).diagram(), ["screens"])
+    arrows = {(arrow.source, arrow.start, arrow.target, arrow.step) for arrow in drawn.arrows}
+    assert {("ben", 5, "/agent.state", 5), ("/agent.state", 5, "ana", 6)} <= arrows
+
+
+@pytest.mark.parametrize(
+    ("lab", "words"),
+    [
+        ("stop-button", "design=shield_only"),
+        ("stop-button", "design=finish_first"),
+        ("two-users", "worker=true"),
+    ],
+)
+def test_a_figure_with_no_code_names_no_line(site, lab, words):
+    (drawn,) = runs_of(site, words, 'show = "lanes"', lab)
+    assert not re.search(r"\blines? \d", str([drawn["picture"], drawn["frames"]]))
+
+
+def test_a_hidden_actor_leaves_no_gap_on_the_time_line(site):
+    figure = lesson_figure(site, "two-users", "", 'schedules = true\nhide = ["Server"]')
+    bars = figure.index["variants"][0]["tiles"][0]["bars"]
+    assert [bar["start"] for bar in bars] == [0, 0.25, 0.5, 0.75]
 
 
 def test_a_view_words_the_bars_of_a_time_line(site):

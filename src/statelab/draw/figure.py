@@ -1,12 +1,13 @@
 """A run as a small figure: a sentence, a verdict and the picture, with no panels."""
 
+import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from statelab.draw import panels
-from statelab.draw.diagram import Diagram
+from statelab.draw.diagram import Arrow, Diagram
 from statelab.draw.downward import downward
 from statelab.draw.layout import text_width
 from statelab.draw.markup import Child, html, tag
@@ -15,6 +16,7 @@ from statelab.draw.scene_data import FigureScene, Frame, ReservedSpace, Size
 from statelab.draw.swimlane import Swimlane
 from statelab.draw.timeline_view import TimelineView
 from statelab.draw.timing import Span, during
+from statelab.draw.view import View
 
 #: With the lanes' labels, this fills a column of 700 px.
 _SPREAD = 620
@@ -22,6 +24,7 @@ _SPREAD = 620
 _STEP_WIDTH = 59
 _LETTERS_A_SECOND = 45
 _IN_WORDS = "Diagram. A sentence tells each step."
+_LINES = re.compile(r"^lines? [\d, ]+$")
 #: Only a browser knows a part's height. The tallest part is assumed to be the largest by one of
 #: these measures.
 _SIZES: tuple[Callable[[Element], int], ...] = (
@@ -73,7 +76,7 @@ def scene_of(
             frame["clocks"] = {name: min(step, view.last_step) for name, view in views.items()}
     drawn = views if parts.has_lanes else {}
     diagrams = {
-        name: _trimmed(_excerpt(view.diagram(), parts.steps or steps), hidden)
+        name: _trimmed(_excerpt(_diagram(view, parts), parts.steps or steps), hidden)
         for name, view in drawn.items()
     }
     return _scene(frames, verdicts, diagrams, parts)
@@ -236,6 +239,15 @@ def _frames(sentences: list[tuple[str, str]]) -> list[Frame]:
     ]
 
 
+def _diagram(view: TimelineView, parts: Parts) -> Diagram:
+    """A card names a line of a lab's script only if the figure shows that script."""
+    drawn = view.diagram()
+    if parts.code is not None or not (isinstance(view, View) and view.story and view.story.is_lab):
+        return drawn
+    cards = [card._replace(caption=_LINES.sub("", card.caption)) for card in drawn.cards]
+    return replace(drawn, cards=cards)
+
+
 def _excerpt(diagram: Diagram, steps: range) -> Diagram:
     """Only these steps, and the lines that begin and end among them."""
     shown = [step for step in diagram.steps if step in steps]
@@ -262,6 +274,7 @@ def _trimmed(diagram: Diagram, hidden: Collection[str]) -> Diagram:
     lanes = [lane for lane in diagram.lanes if lane.id in used and lane.label not in hidden]
     kept = {lane.id for lane in lanes or diagram.lanes}
     cards = [card for card in diagram.cards if card.lane in kept]
+    arrows = [_past_hidden_lanes(arrow, arrows, kept) for arrow in arrows]
     places = {(lane, step) for lane in kept for step in diagram.steps}
     for index, card in enumerate(cards):
         stay = (c if c.source in places else c._replace(source=None) for c in card.chips)
@@ -275,3 +288,13 @@ def _trimmed(diagram: Diagram, hidden: Collection[str]) -> Diagram:
         bars=[bar for bar in diagram.bars if bar.lane in kept],
         spread=min(_SPREAD, _STEP_WIDTH * len(diagram.steps)),
     )
+
+
+def _past_hidden_lanes(arrow: Arrow, arrows: Sequence[Arrow], kept: Collection[str]) -> Arrow:
+    """The arrows of a step that writes several keys form a chain, which a hidden lane would cut."""
+    if arrow.source in kept or not arrow.source[:1] == arrow.target[:1] == "/":
+        return arrow
+    for before in arrows:
+        if (before.step, before.target) == (arrow.step, arrow.source) and not before.delay:
+            return arrow._replace(source=_past_hidden_lanes(before, arrows, kept).source)
+    return arrow

@@ -52,9 +52,22 @@ def task_diagram(story: "Story", timeline: Timeline, tone: Callable[[str], Tone]
     threads = sorted(_threads(story), key=lambda thread: thread.stale_at is not None)
     between = {(thread.lane, thread.start, thread.end): thread for thread in threads}
     drawn.threads = [t for t in between.values() if {t[:2], t[:3:2]} <= cards.keys()]
+    drawn.arrows = [_from_its_write(arrow, drawn) for arrow in drawn.arrows]
     folded = [name for name, actor in story.actors.items() if actor.functions and name not in used]
     drawn.legend = [*_legend(drawn, story.last, len(folded))]
     return drawn
+
+
+def _from_its_write(arrow: Arrow, drawn: Diagram) -> Arrow:
+    """A task that finds a value changed behind its back gets it from the card of that change."""
+    stale = {(thread.lane, thread.end): thread.stale_at for thread in drawn.threads}
+    since = stale.get((arrow.target, arrow.step))
+    if not since or arrow.source[:1] != "/":
+        return arrow
+    writes = [c for c in drawn.cards if c.lane == arrow.source and since <= c.step < arrow.step]
+    if not writes:
+        return arrow
+    return arrow._replace(delay=arrow.step - writes[-1].step, tone=writes[-1].tone or arrow.tone)
 
 
 def _lanes(

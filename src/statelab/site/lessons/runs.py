@@ -86,6 +86,9 @@ class FigureRuns:
                 severities.setdefault(verdict, view.severity())
                 steps = [s for s in view.timeline.steps[1:] if not view.is_folded(s.number)]
                 order = ", ".join(view.timeline.actors[step.actor] for step in steps)
+                steps = [
+                    s for s in steps if view.timeline.actors[s.actor] not in self._options.hide
+                ]
                 waits = (
                     TimedStep(s.actor, s.action, n, n + 1, s.number) for n, s in enumerate(steps)
                 )
