@@ -86,3 +86,8 @@ def test_a_lab_with_no_thing_shows_its_first_steps_on_the_home_page():
     assert float(picture.get("viewBox").split()[2]) <= WIDTH * 1.1
     assert "tone-loss" not in html(picture)
     assert ">expired<" in html(picture), "The opening column makes room for a second actor."
+
+
+def test_the_stop_buttons_lanes_show_each_message_whole():
+    chips = [chip.text for card in view_of("stop-button").diagram().cards for chip in card.chips]
+    assert chips == ["Book a table", "book_table()", "Is it booked?", "Refused", "Table for two"]
