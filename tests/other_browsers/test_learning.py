@@ -1,6 +1,7 @@
 """A lesson and the playground, as a newcomer meets them."""
 
 from selenium.webdriver.common.action_chains import ActionChains
+from selenium.webdriver.common.by import By
 from selenium.webdriver.common.keys import Keys
 
 from tests.browser.test_figures import USE_EVERY_FIGURE
@@ -23,7 +24,8 @@ def test_a_lesson(reader, site):
     reader.read(f"{guess} .reply", "The answer: 4")
     reader.look("learn-guess")
 
-    reader.find(f"{drag} .rail.ready input").send_keys(Keys.HOME)
+    # The slider is transparent, so WebDriver does not count it as shown.
+    reader.find(f"{drag} .rail.ready").find_element(By.TAG_NAME, "input").send_keys(Keys.HOME)
     reader.read(f"{drag} .sentence", "A committed before B read")
 
     for step, worker in enumerate("abbaabb", 2):

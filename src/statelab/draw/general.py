@@ -150,8 +150,11 @@ def _items(value: Json, word: Callable[[Json], str]) -> list[str]:
 
 
 def _word(value: Json) -> str:
-    if value is None or isinstance(value, bool):
-        return {None: "none", True: "yes", False: "no"}[value]
+    match value:
+        case None | bool():
+            return {None: "none", True: "yes", False: "no"}[value]
+        case ["user" | "agent" | "assistant" | "call" | "result" | "error", str(text)]:
+            return text  # A chip has no room for both a message's role and its text.
     return in_words(value)
 
 
