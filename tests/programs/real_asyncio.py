@@ -35,6 +35,8 @@ class FakeClockLoop(asyncio.BaseEventLoop):
         self.set_exception_handler(lambda *_: None)
 
     def time(self):
+        """As on a real clock, no two readings are equal. asyncio breaks a tie in no fixed way."""
+        self.now += TICK / 1e6
         return self.now
 
     def select(self, timeout):

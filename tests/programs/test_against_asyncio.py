@@ -51,9 +51,13 @@ def compare(seed, waits=4):
     return text, real - found, not_reproduced
 
 
-@pytest.mark.parametrize("first", range(0, 90, 30))
-def test_no_outcome_is_missed_and_each_is_real(first):
-    for seed in range(first, first + 30):
+#: A timeout cancels two tasks just as the sleep of one, and that of a third task, have ended.
+RARE = [3102]
+
+
+@pytest.mark.parametrize("seeds", [range(30), range(30, 60), range(60, 90), RARE], ids=str)
+def test_no_outcome_is_missed_and_each_is_real(seeds):
+    for seed in seeds:
         text, missed, not_reproduced = compare(seed)
         assert not missed, f"Seed {seed}:\n{text}"
         assert not not_reproduced, f"Seed {seed}:\n{text}"

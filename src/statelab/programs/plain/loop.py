@@ -160,8 +160,8 @@ class Loop(asyncio.BaseEventLoop):
         self._has_timeouts = False
         #: What is left of the turn that is running. `_ready` is the next turn.
         self._turn: deque[Call] = deque()
-        #: For each timeout that ended in the last turn, the first call that it made ready.
-        self._timed_out: list[Call | None] = []
+        #: For each timeout that ended in the last turn, the calls that it made ready.
+        self._timed_out: list[list[Call]] = []
         #: The actor that the schedule has just named. Its next stretch of code is that step.
         self._chosen: str | None = None
         self._revisits: Revisits | None = None
@@ -315,9 +315,9 @@ class Loop(asyncio.BaseEventLoop):
             self._ready, self._turn = ready, turn = turn, ready
         timed_out, self._timed_out = self._timed_out, []
         while turn:
-            if timed_out and turn[0] in timed_out:
-                timed_out.remove(turn[0])
-                self._end_sleeps_first(turn[0])
+            if timed_out and (woken := next((c for c in timed_out if turn[0] in c), None)):
+                timed_out.remove(woken)
+                self._end_sleeps_first(woken)
             elif (call := turn.popleft()).is_wait:
                 self._reach_yield(call)  # type: ignore[arg-type]
             else:
@@ -375,7 +375,7 @@ class Loop(asyncio.BaseEventLoop):
         if wait.kind != "sleep":
             self._run(wait, is_a_step=True)
             if wait.kind == "timeout":
-                self._timed_out.append(ready[waiting] if len(ready) > waiting else None)
+                self._timed_out.append([*ready][waiting:])
         elif not wait._args[0].done():
             wait._args[0].set_result(wait._args[1])
             if len(ready) > waiting:
@@ -446,9 +446,9 @@ class Loop(asyncio.BaseEventLoop):
             if not (waits and self._end_one_before(self._ready, waits)):
                 return
 
-    def _end_sleeps_first(self, cancelled: Call) -> None:
+    def _end_sleeps_first(self, cancelled: list[Call]) -> None:
         """A sleep that ended in the same turn as a timeout may have its task go on first."""
-        while cancelled in self._turn:
+        while any(call in self._turn for call in cancelled):
             sleeps = [wait for wait in self._old_waits() if wait.kind == "sleep"]
             if not (sleeps and self._end_one_before(self._turn, sleeps)):
                 return
