@@ -78,6 +78,14 @@ def test_the_starter_fails_with_a_run_that_shows_why(challenge):
 LOCK, LAST = "lock = asyncio.Lock()\n", "last = []\n"
 
 
+def test_each_piece_of_slow_work_must_overlap():
+    challenge = CONTENT["two-users"].challenges[-1]
+    queued = challenge.program.solution.replace("        agent[", "        async with lock: agent[")
+    trial = next(run_trials(challenge, LOCK + queued))
+    assert trial.reason.endswith(f"the slow work of line {trial.line} at once.")
+    assert "look_up" in challenge.program.above.splitlines()[trial.line - 3]
+
+
 @pytest.mark.parametrize(
     ("answer", "reason"),
     [

@@ -91,6 +91,22 @@ async def run_tools(calls):
     results.extend((call, "cancelled") for call in calls)
 # endregion
 
+# region wrong
+async def run_tools(calls):
+    for n, call in enumerate(calls):
+        booking = asyncio.create_task(book(call))
+        try:
+            results.append((call, await asyncio.shield(booking)))
+        except asyncio.CancelledError:
+            try:
+                await asyncio.shield(booking)
+            except asyncio.CancelledError:
+                await booking
+            results.append((call, booking.result()))
+            results.extend((other, "cancelled") for other in calls[n + 1 :])
+            raise
+# endregion
+
 # region solution
 async def run_tools(calls):
     stopped = False

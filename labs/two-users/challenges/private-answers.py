@@ -20,7 +20,7 @@ async def ask_model(question):
 
 async def look_up(user, field):
     calls.append((user, field))
-    await asyncio.sleep(0.5)
+    await asyncio.sleep(1)
     return RECORDS[user][field]
 
 
@@ -77,6 +77,28 @@ async def answer(user, question):
         return agent["cache"][user, question]
 # endregion
 
+# region wrong
+lock = asyncio.Lock()
+
+
+async def answer(user, question):
+    if (user, question) not in agent["cache"]:
+        field = await ask_model(question)
+        async with lock:
+            agent["user"] = user
+            agent["cache"][user, question] = await look_up(agent["user"], field)
+    return agent["cache"][user, question]
+# endregion
+
+# region wrong
+async def answer(user, question):
+    cache = dict(agent["cache"])
+    if (user, question) not in cache:
+        cache[user, question] = await look_up(user, await ask_model(question))
+        agent["cache"] = cache
+    return cache[user, question]
+# endregion
+
 # region solution
 async def answer(user, question):
     if (user, question) not in agent["cache"]:
@@ -87,7 +109,9 @@ async def answer(user, question):
 
 
 async def chat(user):
-    for question in ASKS[user]:
+    for number, question in enumerate(ASKS[user]):
+        if question in ASKS[user][:number]:
+            await asyncio.sleep(5)  # The user forgets, and asks again.
         seen, own = await answer(user, question), RECORDS[user][FIELDS[question]]
         assert seen == own, f"{user} is told {seen}, and should be told {own}."
 

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from copy import deepcopy
-from dataclasses import dataclass
 from typing import Any
 
 from statelab.core.params import Params
@@ -25,15 +24,9 @@ from statelab.programs.worlds.world import World
 
 _SLOW_WORK = "slow_work"
 
-
-@dataclass
-class SlowWork:
-    """What the schedules that have been tried show of the slow work."""
-
-    #: Whether two actors did slow work in some schedule, and whether they did it at once in some
-    #: schedule.
-    by_two: bool = False
-    at_once: bool = False
+#: For each piece of slow work that two actors did in some schedule, whether they did it at once in
+#: some schedule. In plain asyncio, the key is the line that sleeps. In a world, it is None.
+SlowWork = dict[int | None, bool]
 
 
 class _AnsweredFile(WorldFile):
@@ -130,8 +123,8 @@ class AnsweredWorld(Program[Params]):
             if one.line and one.line.number in self._lines:
                 self._allow(one)
         rivals = [pending[actor] for actor in self._rivals]
-        self._seen.by_two |= sum(rival.thinks > 0 for rival in rivals) > 1
-        self._seen.at_once |= sum(rival.operation == "think" for rival in rivals) > 1
+        if not self._seen.get(None) and sum(rival.thinks > 0 for rival in rivals) > 1:
+            self._seen[None] = sum(rival.operation == "think" for rival in rivals) > 1
 
     def _allow(self, pending: Pending) -> None:
         kind, key = pending.operation, pending.key

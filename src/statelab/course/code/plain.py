@@ -52,16 +52,18 @@ class AnsweredScript(Script):
 class _SlowWorkObserver(Observer):
     def __init__(self, answer: Answer, seen: SlowWork) -> None:
         self._above, self._seen = range(answer.lines.start), seen
-        self._waits: list[Wait] = []
+        self._waits: dict[int | None, list[Wait]] = {}
 
     def see_wait(self, wait: Wait) -> None:
-        if wait.kind != "sleep" or wait.length < SLOW_SECONDS or _own_line() not in self._above:
+        is_slow = wait.kind == "sleep" and wait.length >= SLOW_SECONDS
+        if not is_slow or (line := _own_line()) not in self._above:
             return
         running: Any = asyncio.get_running_loop()
-        others = [other for other in self._waits if other.owner is not wait.owner]
-        self._seen.by_two |= bool(others)
-        self._seen.at_once |= any(o in running.waits and not o.cancelled() for o in others)
-        self._waits.append(wait)
+        waits = self._waits.setdefault(line, [])
+        others = [other for other in waits if other.owner is not wait.owner]
+        if others and not self._seen.get(line):
+            self._seen[line] = any(o in running.waits and not o.cancelled() for o in others)
+        waits.append(wait)
 
 
 def _own_line() -> int | None:

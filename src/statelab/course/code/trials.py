@@ -93,7 +93,7 @@ def _lab_of(challenge: MendCode, answer: Answer, slow_work: SlowWork) -> Program
 
 def _try(challenge: MendCode, title: str, code: str, report: Report | None) -> Trial:
     answer = Answer(challenge.program.under(challenge.trials[title]), code, challenge.hidden_names)
-    slow_work = SlowWork()
+    slow_work: SlowWork = {}
     lab = _lab_of(challenge, answer, slow_work)
     found = explore(
         lab, report=report, max_states=MAX_STATES, until=lambda outcome: outcome.verdict != "ok"
@@ -106,7 +106,9 @@ def _try(challenge: MendCode, title: str, code: str, report: Report | None) -> T
         return Trial(title, summary.headline, run, failure.message, line)
     if not found.complete:
         return Trial(title, summary.headline, run, "There are too many states. Take fewer steps.")
-    if challenge.must_overlap(title) and slow_work.by_two and not slow_work.at_once:
-        reason = "The checks hold, but in no schedule do two actors do their slow work at once."
-        return Trial(title, "The slow work never overlaps", run, reason)
+    for line, at_once in slow_work.items():
+        if challenge.must_overlap(title) and not at_once:
+            work = f"the slow work of line {line}" if line else "their slow work"
+            reason = f"The checks hold, but in no schedule do two actors do {work} at once."
+            return Trial(title, "The slow work never overlaps", run, reason, line)
     return Trial(title, summary.headline, run)
