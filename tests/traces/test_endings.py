@@ -77,6 +77,7 @@ NEXT_TURN = [event("user", {}, invocation="2"), event("a", {"k": 1}, invocation=
 SESSIONS = {
     "answered": ([ADK_CALL, ADK_RESULT, event("a", {})], []),
     "unanswered": ([ADK_CALL, *NEXT_TURN], ["unanswered"]),
+    "one id twice": ([ADK_CALL, ADK_CALL, ADK_RESULT, event("a", {})], ["unanswered"]),
     "long-running": ([tool("functionCall", longRunningToolIds=["c"])], []),
     "rewound": ([ADK_CALL, event("user", {}, None, "2", rewindBeforeInvocationId="1")], []),
     "no reply": ([ADK_CALL, ADK_RESULT], ["never finished"]),
@@ -99,6 +100,11 @@ def test_a_langgraph_state_alone_shows_a_call_with_no_result(ask):
     [finding] = inspected([{"values": {"chat": [ask]}, "next": []}]).findings
     assert (finding.kind, finding.path) == ("unanswered", "/chat")
     assert "book" in finding.text
+
+
+def test_a_langgraph_result_answers_only_one_call_with_its_id():
+    assert reported([{"values": {"chat": [ASKED, ASKED, ANSWER]}, "next": []}]) == ["unanswered"]
+    assert reported([{"values": {"copy": [ASKED], "chat": [ASKED, ANSWER]}, "next": []}]) == []
 
 
 @pytest.mark.parametrize("ending", [[], [CALL, FINISH], [FINISH]])

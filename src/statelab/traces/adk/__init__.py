@@ -96,13 +96,16 @@ def _report_endings(events: list[Event], log: Log) -> None:
         while event.rewinds and kept and kept[-1][0] >= starts.get(event.rewinds, step):
             kept.pop()
         kept.append((step, event))
-    calls: dict[str, tuple[int, Event, str]] = {}
+    # Some models give calls no id, or the same id in every turn. A result answers only the latest.
+    by_id: dict[str, list[tuple[int, Event, str]]] = {}
     for step, event in kept:
-        calls.update({call: (step, event, tool) for call, tool in event.calls})
+        for call, tool in event.calls:
+            by_id.setdefault(call, []).append((step, event, tool))
         for call, _ in event.results:
-            calls.pop(call, None)
-    paused = {event.invocation for call, (_, event, _) in calls.items() if call in event.waits_for}
-    for step, event, tool in calls.values():
+            del by_id.get(call, [])[-1:]
+    calls = [(call, *each) for call, left in by_id.items() for each in left]
+    paused = {event.invocation for call, _, event, _ in calls if call in event.waits_for}
+    for _, step, event, tool in calls:
         if event.invocation not in paused:
             report_call(log, tool, step)
     last = {event.invocation: step for step, event in kept if event.is_work}

@@ -12,18 +12,20 @@ EVERY_STEP = 'Save list(graph.get_state_history(config)), from a run without dur
 _JUMPS = {"input": "starts a run", "update": "edits the state", "fork": "forks the thread"}
 
 
-def _open_calls(state: Json, *, paused: bool = False) -> dict[str, tuple[str, str]]:
-    """The key and the tool of each call in a state's messages that has no result, by id."""
-    calls: dict[str, tuple[str, str]] = {}
+def _open_calls(state: Json, *, paused: bool = False) -> list[tuple[str, str, str]]:
+    """The id, the key and the tool of each call in a state's messages that has no result."""
+    calls: dict[str, list[tuple[str, str]]] = {}
     for key, value in as_object(state).items():
         messages = as_list(value)
         # The calls in the last message of a paused run, before any results, are still waiting.
         last = max((n for n, each in enumerate(messages) if not result_of(each)), default=0)
         for number, message in enumerate(messages):
-            calls.pop(result_of(message), None)
-            if not (paused and number == last):
-                calls.update({call: (key, tool) for call, tool in calls_in(message)})
-    return calls
+            del calls.get(result_of(message), [])[-1:]
+            for call, tool in () if paused and number == last else calls_in(message):
+                # A model may use an id again. Under another key, it is a copy of the same call.
+                earlier = [each for each in calls.get(call, []) if each[0] == key]
+                calls[call] = [*earlier, (key, tool)]
+    return [(call, *each) for call, left in calls.items() for each in left]
 
 
 def oldest_first(history: list[Checkpoint]) -> list[Checkpoint]:
@@ -78,7 +80,7 @@ class Thread:
             doubt_ending(log, f"the trace ends with {nodes} still to run")
         if calls and not log.steps:
             log.step("graph", "load", "holds the saved messages")
-        for call, (key, tool) in calls.items():
+        for call, key, tool in calls:
             report_call(log, tool, self.graph.call_steps.get(call, 1), pointer((key,)))
 
     def _is_paused(self) -> bool:
