@@ -143,7 +143,8 @@ def test_a_crash_takes_the_memory_of_its_own_actor_alone(written):
 def test_at_the_bound_on_states_nothing_is_solved(written, monkeypatch):
     monkeypatch.setattr(trials, "MAX_STATES", 10)
     assert list(flaws(written())) == [
-        "the solution fails: There are too many states. Take fewer steps."
+        "the solution fails: There are too many states. Make each variable that you change local. "
+        "Take fewer steps."
     ]
 
 

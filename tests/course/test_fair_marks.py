@@ -54,6 +54,13 @@ def test_a_value_that_a_check_cannot_read_gets_no_authors_advice():
     answer = 'async def agent(role):\n    await world.put("plan", 1)'
     fault = fault_in(CHALLENGES["trip/merge-the-draft"][0], answer)
     assert ("TypeError" in fault, "assert" in fault) == (True, False)
+    assert "return the whole new value" in fault
+
+
+def test_a_name_that_is_shown_but_hidden_is_explained():
+    answer = "async def researcher(position, source):\n    SOURCES"
+    fault = fault_in(CHALLENGES["researchers/in-plan-order"][0], answer)
+    assert fault.endswith("is not defined. Only the fixed code may use SOURCES.")
 
 
 # From Python 3.12 on, nothing is rewritten, so Python itself confirms these values.

@@ -98,7 +98,7 @@ def merges_or_reports(state):
     for file, text in drafts:
         if not files.get(file, "").startswith(text):
             what = f"The text {text!r} of {file}"
-            assert text in reported, f"{what} was lost."
+            assert text in reported, f"{what} is not merged or in conflicts."
             changed = not text.startswith(files.get(file, ""))
             assert changed, f"{what} could have merged."
             reported.remove(text)

@@ -117,7 +117,10 @@ def _keep_to_the_task(tree: ast.Module, *, is_plain: bool) -> None:
         match node:
             case ast.Import() | ast.ImportFrom():
                 given = "asyncio" if is_plain else "world"
-                problem = f"An answer imports nothing. Use {given}, and the code above your own."
+                problem = (
+                    f"Remove this line, because an answer imports nothing. It already has {given}, "
+                    "Python's built-ins and the code above it. Type annotations need no import."
+                )
             case ast.Attribute(ctx=ast.Store() | ast.Del()):
                 problem = "An answer cannot change an attribute. Use a variable, or a key."
             case ast.Await() if node in top_level:

@@ -21,6 +21,7 @@ MAX_STATES = 100_000
 MAX_CHARACTERS = 10_000
 #: A sentence of advice for the author of a whole program. A learner cannot follow it here.
 _FOR_AUTHORS = re.compile(r"(?<=\.) [^.]*(World\b|by assert|world\.(think|start)).*?\.(?= |$)")
+_NOT_DEFINED = re.compile(r"name '(\w+)' is not defined")
 
 Report = Callable[[Progress], None]
 
@@ -52,7 +53,8 @@ def run_trials(challenge: MendCode, answer: Json, report: Report | None = None) 
         except ProgramError as error:
             mistake = error.mistake
             line = _innermost(own_lines, *mistake.callers, mistake.line)
-            raise ProgramError(Mistake(_FOR_AUTHORS.sub("", mistake.message), line)) from None
+            message = _for_a_learner(challenge, _FOR_AUTHORS.sub("", mistake.message))
+            raise ProgramError(Mistake(message, line)) from None
 
 
 def fault_in(challenge: MendCode, answer: Json) -> str:
@@ -76,6 +78,19 @@ def flaws(challenge: MendCode) -> Iterator[str]:
     }.items():
         if not fault_in(challenge, code):
             yield f"{name} passes"
+
+
+def _for_a_learner(challenge: MendCode, message: str) -> str:
+    """Add the advice that only an answer needs, because it sits inside fixed code."""
+    missing = _NOT_DEFINED.search(message)
+    if missing and missing[1] in challenge.hidden_names:
+        return f"{message[: missing.end()]}. Only the fixed code may use {missing[1]}."
+    if re.match(r"The check \w+ raised ", message):
+        return (
+            f"{message} Your code stored a value that it cannot read. Give world.put the whole "
+            "new value, and return the whole new value from a function for world.update."
+        )
+    return message
 
 
 def _innermost(own_lines: range, *stack: int | None) -> int | None:
@@ -103,9 +118,12 @@ def _try(challenge: MendCode, title: str, code: str, report: Report | None) -> T
     if failure := lab.failure(run.states[-1]):
         at = failure.line  # A check that fails has no line of the learner's, and shows its own.
         line = (_innermost(answer.lines, *at.callers, at.number) or at.number) if at else None
-        return Trial(title, summary.headline, run, failure.message, line)
+        return Trial(title, summary.headline, run, _for_a_learner(challenge, failure.message), line)
     if not found.complete:
-        return Trial(title, summary.headline, run, "There are too many states. Take fewer steps.")
+        # A world's states are not merged if its code changes memory that is outside the world.
+        advice = "" if challenge.program.is_plain else "Make each variable that you change local. "
+        reason = f"There are too many states. {advice}Take fewer steps."
+        return Trial(title, summary.headline, run, reason)
     for line, at_once in slow_work.items():
         if challenge.must_overlap(title) and not at_once:
             work = f"the slow work of line {line}" if line else "their slow work"
