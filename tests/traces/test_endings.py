@@ -4,6 +4,7 @@ import pytest
 
 from statelab.traces.inspection import CHECK_THE_CODE
 from statelab.traces.view import overview
+from statelab.traces.view.findings import page
 from statelab.traces.view.selection import Selection
 from tests.traces.dumps import delta, event, inspected, op, snapshot, verdict
 
@@ -114,6 +115,11 @@ def test_only_an_amber_answer_points_to_checking_the_code(ending):
     assert amber == (ending != [FINISH]) == (CHECK_THE_CODE in inspection.notes)
     assert amber == ("statelab check agent.py" in overview(Selection(inspection))["doubts"])
     assert inspection.assurance.count(".") == 1
+
+
+def test_a_writer_that_drops_its_own_item_is_named_once():
+    inspection = inspected([start(), *STREAMS["a delta emptied"][0]])
+    assert page(Selection(inspection), 0)["markup"].count("<bdi") == 1
 
 
 def test_a_langgraph_step_that_was_never_saved():

@@ -90,7 +90,7 @@ def place(path: str, limit: int = 200) -> Element:
 
 def _item(selection: Selection, finding: Finding) -> Element:
     *harmed, last = finding.actors
-    shown = [*harmed[: _MOST_ACTORS - 1], last]
+    shown = dict.fromkeys([*harmed[: _MOST_ACTORS - 1], last])
     return tag(
         "li.finding",
         tag("h3", badge(finding), " ", where(finding)),

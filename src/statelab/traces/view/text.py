@@ -9,10 +9,10 @@ from statelab.traces.inspection import Kind
 
 #: The label and the verdict for a warning of each kind, with the worst kind first.
 WARNINGS: dict[Kind, tuple[str, str]] = {
-    "overwritten": ("Replaced", "Check that these values were meant to be replaced."),
+    "overwritten": ("Replaced", "Check that each replaced value was meant to go."),
     "patch_failed": ("Guard held", "No edit was erased. Check that the sender tries again."),
-    "duplicated": ("Repeated", "Check that these items were meant to be added again."),
-    "dropped": ("Dropped", "Check that these items were meant to be left out."),
+    "duplicated": ("Repeated", "Check that each repeated item was meant to come twice."),
+    "dropped": ("Dropped", "Check that each dropped item was meant to go."),
     "mixed_runs": ("Run id changed", "Check that each request has an agent of its own."),
     "unanswered": ("No result", "A tool call never got its result."),
     "unfinished": ("Unfinished", "A run stopped before its end."),
