@@ -108,3 +108,8 @@ def test_only_an_answer_that_does_the_work_passes(challenge, answer, reason):
     fault = fault_in(challenge, answer)
     assert fault.startswith(reason)
     assert bool(fault) == bool(reason)
+
+
+def test_an_answer_may_import_the_asyncio_that_it_has(challenge):
+    assert fault_in(challenge, f"import asyncio\n{challenge.program.solution}") == ""
+    assert "imports nothing" in fault_in(challenge, f"import os\n{challenge.program.solution}")

@@ -34,6 +34,8 @@ class Answer:
         self._source, self._hidden = source, hidden
         self.text = source.above + code + source.below
         self.lines = range(source.first_line, source.first_line + code.count("\n"))
+        if source.is_plain:  # The answer has asyncio already, and many write this line by habit.
+            code = re.sub(r"(?m)^import asyncio *$", "", code)
         # Each part is compiled by itself, with its lines where the whole program has them.
         self._own = "\n" * (self.lines.start - 1) + for_this_python(code)
         self._below = "\n" * (self.lines.stop - 1) + source.below
