@@ -510,3 +510,19 @@ def test_what_a_program_prints_ends_its_line_and_stops_at_the_failure():
     text += "    try: assert not main\n    finally: print('Traceback')\nasyncio.run(main())"
     explore(load_program(text, "race.py", Output(printed.append))(Params()))
     assert "".join(printed) == "50%\n"
+
+
+def test_a_value_that_was_deleted_is_said_to_be_missing():
+    text = """
+        import asyncio
+        pending = {"job": 1}
+        async def take():
+            if "job" in pending:
+                await asyncio.sleep(1)
+                del pending["job"]
+        async def main():
+            await asyncio.gather(take(), take())
+        asyncio.run(main())
+    """
+    lines = View(play(load_program(dedent(text))(Params()))).snapshot().iter("span")
+    assert [line.text for line in lines] == ['pending["job"] = 1', 'pending["job"] is missing']

@@ -95,7 +95,13 @@ class View(TimelineView, Generic[S]):
             return super().snapshot()
         values = [self.story.values(step) for step in range(self.last_step + 1)]
         rows = [*dict.fromkeys(name for texts in values for name in texts)]
-        lines = [{(rows.index(n),): f"{n} = {text}" for n, text in at.items()} for at in values]
+        lines = [
+            {
+                (row,): f"{n} = {at[n]}" if n in at else f"{n} is missing"
+                for row, n in enumerate(rows)
+            }
+            for at in values
+        ]
         shown = panels.json_lines(lines) if rows else panels.empty("None were seen.", until=None)  # type: ignore[arg-type]
         return panels.panel("Shared values", shown, follow=True)
 
