@@ -31,14 +31,14 @@ def compile_labs() -> Compiled:
 def archive_of_each(labs: Compiled) -> Files:
     """The archive of each lab, by the lab's id."""
     folders: dict[str, Files] = {}
+    compiled = unpack(labs.archive)
     # A page shows the code of a program's actors.
     shown = {
         path: data
         for path, data in lab_files().items()
-        if path.endswith(".py") and "/code/" not in path and b"async def" in data
+        if f"{path}c" in compiled and b"async def" in data
     }
-    compiled = unpack(labs.archive)
-    for path, data in (compiled | {p: d for p, d in shown.items() if f"{p}c" in compiled}).items():
+    for path, data in (compiled | shown).items():
         lab, _, inside = path.partition("/")
         folders.setdefault(lab, {})[inside] = data
     return {lab: pack(files) for lab, files in folders.items()}

@@ -23,7 +23,7 @@ def produce(bundle: Bundle) -> None:
     stdlib = standard_library()
     packages = compile_files("packages", package_files, strip=True)
     statelab, labs = _for_lab_pages(compile_statelab()), compile_labs()
-    loaded = prune.trace(stdlib, packages, statelab, _for_lab_pages(labs), extensions)
+    loaded = prune.trace(stdlib, packages, statelab, labs, extensions)
     kept = prune.reachable(loaded, stdlib.imports | packages.imports)
 
     # Only `statelab grade` reads these two, to start the same Python under Node.

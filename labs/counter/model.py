@@ -49,22 +49,18 @@ class State(NamedTuple):
     compensation: Literal["off", "applied", "refused"] = "off"
 
 
-#: What a learner calls a cell. A commit rule looks only at its value and its revision.
-Versioned = Cell
-
-
 # A commit rule returns the value to store, or None to refuse the commit as a conflict.
-def last_write_wins(store: Versioned, draft: Versioned, delta: int) -> int | None:
+def last_write_wins(store: Cell, draft: Cell, delta: int) -> int | None:
     return draft.value + delta
 
 
-def compare_and_swap(store: Versioned, draft: Versioned, delta: int) -> int | None:
+def compare_and_swap(store: Cell, draft: Cell, delta: int) -> int | None:
     if store.revision != draft.revision:
         return None
     return draft.value + delta
 
 
-def atomic_increment(store: Versioned, draft: Versioned, delta: int) -> int | None:
+def atomic_increment(store: Cell, draft: Cell, delta: int) -> int | None:
     return store.value + delta
 
 

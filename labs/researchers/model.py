@@ -84,15 +84,6 @@ class State(NamedTuple):
         return sum(self.lists, ()) if self.status == "succeeded" else ()
 
 
-# A merge function returns what a key holds after a branch has written to it.
-def overwrite(stored: list[str], written: list[str]) -> list[str]:
-    return written
-
-
-def reducer(stored: list[str], written: list[str]) -> list[str]:
-    return stored + written
-
-
 class Researchers(Lab[ResearchersParams, State]):
     id = "researchers"
     parameters = ResearchersParams
@@ -113,7 +104,6 @@ class Researchers(Lab[ResearchersParams, State]):
         self.order = "ab" if params.first == "a" else "ba"
         self.is_parallel = params.execution == "parallel"
         self.holds_writes = self.is_parallel and params.merge != "overwrite"
-        self.merge = reducer if params.merge == "reducer" else overwrite
 
     def initial(self) -> State:
         return State("waiting", ((),) * len(self.keys))
@@ -163,8 +153,9 @@ class Researchers(Lab[ResearchersParams, State]):
         return state._replace(status="merged")
 
     def _land(self, state: State, name: str) -> State:
-        merged = self.merge(list(self.stored(state, name)), list(state.branch(name).wrote or ()))
-        lists = dict(zip(self.keys, state.lists, strict=True)) | {self.key_of[name]: tuple(merged)}
+        kept = self.stored(state, name) if self.params.merge == "reducer" else ()
+        merged = kept + (state.branch(name).wrote or ())
+        lists = dict(zip(self.keys, state.lists, strict=True)) | {self.key_of[name]: merged}
         return state._replace(lists=tuple(lists.values()))
 
     def outcome(self, state: State) -> Outcome:

@@ -108,10 +108,8 @@ class Trip(Lab[TripParams, State]):
         current = state.plan.get(path)
         patch = Arrival(
             kind=intent.kind,
-            text=intent.text,
             planned=intent.planned_from(draft.seen),
             replanned=intent.planned_from(current),
-            current=current,
             stale=current != draft.seen,
             edited=path in state.edited,
         )

@@ -14,13 +14,10 @@ class Arrival(NamedTuple):
 
     #: "title" or "note".
     kind: str
-    #: What the agent has to say.
-    text: str
     #: What the patch would write, planned from the value that the agent saw.
     planned: str
     #: What the agent would write if it saw the current value.
     replanned: str
-    current: str
     #: Whether the field has changed since the agent saw it, so that a JSON Patch `test` fails.
     stale: bool
     #: Whether the person has edited this field.
