@@ -12,7 +12,8 @@ from statelab.core.errors import StatelabError
 from statelab.core.lab import Move
 from statelab.core.runner import play
 from statelab.course.outline import open_course
-from statelab.draw.figure import _trimmed, figure_scene
+from statelab.draw.figure import _trimmed
+from statelab.draw.scene import titled_figure
 from statelab.site.lessons.figure import lesson_figure
 from statelab.site.lessons.lesson import lab_lesson
 from statelab.site.lessons.schedules import Schedules
@@ -222,7 +223,8 @@ def test_the_shorter_of_two_runs_waits_at_its_end(site):
 
 def test_a_lane_in_which_nothing_happens_is_left_out(site):
     def picture(**params):
-        return figure_scene(site.catalog.view("counter")(run("counter", **params)))["picture"]
+        view = site.catalog.view("counter")(run("counter", **params))
+        return titled_figure(view, with_code=False)["picture"]
 
     assert "Checkpoint" in picture(crash=False)
     assert "Checkpoint" not in picture(crash=False, rounds=1)

@@ -94,7 +94,7 @@ class Bar(NamedTuple):
 class Key(NamedTuple):
     """An entry in the legend."""
 
-    sample: Literal["card", "dashed", "lost", "thread", "stale", "bar"]
+    sample: Literal["card", "dashed", "lost", "thread", "stale"]
     meaning: str
     text: str = ""
 

@@ -44,14 +44,6 @@ class Parts(NamedTuple):
     steps: range | None = None
 
 
-def figure_scene(view: TimelineView, code: Child = None) -> FigureScene:
-    """One run, with its chat, list or document above its lanes, and `code` below them."""
-    shown = {"": view}
-    return scene_of(
-        shown, Parts(things_of(shown), True, None if code is None else tag("div", code))
-    )
-
-
 def scene_of(
     views: Mapping[str, TimelineView],
     parts: Parts,

@@ -9,7 +9,7 @@ from statelab.core.parsing import spell, spell_changes
 from statelab.core.runner import Run
 from statelab.core.timeline import Step
 from statelab.core.words import counted
-from statelab.draw.figure import figure_scene
+from statelab.draw.figure import Parts, code_of, scene_of, things_of
 from statelab.draw.form import FormView
 from statelab.draw.markup import html
 from statelab.draw.scene_data import Choice, FigureScene, Frame, LabScene, RunName, Scene
@@ -77,7 +77,10 @@ def lab_scene(view: AnyView, *, with_figure: bool = False) -> LabScene:
 
 
 def titled_figure(view: TimelineView, *, with_code: bool = True) -> FigureScene:
-    return {**figure_scene(view, code=view.code() if with_code else None), "title": _title(view)}
+    """One run, with its chat, list or document above its lanes, and its code below them."""
+    shown = {"": view}
+    parts = Parts(things_of(shown), code=code_of(shown) if with_code else None)
+    return {**scene_of(shown, parts), "title": _title(view)}
 
 
 def _title(view: TimelineView) -> str:

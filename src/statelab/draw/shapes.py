@@ -108,8 +108,6 @@ def sample(key: Key) -> tuple[Element, float]:
     if key.sample in ("thread", "stale"):
         kind = "thread.dashed" if key.sample == "stale" else "thread"
         return toned("plain", line((box.left, box.y), (box.right, box.y), kind)), width
-    if key.sample == "bar":
-        return toned("plain", bar(box)), width
     example = Card("", 0, key.text, dashed=key.sample == "dashed")
     return _face(example, "loss" if key.sample == "lost" else "plain", box), width
 

@@ -51,10 +51,13 @@ class View(TimelineView, Generic[S]):
         self.run = run
         self.lab = run.lab
 
+    @classmethod
+    def move_label(cls, action: str) -> str:
+        return cls.move_words.get(action, action.replace("_", " "))
+
     def bar_label(self, step: int) -> str:
         """The words on a step's bar, in a figure's time line."""
-        action = self.timeline.steps[step].action
-        return self.move_words.get(action, action.replace("_", " "))
+        return self.move_label(self.timeline.steps[step].action)
 
     def listing(self) -> Listing | None:
         """The code to show beside the picture. A state machine's view can `follow` a program."""

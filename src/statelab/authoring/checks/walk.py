@@ -14,6 +14,7 @@ from statelab.core.params import settings_of
 from statelab.core.parsing import spell_changes
 from statelab.core.runner import MAX_STEPS, play, set_up
 from statelab.core.words import listing, shorten
+from statelab.draw.history import is_within
 from statelab.draw.items import items_over_time
 from statelab.programs.lab import Program
 
@@ -147,7 +148,7 @@ class _Walk:
     def _check_keys(self, method: str, keys: Sequence[str], *states: Hashable) -> None:
         entries = [entry for state in states if keys for entry in self.lab.snapshot(state)]
         for key in keys:
-            if not any(f"{key}/".startswith(f"{entry}/") for entry in entries):
+            if not any(is_within(key, entry) for entry in entries):
                 hint = suggest(key, dict.fromkeys(entries))
                 raise self._mistake(
                     method, f"names {quote(key)}, which is not in the snapshot. {hint}"

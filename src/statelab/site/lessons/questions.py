@@ -69,7 +69,7 @@ def replies_to(asked: Prediction) -> list[str]:
 def by_hand(view: AnyView, options: FigureOptions, until: int) -> ByHand:
     """What to say of a run whose steps the reader may choose, up to the step `until`."""
     run, goal, answers = view.run, options.goal, options.answers
-    actions = [view.move_words.get(s.action, s.action.replace("_", " ")) for s in run.steps]
+    actions = [view.move_label(step.action) for step in run.steps]
     chosen = shown = "That is one order. Another may end differently."
     rank = 0
     if goal and reaches(run.lab, run.outcome, goal):

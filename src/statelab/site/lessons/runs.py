@@ -70,7 +70,7 @@ class FigureRuns:
             variant = self._add_variant(timed[slider.opening].run)
             variant["positions"] = slider.positions(place, self.number_of, self._label)
         name = actors_of(self.views).get(slider.actor, (slider.actor,))[0]
-        label = self._options.label or slider.label(name, self._words)
+        label = self._options.label or slider.label(name, self._view.move_label)
         return SliderControl(slider.actor, label, len(slider.values) - 1, slider.opening)
 
     def add_tiles(self, openings: Sequence[Run[Any]]) -> None:
@@ -125,10 +125,7 @@ class FigureRuns:
     def _label(self, run: Run[Any], wait: TimedStep) -> str:
         """A wait that was cut short never became a step, so only its action is known."""
         view = self.views[self.number_of(run)]
-        return self._words(wait.action) if wait.is_cut else view.bar_label(wait.step)
-
-    def _words(self, action: str) -> str:
-        return self._view.move_words.get(action, action.replace("_", " "))
+        return view.move_label(wait.action) if wait.is_cut else view.bar_label(wait.step)
 
 
 def values_of(run: Run[Any], options: FigureOptions) -> dict[str, str]:

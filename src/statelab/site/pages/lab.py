@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
-from importlib import import_module
-from pkgutil import iter_modules
 from typing import Any, Literal, NamedTuple, TypedDict
 
 from statelab.core.errors import StatelabError
@@ -15,7 +13,6 @@ from statelab.course.content import Experiment
 from statelab.draw.form import FormView
 from statelab.draw.scene import lab_scene
 from statelab.draw.scene_data import RunName
-from statelab.site import tools
 
 # TypeScript's types are generated from this import.
 from statelab.site.lessons.data import FigureData as FigureData
@@ -24,7 +21,7 @@ from statelab.site.lessons.lesson import lab_lesson
 from statelab.site.lessons.saved_figure import page_around_scene
 from statelab.site.links import fragment
 from statelab.site.site import Site
-from statelab.site.tools.challenges import ChallengeData
+from statelab.site.tools import challenges, explore
 
 
 class Prebuilt(TypedDict):
@@ -39,7 +36,7 @@ class LabConfig(TypedDict):
     defaults: dict[str, str]
     #: The runs that the build has drawn. The default's scene is in the page too.
     prebuilt: list[Prebuilt]
-    challenges: list[ChallengeData]
+    challenges: list[challenges.ChallengeData]
     #: The setting that holds the reader's own moves, if the view has a form.
     editsParam: str | None
     #: Whether every run must come with its small figure.
@@ -86,16 +83,12 @@ def lab_context(site: Site, name: str) -> dict[str, Any]:
     scenes = [lab_scene(view(run), with_figure=True) for run in distinct]
     scene = scenes[0].copy()
     del scene["figure"]  # Only Share needs the figure, and Share fetches it.
-    prepared = {
-        tool.name: import_module(f"{tools.__name__}.{tool.name}").prepare(site, name)
-        for tool in iter_modules(tools.__path__)
-    }
     config: LabConfig = {
         "lab": name,
         "onChange": view.on_change,
         "defaults": scene["values"],
         "prebuilt": [{"run": one["run"], "asset": site.add_data("run", one)} for one in scenes],
-        "challenges": prepared["challenges"],
+        "challenges": challenges.prepare(site, name),
         "editsParam": view.reader.parameter if issubclass(view, FormView) else None,
         "wantsFigures": False,
         "figurePage": site.add_data("figure-page", page_around_scene()),
@@ -117,7 +110,7 @@ def lab_context(site: Site, name: str) -> dict[str, Any]:
         "scene": scene,
         "scene_with_figure": scenes[0],
         "config": config,
-        "tools": prepared,
+        "explore": explore.prepare(site, name),
     }
 
 

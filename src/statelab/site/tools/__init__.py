@@ -1,1 +1,1 @@
-"""What the build prepares for each tool of a lab page: `prepare(site, lab_id)` in each."""
+"""What the build prepares for the Challenges and Every schedule tabs of a lab page."""
