@@ -4,6 +4,7 @@ import {
   type FromFrame,
   heightIn,
   type Id,
+  PERMISSIONS,
   post,
   SLIDE_START,
   SLIDE_STOP,
@@ -121,7 +122,7 @@ class StateLab extends HTMLElement {
     const frame = make("iframe", {
       src: fragment ? `${page}#${fragment}` : page.href,
       title: this.title || `statelab: ${name}`,
-      allow: "fullscreen; clipboard-write",
+      allow: PERMISSIONS,
     });
     const giveUp = () => {
       if (this.#ready || this.#frame !== frame) return;

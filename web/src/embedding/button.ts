@@ -5,8 +5,8 @@ import type { LabPage } from "../lab/page";
 import { closestTarget, find, findAll, fromTemplate, make } from "../ui/dom";
 import { copyWith } from "../ui/save";
 import { tallestHeight } from "./measure";
-import { post } from "./protocol";
-import { addressOf, type Embed, elementSnippet, frameSnippet, PERMISSIONS } from "./snippets";
+import { PERMISSIONS, post } from "./protocol";
+import { addressOf, type Embed, elementSnippet, frameSnippet } from "./snippets";
 import "./dialog.css";
 
 /** A plain frame's height where the preview cannot be measured. */

@@ -13,6 +13,9 @@ export type FromFrame =
   | { type: "replay"; id?: Id; replay: string }
   | { type: "error"; id?: Id; message: string };
 
+/** The `allow` attribute of a frame that holds a lab. */
+export const PERMISSIONS = "fullscreen; clipboard-write";
+
 /** Canvas's own message, which `<state-lab>` obeys too. */
 export const RESIZE = "lti.frameResize";
 

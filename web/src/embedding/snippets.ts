@@ -1,14 +1,13 @@
 /** The HTML that an instructor pastes, as a page at the site's root writes it. */
 
 import { type Link, writeLink } from "../lab/link";
+import { PERMISSIONS } from "./protocol";
 
 export interface Embed {
   lab: string;
   title: string;
   link: Link;
 }
-
-export const PERMISSIONS = "fullscreen; clipboard-write";
 
 /** A figure has no background of its own to set it apart from the page. */
 const EDGE: [string, string] = ["style", "outline:1px solid #8885;border-radius:10px"];

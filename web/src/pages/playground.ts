@@ -8,7 +8,6 @@ import { find } from "../ui/dom";
 import { onDropOrPaste } from "../ui/files";
 import { followPreferences } from "../ui/preferences";
 import { showEngineStatus } from "../ui/python";
-import "../lab/document.css";
 import "../playground/playground.css";
 
 followPreferences();

@@ -12,7 +12,7 @@ export class Tabs {
 
   constructor(
     private readonly list: HTMLElement,
-    first?: string,
+    first: string,
   ) {
     this.tabs = findAll(list, "[role=tab]");
     for (const tab of this.tabs) {
@@ -22,7 +22,7 @@ export class Tabs {
       };
     }
     list.onkeydown = (event) => this.navigate(event);
-    this.select(first ?? this.names[0] ?? "");
+    this.select(first);
   }
 
   get names(): string[] {
