@@ -4,6 +4,8 @@ Each sleep takes a seeded random time, on a clock that never really waits.
 """
 
 import asyncio
+import sys
+from collections import Counter, defaultdict
 from random import Random
 from selectors import SelectSelector
 from types import SimpleNamespace
@@ -24,15 +26,21 @@ class Clock(SelectSelector):
 
 class Timing:
     def __init__(self, seed):
-        self.random, self.slow_sleeps, self.overlapped = Random(seed), 0, False
+        self.random, self.sleeping = Random(seed), Counter()
+        #: The tasks that have done each function's slow work, and the work that two did at once.
+        self.workers, self.overlapped = defaultdict(set), set()
 
     async def sleep(self, seconds):
-        self.slow_sleeps += seconds >= 1
-        self.overlapped |= self.slow_sleeps > 1
+        work = sys._getframe(1).f_code.co_name
+        self.sleeping[work] += 1
+        if seconds >= 1:
+            self.workers[work].add(asyncio.current_task())
+        if self.sleeping[work] > 1:
+            self.overlapped.add(work)
         try:
             await asyncio.sleep(self.random.expovariate(1))
         finally:
-            self.slow_sleeps -= seconds >= 1
+            self.sleeping[work] -= 1
 
     def run(self, main):
         clock = Clock()
@@ -45,7 +53,7 @@ class Timing:
 def passes_on_real_asyncio(challenge, title, answer):
     source = challenge.program
     text = source.above.replace("import asyncio", "") + answer + source.below
-    code, overlapped = compile(text, "<timed>", "exec"), False
+    code, shared, overlapped = compile(text, "<timed>", "exec"), set(), set()
     for timing in map(Timing, range(RUNS)):
         module = SimpleNamespace(**vars(asyncio) | {"sleep": timing.sleep, "run": timing.run})
         scope = {"asyncio": module}
@@ -53,5 +61,6 @@ def passes_on_real_asyncio(challenge, title, answer):
             exec(code, scope, Settings(challenge.trials[title], scope))
         except AssertionError:
             return False
+        shared |= {work for work, tasks in timing.workers.items() if len(tasks) > 1}
         overlapped |= timing.overlapped
-    return overlapped or not challenge.must_overlap(title)
+    return shared <= overlapped or not challenge.must_overlap(title)
