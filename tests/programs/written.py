@@ -5,6 +5,9 @@ from textwrap import dedent, indent
 
 import statelab
 from statelab import programs
+from statelab.core.explorer import explore
+from statelab.core.params import Params
+from statelab.core.summary import Summary
 from statelab.programs.loading import load_program
 
 EXAMPLES = Path(programs.__file__).with_name("examples")
@@ -25,3 +28,8 @@ def explored(text):
 
 def played(text, schedule=None):
     return statelab.run(load_program(text), schedule=schedule)
+
+
+def shown(text, file="race.py", folder=None):
+    lab = load_program(dedent(text), file, folder=folder)(Params())
+    return Summary(lab, explore(lab)).run

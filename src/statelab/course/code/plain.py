@@ -10,7 +10,8 @@ from statelab.course.code.demands import SlowWork
 from statelab.course.code_source import SLOW_SECONDS
 from statelab.programs.mistakes import LEARNERS_FILE, raised_at
 from statelab.programs.plain.calls import Wait
-from statelab.programs.plain.loop import Observer, Scheduler
+from statelab.programs.plain.loop import Observer
+from statelab.programs.plain.scheduler import Scheduler
 from statelab.programs.plain.script import Script
 from statelab.programs.runtime.hooks import hooks
 from statelab.programs.runtime.printing import SILENCE, Output

@@ -18,23 +18,20 @@ import asyncio
 import sys
 from bisect import insort
 from collections import deque
-from collections.abc import Coroutine, Generator, Iterator, Sequence, Sized
+from collections.abc import Iterator, Sequence, Sized
 from contextvars import Context, copy_context
 from itertools import chain
 from math import inf
 from operator import attrgetter
-from types import SimpleNamespace, coroutine
 from typing import Any, NoReturn, Protocol
 from weakref import WeakSet
 
 from statelab.programs.mistakes import Failure, Line, Mistake
 from statelab.programs.plain.calls import Call, Kind, Wait
 from statelab.programs.plain.polling import Revisits
-from statelab.programs.plain.tasks import Task, Tasks, frames_of
+from statelab.programs.plain.tasks import Task, Tasks, frames_of, unwind
 from statelab.programs.plain.threads import work
-from statelab.programs.runtime.environment import Environment, Names, replace_names, set_names
 from statelab.programs.runtime.hooks import UPTIME, Halt, hooks, is_called_by_a_library
-from statelab.programs.runtime.sets import OrderedSet
 from statelab.programs.tree import Execution
 
 MAX_TASKS = 10_000
@@ -68,7 +65,7 @@ _NOTHING = _Nothing()
 class Observer(Protocol):
     """Follows a run that someone looks at. It must not change the run."""
 
-    def see_start(self, scheduler: "Scheduler", scope: dict[str, Any]) -> None:
+    def see_start(self, registry: Tasks, scope: dict[str, Any]) -> None:
         """The program is about to run from its top, with these globals."""
 
     def see_wait(self, wait: Wait) -> None:
@@ -82,63 +79,8 @@ class Observer(Protocol):
     def after_call(self, loop: "Loop", call: Call) -> None:
         """If the call made a step, the step is in the execution's schedule by now."""
 
-    def see_end(self, scheduler: "Scheduler", scope: dict[str, Any]) -> None:
+    def see_end(self, registry: Tasks, scope: dict[str, Any]) -> None:
         """The program has ended, and nothing has been cleared away yet."""
-
-
-class Scheduler(Tasks):
-    """What the loops of one run share. A program may call `asyncio.run` more than once."""
-
-    def __init__(
-        self, environment: Environment, execution: Execution, observer: Observer | None = None
-    ) -> None:
-        super().__init__(environment)
-        self.execution, self.observer = execution, observer
-        self.loops: list[Loop] = []
-        #: Exceptions that asyncio would only have logged.
-        self.logged: list[BaseException] = []
-        self.started_a_task = False
-        self._current: asyncio.AbstractEventLoop | None = None
-
-    def __enter__(self) -> None:
-        """Become asyncio's source of loops. A browser or a notebook has one running already."""
-        self._outer_loop = running = asyncio._get_running_loop()
-        self._outer_task = task = running and asyncio.current_task(running)
-        if running and task:
-            asyncio._leave_task(running, task)
-        asyncio._set_running_loop(None)
-        events = {"_event_loop_policy": self, "new_event_loop": self.new_event_loop}
-        self._originals = replace_names([(vars(asyncio.events), events), *_STAND_INS])
-
-    def __exit__(self, *_: object) -> None:
-        self.started_a_task = bool(self.tasks)
-        for task in self.tasks:
-            task._log_destroy_pending = task._log_traceback = False  # type: ignore[attr-defined]
-            if not task.done():
-                _close(task.get_coro())
-            # asyncio would otherwise search the tasks of old runs, until they are collected.
-            asyncio._unregister_task(task)
-        for loop in self.loops:
-            loop.close()
-        set_names(self._originals)
-        asyncio._set_running_loop(self._outer_loop)
-        if self._outer_loop and self._outer_task:
-            asyncio._enter_task(self._outer_loop, self._outer_task)
-        # These references make cycles, which only the collector could free, and it is slow.
-        self.tasks, self.loops, self.logged, self._originals, self._current = [], [], [], [], None
-
-    # asyncio calls the next three methods on its policy.
-
-    def new_event_loop(self) -> "Loop":
-        self.loops.append(Loop(self))
-        return self.loops[-1]
-
-    def get_event_loop(self) -> asyncio.AbstractEventLoop:
-        self._current = self._current or self.new_event_loop()
-        return self._current
-
-    def set_event_loop(self, loop: asyncio.AbstractEventLoop | None) -> None:
-        self._current = loop
 
 
 class Loop(asyncio.BaseEventLoop):
@@ -147,11 +89,11 @@ class Loop(asyncio.BaseEventLoop):
     _task_factory: Any
     _asyncgens: Any
 
-    def __init__(self, scheduler: Scheduler) -> None:
+    def __init__(self, registry: Tasks, execution: Execution, observer: Observer | None) -> None:
         # BaseEventLoop's own `__init__` is slow, and gives the same fields every time.
         vars(self).update(_FIELDS_OF_A_LOOP, _ready=deque(), _scheduled=[], _asyncgens=WeakSet())
-        self.scheduler, self._observer = scheduler, scheduler.observer
-        self._environment, self._execution = scheduler.environment, scheduler.execution
+        self.registry, self._observer = registry, observer
+        self._environment, self._execution = registry.environment, execution
         #: The waits that have not ended, in the order of their deadlines.
         self.waits: list[Wait] = []
         #: The `sleep(0)` calls that are still in `_ready`.
@@ -221,9 +163,9 @@ class Loop(asyncio.BaseEventLoop):
             self._end(threads[0])
 
     def create_task(self, coro: Any, **options: Any) -> "asyncio.Task[Any]":
-        tasks = self.scheduler.tasks
+        tasks = self.registry.tasks
         if len(tasks) == MAX_TASKS:
-            _close(coro)
+            unwind(coro)
             self._environment.stop(
                 f"This starts more than {MAX_TASKS:,} tasks. Check a few of them."
             )
@@ -237,12 +179,12 @@ class Loop(asyncio.BaseEventLoop):
             Task.__init__(task, coro, loop=self, **options)
         tasks.append(task)
         if is_called_by_a_library():
-            self.scheduler.library_tasks.add(task)
+            self.registry.library_tasks.add(task)
         return task
 
     def call_exception_handler(self, context: dict[str, Any]) -> None:
         if error := context.get("exception"):
-            self.scheduler.logged.append(error)
+            self.registry.logged.append(error)
 
     # Every future asks this, and `bool()` is the quickest way to say False.
     get_debug = staticmethod(bool)
@@ -258,7 +200,7 @@ class Loop(asyncio.BaseEventLoop):
 
     def _refuse(self, deed: str) -> NoReturn:
         """A library may connect from a task of its own, which has no line of the program's."""
-        self._environment.refuse(deed, self._environment.line() or self.scheduler.last_line())
+        self._environment.refuse(deed, self._environment.line() or self.registry.last_line())
 
     def _refuse_a_socket(self, *_: Any, **__: Any) -> Any:
         self._refuse("opens a socket")
@@ -284,7 +226,7 @@ class Loop(asyncio.BaseEventLoop):
     def _new_wait(self, kind: Kind, length: float, callback: Any, args: Any, context: Any) -> Wait:
         wait = Wait(callback, args, context)
         wait.owner = task = asyncio.current_task(self)
-        name = getattr(task, "name_in_schedule", None) or self.scheduler.name_of(task)
+        name = getattr(task, "name_in_schedule", None) or self.registry.name_of(task)
         if kind != "sleep":
             self._has_timeouts |= kind == "timeout"
             taken = {other.name for other in self.waits if not other._cancelled}
@@ -310,7 +252,7 @@ class Loop(asyncio.BaseEventLoop):
         if not turn:  # The turn is not empty if `sys.exit` ended the last one early.
             while len(ready) == self._yields and not self._stopping:
                 self._end_any_wait()
-            if self.waits and not all(map(self.scheduler.wakes_nobody, ready)):
+            if self.waits and not all(map(self.registry.wakes_nobody, ready)):
                 self._end_waits_early()
             self._ready, self._turn = ready, turn = turn, ready
         timed_out, self._timed_out = self._timed_out, []
@@ -334,10 +276,10 @@ class Loop(asyncio.BaseEventLoop):
         try:
             call._context.run(call._callback, *call._args)
         except Exception as error:
-            self.scheduler.logged.append(error)
+            self.registry.logged.append(error)
         finally:
             if hooks.ran and not is_a_step:
-                name = self.scheduler.name_of(call.task)
+                name = self.registry.name_of(call.task)
                 if name != self._chosen:
                     self._take((name,))
                 self._chosen = None
@@ -423,7 +365,7 @@ class Loop(asyncio.BaseEventLoop):
             and execution.is_recording
             and environment.steps < _MAX_STEPS_COMPARED
         ):
-            revisits = self._revisits = self._revisits or Revisits(self.scheduler, execution)
+            revisits = self._revisits = self._revisits or Revisits(self.registry, execution)
             if new := revisits.worth_trying(waits):
                 waits = new
             else:
@@ -458,11 +400,11 @@ class Loop(asyncio.BaseEventLoop):
 
     def _end_one_before(self, calls: deque[Call], waits: list[Wait]) -> bool:
         """Choose between going on with `calls` and ending a wait. Say whether a wait has ended."""
-        own = next(filter(self.scheduler.is_programs, calls), None)
+        own = next(filter(self.registry.is_programs, calls), None)
         if not (own or self._execution.is_default):
             return False
         going_on, now = own or calls[0], self._environment.now
-        name, waits = self.scheduler.name_for(going_on), [*filter(self._can_end_early, waits)]
+        name, waits = self.registry.name_for(going_on), [*filter(self._can_end_early, waits)]
         if any(wait.name == name for wait in waits):
             # That task's sleep was cancelled. If it is all that is ready, its place cannot matter.
             if len(calls) == 1:
@@ -499,7 +441,7 @@ class Loop(asyncio.BaseEventLoop):
         if other is None or (wait._args[0].done() and not wake):
             self._put_off(wait)  # The loop is in effect idle, so it chooses among all its waits.
             return
-        name = self.scheduler.name_for(other)
+        name = self.registry.name_for(other)
         if name == wait.name or self._choose((wait, other), (wait.name, name)) is wait:
             self._end(wait)
         else:
@@ -522,41 +464,9 @@ class Loop(asyncio.BaseEventLoop):
             )
         else:
             limit = f"A run takes more than {MAX_RUN_STEPS:,} steps. Check a few rounds of it."
-            environment.stop(limit, self.scheduler.last_line())
+            environment.stop(limit, self.registry.last_line())
         if execution.is_cut or execution.is_recording:
             execution.is_cut = True
             execution.keep_only(_ENDLESS_STEPS_KEPT)
         environment.end(Failure("endless", message, line))
         raise Halt
-
-
-@coroutine
-def _sleep_0() -> Generator[Any, None, None]:
-    """What `asyncio.sleep(0)` awaits. In a library it only lets the other tasks run."""
-    loop = asyncio._get_running_loop()
-    if isinstance(loop, Loop) and not is_called_by_a_library():
-        yield from loop.begin_yield()
-    else:
-        yield
-
-
-def _close(call: Coroutine[Any, Any, object] | Any) -> None:
-    """Unwind a task now, so that its `finally` cannot run in the middle of a later run."""
-    for _ in range(10):  # A `finally` that awaits holds the coroutine open, once for each await.
-        try:
-            call.close()
-        except BaseException:
-            continue
-        return
-
-
-vars(asyncio.tasks).setdefault("set", set)
-_STAND_INS: Names = [
-    # `as_completed` starts its tasks in the order of a set.
-    (vars(asyncio.tasks), {"__sleep0": _sleep_0, "set": OrderedSet}),
-    # `asyncio.run` would turn Ctrl-C into a cancel, which the program could catch.
-    (
-        vars(asyncio.runners),
-        {"signal": SimpleNamespace(SIGINT=2, getsignal=int, default_int_handler=None)},
-    ),
-]

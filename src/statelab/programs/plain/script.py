@@ -23,7 +23,8 @@ from statelab.programs.mistakes import (
     failure_from,
     first_of,
 )
-from statelab.programs.plain.loop import Observer, Scheduler
+from statelab.programs.plain.loop import Observer
+from statelab.programs.plain.scheduler import Scheduler
 from statelab.programs.plain.threads import pools_at_once
 from statelab.programs.runtime.environment import Environment
 from statelab.programs.runtime.heap import Checkpoint

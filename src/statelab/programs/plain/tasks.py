@@ -3,7 +3,7 @@
 import asyncio
 import gc
 import re
-from collections.abc import Iterator
+from collections.abc import Coroutine, Iterator
 from types import FrameType
 from typing import Any
 
@@ -45,6 +45,8 @@ class Tasks:
         self.tasks: list[asyncio.Task[Any]] = []
         #: The tasks that an installed package has started.
         self.library_tasks: set[asyncio.Task[Any]] = set()
+        #: Exceptions that asyncio would only have logged.
+        self.logged: list[BaseException] = []
         self._names: dict[str, int] = {}
 
     def name_of(self, task: Any) -> str:
@@ -133,3 +135,13 @@ def frames_of(task: "asyncio.Task[Any]") -> Iterator[FrameType]:
         if frame := getattr(call, "cr_frame", None) or getattr(call, "ag_frame", None):
             yield frame
         call = getattr(call, "cr_await", None) or getattr(call, "ag_await", None)
+
+
+def unwind(call: Coroutine[Any, Any, object] | Any) -> None:
+    """Unwind a task now, so that its `finally` cannot run in the middle of a later run."""
+    for _ in range(10):  # A `finally` that awaits holds the coroutine open, once for each await.
+        try:
+            call.close()
+        except BaseException:
+            continue
+        return

@@ -12,10 +12,10 @@ from typing import Any, NamedTuple
 from statelab.core.values import ABSENT
 from statelab.programs.mistakes import Line, cause, first_of, raised_at
 from statelab.programs.plain.calls import Call, Wait
-from statelab.programs.plain.loop import Loop, Scheduler
+from statelab.programs.plain.loop import Loop
 from statelab.programs.plain.recording.memory import SYNC_KINDS, WHOLE, Memory, Node
 from statelab.programs.plain.recording.probes import Function, ProbedSources, Site
-from statelab.programs.plain.tasks import frames_of
+from statelab.programs.plain.tasks import Tasks, frames_of
 from statelab.programs.runtime.hooks import hooks
 from statelab.programs.tree import Execution
 
@@ -99,7 +99,7 @@ class Recorder:
         self._threads: dict[str, Actor] = {}
         self._entries: dict[Actor, int] = {}
         self._current: Actor | None = None
-        self._scheduler: Scheduler | None = None
+        self._registry: Tasks | None = None
         self._filed = 0
         self._touched: dict[Node, Site] = {}
         self._read: set[object] = set()
@@ -124,8 +124,8 @@ class Recorder:
 
     # What the loop reports.
 
-    def see_start(self, scheduler: Scheduler, scope: dict[str, Any]) -> None:
-        self._scheduler, self._scope = scheduler, scope
+    def see_start(self, registry: Tasks, scope: dict[str, Any]) -> None:
+        self._registry, self._scope = registry, scope
 
     def see_wait(self, wait: Wait) -> None:
         if self._current:
@@ -148,7 +148,7 @@ class Recorder:
             method = _function_name(call._callback) * is_own
             self._add("timeout", None, value=self._victim(call), method=method)
         elif call.task and _is_being_cancelled(call):
-            self._add("cancelled", loop.scheduler.line_of(call.task))
+            self._add("cancelled", loop.registry.line_of(call.task))
 
     def after_call(self, loop: Loop, call: Call) -> None:
         if call.task and (actor := self._current) and actor.functions:
@@ -164,7 +164,7 @@ class Recorder:
         if len(self._execution.schedule) > self._length:
             hooks.run.is_halted = True  # The rest of an endless run is not shown.
 
-    def see_end(self, scheduler: Scheduler, scope: dict[str, Any]) -> None:
+    def see_end(self, registry: Tasks, scope: dict[str, Any]) -> None:
         failure, top_level = self._execution.failure, Actor(None, TOP_LEVEL)
         is_raised = failure and failure.verdict in ("failed", "raised")
         if failure and is_raised and not any(event.kind == "raise" for event in self.events):
@@ -172,10 +172,10 @@ class Recorder:
         for event in self.events[self._filed :]:
             event.actor = self._threads[TOP_LEVEL] = top_level
         self._file_events()
-        for task in scheduler.tasks:
+        for task in registry.tasks:
             self._tasks[id(task)].name = getattr(task, "name_in_schedule", "")
         self.actors += self._threads.values()
-        self._scheduler = None
+        self._registry = None
 
     def _begin(self) -> None:
         own = (name for name, spec in self.sources.specs.items() if spec and name in sys.modules)
@@ -185,7 +185,7 @@ class Recorder:
         self.snapshots[0] = self._snapshot(self._scope)
 
     def _see_new_task(self, task: Any) -> None:
-        if self._scheduler:
+        if self._registry:
             actor = self._tasks[id(task)] = Actor(self._current)
             self.actors.append(actor)
             if (
@@ -213,7 +213,7 @@ class Recorder:
         self._filed = len(self.events)
 
     def _add(self, kind: str, line: Line | None, **about: Any) -> None:
-        if self.globals and self._scheduler:
+        if self.globals and self._registry:
             self.events.append(Event(kind, self._current, line, self.memory.time, **about))
 
     def _victim(self, timeout: Wait) -> Actor | None:
