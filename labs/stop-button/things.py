@@ -6,9 +6,7 @@ from typing import Any
 from statelab import Chat, Item, ItemList, Moment
 
 _MESSAGES: dict[str, str | Item] = {
-    "Book a table": "Book a table for two",
     "Done!": "Your table is booked",
-    "Is it booked?": "Do I have a table?",
     "Yes": "Yes, for two",
     "No": "No, nothing is booked",
     "Refused": Item("Error: a tool call has no result", "agent", "refused", "wrong"),
