@@ -4,7 +4,7 @@ from statelab import World
 
 Emails = list[str]
 
-TEXTS = ["Thanks for your order!", "We have your order.", "Your order is in.", "Thank you!"]
+TEXTS = ["Thank you!", "Thanks for your order!", "We have your order.", "Your order is in."]
 
 
 async def send_first(world: World, todo: Emails) -> None:
@@ -74,17 +74,12 @@ async def saved_draft(world: World, todo: Emails) -> None:
 
 
 async def ask_the_model(world: World) -> str:
-    return text_of_call(await world.update("calls", lambda count: count + 1))
-
-
-def text_of_call(call: int) -> str:
-    return TEXTS[(call - 1) % len(TEXTS)]
+    return str(TEXTS[await world.update("calls", lambda n: n + 1) % len(TEXTS)])
 
 
 async def send_with_key(world: World, key: str, text: str) -> None:
-    # The mail service delivers only the first text for each key.
-    first = await world.update("inbox", lambda sent: {**sent, key: sent.get(key, text)})
-    if first[key] != text:
+    first = await world.update("inbox", lambda d: d | {key: d.get(key, text)})
+    if first[key] != text:  # The service keeps a key's first text.
         raise ValueError("This key was used for another text.")
 
 

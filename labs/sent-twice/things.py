@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from statelab import Item, ItemList, Moment, Thing
 
-from .agents import text_of_call
+from .agents import TEXTS
 
 _SUBJECTS = {
     "receipt": "Your receipt for order 42",
@@ -21,7 +21,7 @@ def progress_and_inbox(emails: Sequence[str]) -> list[Thing]:
             if step.touches.refused:
                 name = step.snapshot["inbox"][-1]
                 if step.action == "refused":
-                    new = _with_text(_email(name), text_of_call(step.snapshot["calls"]))
+                    new = _with_text(_email(name), TEXTS[step.snapshot["calls"] % len(TEXTS)])
                     yield new._replace(mark="wrong", note="not sent: error 409")
                 else:
                     repeat = _with_text(_email(name), texts.get(name))

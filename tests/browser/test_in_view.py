@@ -181,23 +181,32 @@ def test_a_projector_shows_every_lane_of_a_comparison_and_of_a_challenge(open_la
     expect_uncovered(lab.page)
 
 
-@pytest.mark.parametrize("name", BUILT_IN)
-def test_every_design_fits_a_laptop_with_its_code(open_lab, name):
+def each_design(open_lab, name):
     lab = open_lab(name)
     for design in content_of(BUILT_IN, name).designs:
         link = fragment(play(set_up(BUILT_IN[name], design.params)))
         lab.page.evaluate("(link) => { location.hash = link }", f"{link}&step=1")
         lab.expect(step=1)
         lab.settle()
+        yield lab
+        lab.go_to(0)
+
+
+@pytest.mark.parametrize("name", BUILT_IN)
+def test_a_laptop_shows_the_transport_and_the_lit_lines_of_every_design(open_lab, name):
+    for lab in each_design(open_lab, name):
         expect(lab.page.locator("#stage .screen")).to_be_in_viewport(ratio=1)
         for marker in lab.page.locator("#stage .source mark.now:visible").all():
             expect(marker).to_be_in_viewport(ratio=0.99)
-        # Long listings scroll, and follow the step.
-        if lab.page.locator("#stage .source li").count() <= 16:
-            assert lab.page.locator("#stage .source").evaluate_all(
-                "(all) => all.every((code) => code.scrollHeight <= code.clientHeight + 1)"
-            )
-        lab.go_to(0)
+
+
+@pytest.mark.parametrize("name", BUILT_IN)
+def test_every_design_fits_a_laptop_with_its_code(open_lab, name):
+    for lab in each_design(open_lab, name):
+        expect(lab.page.locator("#stage .screen")).to_be_in_viewport(ratio=1)
+        assert lab.page.locator("#stage .source").evaluate_all(
+            "(all) => all.every((code) => code.scrollHeight <= code.clientHeight + 1)"
+        )
 
 
 def test_the_counter_opens_calm_and_keeps_its_end_to_itself(open_lab):
