@@ -42,7 +42,7 @@ function placeLabels(tracks: HTMLElement[]): void {
     label.style.translate = "";
   }
   const barOf = (label: HTMLElement) => label.parentElement ?? label;
-  const tooWide = labels.filter((label) => label.offsetWidth > barOf(label).clientWidth - 2);
+  const tooWide = labels.filter((label) => label.offsetWidth > barOf(label).clientWidth + 1);
   for (const label of tooWide) label.className = "below";
   // Everything is measured before anything moves, so that the page is not laid out for each label.
   const boxOf = (element: HTMLElement) => element.getBoundingClientRect();
