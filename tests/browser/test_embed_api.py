@@ -71,7 +71,9 @@ def test_the_element_follows_its_content_up_and_down(host, page, site):
     tag, lab = page.locator("state-lab"), course.lab()
 
     def height():
-        content = lab.page.evaluate("Math.ceil(document.body.getBoundingClientRect().height)")
+        # A lesson grows as it loads, and a height that lasts less than a frame is never sent.
+        fitted = "innerHeight === Math.ceil(document.body.getBoundingClientRect().height)"
+        content = lab.page.wait_for_function(f"{fitted} && innerHeight").json_value()
         course.page.wait_for_function(f"heard.some((m) => m.height === {content})")
         page.wait_for_function(FITS)
         lab.page.wait_for_function("innerHeight === document.documentElement.scrollHeight")
